@@ -1,0 +1,110 @@
+/*
+ * box.h
+ *	  Vertices and closed, axis-parallel boxes.
+ */
+#ifndef DE9IM_BOX_H
+#define DE9IM_BOX_H
+
+#include <math.h>
+#include <stdbool.h>
+
+typedef struct Vertex
+{
+	double x;
+	double y;
+} Vertex;
+
+typedef struct Box
+{
+	double xmin;
+	double ymin;
+	double xmax;
+	double ymax;
+} Box;
+
+/* Meets no finite box, and lies in every box. */
+#define EMPTY_BOX ((Box){INFINITY, INFINITY, -INFINITY, -INFINITY})
+
+/* Unlike fmin and fmax, these compile to one instruction. */
+static inline double
+lesser(double a, double b)
+{
+	return a < b ? a : b;
+}
+
+static inline double
+greater(double a, double b)
+{
+	return a > b ? a : b;
+}
+
+static inline bool
+vertex_equal(Vertex a, Vertex b)
+{
+	return a.x == b.x && a.y == b.y;
+}
+
+/* By x, then by y: also the order of the points along any straight line. */
+static inline int
+vertex_compare(Vertex a, Vertex b)
+{
+	if (a.x != b.x)
+		return a.x < b.x ? -1 : 1;
+	return (a.y > b.y) - (a.y < b.y);
+}
+
+static inline Box
+box_of_vertex(Vertex v)
+{
+	return (Box){v.x, v.y, v.x, v.y};
+}
+
+static inline Box
+box_of_segment(Vertex a, Vertex b)
+{
+	return (Box){lesser(a.x, b.x), lesser(a.y, b.y), greater(a.x, b.x),
+				 greater(a.y, b.y)};
+}
+
+static inline Box
+box_join(Box a, Box b)
+{
+	return (Box){lesser(a.xmin, b.xmin), lesser(a.ymin, b.ymin),
+				 greater(a.xmax, b.xmax), greater(a.ymax, b.ymax)};
+}
+
+/* The common part of two boxes that meet. */
+static inline Box
+box_common(Box a, Box b)
+{
+	return (Box){greater(a.xmin, b.xmin), greater(a.ymin, b.ymin),
+				 lesser(a.xmax, b.xmax), lesser(a.ymax, b.ymax)};
+}
+
+static inline bool
+box_is_empty(Box box)
+{
+	return box.xmin > box.xmax;
+}
+
+static inline bool
+box_meets(Box a, Box b)
+{
+	return a.xmin <= b.xmax && b.xmin <= a.xmax && a.ymin <= b.ymax &&
+		   b.ymin <= a.ymax;
+}
+
+static inline bool
+box_covers(Box outer, Box inner)
+{
+	return outer.xmin <= inner.xmin && inner.xmax <= outer.xmax &&
+		   outer.ymin <= inner.ymin && inner.ymax <= outer.ymax;
+}
+
+static inline bool
+box_has(Box box, Vertex v)
+{
+	return box_covers(box, box_of_vertex(v));
+}
+
+#endif /* DE9IM_BOX_H */

@@ -1,0 +1,34 @@
+/*
+ * reader.h
+ *	  Reads WKT and WKB into the stored form, and writes WKB from it.
+ */
+#ifndef DE9IM_READER_H
+#define DE9IM_READER_H
+
+#include "geometry/builder.h"
+
+typedef enum ReadErrorKind
+{
+	READ_MALFORMED,
+	READ_OUT_OF_RANGE,
+	READ_TOO_DEEP
+} ReadErrorKind;
+
+typedef struct ReadError
+{
+	ReadErrorKind kind;
+	size_t offset;		  /* in bytes from the start of the input */
+	const char *expected; /* completes "expected ..." */
+} ReadError;
+
+/* On failure these return false, and leave their blocks to the host. */
+extern bool wkt_read(Host *host, const char *text, StoredShape *result,
+					 ReadError *error);
+extern bool wkb_read(Host *host, const uint8_t *bytes, size_t size,
+					 StoredShape *result, ReadError *error);
+
+/* Extended WKB, in this machine's byte order. */
+extern size_t wkb_size(const Shape *shape);
+extern void wkb_write(const Shape *shape, uint8_t *output);
+
+#endif /* DE9IM_READER_H */

@@ -1,0 +1,157 @@
+/*
+ * shape.h
+ *	  The stored form of a shape, and a view of it that copies nothing.
+ *
+ * The bytes are those of a PostGIS geometry; docs/formats.md lays them out.
+ */
+#ifndef DE9IM_SHAPE_H
+#define DE9IM_SHAPE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "geometry/box.h"
+
+/* Levels of elements within elements that the readers accept. */
+#define SHAPE_MAX_DEPTH 256
+#define SHAPE_MAX_SIZE ((size_t) 0x3FFFFFFF)
+#define SHAPE_MAX_SRID 999999
+
+/* The length word is the caller's; nothing here reads or writes it. */
+#define SHAPE_LENGTH_WORD 4
+
+/* A prefix this long holds any header, and the first type and count. */
+#define SHAPE_PREFIX_SIZE 56
+
+#define SHAPE_FLAG_Z 0x01
+#define SHAPE_FLAG_M 0x02
+#define SHAPE_FLAG_BOX 0x04
+#define SHAPE_FLAG_GEODETIC 0x08
+#define SHAPE_FLAG_EXTENDED 0x10
+#define SHAPE_FLAG_VERSION_2 0x40
+
+typedef enum ShapeType
+{
+	SHAPE_NO_TYPE,
+	SHAPE_POINT,
+	SHAPE_LINESTRING,
+	SHAPE_POLYGON,
+	SHAPE_MULTIPOINT,
+	SHAPE_MULTILINESTRING,
+	SHAPE_MULTIPOLYGON,
+	SHAPE_COLLECTION,
+	/* From here on, types are stored and printed but cannot be related. */
+	SHAPE_CIRCULARSTRING,
+	SHAPE_COMPOUNDCURVE,
+	SHAPE_CURVEPOLYGON,
+	SHAPE_MULTICURVE,
+	SHAPE_MULTISURFACE,
+	SHAPE_POLYHEDRALSURFACE,
+	SHAPE_TRIANGLE,
+	SHAPE_TIN,
+	SHAPE_TYPE_COUNT
+} ShapeType;
+
+/* What an element's count counts. */
+typedef enum Layout
+{
+	LAYOUT_VERTICES,
+	LAYOUT_RINGS,
+	LAYOUT_MEMBERS
+} Layout;
+
+typedef struct ShapeTypeInfo
+{
+	const char *name;
+	uint32_t wkb_code;
+	Layout layout;
+	ShapeType plain_member; /* the type of a member that WKT leaves unnamed */
+	uint32_t member_types;	/* a bit for each type that may be a member */
+} ShapeTypeInfo;
+
+extern const ShapeTypeInfo shape_types[SHAPE_TYPE_COUNT];
+
+typedef struct Shape
+{
+	int32_t srid; /* 0 if unknown */
+	bool has_z;
+	bool has_m;
+	int stride;		  /* doubles in a vertex */
+	const float *box; /* xmin, xmax, ymin, ymax; or NULL */
+	ShapeType type;
+	const uint8_t *body; /* the first element */
+	const uint8_t *end;
+} Shape;
+
+/* One point, line, polygon or collection.  Members follow their parent. */
+typedef struct Element
+{
+	ShapeType type;
+	uint32_t count;
+	const uint32_t *ring_sizes; /* of a polygon */
+	const double *ordinates;	/* all its vertices; not its members' */
+	size_t vertex_count;
+} Element;
+
+typedef struct ShapeCursor
+{
+	const Shape *shape;
+	const uint8_t *next;
+	uint64_t pending; /* elements announced and not yet read */
+} ShapeCursor;
+
+/*
+ * Both take bytes aligned for doubles, beginning with the length word, and
+ * return false if they are corrupt.  shape_peek reads the header alone, and
+ * can be given a prefix; only a shape from shape_open may be walked.
+ */
+extern bool shape_peek(const void *bytes, size_t size, Shape *shape);
+extern bool shape_open(const void *bytes, size_t size, Shape *shape);
+
+static inline ShapeCursor
+shape_walk(const Shape *shape)
+{
+	return (ShapeCursor){shape, shape->body, 1};
+}
+
+extern bool shape_next(ShapeCursor *cursor, Element *element);
+
+static inline Vertex
+shape_vertex(const Shape *shape, const double *ordinates, size_t index)
+{
+	const double *vertex = ordinates + index * (size_t) shape->stride;
+
+	return (Vertex){vertex[0], vertex[1]};
+}
+
+/* Why a shape cannot be related. */
+typedef enum ObstacleKind
+{
+	OBSTACLE_NONE,
+	OBSTACLE_TYPE,
+	OBSTACLE_NOT_FINITE
+} ObstacleKind;
+
+typedef struct Obstacle
+{
+	ObstacleKind kind;
+	ShapeType type;		  /* of the element at fault */
+	size_t vertex_number; /* from 1, over the whole shape */
+	Vertex vertex;
+} Obstacle;
+
+/*
+ * Finds the exact box of the points, lines and shells; EMPTY_BOX if there are
+ * none.  Returns false, and the reason, if the shape cannot be related.
+ */
+extern bool shape_measure(const Shape *shape, Box *box, Obstacle *obstacle);
+
+/*
+ * Round as a stored box does: outward, but no further than FLT_MAX.  Boxes
+ * that meet still meet when both are rounded so, but a rounded box must never
+ * be compared with an exact one.
+ */
+extern float stored_lower_bound(double value);
+extern float stored_upper_bound(double value);
+
+#endif /* DE9IM_SHAPE_H */
