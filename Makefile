@@ -1,10 +1,27 @@
-EXTENSION = de9im
+# A PGXS build.  PG_CONFIG chooses the PostgreSQL installation.
+
 VERSION = 1.0
 
+# These find or install what they need, so they must work without PGXS.
+TASKS = demo test soak fuzz lint bench dist deb fixtures
+
+ifneq ($(filter $(TASKS),$(MAKECMDGOALS)),)
+include scripts/tasks.mk
+else
+
+EXTENSION = $(basename $(wildcard *.control))
 MODULE_big = de9im
 OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*/*.c src/*/*/*.c)))
-DATA_built = de9im--$(VERSION).sql
-REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
+DATA_built = $(EXTENSION:%=%--$(VERSION).sql)
+
+# Tests named postgis_* run only where PostGIS is installed.
+UNRUNNABLE = $(if $(wildcard $(datadir)/extension/postgis.control),,postgis_%)
+tests = $(filter-out $(UNRUNNABLE),$(sort $(basename $(notdir $(wildcard $1)))))
+
+REGRESS = $(call tests,sql/*.sql)
+REGRESS_OPTS = --load-extension=de9im
+ISOLATION = $(call tests,test/isolation/specs/*.spec)
+ISOLATION_OPTS = $(REGRESS_OPTS) --inputdir=test/isolation
 
 # A fused multiply-add would void the error bounds in src/engine/orient.h.
 PG_CPPFLAGS = -Isrc -ffp-contract=off
@@ -16,6 +33,9 @@ override with_llvm = no
 
 PG_CONFIG ?= pg_config
 PGXS := $(shell $(PG_CONFIG) --pgxs)
+ifeq ($(wildcard $(PGXS)),)
+$(error PostgreSQL's development files were not found; see docs/install.md)
+endif
 include $(PGXS)
 
 # PostgreSQL 15 does not mark a module's entry points as visible.
@@ -26,4 +46,15 @@ endif
 $(OBJS): $(wildcard src/*/*.h src/*/*/*.h)
 
 de9im--$(VERSION).sql: $(sort $(wildcard src/install/*.sql))
+de9im_postgis--$(VERSION).sql: $(sort $(wildcard src/install/postgis/*.sql))
+$(DATA_built):
 	cat $^ > $@
+
+EXTRAS_GOALS = $(addprefix extras-,all install uninstall installcheck clean)
+all install uninstall installcheck clean: %: extras-%
+extras-install: extras-all
+$(EXTRAS_GOALS): extras-%:
+	$(MAKE) -C extras/sparse_bytes PG_CONFIG='$(PG_CONFIG)' $*
+.PHONY: $(EXTRAS_GOALS)
+
+endif
