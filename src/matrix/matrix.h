@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define MATRIX_CELLS 9
 
@@ -111,7 +112,16 @@ typedef struct Span
 	size_t length;
 } Span;
 
+static inline Span
+span_of(const char *text)
+{
+	return (Span){text, strlen(text)};
+}
+
 extern Span span_trim(Span text);
+
+/* Whether the text is the word, letter case and surrounding space aside. */
+extern bool span_spells(Span text, const char *word);
 
 /*
  * The readers ignore letter case and surrounding white space.  On failure
