@@ -1,6 +1,6 @@
 # A PGXS build.  PG_CONFIG chooses the PostgreSQL installation.
 
-VERSION = 1.0
+EXTVERSION = 1.0
 
 # These find or install what they need, so they must work without PGXS.
 TASKS = demo test soak fuzz lint bench dist deb fixtures
@@ -12,7 +12,7 @@ else
 EXTENSION = $(basename $(wildcard *.control))
 MODULE_big = de9im
 OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*/*.c src/*/*/*.c)))
-DATA_built = $(EXTENSION:%=%--$(VERSION).sql)
+DATA_built = $(EXTENSION:%=%--$(EXTVERSION).sql)
 
 # Tests named postgis_* run only where PostGIS is installed.
 UNRUNNABLE = $(if $(wildcard $(datadir)/extension/postgis.control),,postgis_%)
@@ -45,8 +45,8 @@ endif
 
 $(OBJS): $(wildcard src/*/*.h src/*/*/*.h)
 
-de9im--$(VERSION).sql: $(sort $(wildcard src/install/*.sql))
-de9im_postgis--$(VERSION).sql: $(sort $(wildcard src/install/postgis/*.sql))
+de9im--$(EXTVERSION).sql: $(sort $(wildcard src/install/*.sql))
+de9im_postgis--$(EXTVERSION).sql: $(sort $(wildcard src/install/postgis/*.sql))
 $(DATA_built):
 	cat $^ > $@
 
