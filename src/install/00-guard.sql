@@ -1,0 +1,2 @@
+\echo Use "CREATE EXTENSION de9im" to load this file. \quit
+
