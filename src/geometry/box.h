@@ -44,6 +44,12 @@ vertex_equal(Vertex a, Vertex b)
 	return a.x == b.x && a.y == b.y;
 }
 
+static inline bool
+vertex_is_finite(Vertex v)
+{
+	return isfinite(v.x) && isfinite(v.y);
+}
+
 /* By x, then by y: also the order of the points along any straight line. */
 static inline int
 vertex_compare(Vertex a, Vertex b)

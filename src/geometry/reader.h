@@ -21,6 +21,13 @@ typedef struct ReadError
 	const char *expected; /* completes "expected ..." */
 } ReadError;
 
+#define SRID_EXPECTATION "an SRID up to 999999"
+#define DEPTH_EXPECTATION "at most 256 levels of nesting"
+#define MEMBER_EXPECTATION "a member of a type that its parent can hold"
+
+_Static_assert(SHAPE_MAX_SRID == 999999 && SHAPE_MAX_DEPTH == 256,
+			   "the messages state the limits");
+
 /* On failure these return false, and leave their blocks to the host. */
 extern bool wkt_read(Host *host, const char *text, StoredShape *result,
 					 ReadError *error);

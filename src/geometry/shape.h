@@ -71,6 +71,12 @@ typedef struct ShapeTypeInfo
 
 extern const ShapeTypeInfo shape_types[SHAPE_TYPE_COUNT];
 
+static inline bool
+shape_type_admits(ShapeType parent, ShapeType member)
+{
+	return shape_types[parent].member_types >> member & 1;
+}
+
 typedef struct Shape
 {
 	int32_t srid; /* 0 if unknown */
@@ -122,6 +128,15 @@ shape_vertex(const Shape *shape, const double *ordinates, size_t index)
 	const double *vertex = ordinates + index * (size_t) shape->stride;
 
 	return (Vertex){vertex[0], vertex[1]};
+}
+
+/* How many vertices, from the first, bound the element: not a hole's. */
+static inline size_t
+element_outline_size(const Element *element)
+{
+	return element->type == SHAPE_POLYGON && element->count > 0
+			   ? element->ring_sizes[0]
+			   : element->vertex_count;
 }
 
 /* Why a shape cannot be related. */

@@ -1,0 +1,216 @@
+/*
+ * builder.c
+ *	  Writes the stored form of a shape, one element after another.
+ */
+#include "geometry/builder.h"
+
+#include <string.h>
+
+#define HEADER_SIZE 8
+#define MAX_STRIDE 4
+
+/* The body starts after room for the largest header that we write. */
+#define BODY_START (HEADER_SIZE + sizeof(float) * 2 * MAX_STRIDE)
+
+static size_t
+builder_stride(const Builder *builder)
+{
+	return 2U + builder->has_z + builder->has_m;
+}
+
+static void *
+extend(Builder *builder, size_t size)
+{
+	const size_t start = builder->size;
+
+	if (start + size > builder->capacity)
+	{
+		const size_t capacity = builder->capacity * 2 > start + size
+									? builder->capacity * 2
+									: start + size;
+
+		builder->bytes =
+			builder->host->resize(builder->host, builder->bytes, capacity);
+		builder->capacity = capacity;
+	}
+	builder->size += size;
+	return builder->bytes + start;
+}
+
+Builder
+builder_start(Host *host, int32_t srid)
+{
+	const size_t capacity = 256;
+
+	return (Builder){.host = host,
+					 .srid = srid,
+					 .bytes = host_allocate(host, capacity),
+					 .size = BODY_START,
+					 .capacity = capacity};
+}
+
+size_t
+builder_open(Builder *builder, ShapeType type)
+{
+	const size_t element = builder->size;
+	uint32_t *words = extend(builder, 2 * sizeof(uint32_t));
+
+	words[0] = type;
+	return element;
+}
+
+/* Ring sizes precede the vertices, but text reveals them afterwards. */
+static void
+insert_ring_sizes(Builder *builder, size_t offset)
+{
+	const size_t rings = builder->ring_sizes.count;
+	const size_t table_size = (rings + 1) / 2 * sizeof(double);
+	const size_t vertex_bytes = builder->size - offset;
+	uint8_t *table;
+
+	extend(builder, table_size);
+	table = builder->bytes + offset;
+	memmove(table + table_size, table, vertex_bytes);
+	memset(table, 0, table_size);
+	memcpy(table, builder->ring_sizes.items, rings * sizeof(uint32_t));
+	builder->ring_sizes.count = 0;
+}
+
+void
+builder_close(Builder *builder, size_t element, size_t count)
+{
+	uint32_t *words = (uint32_t *) (builder->bytes + element);
+
+	words[1] = (uint32_t) count;
+	if (builder->ring_sizes.count > 0)
+		insert_ring_sizes(builder, element + 2 * sizeof(uint32_t));
+}
+
+double *
+builder_add_vertices(Builder *builder, size_t count)
+{
+	return extend(builder, count * builder_stride(builder) * sizeof(double));
+}
+
+void
+builder_end_ring(Builder *builder, size_t vertex_count)
+{
+	*ARRAY_PUSH(builder->host, builder->ring_sizes) = (uint32_t) vertex_count;
+}
+
+static void
+copy_vertices(Builder *builder, const Vertex *vertices, size_t count)
+{
+	memcpy(builder_add_vertices(builder, count), vertices,
+		   count * sizeof(Vertex));
+}
+
+void
+builder_add_point(Builder *builder, Vertex vertex)
+{
+	const size_t element = builder_open(builder, SHAPE_POINT);
+
+	copy_vertices(builder, &vertex, 1);
+	builder_close(builder, element, 1);
+}
+
+void
+builder_add_line(Builder *builder, const Vertex *vertices, size_t count)
+{
+	const size_t element = builder_open(builder, SHAPE_LINESTRING);
+
+	copy_vertices(builder, vertices, count);
+	builder_close(builder, element, count);
+}
+
+void
+builder_add_ring(Builder *builder, const Vertex *vertices, size_t count)
+{
+	copy_vertices(builder, vertices, count);
+	builder_end_ring(builder, count);
+}
+
+/* PostGIS stores no box where the vertices are as quick to read. */
+static bool
+deserves_box(const Shape *shape)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+
+	shape_next(&cursor, &element);
+	if ((element.type == SHAPE_MULTIPOINT ||
+		 element.type == SHAPE_MULTILINESTRING) &&
+		element.count == 1)
+		shape_next(&cursor, &element);
+	return element.type > SHAPE_LINESTRING || element.count > 2;
+}
+
+static void
+write_range(const Shape *shape, size_t ordinate, float range[2])
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+	double least = INFINITY;
+	double greatest = -INFINITY;
+
+	while (shape_next(&cursor, &element))
+	{
+		const size_t count = element_outline_size(&element);
+
+		for (size_t i = 0; i < count; i++)
+		{
+			const double value =
+				element.ordinates[i * (size_t) shape->stride + ordinate];
+
+			least = lesser(value, least);
+			greatest = greater(value, greatest);
+		}
+	}
+	range[0] = stored_lower_bound(least);
+	range[1] = stored_upper_bound(greatest);
+}
+
+StoredShape
+builder_finish(Builder *builder)
+{
+	const size_t stride = builder_stride(builder);
+	const size_t body_size = builder->size - BODY_START;
+	const Shape shape = {.stride = (int) stride,
+						 .body = builder->bytes + BODY_START,
+						 .end = builder->bytes + builder->size};
+	uint8_t *header = builder->bytes;
+	size_t header_size = HEADER_SIZE;
+	Obstacle obstacle;
+	Box box;
+
+	memset(header, 0, SHAPE_LENGTH_WORD);
+	header[4] = (uint32_t) builder->srid >> 16 & 0x1F;
+	header[5] = (uint32_t) builder->srid >> 8 & 0xFF;
+	header[6] = (uint32_t) builder->srid & 0xFF;
+	header[7] = SHAPE_FLAG_VERSION_2 | (builder->has_z ? SHAPE_FLAG_Z : 0) |
+				(builder->has_m ? SHAPE_FLAG_M : 0);
+
+	/* A shape that cannot be related gets no box that would let it pass. */
+	if (deserves_box(&shape) && shape_measure(&shape, &box, &obstacle) &&
+		!box_is_empty(box))
+	{
+		header[7] |= SHAPE_FLAG_BOX;
+		for (size_t ordinate = 0; ordinate < stride; ordinate++)
+		{
+			write_range(&shape, ordinate, (float *) (header + header_size));
+			header_size += 2 * sizeof(float);
+		}
+	}
+	memmove(header + header_size, shape.body, body_size);
+	host_release(builder->host, builder->ring_sizes.items);
+	return (StoredShape){header, header_size + body_size};
+}
+
+Shape
+stored_shape_view(StoredShape stored)
+{
+	Shape shape;
+
+	shape_peek(stored.bytes, stored.size, &shape);
+	return shape;
+}

@@ -1,0 +1,210 @@
+/*
+ * shape.c
+ *	  Reads the stored form of a shape in place.
+ */
+#include "geometry/shape.h"
+
+#include <float.h>
+
+#define HEADER_SIZE 8
+#define ELEMENT_HEADER_SIZE (2 * sizeof(uint32_t))
+
+#define ONLY(type) (1U << (type))
+#define ANY_CURVE                                                             \
+	(ONLY(SHAPE_LINESTRING) | ONLY(SHAPE_CIRCULARSTRING) |                    \
+	 ONLY(SHAPE_COMPOUNDCURVE))
+
+/* clang-format off */
+const ShapeTypeInfo shape_types[SHAPE_TYPE_COUNT] = {
+	[SHAPE_POINT] = {"POINT", 1, LAYOUT_VERTICES},
+	[SHAPE_LINESTRING] = {"LINESTRING", 2, LAYOUT_VERTICES},
+	[SHAPE_POLYGON] = {"POLYGON", 3, LAYOUT_RINGS},
+	[SHAPE_MULTIPOINT] = {"MULTIPOINT", 4, LAYOUT_MEMBERS,
+		SHAPE_POINT, ONLY(SHAPE_POINT)},
+	[SHAPE_MULTILINESTRING] = {"MULTILINESTRING", 5, LAYOUT_MEMBERS,
+		SHAPE_LINESTRING, ONLY(SHAPE_LINESTRING)},
+	[SHAPE_MULTIPOLYGON] = {"MULTIPOLYGON", 6, LAYOUT_MEMBERS,
+		SHAPE_POLYGON, ONLY(SHAPE_POLYGON)},
+	[SHAPE_COLLECTION] = {"GEOMETRYCOLLECTION", 7, LAYOUT_MEMBERS,
+		SHAPE_NO_TYPE, ~ONLY(SHAPE_NO_TYPE)},
+	[SHAPE_CIRCULARSTRING] = {"CIRCULARSTRING", 8, LAYOUT_VERTICES},
+	[SHAPE_COMPOUNDCURVE] = {"COMPOUNDCURVE", 9, LAYOUT_MEMBERS,
+		SHAPE_LINESTRING, ANY_CURVE},
+	[SHAPE_CURVEPOLYGON] = {"CURVEPOLYGON", 10, LAYOUT_MEMBERS,
+		SHAPE_LINESTRING, ANY_CURVE},
+	[SHAPE_MULTICURVE] = {"MULTICURVE", 11, LAYOUT_MEMBERS,
+		SHAPE_LINESTRING, ANY_CURVE},
+	[SHAPE_MULTISURFACE] = {"MULTISURFACE", 12, LAYOUT_MEMBERS,
+		SHAPE_POLYGON, ONLY(SHAPE_POLYGON) | ONLY(SHAPE_CURVEPOLYGON)},
+	[SHAPE_POLYHEDRALSURFACE] = {"POLYHEDRALSURFACE", 15, LAYOUT_MEMBERS,
+		SHAPE_POLYGON, ONLY(SHAPE_POLYGON)},
+	[SHAPE_TRIANGLE] = {"TRIANGLE", 17, LAYOUT_VERTICES},
+	[SHAPE_TIN] = {"TIN", 16, LAYOUT_MEMBERS,
+		SHAPE_TRIANGLE, ONLY(SHAPE_TRIANGLE)},
+};
+/* clang-format on */
+
+static inline bool
+is_known_type(uint32_t type)
+{
+	return type > SHAPE_NO_TYPE && type < SHAPE_TYPE_COUNT;
+}
+
+bool
+shape_peek(const void *bytes, size_t size, Shape *shape)
+{
+	const uint8_t *header = bytes;
+	size_t offset = HEADER_SIZE;
+	uint32_t srid;
+	uint32_t type;
+	uint8_t flags;
+
+	if (size < HEADER_SIZE)
+		return false;
+
+	/* The SRID is a signed number of 21 bits. */
+	srid = (header[4] & 0x1FU) << 16 | header[5] << 8 | header[6];
+	shape->srid = (int32_t) (srid ^ 0x100000) - 0x100000;
+
+	flags = header[7];
+	shape->has_z = flags & SHAPE_FLAG_Z;
+	shape->has_m = flags & SHAPE_FLAG_M;
+	shape->stride = 2 + shape->has_z + shape->has_m;
+	if ((flags & SHAPE_FLAG_VERSION_2) && (flags & SHAPE_FLAG_EXTENDED))
+		offset += sizeof(uint64_t);
+
+	shape->box = NULL;
+	if (flags & SHAPE_FLAG_BOX)
+	{
+		/* A geodetic box is geocentric, and of no use in the plane. */
+		const bool geodetic = flags & SHAPE_FLAG_GEODETIC;
+
+		if (!geodetic && offset <= size)
+			shape->box = (const float *) (header + offset);
+		offset += 2 * sizeof(float) * (geodetic ? 3 : (size_t) shape->stride);
+	}
+	if (size < offset + ELEMENT_HEADER_SIZE)
+		return false;
+
+	shape->body = header + offset;
+	shape->end = header + size;
+	type = *(const uint32_t *) shape->body;
+	shape->type = (ShapeType) type;
+	return is_known_type(type);
+}
+
+/* Returns false at the end, and short of the end if the bytes are corrupt. */
+bool
+shape_next(ShapeCursor *cursor, Element *element)
+{
+	const uint32_t *words = (const uint32_t *) cursor->next;
+	const uint64_t room = (uint64_t) (cursor->shape->end - cursor->next);
+	uint64_t size = ELEMENT_HEADER_SIZE;
+	uint64_t vertices = 0;
+	uint32_t members = 0;
+
+	if (cursor->pending == 0 || room < size || !is_known_type(words[0]))
+		return false;
+	element->type = (ShapeType) words[0];
+	element->count = words[1];
+	element->ring_sizes = words + 2;
+
+	switch (shape_types[element->type].layout)
+	{
+		case LAYOUT_VERTICES:
+			if (element->type == SHAPE_POINT && element->count > 1)
+				return false;
+			vertices = element->count;
+			break;
+		case LAYOUT_RINGS:
+			size += ((uint64_t) element->count + 1) / 2 * sizeof(double);
+			if (room < size)
+				return false;
+			for (uint32_t ring = 0; ring < element->count; ring++)
+				vertices += element->ring_sizes[ring];
+			break;
+		case LAYOUT_MEMBERS:
+			members = element->count;
+			break;
+	}
+	if (vertices > room)
+		return false;
+	element->ordinates = (const double *) (cursor->next + size);
+	element->vertex_count = (size_t) vertices;
+	size += vertices * (uint64_t) cursor->shape->stride * sizeof(double);
+	if (room < size)
+		return false;
+
+	cursor->next += size;
+	cursor->pending = cursor->pending - 1 + members;
+	return true;
+}
+
+bool
+shape_open(const void *bytes, size_t size, Shape *shape)
+{
+	ShapeCursor cursor;
+	Element element;
+
+	if (!shape_peek(bytes, size, shape))
+		return false;
+	cursor = shape_walk(shape);
+	while (cursor.pending > 0)
+	{
+		if (!shape_next(&cursor, &element))
+			return false;
+	}
+	return cursor.next == shape->end;
+}
+
+bool
+shape_measure(const Shape *shape, Box *box, Obstacle *obstacle)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+	size_t vertices_before = 0;
+
+	*box = EMPTY_BOX;
+	while (shape_next(&cursor, &element))
+	{
+		const size_t outline = element_outline_size(&element);
+
+		if (element.type > SHAPE_COLLECTION)
+		{
+			*obstacle =
+				(Obstacle){.kind = OBSTACLE_TYPE, .type = element.type};
+			return false;
+		}
+		for (size_t i = 0; i < element.vertex_count; i++)
+		{
+			const Vertex vertex = shape_vertex(shape, element.ordinates, i);
+
+			if (!vertex_is_finite(vertex))
+			{
+				*obstacle = (Obstacle){OBSTACLE_NOT_FINITE, element.type,
+									   vertices_before + i + 1, vertex};
+				return false;
+			}
+			if (i < outline)
+				*box = box_join(*box, box_of_vertex(vertex));
+		}
+		vertices_before += element.vertex_count;
+	}
+	obstacle->kind = OBSTACLE_NONE;
+	return true;
+}
+
+float
+stored_lower_bound(double value)
+{
+	const double bounded = lesser(greater(value, -FLT_MAX), FLT_MAX);
+	const float nearest = (float) bounded;
+
+	return nearest <= bounded ? nearest : nextafterf(nearest, -FLT_MAX);
+}
+
+float
+stored_upper_bound(double value)
+{
+	return -stored_lower_bound(-value);
+}
