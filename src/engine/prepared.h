@@ -24,9 +24,12 @@ typedef enum BoundaryRule
 typedef struct Chain
 {
 	const Vertex *vertices;
+	Box box;
 	uint32_t segments;
-	uint32_t polygon; /* of a ring: numbered in stored order */
-	int winding;	  /* area on the left, 1; on the right, -1; a line, 0 */
+	uint32_t element; /* its line or polygon, numbered in stored order */
+	uint32_t member;  /* the same, but one for all parts of a multipolygon */
+	uint32_t sort_key;
+	int winding; /* area on the left, 1; on the right, -1; a line, 0 */
 	bool is_hole;
 	bool is_copy; /* the vertices are a block of their own */
 } Chain;
@@ -71,7 +74,8 @@ typedef struct Prepared
 
 	struct Grid *grid; /* for a shape that many points are located in */
 	size_t probes;
-	size_t size; /* bytes held, without the stored shape */
+	bool has_copies; /* some chain is_copy */
+	size_t size;	 /* bytes held, without the stored shape */
 } Prepared;
 
 /*
@@ -87,5 +91,104 @@ extern void prepared_free(Prepared *prepared);
  * Returns false for any other shape.
  */
 extern bool prepare_point(const Shape *shape, Prepared *prepared);
+
+/*
+ * Prepares the area that directed paths wind around.  As many paths must
+ * leave each vertex as reach it.  The caller fills in each chain's vertices,
+ * segments and winding.
+ */
+extern Prepared *prepare_paths(Host *host, const Chain *paths, size_t count);
+
+/* NULL if no point member or line end is there. */
+extern const Mark *prepared_mark_at(const Prepared *prepared, Vertex at);
+
+/* The first mark, or the end of the marks, with an x of at least this. */
+extern const Mark *prepared_marks_from(const Prepared *prepared, double x);
+
+/* The box of the line ends that the rule makes boundary. */
+extern Box prepared_end_box(const Prepared *prepared, BoundaryRule rule);
+
+static inline bool
+ends_are_boundary(uint32_t ends, BoundaryRule rule)
+{
+	switch (rule)
+	{
+		case BOUNDARY_ENDPOINT:
+			return ends > 0;
+		case BOUNDARY_MULTIVALENT:
+			return ends > 1;
+		case BOUNDARY_MONOVALENT:
+			return ends == 1;
+		case BOUNDARY_MOD2:
+			break;
+	}
+	return ends % 2 == 1;
+}
+
+/* A segment, with the chain that it belongs to. */
+typedef struct Segment
+{
+	const Vertex *ends;
+	const Chain *chain;
+} Segment;
+
+static inline bool
+segment_is_first(Segment segment)
+{
+	return segment.ends == segment.chain->vertices;
+}
+
+/* The vertex before the segment's start; not for the first of a line. */
+static inline const Vertex *
+segment_previous(Segment segment)
+{
+	return segment_is_first(segment)
+			   ? &segment.ends[segment.chain->segments - 1]
+			   : &segment.ends[-1];
+}
+
+/* A search for the segments whose boxes meet a window. */
+typedef struct SegmentSearch
+{
+	const Prepared *shape;
+	BoxSearch runs;
+	Segment next;
+	uint32_t left; /* in the current run */
+} SegmentSearch;
+
+static inline void
+segment_search(const Prepared *shape, Box window, SegmentSearch *search)
+{
+	search->shape = shape;
+	search->next = (Segment){NULL, NULL};
+	search->left = 0;
+	boxtree_search(&shape->tree, window, &search->runs);
+}
+
+static inline bool
+segment_next(SegmentSearch *search, Segment *segment)
+{
+	for (;;)
+	{
+		uint32_t item;
+		const Run *run;
+
+		while (search->left > 0)
+		{
+			*segment = search->next;
+			search->next.ends++;
+			search->left--;
+			if (box_meets(box_of_segment(segment->ends[0], segment->ends[1]),
+						  search->runs.window))
+				return true;
+		}
+		if (!boxtree_next(&search->runs, &item))
+			return false;
+		run = &search->shape->runs[item];
+		search->next =
+			(Segment){run->vertices, &search->shape->chains[run->chain]};
+		search->left = run->segments;
+	}
+}
 
 #endif /* DE9IM_PREPARED_H */

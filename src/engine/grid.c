@@ -1,0 +1,197 @@
+/*
+ * grid.c
+ *	  A raster over a shape's area that settles most probes in one step.
+ *
+ * A cell is clear if no segment's box reaches it, and then has one depth
+ * throughout.  The cell of a coordinate is computed with rounding, but never
+ * decreases as the coordinate grows, and nothing more is relied on.
+ */
+#include "engine/grid.h"
+
+#include <float.h>
+#include <string.h>
+
+#define CELLS_PER_RUN 32
+#define MAX_SIDE 512
+#define CROWDED INT8_MIN
+
+typedef struct Scale
+{
+	double origin;
+	double cells_per_unit;
+	int cells;
+} Scale;
+
+typedef struct Grid
+{
+	Scale x;
+	Scale y;
+	int8_t depths[]; /* by row; CROWDED if not clear */
+} Grid;
+
+static inline int
+cell_of(Scale scale, double coordinate)
+{
+	const double cell = (coordinate - scale.origin) * scale.cells_per_unit;
+
+	return (int) lesser(greater(cell, 0), scale.cells - 1);
+}
+
+static inline double
+middle_of(Scale scale, int cell)
+{
+	return scale.origin + (cell + 0.5) / scale.cells_per_unit;
+}
+
+/* False unless every cell holds its own middle. */
+static bool
+make_scale(double low, double high, int cells, Scale *scale)
+{
+	*scale = (Scale){low, cells / (high - low), cells};
+	if (!isnormal(scale->cells_per_unit))
+		return false;
+	for (int cell = 0; cell < cells; cell++)
+	{
+		if (!isfinite(middle_of(*scale, cell)) ||
+			cell_of(*scale, middle_of(*scale, cell)) != cell)
+			return false;
+	}
+	return true;
+}
+
+/*
+ * Counts the segments' boxes that reach each cell, in rows one longer than
+ * the grid's.  Each box changes only four corners, which are then summed.
+ */
+static int *
+count_boxes(Host *host, const Prepared *shape, Scale x, Scale y)
+{
+	const int width = x.cells + 1;
+	const size_t size = (size_t) width * (size_t) (y.cells + 1) * sizeof(int);
+	int *counts = memset(host_allocate(host, size), 0, size);
+
+	for (uint32_t item = 0; item < shape->tree.count; item++)
+	{
+		const Run *run = &shape->runs[item];
+
+		host_poll_at(host, item);
+		for (uint32_t i = 0; i < run->segments; i++)
+		{
+			const Box box =
+				box_of_segment(run->vertices[i], run->vertices[i + 1]);
+			const int left = cell_of(x, box.xmin);
+			const int right = cell_of(x, box.xmax) + 1;
+			const int bottom = cell_of(y, box.ymin) * width;
+			const int top = (cell_of(y, box.ymax) + 1) * width;
+
+			counts[bottom + left]++;
+			counts[bottom + right]--;
+			counts[top + left]--;
+			counts[top + right]++;
+		}
+	}
+	for (int row = 0; row < y.cells; row++)
+	{
+		int sum = 0;
+
+		for (int cell = row * width; cell < row * width + x.cells; cell++)
+		{
+			sum += counts[cell];
+			counts[cell] = sum + (row > 0 ? counts[cell - width] : 0);
+		}
+	}
+	return counts;
+}
+
+/* Casts a ray only as far as the next clear cell right of the column. */
+static Probe
+probe_from(const Prepared *shape, const Grid *grid, const int8_t *row,
+		   int column, Vertex vertex)
+{
+	Probe probe;
+
+	do
+		column++;
+	while (column < grid->x.cells && row[column] == CROWDED);
+	if (column == grid->x.cells)
+		return probe_up_to(shape, vertex, DBL_MAX);
+
+	probe = probe_up_to(shape, vertex, middle_of(grid->x, column));
+	probe.depth += row[column];
+	return probe;
+}
+
+/* From right to left, as probe_from needs. */
+static void
+fill_row(const Prepared *shape, Grid *grid, int number, const int *counts)
+{
+	const int side = grid->x.cells;
+	int8_t *row = &grid->depths[(ptrdiff_t) number * side];
+
+	for (int column = side - 1; column >= 0; column--)
+	{
+		if (counts[column] > 0)
+			row[column] = CROWDED;
+		else if (column + 1 < side && row[column + 1] != CROWDED)
+			row[column] = row[column + 1];
+		else if (number > 0 && row[column - side] != CROWDED)
+			row[column] = row[column - side];
+		else
+		{
+			const Vertex middle = {middle_of(grid->x, column),
+								   middle_of(grid->y, number)};
+			const int depth =
+				probe_from(shape, grid, row, column, middle).depth;
+
+			row[column] =
+				(int8_t) (depth > INT8_MIN && depth <= INT8_MAX ? depth
+																: CROWDED);
+		}
+	}
+}
+
+void
+grid_build(Host *host, Prepared *shape)
+{
+	const int side = (int) lesser(
+		sqrt((double) CELLS_PER_RUN * shape->tree.count), MAX_SIDE);
+	const size_t size = sizeof(Grid) + (size_t) side * (size_t) side;
+	const Box box = shape->area_box;
+	Scale x;
+	Scale y;
+	int *counts;
+	Grid *draft;
+
+	if (!make_scale(box.xmin, box.xmax, side, &x) ||
+		!make_scale(box.ymin, box.ymax, side, &y))
+		return;
+
+	counts = count_boxes(host, shape, x, y);
+	draft = host_allocate(host, size);
+	draft->x = x;
+	draft->y = y;
+	for (int row = 0; row < side; row++)
+	{
+		host->poll(host);
+		fill_row(shape, draft, row, &counts[(ptrdiff_t) row * (side + 1)]);
+	}
+
+	/* The shape outlives an interruption, so it gets only a finished grid. */
+	shape->grid = memcpy(host_allocate(shape->host, size), draft, size);
+	shape->size += size;
+	host_release(host, draft);
+	host_release(host, counts);
+}
+
+Probe
+grid_probe(const Prepared *shape, Vertex vertex)
+{
+	const Grid *grid = shape->grid;
+	const int column = cell_of(grid->x, vertex.x);
+	const int8_t *row =
+		&grid->depths[(ptrdiff_t) cell_of(grid->y, vertex.y) * grid->x.cells];
+
+	if (row[column] != CROWDED)
+		return (Probe){row[column], false};
+	return probe_from(shape, grid, row, column, vertex);
+}

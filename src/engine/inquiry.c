@@ -1,0 +1,64 @@
+/*
+ * inquiry.c
+ *	  The state of one call of relate: what is known, and what is still wanted.
+ */
+#include "engine/inquiry.h"
+
+void
+inquiry_update_wanted(Inquiry *inquiry)
+{
+	const PatternSet *relation = inquiry->relation;
+	const Matrix open = inquiry->possible & ~inquiry->known;
+	const DimensionPairs pair = DIMENSION_PAIR(inquiry->shapes[0]->dimension,
+											   inquiry->shapes[1]->dimension);
+
+	inquiry->wanted = relation == NULL ? open : 0;
+	for (int i = 0; relation != NULL && i < relation->count; i++)
+	{
+		const Pattern pattern = relation->clauses[i].pattern;
+		const Matrix undecided = (pattern.needed | pattern.banned) & open;
+
+		if (!(relation->clauses[i].pairs & pair) ||
+			(pattern.banned & inquiry->known) ||
+			(pattern.needed & ~inquiry->possible))
+			continue;
+		if (undecided == 0)
+		{
+			/* This clause holds, whatever else is found. */
+			inquiry->wanted = 0;
+			return;
+		}
+		inquiry->wanted |= undecided;
+	}
+}
+
+/* Remembers the vertex, and says whether it was remembered already. */
+static bool
+visited_lately(Inquiry *inquiry, Vertex vertex)
+{
+	const double blend = vertex.x + 0.618 * vertex.y;
+	uint64_t bits;
+	uint64_t slot;
+	bool found;
+
+	/* The product's top bits depend on all of the double's. */
+	memcpy(&bits, &blend, sizeof(bits));
+	slot = (bits * UINT64_C(0x9E3779B97F4A7C15)) /
+		   (UINT64_MAX / VISITED_SLOTS + 1);
+
+	found = (inquiry->slots_used >> slot & 1) &&
+			vertex_equal(inquiry->visited[slot], vertex);
+	inquiry->slots_used |= UINT64_C(1) << slot;
+	inquiry->visited[slot] = vertex;
+	return found;
+}
+
+void
+inquiry_visit(Inquiry *inquiry, const Site *site)
+{
+	if (site->first == NULL && visited_lately(inquiry, site->rounded))
+		return;
+	inquiry->host->poll(inquiry->host);
+	star_examine(&inquiry->star, inquiry->shapes, site, inquiry->rule);
+	inquiry_learn(inquiry, inquiry->star.evidence);
+}

@@ -1,0 +1,58 @@
+/*
+ * star.h
+ *	  The neighbourhood of a site: the rays that leave it along the segments of
+ *	  two shapes, and the sectors between them.
+ */
+#ifndef DE9IM_STAR_H
+#define DE9IM_STAR_H
+
+#include "engine/prepared.h"
+#include "engine/site.h"
+#include "matrix/matrix.h"
+
+#define STAR_LOCAL_RAYS 16
+
+typedef struct Ray
+{
+	/* Its direction: the ends of a segment, in either order. */
+	const Vertex *from;
+	const Vertex *to;
+	uint8_t shape; /* 0 for a, 1 for b */
+	int8_t step;   /* in that shape's depth, when passed anticlockwise */
+	bool lower;	   /* its angle is above 180 degrees, and up to 360 */
+
+	/* Set by labelling.  Rays that coincide get the same cells. */
+	bool leads; /* it is the first of those that coincide */
+	Cell on;
+	Cell left;
+	Cell right;
+} Ray;
+
+/* Not to be copied, since it may point into itself. */
+typedef struct Star
+{
+	Host *host;
+	Ray *rays; /* after labelling, anticlockwise from the x axis */
+	size_t count;
+	size_t capacity;
+	Cell centre;
+	Matrix evidence; /* all cells that the site, rays and sectors lie in */
+	Ray local[STAR_LOCAL_RAYS];
+} Star;
+
+extern void star_start(Star *star, Host *host);
+extern void star_free(Star *star);
+
+/* Finds and labels all that the two shapes have at the site. */
+extern void star_examine(Star *star, Prepared *const shapes[2],
+						 const Site *site, BoundaryRule rule);
+
+/*
+ * Labels only the two chains that pass through the vertex, as if nothing else
+ * were there.  The vertex is on each segment, but is not its second end, nor
+ * the start of a line.
+ */
+extern void star_examine_pair(Star *star, const Segment segments[2],
+							  Vertex vertex);
+
+#endif /* DE9IM_STAR_H */
