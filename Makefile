@@ -25,8 +25,9 @@ ISOLATION_OPTS = $(REGRESS_OPTS) --inputdir=test/isolation
 
 # A fused multiply-add would void the error bounds in src/engine/orient.h.
 PG_CPPFLAGS = -Isrc -ffp-contract=off
-PG_CFLAGS = -std=gnu11 -fvisibility=hidden
+PG_CFLAGS = -std=gnu11
 SHLIB_LINK = -lgmp -lm
+EXTRA_CLEAN = de9im.map
 
 # The JIT gains nothing from inlining these functions, so build no bitcode.
 override with_llvm = no
@@ -38,12 +39,20 @@ $(error PostgreSQL's development files were not found; see docs/install.md)
 endif
 include $(PGXS)
 
-# PostgreSQL 15 does not mark a module's entry points as visible.
-ifeq ($(MAJORVERSION),15)
-override CPPFLAGS += '-DPGDLLEXPORT=__attribute__((visibility("default")))'
+# From PostgreSQL 16 on, a library exports only its entry points, so its other
+# names cannot clash with another library's.  On 15 the linker must be told.
+ifeq ($(MAJORVERSION)-$(PORTNAME),15-linux)
+override CFLAGS += -fno-semantic-interposition
+SHLIB_LINK += -Wl,--version-script=de9im.map
+$(shlib): de9im.map
 endif
 
-$(OBJS): $(wildcard src/*/*.h src/*/*/*.h)
+de9im.map: $(OBJS)
+	{ echo '{ global: Pg_magic_func; _PG_*; pg_finfo_*;'; \
+	  nm $^ | sed -n 's/.* T pg_finfo_\(.*\)/\1;/p'; \
+	  echo 'local: *; };'; } > $@
+
+$(OBJS): Makefile $(wildcard src/*/*.h src/*/*/*.h)
 
 de9im--$(EXTVERSION).sql: $(sort $(wildcard src/install/*.sql))
 de9im_postgis--$(EXTVERSION).sql: $(sort $(wildcard src/install/postgis/*.sql))
