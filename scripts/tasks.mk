@@ -1,10 +1,14 @@
-# The targets that PGXS does not provide.  docs/testing.md describes them.
+# The targets that PGXS does not provide.  CONTRIBUTING.md describes them.
 
 .PHONY: $(TASKS)
+.NOTPARALLEL:
 
 # Through the environment, a file's name stays text whatever it holds.
 override DATA := $(value DATA)
 export DATA
+
+lint:
+	@scripts/$@
 
 bench:
 	@bench/run "$$DATA"
