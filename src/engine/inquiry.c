@@ -32,33 +32,42 @@ inquiry_update_wanted(Inquiry *inquiry)
 	}
 }
 
-/* Remembers the vertex, and says whether it was remembered already. */
-static bool
-visited_lately(Inquiry *inquiry, Vertex vertex)
+static unsigned
+slot_of(Vertex vertex)
 {
 	const double blend = vertex.x + 0.618 * vertex.y;
 	uint64_t bits;
-	uint64_t slot;
-	bool found;
 
 	/* The product's top bits depend on all of the double's. */
 	memcpy(&bits, &blend, sizeof(bits));
-	slot = (bits * UINT64_C(0x9E3779B97F4A7C15)) /
-		   (UINT64_MAX / VISITED_SLOTS + 1);
-
-	found = (inquiry->slots_used >> slot & 1) &&
-			vertex_equal(inquiry->visited[slot], vertex);
-	inquiry->slots_used |= UINT64_C(1) << slot;
-	inquiry->visited[slot] = vertex;
-	return found;
+	return (unsigned) ((bits * UINT64_C(0x9E3779B97F4A7C15)) /
+					   (UINT64_MAX / VISITED_SLOTS + 1));
 }
 
-void
-inquiry_visit(Inquiry *inquiry, const Site *site)
+static Matrix
+examine(Inquiry *inquiry, const Site *site)
 {
-	if (site->first == NULL && visited_lately(inquiry, site->rounded))
-		return;
 	inquiry->host->poll(inquiry->host);
 	star_examine(&inquiry->star, inquiry->shapes, site, inquiry->rule);
-	inquiry_learn(inquiry, inquiry->star.evidence);
+	return inquiry->star.evidence;
+}
+
+Matrix
+inquiry_look(Inquiry *inquiry, const Site *site)
+{
+	unsigned slot;
+	Visit *visit;
+
+	if (site->first != NULL)
+		return examine(inquiry, site);
+
+	slot = slot_of(site->rounded);
+	visit = &inquiry->visited[slot];
+	if (!(inquiry->slots_used >> slot & 1) ||
+		!vertex_equal(visit->at, site->rounded))
+	{
+		*visit = (Visit){site->rounded, examine(inquiry, site)};
+		inquiry->slots_used |= UINT64_C(1) << slot;
+	}
+	return visit->evidence;
 }

@@ -10,6 +10,12 @@
 
 #define VISITED_SLOTS 64
 
+typedef struct Visit
+{
+	Vertex at;
+	Matrix evidence;
+} Visit;
+
 typedef struct Inquiry
 {
 	Host *host;
@@ -23,7 +29,7 @@ typedef struct Inquiry
 
 	/* Recent visits, since a busy vertex is met by many pairs of segments. */
 	uint64_t slots_used;
-	Vertex visited[VISITED_SLOTS];
+	Visit visited[VISITED_SLOTS];
 	Star star;
 } Inquiry;
 
@@ -46,15 +52,15 @@ inquiry_learn(Inquiry *inquiry, Matrix evidence)
 	}
 }
 
-/* Learns all that can be seen at and around the site. */
-extern void inquiry_visit(Inquiry *inquiry, const Site *site);
+/* Returns all that can be seen at and around the site. */
+extern Matrix inquiry_look(Inquiry *inquiry, const Site *site);
 
 static inline void
 inquiry_visit_vertex(Inquiry *inquiry, Vertex vertex)
 {
 	const Site site = site_of_vertex(vertex);
 
-	inquiry_visit(inquiry, &site);
+	inquiry_learn(inquiry, inquiry_look(inquiry, &site));
 }
 
 /* Learns from the places where segments meet; in meetings.c. */

@@ -15,6 +15,7 @@ typedef struct Passage
 	Inquiry *inquiry;
 	int walked; /* the shape's number */
 	bool layered;
+	Box window; /* only a hole that strays from its shell meets outside it */
 	Matrix at_crossing; /* the most that a plain crossing can show */
 
 	/* The last shared vertex in a shared stretch, and the way it runs. */
@@ -102,6 +103,16 @@ is_one_ring(const Prepared *shape)
 	return shape->chain_count == 1 && shape->dimension == 2;
 }
 
+/*
+ * Learns no more from a visit than what it was made for.  An invalid shape may
+ * show more, and its matrix must not depend on which bits were wanted.
+ */
+static void
+confirm(Inquiry *inquiry, const Site *site, Matrix suggested)
+{
+	inquiry_learn(inquiry, suggested & inquiry_look(inquiry, site));
+}
+
 static void
 meet_at_vertex(Passage *passage, Segment own, Segment other, Vertex vertex)
 {
@@ -109,6 +120,8 @@ meet_at_vertex(Passage *passage, Segment own, Segment other, Vertex vertex)
 	Segment segments[2];
 	int direction;
 
+	if (!box_has(passage->window, vertex))
+		return;
 	if (passage->layered)
 	{
 		inquiry_visit_vertex(inquiry, vertex);
@@ -138,7 +151,11 @@ meet_at_vertex(Passage *passage, Segment own, Segment other, Vertex vertex)
 	if (is_one_ring(inquiry->shapes[0]) && is_one_ring(inquiry->shapes[1]))
 		inquiry_learn(inquiry, inquiry->star.evidence);
 	else if (inquiry->star.evidence & inquiry->wanted)
-		inquiry_visit_vertex(inquiry, vertex);
+	{
+		const Site site = site_of_vertex(vertex);
+
+		confirm(inquiry, &site, inquiry->star.evidence);
+	}
 }
 
 /* A segment's second end counts as the next segment's first. */
@@ -148,11 +165,13 @@ visit_meeting(void *context, Segment a, Segment b, Meeting meeting)
 	Passage *passage = context;
 	Inquiry *inquiry = passage->inquiry;
 
-	if (meeting == MEET_CROSSING && (passage->at_crossing & inquiry->wanted))
+	if (meeting == MEET_CROSSING && (passage->at_crossing & inquiry->wanted) &&
+		box_meets(passage->window, box_of_segment(a.ends[0], a.ends[1])) &&
+		box_meets(passage->window, box_of_segment(b.ends[0], b.ends[1])))
 	{
 		const Site site = site_of_crossing(a.ends, b.ends);
 
-		inquiry_visit(inquiry, &site);
+		confirm(inquiry, &site, passage->at_crossing);
 	}
 	if ((meeting & MEET_A_START) && !vertex_equal(a.ends[0], b.ends[1]))
 		meet_at_vertex(passage, a, b, a.ends[0]);
@@ -194,6 +213,7 @@ walk_shape(Inquiry *inquiry, int walked, Box window)
 	Passage passage = {.inquiry = inquiry,
 					   .walked = walked,
 					   .layered = a->layered || b->layered,
+					   .window = box_common(a->box, b->box),
 					   .skipped = EMPTY_BOX};
 	const ContactVisitor visitor = {visit_meeting, skip_shared_run, &passage};
 
@@ -208,8 +228,10 @@ walk_shape(Inquiry *inquiry, int walked, Box window)
 static void
 walk_own_meetings(Inquiry *inquiry, const Prepared *shape, Box window)
 {
-	Passage passage = {
-		.inquiry = inquiry, .layered = true, .at_crossing = inquiry->possible};
+	Passage passage = {.inquiry = inquiry,
+					   .layered = true,
+					   .window = window,
+					   .at_crossing = inquiry->possible};
 	const ContactVisitor visitor = {visit_own_meeting, NULL, &passage};
 
 	walk_contacts(inquiry->host, shape, NULL, window, &visitor);

@@ -122,7 +122,8 @@ inquire_at_rings(Inquiry *inquiry, int own)
 		const Chain *chain = &shape->chains[run->chain];
 
 		if (run->vertices == chain->vertices && chain->winding != 0 &&
-			box_covers(window, chain->box))
+			box_covers(window, chain->box) &&
+			box_has(shape->box, chain->vertices[0]))
 		{
 			inquiry->host->poll(inquiry->host);
 			inquire_at(inquiry, own, chain->vertices[0], NULL);
