@@ -1,0 +1,43 @@
+# Builds the tests that need no server, from the plain C layers of src/.
+# Usage, from the top directory: make -f test/Makefile [FLAVOUR=...]
+
+FLAVOUR = sanitized
+OUT = build/$(FLAVOUR)
+
+SANITIZE = -fsanitize=address,undefined,float-cast-overflow \
+	-fno-sanitize-recover=all -fno-omit-frame-pointer
+
+FLAGS_fast = -O2
+FLAGS_sanitized = -O1 $(SANITIZE)
+FLAGS_fuzz = -O1 $(SANITIZE) -fsanitize=fuzzer-no-link
+
+ifeq ($(FLAVOUR),fuzz)
+CC = clang
+LDFLAGS = -fsanitize=fuzzer
+MAINS = $(wildcard test/fuzz/*.c)
+else
+MAINS = $(wildcard test/unit/*.c test/tools/*.c)
+endif
+
+CPPFLAGS = -Isrc -Itest -D_GNU_SOURCE
+CFLAGS = -std=gnu11 -g -ffp-contract=off -Wall -Wextra -Wno-unused-parameter \
+	-Wno-missing-field-initializers -Wmissing-prototypes \
+	-Wdeclaration-after-statement $(FLAGS_$(FLAVOUR)) $(COPT)
+LDLIBS = -lgmp -lm
+
+LAYERS = $(filter-out src/pg/% src/qa/%,$(wildcard src/*/*.c))
+OBJECTS = $(patsubst %.c,$(OUT)/%.o,$(LAYERS) \
+	$(wildcard test/oracle/*.c test/support/*.c))
+PROGRAMS = $(MAINS:test/%.c=$(OUT)/%)
+
+all: $(PROGRAMS)
+
+$(PROGRAMS): $(OUT)/%: $(OUT)/test/%.o $(OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+$(OUT)/%.o: %.c $(wildcard src/*/*.h test/*/*.h) test/Makefile
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+
+.PHONY: all

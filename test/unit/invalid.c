@@ -1,0 +1,70 @@
+/*
+ * invalid.c
+ *	  Invalid polygons have no right matrix, but must always get the same one:
+ *	  fresh or much used, in full or as a predicate.
+ */
+#include "support/agreement.h"
+#include "support/check.h"
+
+/* Enough points for a large shape to gain its grid. */
+#define MANY_PROBES 1500
+
+static void
+probe(Scene *scene, Subject *subject)
+{
+	Figure *points = figure_new(FIGURE_MULTIPOINT);
+	Subject *used[MANY_PROBES];
+	Matrix before[MANY_PROBES];
+
+	for (int i = 0; i < MANY_PROBES; i++)
+	{
+		figure_add_part(points, figure_new(FIGURE_POINT));
+		figure_add_position(points->parts[i], scene_position(scene));
+		used[i] = subject_of(points->parts[i], "");
+		before[i] = subject_relate(subject, used[i], BOUNDARY_MOD2);
+	}
+	for (int i = 0; i < MANY_PROBES; i++)
+	{
+		REQUIRE(subject_relate(subject, used[i], BOUNDARY_MOD2) == before[i]);
+		subject_free(used[i]);
+	}
+	figure_free(points);
+}
+
+static bool
+trial(Random *random)
+{
+	Scene scene = scene_new(random, 100);
+	Pair pair;
+	Subject *a;
+	Subject *b;
+	Matrix fresh;
+	const char *complaint;
+
+	scene.allows_invalid = true;
+	pair = scene_pair(&scene);
+	a = subject_of(pair.a, "");
+	b = subject_of(pair.b, "");
+	fresh = subject_relate(a, b, BOUNDARY_MOD2);
+	if (scene.extent > SMALL_EXTENT || random_one_in(random, 200))
+	{
+		probe(&scene, a);
+		probe(&scene, b);
+	}
+	complaint = find_disagreement(random, a, b, BOUNDARY_MOD2, fresh);
+	if (!box_meets(a->prepared->box, b->prepared->box) &&
+		(fresh & MATRIX_CONTACT) != 0)
+		complaint = "the shapes meet, and their boxes do not";
+	if (complaint != NULL)
+		report_pair(complaint, pair);
+	subject_free(a);
+	subject_free(b);
+	pair_free(pair);
+	return complaint == NULL;
+}
+
+int
+main(int argc, char **argv)
+{
+	return run_trials(argc, argv, 4000, trial);
+}

@@ -1,0 +1,102 @@
+/*
+ * probes.c
+ *	  One prepared area against thousands of points, during which it gains its
+ *	  grid, and then against other figures.
+ */
+#include <stdio.h>
+
+#include "oracle/oracle.h"
+#include "support/agreement.h"
+#include "support/check.h"
+
+#define PROBES 3000
+#define LATER_FIGURES 4
+
+static long grids_gained;
+
+/* A lattice position, or a place about halfway between two. */
+static Figure *
+any_probe(Scene *scene)
+{
+	Figure *point = figure_new(FIGURE_POINT);
+	const Position a = scene_position(scene);
+	const Position b = scene_position(scene);
+	const Position between = {a.x / 2 + b.x / 2, a.y / 2 + b.y / 2};
+
+	figure_add_position(point, random_one_in(scene->random, 2) ? a : between);
+	return point;
+}
+
+static bool
+locates_points(Scene *scene, Figure *area, Subject *subject)
+{
+	Figure *points = figure_new(FIGURE_MULTIPOINT);
+	char places[PROBES];
+	bool is_right = true;
+
+	for (int i = 0; i < PROBES; i++)
+		figure_add_part(points, any_probe(scene));
+	oracle_locate(area, points, places);
+	for (int i = 0; is_right && i < PROBES; i++)
+	{
+		Subject *point = subject_of(points->parts[i], "");
+		const Matrix matrix = subject_relate(point, subject, BOUNDARY_MOD2);
+		PatternSet intersects;
+
+		relation_from_definition(&definitions[PREDICATE_INTERSECTS],
+								 &intersects);
+		is_right = (matrix_cell(matrix, CELL_II) == 0) == (places[i] == 'I') &&
+				   (matrix_cell(matrix, CELL_IB) == 0) == (places[i] == 'B') &&
+				   (matrix_cell(matrix, CELL_IE) == 0) == (places[i] == 'E') &&
+				   subject_holds(subject, point, BOUNDARY_MOD2, &intersects) ==
+					   (places[i] != 'E');
+		if (!is_right)
+			report_pair("wrong region", (Pair){points->parts[i], area});
+		subject_free(point);
+	}
+	figure_free(points);
+	return is_right;
+}
+
+static bool
+relates_to_figure(Scene *scene, Figure *area, Subject *subject)
+{
+	Figure *figure = scene_figure(scene);
+	Subject *other = subject_of(figure, "");
+	const Verdict verdict = oracle_relate(area, figure);
+	const char *complaint =
+		find_disagreement(scene->random, subject, other, BOUNDARY_MOD2,
+						  matrix_of_text(verdict.matrix[0]));
+
+	if (complaint != NULL)
+		report_pair(complaint, (Pair){area, figure});
+	subject_free(other);
+	figure_free(figure);
+	return complaint == NULL;
+}
+
+static bool
+trial(Random *random)
+{
+	Scene scene = scene_new(random, ALWAYS_LARGE);
+	Figure *area = scene_area(&scene);
+	Subject *subject = subject_of(area, "");
+	bool is_right = locates_points(&scene, area, subject);
+
+	grids_gained += subject->prepared->grid != NULL;
+	for (int i = 0; is_right && i < LATER_FIGURES; i++)
+		is_right = relates_to_figure(&scene, area, subject);
+	subject_free(subject);
+	figure_free(area);
+	return is_right;
+}
+
+int
+main(int argc, char **argv)
+{
+	const int status = run_trials(argc, argv, 10, trial);
+
+	printf("%ld shapes gained a grid\n", grids_gained);
+	REQUIRE(grids_gained > 0);
+	return status;
+}
