@@ -7,8 +7,11 @@
 override DATA := $(value DATA)
 export DATA
 
-lint:
+test lint dist deb fixtures:
 	@scripts/$@
+
+demo:
+	@scripts/demo/run "$$DATA"
 
 bench:
 	@bench/run "$$DATA"
