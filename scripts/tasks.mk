@@ -13,5 +13,8 @@ test lint dist deb fixtures:
 demo:
 	@scripts/demo/run "$$DATA"
 
+soak fuzz:
+	@test/$@.sh
+
 bench:
 	@bench/run "$$DATA"
