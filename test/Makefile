@@ -1,5 +1,5 @@
 # Builds the tests that need no server, from the plain C layers of src/.
-# Usage, from the top directory: make -f test/Makefile [FLAVOUR=...]
+# Usage, from the top directory: make -f test/Makefile [FLAVOUR=sanitized|fast|fuzz]
 
 FLAVOUR = sanitized
 OUT = build/$(FLAVOUR)
@@ -9,12 +9,15 @@ SANITIZE = -fsanitize=address,undefined,float-cast-overflow \
 
 FLAGS_fast = -O2
 FLAGS_sanitized = -O1 $(SANITIZE)
-FLAGS_fuzz = -O1 $(SANITIZE) -fsanitize=fuzzer-no-link
+FLAGS_fuzz = $(FLAGS_sanitized)
 
 ifeq ($(FLAVOUR),fuzz)
 CC = clang
 LDFLAGS = -fsanitize=fuzzer
 MAINS = $(wildcard test/fuzz/*.c)
+
+# Only the product's coverage guides the fuzzers.
+$(OUT)/src/%.o: CFLAGS += -fsanitize=fuzzer-no-link
 else
 MAINS = $(wildcard test/unit/*.c test/tools/*.c)
 endif

@@ -113,15 +113,27 @@ find_disagreement(Random *random, Subject *a, Subject *b, BoundaryRule rule,
 	return complaint_text;
 }
 
-void
-report_pair(const char *complaint, Pair pair)
+const char *
+find_inconsistency(Random *random, Subject *a, Subject *b)
 {
-	char *a = figure_write(pair.a, "");
-	char *b = figure_write(pair.b, "");
+	return find_disagreement(random, a, b, BOUNDARY_MOD2,
+							 subject_relate(a, b, BOUNDARY_MOD2));
+}
 
+bool
+upholds(const char *complaint, Pair pair)
+{
+	char *a;
+	char *b;
+
+	if (complaint == NULL)
+		return true;
+	a = figure_write(pair.a, "");
+	b = figure_write(pair.b, "");
 	printf("%s\t%s\t%s\n", complaint, a, b);
 	free(a);
 	free(b);
+	return false;
 }
 
 /* The generator is a copy, so that a smaller pair meets the same questions. */
@@ -185,6 +197,5 @@ agrees_with_oracle(Random *random, Pair pair)
 		return true;
 	while (shrink(*random, pair, pair.a) || shrink(*random, pair, pair.b))
 		;
-	report_pair(ask_oracle(*random, pair), pair);
-	return false;
+	return upholds(ask_oracle(*random, pair), pair);
 }

@@ -18,8 +18,14 @@ extern Matrix matrix_of_text(const char *text);
 extern const char *find_disagreement(Random *random, Subject *a, Subject *b,
 									 BoundaryRule rule, Matrix expected);
 
-/* Prints a complaint, and the pair as a row that the oracle tool reads. */
-extern void report_pair(const char *complaint, Pair pair);
+/* The same for shapes that may be invalid: against the first answer. */
+extern const char *find_inconsistency(Random *random, Subject *a, Subject *b);
+
+/*
+ * Returns true if the complaint is NULL.  Otherwise prints it with the pair,
+ * as a row that the oracle tool reads.
+ */
+extern bool upholds(const char *complaint, Pair pair);
 
 /*
  * Compares the engine with the oracle under all four rules.  If they differ,

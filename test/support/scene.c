@@ -94,6 +94,16 @@ any_point(Scene *scene, int extent)
 	return scatter(scene, whole_lattice(scene), FIGURE_POINT, 1);
 }
 
+Figure *
+scene_points(Scene *scene, int count)
+{
+	Figure *points = figure_new(FIGURE_MULTIPOINT);
+
+	for (int i = 0; i < count; i++)
+		figure_add_part(points, any_point(scene, 1));
+	return points;
+}
+
 static Figure *
 random_walk(Scene *scene, int steps)
 {

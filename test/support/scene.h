@@ -34,6 +34,7 @@ typedef struct Pair
 extern Scene scene_new(Random *random, int large_odds);
 
 extern Position scene_position(Scene *scene);
+extern Figure *scene_points(Scene *scene, int count);
 extern Figure *scene_figure(Scene *scene);
 extern Figure *scene_area(Scene *scene);
 

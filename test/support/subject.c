@@ -9,23 +9,45 @@
 #include "support/subject.h"
 
 Subject *
-subject_read(const char *wkt)
+subject_view(const Shape *shape)
 {
 	Subject *subject = malloc(sizeof(Subject));
-	StoredShape stored;
-	ReadError error;
 	Obstacle obstacle;
 
 	REQUIRE(subject != NULL);
-	*subject = (Subject){.storage = test_host(), .cache = test_host()};
-	if (!wkt_read(&subject->storage.host, wkt, &stored, &error))
-	{
-		subject_free(subject);
-		return NULL;
-	}
-	REQUIRE(shape_open(stored.bytes, stored.size, &subject->shape));
+	*subject = (Subject){.cache = test_host(), .shape = *shape};
 	subject->prepared =
 		prepare_shape(&subject->cache.host, &subject->shape, &obstacle);
+	return subject;
+}
+
+Subject *
+subject_adopt(Host *host, StoredShape stored)
+{
+	void *bytes = malloc(stored.size);
+	Subject *subject;
+	Shape shape;
+
+	REQUIRE(bytes != NULL);
+	memcpy(bytes, stored.bytes, stored.size);
+	host_release(host, stored.bytes);
+	REQUIRE(shape_open(bytes, stored.size, &shape));
+	subject = subject_view(&shape);
+	subject->bytes = bytes;
+	return subject;
+}
+
+Subject *
+subject_read(const char *wkt)
+{
+	TestHost work = test_host();
+	Subject *subject = NULL;
+	StoredShape stored;
+	ReadError error;
+
+	if (wkt_read(&work.host, wkt, &stored, &error))
+		subject = subject_adopt(&work.host, stored);
+	test_host_reclaim(&work);
 	return subject;
 }
 
@@ -46,7 +68,7 @@ subject_free(Subject *subject)
 	if (subject->prepared != NULL)
 		prepared_free(subject->prepared);
 	REQUIRE(subject->cache.block_count == 0);
-	test_host_reclaim(&subject->storage);
+	free(subject->bytes);
 	free(subject);
 }
 

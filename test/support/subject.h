@@ -12,7 +12,7 @@
 
 typedef struct Subject
 {
-	TestHost storage;
+	void *bytes;	/* of the shape, in a block of just their size; or NULL */
 	TestHost cache; /* owns the prepared shape */
 	Shape shape;
 	Prepared *prepared; /* NULL if the shape cannot be related */
@@ -20,6 +20,12 @@ typedef struct Subject
 
 /* Returns NULL if the product's reader refuses the text. */
 extern Subject *subject_read(const char *wkt);
+
+/* The shape's bytes must outlive the subject. */
+extern Subject *subject_view(const Shape *shape);
+
+/* Takes over a shape that the host holds. */
+extern Subject *subject_adopt(Host *host, StoredShape stored);
 
 /* The tag is figure_write's. */
 extern Subject *subject_of(const Figure *figure, const char *tag);

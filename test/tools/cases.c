@@ -46,8 +46,7 @@ check_invalid_case(Random *random, Pair pair, Subject *a, Subject *b)
 		return "the oracle finds no defect";
 	if (a->prepared == NULL || b->prepared == NULL)
 		return NULL;
-	return find_disagreement(random, a, b, BOUNDARY_MOD2,
-							 subject_relate(a, b, BOUNDARY_MOD2));
+	return find_inconsistency(random, a, b);
 }
 
 static bool

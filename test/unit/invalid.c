@@ -12,14 +12,12 @@
 static void
 probe(Scene *scene, Subject *subject)
 {
-	Figure *points = figure_new(FIGURE_MULTIPOINT);
+	Figure *points = scene_points(scene, MANY_PROBES);
 	Subject *used[MANY_PROBES];
 	Matrix before[MANY_PROBES];
 
 	for (int i = 0; i < MANY_PROBES; i++)
 	{
-		figure_add_part(points, figure_new(FIGURE_POINT));
-		figure_add_position(points->parts[i], scene_position(scene));
 		used[i] = subject_of(points->parts[i], "");
 		before[i] = subject_relate(subject, used[i], BOUNDARY_MOD2);
 	}
@@ -55,8 +53,7 @@ trial(Random *random)
 	if (!box_meets(a->prepared->box, b->prepared->box) &&
 		(fresh & MATRIX_CONTACT) != 0)
 		complaint = "the shapes meet, and their boxes do not";
-	if (complaint != NULL)
-		report_pair(complaint, pair);
+	upholds(complaint, pair);
 	subject_free(a);
 	subject_free(b);
 	pair_free(pair);

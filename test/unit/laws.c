@@ -57,8 +57,7 @@ trial(Random *random)
 		}
 		complaint = find_disagreement_in(random, pair, rule, matrix);
 	}
-	if (complaint != NULL)
-		report_pair(complaint, pair);
+	upholds(complaint, pair);
 	subject_free(a);
 	subject_free(b);
 	pair_free(pair);

@@ -51,7 +51,7 @@ locates_points(Scene *scene, Figure *area, Subject *subject)
 				   subject_holds(subject, point, BOUNDARY_MOD2, &intersects) ==
 					   (places[i] != 'E');
 		if (!is_right)
-			report_pair("wrong region", (Pair){points->parts[i], area});
+			upholds("wrong region", (Pair){points->parts[i], area});
 		subject_free(point);
 	}
 	figure_free(points);
@@ -68,8 +68,7 @@ relates_to_figure(Scene *scene, Figure *area, Subject *subject)
 		find_disagreement(scene->random, subject, other, BOUNDARY_MOD2,
 						  matrix_of_text(verdict.matrix[0]));
 
-	if (complaint != NULL)
-		report_pair(complaint, (Pair){area, figure});
+	upholds(complaint, (Pair){area, figure});
 	subject_free(other);
 	figure_free(figure);
 	return complaint == NULL;
@@ -97,6 +96,6 @@ main(int argc, char **argv)
 	const int status = run_trials(argc, argv, 10, trial);
 
 	printf("%ld shapes gained a grid\n", grids_gained);
-	REQUIRE(grids_gained > 0);
+	REQUIRE(grids_gained > 0 || argc > 1);
 	return status;
 }

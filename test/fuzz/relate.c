@@ -1,0 +1,53 @@
+/*
+ * relate.c
+ *	  The engine against the oracle.  An input is the WKB of a collection,
+ *	  whose two members are the pair.
+ */
+#include "geometry/reader.h"
+#include "oracle/oracle.h"
+#include "support/agreement.h"
+#include "support/check.h"
+#include "support/fuzz.h"
+
+static void
+check_pair(Pair pair)
+{
+	Random random = {0};
+	Subject *a;
+	Subject *b;
+
+	if (oracle_is_fit(pair.a) && oracle_is_fit(pair.b))
+	{
+		REQUIRE(agrees_with_oracle(&random, pair));
+		return;
+	}
+	a = subject_of(pair.a, "");
+	b = subject_of(pair.b, "");
+	REQUIRE(upholds(find_inconsistency(&random, a, b), pair));
+	subject_free(a);
+	subject_free(b);
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	TestHost storage = test_host();
+	StoredShape stored;
+	ReadError error;
+	Shape shape;
+	Obstacle obstacle;
+	Box box;
+
+	if (wkb_read(&storage.host, data, size, &stored, &error) &&
+		shape_open(stored.bytes, stored.size, &shape) &&
+		shape_measure(&shape, &box, &obstacle))
+	{
+		Figure *both = figure_of_shape(&shape);
+
+		if (both->kind == FIGURE_COLLECTION && both->count == 2)
+			check_pair((Pair){both->parts[0], both->parts[1]});
+		figure_free(both);
+	}
+	test_host_reclaim(&storage);
+	return 0;
+}
