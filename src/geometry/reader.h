@@ -11,7 +11,7 @@ typedef enum ReadErrorKind
 {
 	READ_MALFORMED,
 	READ_OUT_OF_RANGE,
-	READ_TOO_DEEP
+	READ_PAST_LIMIT
 } ReadErrorKind;
 
 typedef struct ReadError
@@ -22,6 +22,7 @@ typedef struct ReadError
 } ReadError;
 
 #define SRID_EXPECTATION "an SRID up to 999999"
+#define RANGE_EXPECTATION "a number within the range of double precision"
 #define DEPTH_EXPECTATION "at most 256 levels of nesting"
 #define MEMBER_EXPECTATION "a member of a type that its parent can hold"
 

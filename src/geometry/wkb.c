@@ -237,7 +237,7 @@ read_element(WkbReader *reader, ShapeType parent, int depth)
 
 	host_poll_at(reader->builder.host, reader->steps++);
 	if (depth > SHAPE_MAX_DEPTH)
-		return fail(reader, place, READ_TOO_DEEP, DEPTH_EXPECTATION);
+		return fail(reader, place, READ_PAST_LIMIT, DEPTH_EXPECTATION);
 	if (!read_heading(reader, depth == 1, &code))
 		return false;
 	type = type_of_code(code);

@@ -92,8 +92,7 @@ read_number(WktReader *reader, double *number)
 	if (end == reader->next || !(is_space(*end) || ends_vertex(*end)))
 		return fail(reader, "a number");
 	if (errno == ERANGE && isinf(*number))
-		return fail_as(reader, READ_OUT_OF_RANGE,
-					   "a number within the range of double precision");
+		return fail_as(reader, READ_OUT_OF_RANGE, RANGE_EXPECTATION);
 	reader->next = end;
 	return true;
 }
@@ -112,6 +111,8 @@ read_vertex(WktReader *reader, Vertex *vertex)
 	int count = 0;
 
 	host_poll_at(builder->host, reader->steps++);
+	if (builder->size > SHAPE_MAX_SIZE)
+		return fail_as(reader, READ_PAST_LIMIT, "a shape of at most 1 GB");
 	for (; count < most && !ends_vertex(peek(reader)); count++)
 	{
 		/* SQL Server prints a missing Z before an M as NULL. */
@@ -269,7 +270,7 @@ read_element(WktReader *reader, ShapeType parent, int depth)
 
 	host_poll_at(reader->builder.host, reader->steps++);
 	if (depth > SHAPE_MAX_DEPTH)
-		return fail_as(reader, READ_TOO_DEEP, DEPTH_EXPECTATION);
+		return fail_as(reader, READ_PAST_LIMIT, DEPTH_EXPECTATION);
 
 	type = accept_type(reader, &is_ring);
 	if (type == SHAPE_NO_TYPE)

@@ -24,6 +24,17 @@ span_excerpt(Span text)
 					(size_t) length < text.length ? "..." : "");
 }
 
+Span
+span_skip_prefix(Span text, const char *prefix)
+{
+	const size_t length = strlen(prefix);
+
+	if (text.length < length ||
+		pg_strncasecmp(text.start, prefix, length) != 0)
+		return text;
+	return (Span){text.start + length, text.length - length};
+}
+
 int
 span_position(Span text, const char *place)
 {
@@ -92,7 +103,7 @@ span_get_matrix(Span text)
 static const char *
 nearest_relation(Span typed)
 {
-	NearestName nearest = nearest_name_start(typed);
+	NearestName nearest = nearest_name_start(span_skip_prefix(typed, "ST_"));
 
 	for (const Definition *entry = definitions; entry->name; entry++)
 	{

@@ -35,6 +35,9 @@ text_span(const text *value)
 /* The start of a user's text, short enough for a message. */
 extern char *span_excerpt(Span text);
 
+/* The text after the prefix, in any letter case; or else all of it. */
+extern Span span_skip_prefix(Span text, const char *prefix);
+
 /* The place of a byte in the text, in characters from 1. */
 extern int span_position(Span text, const char *place);
 

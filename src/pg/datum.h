@@ -28,6 +28,33 @@ extern Shape datum_get_shape(Datum datum);
 /* The view of a value that is already detoasted and aligned. */
 extern Shape varlena_get_shape(const struct varlena *value);
 
+/* Neither compressed nor out of line, though it may have a short header. */
+static inline bool
+varlena_is_at_hand(const struct varlena *value)
+{
+	return !VARATT_IS_EXTERNAL(value) && !VARATT_IS_COMPRESSED(value);
+}
+
+typedef union ShortBuffer
+{
+	char bytes[VARHDRSZ + VARATT_SHORT_MAX];
+	double alignment;
+} ShortBuffer;
+
+/* Gives a value that is at hand its full header, in the buffer if need be. */
+static inline const struct varlena *
+varlena_align(const struct varlena *value, ShortBuffer *buffer)
+{
+	size_t size;
+
+	if (!VARATT_IS_SHORT(value))
+		return value;
+	size = VARSIZE_SHORT(value) - VARHDRSZ_SHORT;
+	memcpy(buffer->bytes + VARHDRSZ, VARDATA_SHORT(value), size);
+	SET_VARSIZE(buffer, VARHDRSZ + size);
+	return (const struct varlena *) buffer;
+}
+
 extern Datum stored_shape_get_datum(StoredShape stored);
 
 /* Raises an error for a shape that cannot be related. */
@@ -46,6 +73,8 @@ typedef struct Outline
 	 */
 	Box box;
 } Outline;
+
+extern Box box_as_stored(Box box);
 
 /* Fetches only the header when that has a box.  Leaves nothing allocated. */
 extern Outline datum_get_outline(Datum datum);

@@ -5,5 +5,19 @@
 #include "postgres.h"
 
 #include "fmgr.h"
+#include "utils/guc.h"
+
+#include "pg/cache.h"
 
 PG_MODULE_MAGIC;
+
+#if PG_VERSION_NUM < 160000
+extern void _PG_init(void);
+#endif
+
+void
+_PG_init(void)
+{
+	cache_init();
+	MarkGUCPrefixReserved("de9im");
+}
