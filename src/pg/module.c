@@ -8,6 +8,7 @@
 #include "utils/guc.h"
 
 #include "pg/cache.h"
+#include "pg/join/join.h"
 
 PG_MODULE_MAGIC;
 
@@ -19,5 +20,6 @@ void
 _PG_init(void)
 {
 	cache_init();
+	join_register();
 	MarkGUCPrefixReserved("de9im");
 }

@@ -1,0 +1,82 @@
+/*
+ * spill.c
+ *	  Rows that wait in a temporary file, each with a flag.
+ *
+ * A row is a MinimalTuple.  Its length is less than a gigabyte, which leaves a
+ * bit of the length word for the flag.
+ */
+#include "postgres.h"
+
+#include "commands/tablespace.h"
+
+#include "pg/join/spill.h"
+
+#define FLAG_BIT 0x80000000U
+
+void
+spill_write(Spill *spill, MemoryContext context, TupleTableSlot *row,
+			bool flag)
+{
+	bool is_copy;
+	MinimalTuple tuple = ExecFetchSlotMinimalTuple(row, &is_copy);
+	uint32 word = tuple->t_len | (flag ? FLAG_BIT : 0);
+
+	if (spill->file == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(context);
+
+		PrepareTempTablespaces();
+		spill->file = BufFileCreateTemp(false);
+		MemoryContextSwitchTo(caller);
+	}
+	BufFileWrite(spill->file, &word, sizeof(word));
+	BufFileWrite(spill->file, (char *) tuple + sizeof(word),
+				 tuple->t_len - sizeof(word));
+	if (is_copy)
+		pfree(tuple);
+}
+
+/* Returns false at the end of the file, if that may come here. */
+static bool
+read_exactly(BufFile *file, void *bytes, size_t size, bool may_end)
+{
+	const size_t read = BufFileRead(file, bytes, size);
+
+	if (read != size && (read > 0 || !may_end))
+		ereport(ERROR, errcode(ERRCODE_IO_ERROR),
+				errmsg("temporary file of spatial join ends too soon"));
+	return read > 0;
+}
+
+bool
+spill_read(Spill *spill, TupleTableSlot *row, bool *flag)
+{
+	MinimalTuple tuple;
+	uint32 word;
+
+	if (spill->file == NULL)
+		return false;
+	if (!spill->is_being_read && BufFileSeek(spill->file, 0, 0, SEEK_SET) != 0)
+		ereport(ERROR, errcode_for_file_access(),
+				errmsg("could not rewind temporary file of spatial join"));
+	spill->is_being_read = true;
+	if (!read_exactly(spill->file, &word, sizeof(word), true))
+		return false;
+
+	tuple = MemoryContextAlloc(row->tts_mcxt, word & ~FLAG_BIT);
+	tuple->t_len = word & ~FLAG_BIT;
+	read_exactly(spill->file, (char *) tuple + sizeof(word),
+				 tuple->t_len - sizeof(word), false);
+	ExecStoreMinimalTuple(tuple, row, true);
+	if (flag != NULL)
+		*flag = word & FLAG_BIT;
+	return true;
+}
+
+void
+spill_close(Spill *spill)
+{
+	if (spill->file != NULL)
+		BufFileClose(spill->file);
+	*spill = (Spill){0};
+}

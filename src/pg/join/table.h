@@ -1,0 +1,93 @@
+/*
+ * table.h
+ *	  The held rows of one batch: in memory, under a tree of their boxes.
+ *
+ * A row is held as it came, with any TOAST pointers.  Its shape is fetched and
+ * prepared when it first becomes a candidate, and then kept.
+ *
+ * Room for that is set aside by an estimate, which some shapes exceed.  If the
+ * table fills up all the same, the rows that have not been candidates yet wait
+ * for another turn, in which only the streamed rows that asked for them are
+ * tried again.  So nothing is ever evicted and prepared a second time.
+ */
+#ifndef DE9IM_TABLE_H
+#define DE9IM_TABLE_H
+
+#include "executor/tuptable.h"
+
+#include "pg/datum.h"
+#include "pg/index/boxes.h"
+
+/* The rest of the join's memory is for grids, file buffers and a directory. */
+#define TABLE_SHARE(memory_limit) ((memory_limit) / 4 * 3)
+
+typedef struct HeldRow
+{
+	FloatBox box;
+	MinimalTuple tuple;
+	Prepared *prepared; /* in its turn; NULL for a point or an unfit shape */
+	int32 srid;
+	uint32 turn : 31; /* 0 until it has been a candidate */
+	uint32 matched : 1;
+} HeldRow;
+
+/* What is known of a row before its shape is fetched. */
+typedef struct RowSummary
+{
+	Outline outline; /* empty, if the shape is NULL */
+	Size weight;	 /* bytes that holding it is likely to take */
+} RowSummary;
+
+typedef struct HeldTable
+{
+	ContextHost memory;	  /* has the rows and the tree */
+	ContextHost shapes;	  /* has the prepared shapes of this turn */
+	TupleTableSlot *slot; /* for a look into one row */
+	int shape_column;
+	bool prepares; /* else only boxes are compared */
+	Size capacity;
+
+	/* Item i of the tree is row i.  Rows with no box follow the items. */
+	ARRAY(HeldRow) rows;
+	BoxTree tree;
+	Size weight;
+	int turn; /* from 1 */
+} HeldTable;
+
+/* A shape that will not be prepared counts as one of size 0. */
+extern Size held_row_weight(Size tuple_size, Size shape_size);
+
+extern void table_init(HeldTable *table, TupleTableSlot *slot,
+					   int shape_column, bool prepares, Size memory_limit);
+extern void table_clear(HeldTable *table);
+extern RowSummary table_summarize(const HeldTable *table, TupleTableSlot *row);
+extern void table_add(HeldTable *table, TupleTableSlot *row,
+					  const RowSummary *summary);
+
+/* Builds the tree, after the last row is added. */
+extern void table_finish(HeldTable *table);
+
+/* Gives the present turn to a row that has had none, unless there is no room.
+ */
+extern bool table_admit(HeldTable *table, HeldRow *row);
+extern void table_next_turn(HeldTable *table);
+
+/* Forgets all matches, for another scan with the same rows. */
+extern void table_restart(HeldTable *table);
+
+/* The row, with all its columns at hand until the next call. */
+static inline TupleTableSlot *
+table_fetch(HeldTable *table, const HeldRow *row)
+{
+	ExecStoreMinimalTuple(row->tuple, table->slot, false);
+	slot_getallattrs(table->slot);
+	return table->slot;
+}
+
+static inline Datum
+table_fetch_shape(HeldTable *table, const HeldRow *row)
+{
+	return table_fetch(table, row)->tts_values[table->shape_column];
+}
+
+#endif /* DE9IM_TABLE_H */
