@@ -3,8 +3,9 @@
 
 # build_programs FLAVOUR: fills build/FLAVOUR, as test/Makefile describes.
 build_programs() {
-	MAKEFLAGS='' make --silent --directory="$ROOT" --file=test/Makefile \
-		--jobs="$(nproc)" FLAVOUR="$1" >&2
+	mkdir -p "$ROOT/build"
+	MAKEFLAGS='' flock "$ROOT/build/$1.lock" make --silent \
+		--directory="$ROOT" --file=test/Makefile --jobs="$(nproc)" FLAVOUR="$1" >&2
 }
 
 # tool NAME [ARGUMENT...]: runs a program of test/tools, optimised.
