@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
@@ -133,9 +134,12 @@ source_scan(const Source *source, RowVisitor visit, void *context)
 		Shape shape;
 		const char *problem;
 		const bool has_shape = source_scan_shape(scan, &shape, &problem);
+		const VisitedRow row = {
+			key_text(&scan->key_type, scan->key), has_shape ? &shape : NULL,
+			problem != NULL ? DatumGetByteaP(scan->geometry.value) : NULL};
 
-		visit(key_text(&scan->key_type, scan->key), has_shape ? &shape : NULL,
-			  context);
+		CHECK_FOR_INTERRUPTS();
+		visit(&row, context);
 		MemoryContextReset(CurrentMemoryContext);
 	}
 	source_scan_close(scan);

@@ -50,8 +50,14 @@ extern struct varlena *source_scan_shape(const SourceScan *scan, Shape *shape,
 /* A key as the id of a fault; NULL for a null one. */
 extern char *key_text(KeyType *type, NullableDatum key);
 
-/* The shape is NULL if the row has none, or an unreadable one. */
-typedef void (*RowVisitor)(const char *id, const Shape *shape, void *context);
+typedef struct VisitedRow
+{
+	const char *id;			 /* NULL for a null key */
+	const Shape *shape;		 /* NULL if the geometry is null or unreadable */
+	const bytea *unreadable; /* the geometry, if it is */
+} VisitedRow;
+
+typedef void (*RowVisitor)(const VisitedRow *row, void *context);
 
 /* A whole scan.  What a visit allocates in the current context is freed. */
 extern void source_scan(const Source *source, RowVisitor visit, void *context);
