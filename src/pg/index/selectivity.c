@@ -25,7 +25,7 @@
 #define DEFAULT_PARTNERS 2
 
 /* No more of each sample than this is tried in pairs. */
-#define JOIN_SAMPLE_BOXES 256
+#define JOIN_SAMPLE_BOXES 128
 
 /* Whether a row has a partner is not told by how many pairs there are. */
 #define MAX_SEMI_SELECTIVITY 0.9
@@ -54,6 +54,12 @@ read_sample(const VariableStatData *column)
 	return sample;
 }
 
+static Oid
+column_type(Node *column)
+{
+	return getBaseType(exprType(strip_relabels(column)));
+}
+
 /*
  * If the expression is a geometry column, returns PostGIS's && and presents
  * the shapes to it as geometries.
@@ -61,7 +67,7 @@ read_sample(const VariableStatData *column)
 static Oid
 recast_for_postgis(Node *column, List **shapes)
 {
-	const Oid type = getBaseType(exprType(strip_relabels(column)));
+	const Oid type = column_type(column);
 	const Oid overlap = geometry_overlap_operator(type);
 
 	if (OidIsValid(overlap))
@@ -88,6 +94,83 @@ sample_selectivity(const VariableStatData *column, const Const *constant)
 					: DEFAULT_MEETING_SELECTIVITY;
 }
 
+/*
+ * Equal boxes are not counted: in a self join they are one row, which the
+ * samples hold far more often than the pairs of the table do.  If no pair
+ * meets, the guess stands as far as the samples are too small to refute it.
+ */
+static Selectivity
+fraction_of_pairs(const Sample *a, const Sample *b, Selectivity guess)
+{
+	const int step_a = a->count / JOIN_SAMPLE_BOXES + 1;
+	const int step_b = b->count / JOIN_SAMPLE_BOXES + 1;
+	int pairs = 0;
+	int hits = 0;
+
+	for (int i = 0; i < a->count; i += step_a)
+	{
+		const Box box_a = widen_box(a->boxes[i]);
+
+		for (int j = 0; j < b->count; j += step_b, pairs++)
+		{
+			const Box box_b = widen_box(b->boxes[j]);
+
+			hits += box_meets(box_a, box_b) &&
+					!(box_covers(box_a, box_b) && box_covers(box_b, box_a));
+		}
+	}
+	return hits > 0 ? (double) hits / pairs : Min(guess, 1.0 / pairs);
+}
+
+/* The rows that the column is drawn from, before any filter. */
+static double
+layer_rows(const VariableStatData *column)
+{
+	if (column->rel == NULL)
+		return 1;
+	return clamp_row_est(Max(column->rel->tuples, column->rel->rows));
+}
+
+static Selectivity
+guess_selectivity(const VariableStatData *a, const VariableStatData *b)
+{
+	return Min(DEFAULT_PARTNERS / Min(layer_rows(a), layer_rows(b)), 1);
+}
+
+Selectivity
+typical_meeting_selectivity(PlannerInfo *root, Node *shape_a, Node *shape_b)
+{
+	VariableStatData a;
+	VariableStatData b;
+	Selectivity selectivity;
+
+	examine_variable(root, shape_a, 0, &a);
+	examine_variable(root, shape_b, 0, &b);
+	selectivity = guess_selectivity(&a, &b);
+	ReleaseVariableStats(a);
+	ReleaseVariableStats(b);
+	return selectivity;
+}
+
+/* Returns false, and changes nothing, unless both columns have a sample. */
+static bool
+compare_samples(const VariableStatData *a, const VariableStatData *b,
+				Selectivity *selectivity)
+{
+	Sample sample_a = read_sample(a);
+	Sample sample_b = read_sample(b);
+	const bool both = sample_a.count > 0 && sample_b.count > 0;
+
+	if (both)
+		*selectivity = Min(
+			fraction_of_pairs(&sample_a, &sample_b, guess_selectivity(a, b)) +
+				1 / Max(layer_rows(a), layer_rows(b)),
+			1);
+	free_attstatsslot(&sample_a.slot);
+	free_attstatsslot(&sample_b.slot);
+	return both;
+}
+
 Selectivity
 meeting_selectivity(PlannerInfo *root, List *shapes, int relid)
 {
@@ -107,70 +190,39 @@ meeting_selectivity(PlannerInfo *root, List *shapes, int relid)
 			restriction_selectivity(root, overlap, shapes, InvalidOid, relid);
 	else if (IsA(other, Const))
 		selectivity = sample_selectivity(&column, (Const *) other);
+	else
+	{
+		/* An index is probed with each row of another table. */
+		VariableStatData probes;
+
+		examine_variable(root, other, 0, &probes);
+		compare_samples(&column, &probes, &selectivity);
+		ReleaseVariableStats(probes);
+	}
 	ReleaseVariableStats(column);
 	return selectivity;
 }
 
-/*
- * Equal boxes are not counted: in a self join they are one row, which the
- * samples hold far more often than the pairs of the table do.
- */
-static Selectivity
-fraction_of_pairs(const Sample *a, const Sample *b)
+static bool
+is_analyzed_geometry(const VariableStatData *column)
 {
-	const int step_a = a->count / JOIN_SAMPLE_BOXES + 1;
-	const int step_b = b->count / JOIN_SAMPLE_BOXES + 1;
-	int pairs = 0;
-	int hits = 0;
-
-	for (int i = 0; i < a->count; i += step_a)
-	{
-		const Box box_a = widen_box(a->boxes[i]);
-
-		for (int j = 0; j < b->count; j += step_b, pairs++)
-		{
-			const Box box_b = widen_box(b->boxes[j]);
-
-			hits += box_meets(box_a, box_b) &&
-					!(box_covers(box_a, box_b) && box_covers(box_b, box_a));
-		}
-	}
-	return (double) hits / pairs;
-}
-
-/* The rows that the column is drawn from, before any filter. */
-static double
-layer_rows(const VariableStatData *column)
-{
-	if (column->rel == NULL)
-		return 1;
-	return clamp_row_est(Max(column->rel->tuples, column->rel->rows));
+	return HeapTupleIsValid(column->statsTuple) &&
+		   OidIsValid(geometry_overlap_operator(column_type(column->var)));
 }
 
 static Selectivity
 pair_selectivity(PlannerInfo *root, List *shapes, SpecialJoinInfo *join,
 				 const VariableStatData *a, const VariableStatData *b)
 {
-	const double fewer_rows = Min(layer_rows(a), layer_rows(b));
-	const double more_rows = Max(layer_rows(a), layer_rows(b));
-	Selectivity selectivity = DEFAULT_PARTNERS / fewer_rows;
-	Sample sample_a = read_sample(a);
-	Sample sample_b = read_sample(b);
+	Selectivity selectivity = guess_selectivity(a, b);
+	Oid overlap;
 
-	if (sample_a.count > 0 && sample_b.count > 0)
-		selectivity = fraction_of_pairs(&sample_a, &sample_b) + 1 / more_rows;
-	else if (sample_a.count == 0 && HeapTupleIsValid(a->statsTuple) &&
-			 sample_b.count == 0 && HeapTupleIsValid(b->statsTuple))
-	{
-		const Oid overlap = recast_for_postgis(a->var, &shapes);
-
-		if (OidIsValid(overlap))
-			selectivity = join_selectivity(root, overlap, shapes, InvalidOid,
-										   JOIN_INNER, join);
-	}
-	free_attstatsslot(&sample_a.slot);
-	free_attstatsslot(&sample_b.slot);
-	return Min(selectivity, 1);
+	if (compare_samples(a, b, &selectivity) || !is_analyzed_geometry(a) ||
+		!is_analyzed_geometry(b))
+		return selectivity;
+	overlap = recast_for_postgis(a->var, &shapes);
+	return join_selectivity(root, overlap, shapes, InvalidOid, JOIN_INNER,
+							join);
 }
 
 Selectivity

@@ -20,4 +20,8 @@ extern Selectivity meeting_join_selectivity(PlannerInfo *root, List *shapes,
 											JoinType type,
 											SpecialJoinInfo *join);
 
+/* From the sizes of the layers alone, if they cover the same ground. */
+extern Selectivity typical_meeting_selectivity(PlannerInfo *root,
+											   Node *shape_a, Node *shape_b);
+
 #endif /* DE9IM_SELECTIVITY_H */

@@ -120,7 +120,7 @@ batches_add(Batches *batches, TupleTableSlot *row, const RowSummary *summary)
 	keyed->tts_isnull[key] = false;
 	tuplesort_puttupleslot(batches->sort, ExecStoreVirtualTuple(keyed));
 	batches->row_count++;
-	batches->weight += summary->weight;
+	batches->weight += weight_total(summary->weight);
 }
 
 /* Makes room for the batches, and returns the rows to a directory entry. */
@@ -172,15 +172,15 @@ batches_cut(Batches *batches)
 		const RowSummary summary = table_summarize(batches->table, row);
 
 		CHECK_FOR_INTERRUPTS();
-		if (weight > 0 &&
-			weight + summary.weight > TABLE_SHARE(batches->memory_limit))
+		if (weight > 0 && weight + weight_total(summary.weight) >
+							  TABLE_SHARE(batches->memory_limit))
 		{
 			add_entry(batches, &entry);
 			batches->count++;
 			weight = 0;
 		}
 		spill_write(&batches->held, batches->memory.context, row, false);
-		weight += summary.weight;
+		weight += weight_total(summary.weight);
 		entry = box_join(entry, summary.outline.box);
 		if (++batches->batches[batches->count - 1].row_count % stride == 0)
 			add_entry(batches, &entry);

@@ -140,3 +140,14 @@ spatial_clause_implies(const SpatialClause *spatial, Node *clause)
 	return list_member(shapes, spatial->outer_shape) &&
 		   list_member(shapes, spatial->inner_shape);
 }
+
+bool
+clause_is_spatial(Node *clause)
+{
+	Call call;
+
+	return expression_get_call(clause, &call) &&
+		   call.function >= FirstNormalObjectId &&
+		   (function_is_ours(call.function) ||
+			is_postgis_box_test(clause, call));
+}

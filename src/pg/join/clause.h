@@ -23,4 +23,7 @@ extern bool find_spatial_clause(PlannerInfo *root, List *conditions,
 /* Whether the clause says only that the boxes of the same two shapes meet. */
 extern bool spatial_clause_implies(const SpatialClause *spatial, Node *clause);
 
+/* Whether the clause is a call of one of our functions, or PostGIS's &&. */
+extern bool clause_is_spatial(Node *clause);
+
 #endif /* DE9IM_CLAUSE_H */

@@ -124,8 +124,7 @@ hold_row(SpatialJoin *join, TupleTableSlot *row)
 	else if (!join->holds_left || !keeps_unmatched(join))
 		return;
 
-	if (join->batches == NULL && table->rows.count > 0 &&
-		table->weight + summary.weight > table->capacity)
+	if (join->batches == NULL && !table_can_take(table, summary.weight))
 	{
 		MemoryContext caller = MemoryContextSwitchTo(join->memory);
 

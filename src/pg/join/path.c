@@ -1,13 +1,9 @@
 /*
  * path.c
- *	  Offers the planner spatial joins, and says what they cost.
+ *	  Offers the planner spatial joins.
  */
 #include "postgres.h"
 
-#include <math.h>
-
-#include "executor/nodeHash.h"
-#include "miscadmin.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
@@ -15,29 +11,8 @@
 #include "optimizer/tlist.h"
 #include "utils/guc.h"
 
-#include "pg/join/clause.h"
+#include "pg/join/cost.h"
 #include "pg/join/join.h"
-#include "pg/join/table.h"
-
-/*
- * What a pair costs here, as a part of the cost of a call: the join has both
- * shapes at hand and prepared, where a call must find them.
- */
-#define PREPARED_COST_FRACTION 0.1
-
-/* One join that the planner is considering. */
-typedef struct JoinProblem
-{
-	PlannerInfo *root;
-	RelOptInfo *rel;
-	JoinType type;
-	SpatialClause spatial;
-	List *cheap; /* clauses, by JoinStage */
-	List *implied;
-	List *costly;
-	List *filter;
-	Selectivity meeting; /* the fraction of the pairs that are candidates */
-} JoinProblem;
 
 typedef struct JoinInput
 {
@@ -47,15 +22,6 @@ typedef struct JoinInput
 
 static bool enable_join = true;
 static set_join_pathlist_hook_type previous_hook = NULL;
-
-static Cost
-clause_cost(PlannerInfo *root, Node *clause)
-{
-	QualCost cost;
-
-	cost_qual_eval_node(&cost, clause, root);
-	return cost.per_tuple;
-}
 
 /* Makes the input give its shape as a column, and returns which. */
 static int
@@ -75,50 +41,6 @@ expose_shape(PlannerInfo *root, JoinInput *input)
 		root, input->path->parent, input->path,
 		set_pathtarget_cost_width(root, target));
 	return list_length(target->exprs) - 1;
-}
-
-/* Of writing the rows to a temporary file and reading them back. */
-static Cost
-spill_cost(const Path *input)
-{
-	const double bytes =
-		input->rows * (input->pathtarget->width + SizeofMinimalTupleHeader);
-
-	return 2 * seq_page_cost * ceil(bytes / BLCKSZ);
-}
-
-static void
-cost_spatial_join(const JoinProblem *join, const Path *streamed,
-				  const Path *held, Path *path)
-{
-	PlannerInfo *root = join->root;
-	const Size width = held->pathtarget->width;
-	const double depth = log2(held->rows + 1);
-	const double candidates = join->meeting * streamed->rows * held->rows;
-	const Cost per_candidate =
-		clause_cost(root, (Node *) join->cheap) +
-		clause_cost(root, (Node *) join->spatial.condition) *
-			PREPARED_COST_FRACTION;
-	const Cost per_row = clause_cost(root, (Node *) join->costly) +
-						 clause_cost(root, (Node *) join->filter) +
-						 cpu_tuple_cost + path->pathtarget->cost.per_tuple;
-	Cost build = held->rows * (cpu_tuple_cost + depth * cpu_operator_cost);
-	Cost run = streamed->rows * (1 + depth / 3) * cpu_operator_cost +
-			   candidates * per_candidate + path->rows * per_row;
-
-	if (held->rows * (double) held_row_weight(width, width) >
-		(double) get_hash_memory_limit())
-	{
-		build = 2 * build + 2 * spill_cost(held);
-		run += spill_cost(streamed);
-	}
-	path->startup_cost = held->total_cost + build + streamed->startup_cost +
-						 path->pathtarget->cost.startup;
-	path->total_cost = path->startup_cost + run + streamed->total_cost -
-					   streamed->startup_cost;
-#if PG_VERSION_NUM >= 180000
-	path->disabled_nodes = streamed->disabled_nodes + held->disabled_nodes;
-#endif
 }
 
 /* The path is partial if the streamed input is. */
@@ -270,6 +192,10 @@ consider_spatial_join(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
 	}
 	if (!find_spatial_clause(root, conditions, outer->relids, inner->relids,
 							 &join.spatial))
+		return;
+
+	if (index_is_better(&join, outer, inner) ||
+		(type == JOIN_INNER && index_is_better(&join, inner, outer)))
 		return;
 
 	sort_conditions(&join, conditions);

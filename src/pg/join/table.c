@@ -17,6 +17,12 @@
 #define CHUNK_OVERHEAD ((Size) 24)
 #define MIN_BLOCK_SIZE ((Size) 1024)
 
+/*
+ * A turn costs less than a batch: nothing is sorted, and the shapes that are
+ * asked for most come first.  But a streamed row may have to visit every turn.
+ */
+#define MAX_EXPECTED_TURNS 3
+
 /* The array of rows doubles, and the tree takes about as much again. */
 #define ROW_OVERHEAD (3 * sizeof(HeldRow) + CHUNK_OVERHEAD)
 
@@ -32,10 +38,21 @@ prepared_weight(Size shape_size)
 										: PREPARED_OVERHEAD + shape_size / 2;
 }
 
-Size
+Weight
 held_row_weight(Size tuple_size, Size shape_size)
 {
-	return ROW_OVERHEAD + MAXALIGN(tuple_size) + prepared_weight(shape_size);
+	return (Weight){ROW_OVERHEAD + MAXALIGN(tuple_size),
+					prepared_weight(shape_size)};
+}
+
+bool
+table_can_take(const HeldTable *table, Weight weight)
+{
+	const Weight sum = weight_add(table->weight, weight);
+
+	return table->rows.count == 0 ||
+		   (sum.rows <= table->capacity &&
+			sum.shapes / MAX_EXPECTED_TURNS <= table->capacity - sum.rows);
 }
 
 /* Of the copy that a shape needs unless it can be read in place. */
@@ -53,6 +70,7 @@ table_summarize(const HeldTable *table, TupleTableSlot *row)
 {
 	RowSummary summary = {.outline.box = EMPTY_BOX};
 	Size shape_size = 0;
+	Size fetched = 0;
 	Size size;
 
 	slot_getallattrs(row);
@@ -66,9 +84,10 @@ table_summarize(const HeldTable *table, TupleTableSlot *row)
 		summary.outline = datum_get_outline(shape);
 		if (table->prepares)
 			shape_size = toast_raw_datum_size(shape);
-		size += fetched_weight(shape, shape_size);
+		fetched = fetched_weight(shape, shape_size);
 	}
 	summary.weight = held_row_weight(size, shape_size);
+	summary.weight.shapes += fetched;
 	return summary;
 }
 
@@ -107,7 +126,7 @@ table_clear(HeldTable *table)
 	MemoryContextReset(table->shapes.context);
 	memset(&table->rows, 0, sizeof(table->rows));
 	boxtree_start(&table->tree, NULL);
-	table->weight = 0;
+	table->weight = (Weight){0};
 	table->turn = 1;
 }
 
@@ -123,7 +142,7 @@ table_add(HeldTable *table, TupleTableSlot *row, const RowSummary *summary)
 
 	MemoryContextSwitchTo(caller);
 	*ARRAY_PUSH(&table->memory.host, table->rows) = held;
-	table->weight += summary->weight;
+	table->weight = weight_add(table->weight, summary->weight);
 }
 
 void

@@ -5,10 +5,10 @@
  * A row is held as it came, with any TOAST pointers.  Its shape is fetched and
  * prepared when it first becomes a candidate, and then kept.
  *
- * Room for that is set aside by an estimate, which some shapes exceed.  If the
- * table fills up all the same, the rows that have not been candidates yet wait
- * for another turn, in which only the streamed rows that asked for them are
- * tried again.  So nothing is ever evicted and prepared a second time.
+ * When the prepared shapes fill the table, the rows that have not been
+ *candidates yet wait for another turn, in which only the streamed rows that
+ *asked for them are tried again.  So nothing is ever evicted and prepared a
+ *second time.
  */
 #ifndef DE9IM_TABLE_H
 #define DE9IM_TABLE_H
@@ -31,11 +31,18 @@ typedef struct HeldRow
 	uint32 matched : 1;
 } HeldRow;
 
+/* The bytes that holding some rows is likely to take. */
+typedef struct Weight
+{
+	Size rows;
+	Size shapes; /* once fetched and prepared */
+} Weight;
+
 /* What is known of a row before its shape is fetched. */
 typedef struct RowSummary
 {
 	Outline outline; /* empty, if the shape is NULL */
-	Size weight;	 /* bytes that holding it is likely to take */
+	Weight weight;
 } RowSummary;
 
 typedef struct HeldTable
@@ -50,12 +57,27 @@ typedef struct HeldTable
 	/* Item i of the tree is row i.  Rows with no box follow the items. */
 	ARRAY(HeldRow) rows;
 	BoxTree tree;
-	Size weight;
+	Weight weight;
 	int turn; /* from 1 */
 } HeldTable;
 
+static inline Size
+weight_total(Weight weight)
+{
+	return weight.rows + weight.shapes;
+}
+
+static inline Weight
+weight_add(Weight a, Weight b)
+{
+	return (Weight){a.rows + b.rows, a.shapes + b.shapes};
+}
+
 /* A shape that will not be prepared counts as one of size 0. */
-extern Size held_row_weight(Size tuple_size, Size shape_size);
+extern Weight held_row_weight(Size tuple_size, Size shape_size);
+
+/* Whether the table can take these rows too, in a few turns at most. */
+extern bool table_can_take(const HeldTable *table, Weight weight);
 
 extern void table_init(HeldTable *table, TupleTableSlot *slot,
 					   int shape_column, bool prepares, Size memory_limit);

@@ -1,0 +1,189 @@
+-- What a workload is, and how it is measured.
+--
+-- Every query gives one row, which must be the same for all forms of a
+-- workload.  A setup is not timed, and what it creates is dropped afterwards.
+
+-- de9im against PostGIS.  The target is for PostGIS's best time over de9im's.
+CREATE TABLE comparisons (
+	position serial,
+	suite text NOT NULL,
+	name text PRIMARY KEY,
+	target numeric,
+	setup text,
+	de9im text NOT NULL,
+	plain text NOT NULL,
+	expert text,
+	preparation text,	-- what the expert form needs first; its time is added
+	input_bytes text	-- a query for the size that bounds peak memory
+);
+
+-- de9im at a size and at ten times that.  format() puts the size in the setup.
+CREATE TABLE growths (
+	position serial,
+	name text PRIMARY KEY,
+	size integer NOT NULL,
+	setup text NOT NULL,
+	query text NOT NULL,
+	prelude text
+);
+
+-- One query, after each of two commands.
+CREATE TABLE contrasts (
+	position serial,
+	suite text NOT NULL,
+	name text PRIMARY KEY,
+	setup text,
+	query text NOT NULL,
+	before text NOT NULL,
+	after text NOT NULL
+);
+
+-- A query that is interrupted again and again.
+CREATE TABLE interruptions (
+	position serial,
+	name text PRIMARY KEY,
+	setup text,
+	query text NOT NULL
+);
+
+CREATE TABLE stages (
+	id serial PRIMARY KEY,
+	setup text
+);
+
+CREATE TABLE trials (
+	id serial PRIMARY KEY,
+	stage integer NOT NULL REFERENCES stages,
+	suite text NOT NULL,
+	name text NOT NULL,
+	form text NOT NULL,
+	prelude text,
+	query text NOT NULL,
+	milliseconds float8,
+	megabytes float8,
+	result text,
+	timed_out boolean NOT NULL DEFAULT false
+);
+
+CREATE VIEW disagreements AS
+SELECT name, string_agg(form || ' gives ' || result, ', ' ORDER BY id)
+FROM trials
+WHERE suite NOT IN ('growth', 'cancel') AND form NOT IN ('preparation', 'input')
+GROUP BY suite, name
+HAVING count(DISTINCT result) > 1 OR bool_or(timed_out AND form = 'de9im');
+
+CREATE VIEW catalogue AS
+SELECT 1 AS part, c.position, suite, name, setup, f.*
+FROM comparisons c, LATERAL (VALUES
+	(1, 'de9im', NULL, de9im),
+	(2, 'index', 'SET de9im.enable_join = off',
+		CASE WHEN suite IN ('matrices', 'predicates', 'points') THEN de9im END),
+	(3, 'plain', NULL, plain),
+	(4, 'preparation', NULL, preparation),
+	(5, 'expert', NULL, expert),
+	(6, 'input', NULL, input_bytes)) f (step, form, prelude, query)
+WHERE query IS NOT NULL
+UNION ALL
+SELECT 2, position, 'growth', name, format(setup, size * factor), factor, form, prelude, query
+FROM growths, (VALUES (1, 'before'), (10, 'after')) f (factor, form)
+UNION ALL
+SELECT 3, position, suite, name, setup, f.*, query
+FROM contrasts, LATERAL (VALUES (1, 'before', before), (2, 'after', after)) f
+UNION ALL
+SELECT 4, position, 'cancel', name, setup, 1, 'de9im', NULL, query
+FROM interruptions;
+
+-- Lists the trials of the chosen workloads and suites, or of all.  Those with
+-- the same setup share a stage.
+CREATE PROCEDURE schedule(chosen text[])
+	LANGUAGE plpgsql
+	AS $$
+DECLARE
+	unknown text := (SELECT min(word) FROM unnest(chosen) word
+					 WHERE NOT EXISTS (SELECT FROM catalogue WHERE word IN (suite, name)));
+BEGIN
+	IF unknown IS NOT NULL THEN
+		RAISE 'there is no workload or suite named "%"', unknown
+			USING HINT = (SELECT 'Choose from: ' || string_agg(DISTINCT word, ' ')
+						  FROM catalogue, unnest(ARRAY[suite, name]) word);
+	END IF;
+
+	CREATE TEMPORARY TABLE wanted AS
+	SELECT row_number() OVER (ORDER BY part, position, step) AS turn, *
+	FROM catalogue
+	WHERE chosen = '{}' OR chosen && ARRAY[suite, name];
+
+	INSERT INTO stages (setup)
+	SELECT setup FROM wanted GROUP BY setup ORDER BY min(turn);
+
+	INSERT INTO trials (stage, suite, name, form, prelude, query)
+	SELECT s.id, suite, name, form, prelude, query
+	FROM wanted w JOIN stages s ON s.setup IS NOT DISTINCT FROM w.setup
+	ORDER BY turn;
+END
+$$;
+
+CREATE FUNCTION milliseconds_since(start timestamptz) RETURNS float8
+	LANGUAGE sql
+	RETURN extract(epoch FROM clock_timestamp() - start) * 1000;
+
+-- A field of /proc/self/status.
+CREATE FUNCTION process_megabytes(field text) RETURNS float8
+	LANGUAGE sql
+	RETURN substring(pg_read_file('/proc/self/status'), field || ':\s*(\d+)')::float8 / 1024;
+
+-- Shared buffers and mapped libraries are not the query's.
+CREATE FUNCTION peak_megabytes() RETURNS float8
+	LANGUAGE sql
+	RETURN process_megabytes('VmHWM') - process_megabytes('RssShmem') -
+		process_megabytes('RssFile');
+
+-- Takes the median of three runs or more, or of fewer if they are slow.
+CREATE PROCEDURE time_trial(trial_id integer)
+	LANGUAGE plpgsql
+	AS $$
+DECLARE
+	trial trials := (SELECT t FROM trials t WHERE id = trial_id);
+	began timestamptz := clock_timestamp();
+	start timestamptz;
+	times float8[] := '{}';
+	answer record;
+BEGIN
+	BEGIN
+		LOOP
+			start := clock_timestamp();
+			IF trial.form = 'preparation' THEN
+				EXECUTE trial.query;
+			ELSE
+				EXECUTE trial.query INTO answer;
+				trial.result := answer::text;
+			END IF;
+			times := times || milliseconds_since(start);
+			EXIT WHEN trial.form IN ('preparation', 'input') OR milliseconds_since(began) >
+				CASE WHEN cardinality(times) < 3 THEN 4000 ELSE 700 END;
+		END LOOP;
+	EXCEPTION WHEN query_canceled THEN
+		trial.timed_out := times = '{}';
+		times := times || CASE WHEN trial.timed_out THEN ARRAY[milliseconds_since(start)] END;
+	END;
+
+	UPDATE trials
+	SET megabytes = peak_megabytes(), result = trial.result, timed_out = trial.timed_out,
+		milliseconds = (SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY t) FROM unnest(times) t)
+	WHERE id = trial_id;
+END
+$$;
+
+-- Repeats the query until statement_timeout strikes, and says how late it was.
+CREATE FUNCTION lateness(query text) RETURNS float8
+	LANGUAGE plpgsql
+	AS $$
+BEGIN
+	LOOP
+		EXECUTE query;
+	END LOOP;
+EXCEPTION WHEN query_canceled THEN
+	RETURN milliseconds_since(
+		statement_timestamp() + current_setting('statement_timeout')::interval);
+END
+$$;

@@ -1,0 +1,141 @@
+-- The measurements as Markdown.
+
+CREATE VIEW outcomes AS
+SELECT c.position, c.suite, c.name, c.target, ours.result,
+	ours.milliseconds AS de9im, indexed.milliseconds AS by_index,
+	plain.milliseconds AS plain, plain.timed_out AS plain_timed_out, e.expert,
+	best.milliseconds / ours.milliseconds AS ratio,
+	plain.timed_out AND e.expert IS NULL AS ratio_is_bound,
+	ours.megabytes AS de9im_megabytes, plain.megabytes AS postgis_megabytes,
+	4 * trim(input.result, '()')::float8 / 2 ^ 20 + 32 AS megabytes_allowed
+FROM comparisons c
+	JOIN trials ours ON (ours.suite, ours.name, ours.form) = (c.suite, c.name, 'de9im')
+	JOIN trials plain ON (plain.suite, plain.name, plain.form) = (c.suite, c.name, 'plain')
+	LEFT JOIN trials indexed ON (indexed.name, indexed.form) = (c.name, 'index')
+	LEFT JOIN trials input ON (input.name, input.form) = (c.name, 'input'),
+	LATERAL (SELECT sum(milliseconds) AS expert FROM trials t
+			 WHERE t.name = c.name AND form IN ('preparation', 'expert')) e,
+	LATERAL least(plain.milliseconds, e.expert) best (milliseconds);
+
+CREATE VIEW changes AS
+SELECT b.id, suite, name, b.milliseconds AS before, a.milliseconds AS after,
+	b.megabytes AS megabytes_before, a.megabytes AS megabytes_after
+FROM trials b JOIN trials a USING (suite, name)
+WHERE b.form = 'before' AND a.form = 'after';
+
+CREATE FUNCTION figure(value float8) RETURNS text
+	LANGUAGE sql
+	RETURN to_char(value, CASE WHEN abs(value) < 1.995 THEN 'FM0.00'
+		WHEN abs(value) < 19.95 THEN 'FM90.0' ELSE 'FM999,999,990' END);
+
+CREATE FUNCTION times(ratio float8) RETURNS text
+	LANGUAGE sql
+	RETURN figure(ratio) || '×';
+
+CREATE FUNCTION verdict(goal text, is_met boolean) RETURNS text
+	LANGUAGE sql
+	RETURN goal || CASE WHEN is_met THEN '' ELSE ' **missed**' END;
+
+CREATE FUNCTION table_row(VARIADIC cells text[]) RETURNS text
+	LANGUAGE sql
+	RETURN '| ' || array_to_string(cells, ' | ', '') || E' |\n';
+
+-- NULL if there are no rows.
+CREATE FUNCTION section(title text, headings text[], rows text) RETURNS text
+	LANGUAGE sql
+	RETURN E'### ' || title || E'\n\n' || table_row(VARIADIC headings) ||
+		'|---|' || repeat('---:|', cardinality(headings) - 1) || E'\n' || rows || E'\n';
+
+CREATE FUNCTION comparison_section(title text, VARIADIC suites text[]) RETURNS text
+	LANGUAGE sql
+BEGIN ATOMIC
+	SELECT section(title,
+		'{workload,result,de9im ms,PostGIS plain ms,PostGIS expert ms,ratio,target,de9im MB,PostGIS plain MB}',
+		string_agg(table_row(name, replace(translate(result, '()"', ''), ',', '; '), figure(de9im),
+			CASE WHEN plain_timed_out THEN '> ' ELSE '' END || figure(plain), figure(expert),
+			CASE WHEN ratio_is_bound THEN '> ' ELSE '' END || '**' || times(ratio) || '**',
+			verdict(target || '×', ratio >= target),
+			figure(de9im_megabytes) || coalesce(' of ' ||
+				verdict(figure(megabytes_allowed), de9im_megabytes < megabytes_allowed), ''),
+			figure(postgis_megabytes)), '' ORDER BY position))
+	FROM outcomes WHERE suite = ANY (suites);
+END;
+
+CREATE FUNCTION summary_section() RETURNS text
+	LANGUAGE sql
+BEGIN ATOMIC
+	SELECT section('Summary', '{measure,ratio,target}',
+		string_agg(table_row(measure, '**' || times(ratio) || '**',
+			verdict(target || '×', ratio >= target)), '' ORDER BY place))
+	FROM (
+		SELECT place, measure, exp(avg(ln(ratio))) AS ratio, m.target
+		FROM (VALUES (1, 'All joins, geometric mean', '{matrices,predicates,points}'::text[], 6),
+					 (2, 'Joins on a predicate, geometric mean', '{predicates}', 2.5)
+			 ) m (place, measure, suites, target)
+			JOIN comparisons c ON c.suite = ANY (suites)
+			LEFT JOIN outcomes USING (name)
+		GROUP BY place, measure, m.target
+		HAVING count(ratio) = count(*)
+		UNION ALL
+		SELECT 3, 'points_in_countries, against the plain query', plain / de9im, 8
+		FROM outcomes WHERE name = 'points_in_countries') s;
+END;
+
+CREATE FUNCTION index_section() RETURNS text
+	LANGUAGE sql
+BEGIN ATOMIC
+	SELECT section('Joins through the index, with `de9im.enable_join = off`',
+		'{workload,de9im ms,ratio}',
+		string_agg(table_row(name, figure(by_index), times(ratio * de9im / by_index)), ''
+				   ORDER BY position))
+	FROM outcomes WHERE by_index IS NOT NULL;
+END;
+
+CREATE FUNCTION growth_section() RETURNS text
+	LANGUAGE sql
+BEGIN ATOMIC
+	SELECT section('Ten times the vertices or rows',
+		'{workload,size,ms,ms at 10×,growth,limit,MB,MB at 10×}',
+		string_agg(table_row(name, figure(size), figure(before), figure(after),
+			times(after / before), verdict('15×', after / before <= 15),
+			figure(megabytes_before), figure(megabytes_after)), '' ORDER BY position))
+	FROM changes JOIN growths USING (name) WHERE suite = 'growth';
+END;
+
+CREATE FUNCTION contrast_section(title text, of_suite text, first text, second text) RETURNS text
+	LANGUAGE sql
+BEGIN ATOMIC
+	SELECT section(title, ARRAY['workload', first || ', ms', second || ', ms', 'speed-up'],
+		string_agg(table_row(name, figure(before), figure(after), times(before / after)), ''
+				   ORDER BY id))
+	FROM changes WHERE suite = of_suite;
+END;
+
+CREATE FUNCTION cancel_section() RETURNS text
+	LANGUAGE sql
+BEGIN ATOMIC
+	SELECT section('Thirty cancels in one connection',
+		'{workload,longest delay ms,limit,MB gained}',
+		string_agg(table_row(name, figure(milliseconds), verdict('100', milliseconds <= 100),
+			figure(megabytes)), '' ORDER BY id))
+	FROM trials WHERE suite = 'cancel';
+END;
+
+CREATE FUNCTION report(processor text, cores integer, compiler text, commit text) RETURNS text
+	LANGUAGE sql
+	RETURN concat(
+		format(E'\nMeasured on %s with %s cores: de9im %s built by %s, PostgreSQL %s, PostGIS %s, GEOS %s.\n\n',
+			processor, cores, commit, compiler, split_part(current_setting('server_version'), ' ', 1),
+			postgis_lib_version(), split_part(postgis_geos_version(), '-', 1)),
+		summary_section(),
+		comparison_section('Joins', 'matrices', 'predicates', 'points'),
+		index_section(),
+		comparison_section('Hard shapes', 'hard'),
+		comparison_section('Five million stored matrices', 'text'),
+		comparison_section('Topology checks', 'qa'),
+		growth_section(),
+		contrast_section('Two processes', 'parallel', 'one', 'two'),
+		contrast_section('Queries that want few rows', 'few', 'join node off', 'on'),
+		contrast_section('Planning a query that does not use de9im', 'planning',
+			'library not loaded', 'loaded'),
+		cancel_section());

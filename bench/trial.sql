@@ -1,0 +1,29 @@
+-- Runs :trial, and prints a line of progress.
+
+SELECT suite = 'cancel' AS interrupts, query FROM trials WHERE id = :trial \gset
+SELECT prelude FROM trials WHERE id = :trial \gexec
+
+\if :interrupts
+	-- The first run loads the libraries and fills the catalog caches.
+	:query \g /dev/null
+	SELECT process_megabytes('RssAnon') AS memory_before \gset
+	CREATE TEMPORARY TABLE delays (delay float8);
+
+	SELECT format('SET statement_timeout = %s', 5 + 3 * i),
+		format('INSERT INTO delays SELECT lateness(%L)', :'query'),
+		'RESET statement_timeout'
+	FROM generate_series(0, 29) i \gexec
+
+	UPDATE trials
+	SET milliseconds = (SELECT max(delay) FROM delays),
+		megabytes = process_megabytes('RssAnon') - :memory_before
+	WHERE id = :trial;
+\else
+	SET statement_timeout = :'timeout';
+	CALL time_trial(:trial);
+\endif
+
+SELECT format('%-11s %-26s %-12s %10s ms %5s MB  %s', suite, name, form,
+	round(milliseconds::numeric, 2), round(megabytes),
+	CASE WHEN timed_out THEN 'timed out' ELSE left(result, 40) END)
+FROM trials WHERE id = :trial;

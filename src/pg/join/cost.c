@@ -1,0 +1,147 @@
+/*
+ * cost.c
+ *	  What a spatial join costs, and when an index does better.
+ *
+ * The rival is a nested loop over an index, for which PostGIS assumes that
+ * each probe finds a ten-thousandth of the table.  That is far too little when
+ * two layers are joined whole.  So the work that both plans must do, fetching
+ * and relating the shapes of each candidate pair, is not charged here either.
+ * It is far too much for a few rows of a large layer.  So that case is
+ * recognized, and left to the index.
+ */
+#include "postgres.h"
+
+#include <math.h>
+
+#include "miscadmin.h"
+#include "optimizer/cost.h"
+#include "optimizer/optimizer.h"
+
+#include "pg/index/selectivity.h"
+#include "pg/join/cost.h"
+#include "pg/join/table.h"
+
+/* Pages that a probe of an index reads, beyond those that all probes share. */
+#define PAGES_PER_PROBE 2
+
+/* The rows that one probe finds tend to share pages. */
+#define COST_PER_PARTNER (seq_page_cost / 4)
+
+Cost
+clause_cost(PlannerInfo *root, Node *clause)
+{
+	QualCost cost;
+
+	cost_qual_eval_node(&cost, clause, root);
+	return cost.per_tuple;
+}
+
+static bool
+needs_batches(const Path *held)
+{
+	const Size width = held->pathtarget->width;
+
+	return held->rows * (double) weight_total(held_row_weight(width, width)) >
+		   (double) TABLE_SHARE(get_hash_memory_limit());
+}
+
+void
+cost_spatial_join(const JoinProblem *join, const Path *streamed,
+				  const Path *held, Path *path)
+{
+	PlannerInfo *root = join->root;
+	const double depth = log2(held->rows + 1);
+	const double candidates = join->meeting * streamed->rows * held->rows;
+	const Cost per_row = clause_cost(root, (Node *) join->costly) +
+						 clause_cost(root, (Node *) join->filter) +
+						 cpu_tuple_cost + path->pathtarget->cost.per_tuple;
+	Cost per_held = cpu_tuple_cost + depth * cpu_operator_cost;
+	Cost per_streamed = (1 + depth / BOXTREE_FANOUT) * cpu_operator_cost;
+	Cost per_candidate = cpu_operator_cost;
+
+	if (join->cheap != NIL)
+		per_candidate +=
+			cpu_tuple_cost + clause_cost(root, (Node *) join->cheap);
+	if (needs_batches(held))
+	{
+		per_held *= 3;
+		per_streamed += 2 * cpu_operator_cost;
+	}
+
+	path->startup_cost = held->total_cost + held->rows * per_held +
+						 streamed->startup_cost +
+						 path->pathtarget->cost.startup;
+	path->total_cost = path->startup_cost + streamed->total_cost -
+					   streamed->startup_cost + streamed->rows * per_streamed +
+					   candidates * per_candidate + path->rows * per_row;
+#if PG_VERSION_NUM >= 180000
+	path->disabled_nodes = streamed->disabled_nodes + held->disabled_nodes;
+#endif
+}
+
+static bool
+probes_spatial_index(const Path *path)
+{
+	ListCell *cell;
+
+	if (IsA(path, BitmapHeapPath))
+		return probes_spatial_index(((BitmapHeapPath *) path)->bitmapqual);
+	if (IsA(path, AppendPath))
+	{
+		foreach(cell, ((AppendPath *) path)->subpaths)
+		{
+			if (probes_spatial_index(lfirst(cell)))
+				return true;
+		}
+	}
+	else if (IsA(path, IndexPath))
+	{
+		foreach(cell, ((IndexPath *) path)->indexclauses)
+		{
+			const RestrictInfo *condition =
+				lfirst_node(IndexClause, cell)->rinfo;
+
+			if (bms_overlap(condition->clause_relids, PATH_REQ_OUTER(path)) &&
+				clause_is_spatial((Node *) condition->clause))
+				return true;
+		}
+	}
+	return false;
+}
+
+static bool
+can_be_probed(const RelOptInfo *indexed, const RelOptInfo *probes)
+{
+	ListCell *cell;
+
+	if (!enable_nestloop || !(enable_indexscan || enable_bitmapscan))
+		return false;
+	foreach(cell, indexed->pathlist)
+	{
+		const Path *path = lfirst(cell);
+
+		if (path->param_info != NULL &&
+			bms_is_subset(PATH_REQ_OUTER(path), probes->relids) &&
+			probes_spatial_index(path))
+			return true;
+	}
+	return false;
+}
+
+bool
+index_is_better(const JoinProblem *join, const RelOptInfo *probes,
+				const RelOptInfo *indexed)
+{
+	double partners;
+	Cost per_probe;
+
+	if (!can_be_probed(indexed, probes))
+		return false;
+	partners = indexed->tuples *
+			   typical_meeting_selectivity(join->root,
+										   (Node *) join->spatial.outer_shape,
+										   (Node *) join->spatial.inner_shape);
+	per_probe =
+		PAGES_PER_PROBE * random_page_cost + partners * COST_PER_PARTNER;
+	return probes->rows * per_probe < indexed->cheapest_total_path->total_cost;
+}
