@@ -101,6 +101,13 @@ leaf_is_consistent(StrategyNumber strategy, Box key, Box query)
 	}
 }
 
+static bool
+may_lead_to_empty(const GISTENTRY *entry, Box key)
+{
+	return GIST_LEAF(entry) ? box_covers(ORIGIN, key)
+							: box_covers(key, ORIGIN);
+}
+
 PG_FUNCTION_INFO_V1(de9im_gist_consistent);
 
 Datum
@@ -116,15 +123,20 @@ de9im_gist_consistent(PG_FUNCTION_ARGS)
 	if (strategy == RTSameStrategyNumber && box_is_empty(query))
 		query = ORIGIN;
 
+	/* In some of its releases, one contains and lies within everything. */
+	*recheck = true;
+	if ((strategy == RTContainsStrategyNumber ||
+		 strategy == RTContainedByStrategyNumber) &&
+		(box_is_empty(query) || may_lead_to_empty(entry, key)))
+		PG_RETURN_BOOL(true);
+
 	if (!box_meets(key, query))
 		PG_RETURN_BOOL(false);
-
-	*recheck = true;
 	if (!GIST_LEAF(entry) || !box_is_bounded(key) || !box_is_bounded(query))
 		PG_RETURN_BOOL(true);
 
-	*recheck =
-		strategy == InteriorsMeetStrategyNumber || box_covers(ORIGIN, key);
+	*recheck = strategy == InteriorsMeetStrategyNumber ||
+			   may_lead_to_empty(entry, key);
 	PG_RETURN_BOOL(leaf_is_consistent(strategy, key, query));
 }
 

@@ -9,6 +9,7 @@
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
 #include "optimizer/tlist.h"
+#include "partitioning/partbounds.h"
 #include "utils/guc.h"
 
 #include "pg/join/cost.h"
@@ -166,6 +167,42 @@ join_is_supported(const PlannerInfo *root, const RelOptInfo *rel,
 		   type == JOIN_ANTI;
 }
 
+static bool
+has_foreign_partition(const RelOptInfo *rel)
+{
+	for (int i = 0; rel->part_rels != NULL && i < rel->nparts; i++)
+	{
+		if (rel->part_rels[i] != NULL && rel->part_rels[i]->fdwroutine != NULL)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A server that has both inputs can run this same join on them, and spares the
+ * transfer.  The estimates of postgres_fdw are too coarse to show that.
+ */
+static bool
+is_joined_remotely(const RelOptInfo *rel, const RelOptInfo *outer,
+				   const RelOptInfo *inner)
+{
+	const PartitionScheme scheme = rel->part_scheme;
+	ListCell *cell;
+
+	foreach(cell, rel->pathlist)
+	{
+		if (IsA(lfirst(cell), ForeignPath))
+			return true;
+	}
+
+	/* Each pair of partitions will come to the hook by itself. */
+	return scheme != NULL && has_foreign_partition(outer) &&
+		   outer->boundinfo != NULL && inner->boundinfo != NULL &&
+		   partition_bounds_equal(scheme->partnatts, scheme->parttyplen,
+								  scheme->parttypbyval, outer->boundinfo,
+								  inner->boundinfo);
+}
+
 static void
 consider_spatial_join(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
 					  RelOptInfo *inner, JoinType type,
@@ -194,7 +231,8 @@ consider_spatial_join(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
 							 &join.spatial))
 		return;
 
-	if (index_is_better(&join, outer, inner) ||
+	if (is_joined_remotely(rel, outer, inner) ||
+		index_is_better(&join, outer, inner) ||
 		(type == JOIN_INNER && index_is_better(&join, inner, outer)))
 		return;
 

@@ -1,0 +1,144 @@
+-- When the join node is chosen, what it reports, and the memory that it takes.
+CREATE SCHEMA join_plans;
+SELECT set_config('search_path', 'join_plans, ' || current_setting('search_path'), false) AS path \gset
+
+CREATE FUNCTION square(x float8, y float8, side float8) RETURNS de9im_shape
+	LANGUAGE sql IMMUTABLE PARALLEL SAFE
+	RETURN format('POLYGON((%1$s %2$s,%3$s %2$s,%3$s %4$s,%1$s %4$s,%1$s %2$s))', x, y, x + side, y + side);
+
+-- The topmost join node of a query that has run, or NULL.
+CREATE FUNCTION node(query text) RETURNS jsonb
+	LANGUAGE plpgsql AS $$
+DECLARE
+	plan jsonb;
+BEGIN
+	EXECUTE 'EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) ' || query INTO plan;
+	RETURN jsonb_path_query_first(plan, 'strict $.** ? (@."Custom Plan Provider" == "de9im Join")');
+END $$;
+
+-- 10,000 unit cells, and 100 districts of 100 cells each.
+CREATE TABLE cells AS
+SELECT 100 * y + x AS id, square(x, y, 1) AS geom
+FROM generate_series(0, 99) x, generate_series(0, 99) y;
+CREATE TABLE districts AS
+SELECT 10 * y + x AS id, square(10 * x, 10 * y, 10) AS geom
+FROM generate_series(0, 9) x, generate_series(0, 9) y;
+ALTER TABLE cells ADD PRIMARY KEY (id);
+ANALYZE cells, districts;
+
+-- The first query of a connection.
+\connect
+SET search_path = :path;
+EXPLAIN (COSTS OFF)
+SELECT * FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom) AND d.id < c.id;
+SET max_parallel_workers_per_gather = 0;
+
+EXPLAIN (COSTS OFF)
+SELECT * FROM cells c WHERE NOT EXISTS (SELECT FROM districts d WHERE de9im_within(c.geom, d.geom));
+EXPLAIN (COSTS OFF)
+SELECT * FROM districts d LEFT JOIN cells c ON d.geom &&# c.geom WHERE c.id IS DISTINCT FROM 7;
+
+-- Along each axis a district's box meets 12 cells, or 11 at the rim: 118 * 118.
+SELECT n -> 'Candidates' AS candidates, n -> 'Matches' AS matches, n -> 'Batches' AS batches
+FROM node('SELECT FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom)') n;
+
+-- The counts are those of all processes.
+BEGIN;
+SET LOCAL max_parallel_workers_per_gather = 2;
+SET LOCAL parallel_setup_cost = 0;
+SET LOCAL min_parallel_table_scan_size = 0;
+SELECT n -> 'Parallel Aware' AS parallel, n -> 'Candidates' AS candidates, n -> 'Matches' AS matches
+FROM node('SELECT count(*) FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom)') n;
+COMMIT;
+
+-- Where it could be wrong it is not offered, and a few rows use the index.
+CREATE INDEX ON cells USING gist (geom);
+SELECT node(query) IS NOT NULL AS chosen, query FROM unnest(ARRAY[
+	'SELECT FROM districts d JOIN cells c ON de9im_touches(d.geom, c.geom)',
+	'SELECT FROM districts a JOIN districts b ON de9im_disjoint(a.geom, b.geom)',
+	$$SELECT FROM districts a JOIN districts b ON de9im_relate(a.geom, b.geom, '******FF*')$$,
+	'SELECT FROM districts a JOIN districts b ON a.geom &&# b.geom OR a.id = b.id',
+	'SELECT FROM districts a JOIN districts b ON a.geom &&# square(b.id, random(), 1) WHERE a.id < 5',
+	'SELECT FROM districts a JOIN districts b ON a.geom &&# b.geom FOR SHARE OF a',
+	'UPDATE districts a SET id = a.id FROM districts b WHERE a.geom &&# b.geom',
+	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom) WHERE a.id = 505',
+	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom) WHERE a.id < 10',
+	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom) LIMIT 3']) query;
+
+SET de9im.enable_join = off;
+SELECT node('SELECT FROM districts d JOIN cells c ON de9im_touches(d.geom, c.geom)') IS NULL AS off;
+RESET de9im.enable_join;
+
+-- Segments take several times the memory prepared that they do stored.
+CREATE TABLE hatches AS
+SELECT i AS id, format('MULTILINESTRING(%s)', string_agg(
+	format('(%1$s %2$s,%1$s %3$s)', i % 20 + j / 256.0, i / 20 + 0.25, i / 20 + 0.75), ','))::de9im_shape AS geom
+FROM generate_series(0, 399) i, generate_series(1, 200) j GROUP BY i;
+ANALYZE hatches;
+
+BEGIN;
+SET LOCAL work_mem = '256kB';
+SET LOCAL hash_mem_multiplier = 2;
+SET LOCAL enable_nestloop = off;
+SELECT n -> 'Matches' AS matches, (n -> 'Batches')::integer > 1 AS in_batches,
+	(n -> 'Peak Memory Usage')::integer BETWEEN 256 AND 512 AS within_limit
+FROM unnest(ARRAY[
+	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom)',
+	'SELECT FROM cells c JOIN hatches h ON de9im_contains(c.geom, h.geom)',
+	'SELECT FROM hatches a JOIN hatches b ON de9im_intersects(a.geom, b.geom)']) query, node(query) n;
+
+-- A cursor keeps its temporary files from one fetch to the next.
+DECLARE pairs SCROLL CURSOR FOR
+SELECT a.id - b.id AS difference FROM cells a JOIN cells b ON de9im_equals(a.geom, b.geom);
+FETCH 2 FROM pairs;
+MOVE 9997 IN pairs;
+FETCH 2 FROM pairs;
+FETCH BACKWARD 2 FROM pairs;
+DECLARE kept CURSOR WITH HOLD FOR
+SELECT d.id - c.id / 1000 * 10 - c.id % 100 / 10 AS difference
+FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom);
+FETCH 1 FROM kept;
+COMMIT;
+MOVE 9998 IN kept;
+FETCH ALL FROM kept;
+CLOSE kept;
+
+-- A generic plan runs again with other parameters.
+SET plan_cache_mode = force_generic_plan;
+PREPARE inside(integer) AS
+SELECT count(*) FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom) AND d.id + c.id * 0 < $1;
+SELECT node('EXECUTE inside(1)') IS NOT NULL AS chosen;
+EXECUTE inside(3);
+EXECUTE inside(50);
+RESET plan_cache_mode;
+
+-- Differing SRIDs and unfit shapes are errors, however far away they lie.
+CREATE TABLE strays (id integer, geom de9im_shape);
+INSERT INTO strays SELECT i, format('SRID=4326;POINT(%s 500)', i) FROM generate_series(1, 100) i;
+ANALYZE strays;
+EXPLAIN (COSTS OFF) SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom);
+SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom);
+UPDATE strays SET geom = 'POINT(500 500)';
+UPDATE strays SET geom = 'CIRCULARSTRING(500 500,501 501,502 500)' WHERE id = 50;
+SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom);
+SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom) AND s.id + d.id * 0 <> 50;
+
+-- Each SRID may be paired with itself.
+UPDATE strays SET geom = format('SRID=%s;POINT(%s 0)', 32601 + id % 2, id / 2);
+SELECT count(*) FROM strays a JOIN strays b ON de9im_equals(a.geom, b.geom) AND (a.id + b.id) % 2 = 0;
+
+-- Row security applies to both inputs.
+CREATE ROLE regress_de9im_joiner;
+GRANT USAGE ON SCHEMA join_plans TO regress_de9im_joiner;
+GRANT SELECT ON districts, cells TO regress_de9im_joiner;
+ALTER TABLE districts ENABLE ROW LEVEL SECURITY;
+ALTER TABLE cells ENABLE ROW LEVEL SECURITY;
+CREATE POLICY southern ON districts USING (id < 50);
+CREATE POLICY even ON cells USING (id % 2 = 0);
+SET ROLE regress_de9im_joiner;
+SELECT node('SELECT FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom)') -> 'Matches' AS matches;
+RESET ROLE;
+
+SET client_min_messages = warning;
+DROP SCHEMA join_plans CASCADE;
+DROP ROLE regress_de9im_joiner;
