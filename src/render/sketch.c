@@ -55,8 +55,6 @@ sketch_add_point(Sketch *sketch, Vertex vertex)
 void
 sketch_add(Sketch *sketch, const Prepared *shape)
 {
-	if (!view_shows(&sketch->view, shape->box))
-		return;
 	for (uint32_t i = 0; i < shape->chain_count; i++)
 	{
 		sketch->host->poll(sketch->host);

@@ -1,0 +1,66 @@
+-- de9im_report
+CREATE FUNCTION pg_temp.found(pattern text) RETURNS SETOF text AS $$
+	SELECT array_to_string(regexp_matches(de9im_report(), pattern, 'g'), ' | ')
+$$ LANGUAGE sql;
+CREATE FUNCTION pg_temp.box(x1 float8, y1 float8, x2 float8, y2 float8) RETURNS de9im_shape
+	RETURN format('POLYGON((%1$s %2$s,%3$s %2$s,%3$s %4$s,%1$s %4$s,%1$s %2$s))', x1, y1, x2, y2);
+\set verdict 'SELECT pg_temp.found($$<p[^>]*>((?:There|No|\\d+ fault)[^<]*)$$) AS verdict;'
+
+:verdict
+
+-- Pair n overlaps by n/32, and twenty rows have no geometry.
+CREATE TABLE plots (id text PRIMARY KEY, geom de9im_shape);
+INSERT INTO plots
+	SELECT side || n, pg_temp.box(n * 10 + shift, 0, n * 10 + shift + 4, 4)
+	FROM generate_series(1, 20) AS n, LATERAL (VALUES ('a', 0), ('b', 4 - n / 32.0)) AS pair (side, shift);
+INSERT INTO plots SELECT 'void' || n FROM generate_series(10, 29) AS n;
+SELECT de9im_add_rule('plots', 'must_not_overlap', 'plots');
+:verdict
+SELECT pg_temp.found('<td>(not run.*?)\n');
+SELECT name, faults FROM de9im_run();
+SELECT de9im_accept(fault_id, 'a shared wall') FROM de9im_faults WHERE id = 'a20';
+SELECT de9im_add_rule('later', 'must_be_valid', 'plots');
+:verdict
+SELECT de9im_drop_rule('later');
+
+-- Half of the cards go to the farthest-reaching faults, and half to those with
+-- no reach.  A fault with a place has a picture of its rows and a close-up.
+SELECT substring(card FROM '<p>\D*(\d+)') AS n,
+	(SELECT count(*) FROM regexp_matches(card, '<svg', 'g')) AS pictures
+FROM pg_temp.found('<article.*?</article>') AS card;
+SELECT pg_temp.found('<summary>([^<]*)') AS listings;
+SELECT count(*) AS maps FROM pg_temp.found('<svg class="map"');
+
+-- In the first card, a19 spans 190 to 194 and b19 193.40625 to 197.40625, at
+-- 752 / 7.40625 units of the picture to one of the layer, from 88.
+SELECT pg_temp.found('<g class="(a|b|fault)">\n<path [^>]* d="([^"]*)"') OFFSET 1 LIMIT 3;
+
+-- Every link leads to a place in the page, and nothing is fetched.
+SELECT count(*) > 1 AS has_links, bool_and(strpos(de9im_report(), ' id="' || substr(link, 2) || '"') > 0) AS all_inside
+FROM pg_temp.found('href="([^"]*)"') AS link;
+SELECT pg_temp.found('src=|url\(|@import|://');
+
+-- Without its layer, the report still shows the faults.
+DROP TABLE plots;
+SELECT pg_temp.found('<p>(The layers[^<]*)');
+SELECT count(*) AS pictures FROM pg_temp.found('<svg');
+SELECT de9im_drop_rule('plots');
+
+-- Names, ids and reasons stay text.
+\set markup '<x>&lt;"''{id}%s'
+CREATE TABLE :"markup" (id text, geom de9im_shape);
+INSERT INTO :"markup" SELECT :'markup' || E'\n' || n, 'POINT(1e308 -1e308)' FROM generate_series(1, 6) AS n;
+SELECT de9im_add_rule(:'markup', 'must_be_disjoint', quote_ident(:'markup')::regclass);
+SELECT faults FROM de9im_run();
+SELECT de9im_accept(min(fault_id), :'markup') FROM de9im_faults;
+SELECT DISTINCT pg_temp.found('&#60;x[^ <]*%s(?:&#9226;)?') COLLATE "C" AS escaped ORDER BY 1;
+SELECT pg_temp.found('<x|&lt;|\minf\M|\mnan\M');
+
+-- With every fault accepted, there is a map but no card.
+SELECT count(de9im_accept(fault_id, 'known')) FROM de9im_faults;
+:verdict
+SELECT pg_temp.found('<svg class="\w+"|<article');
+
+SELECT de9im_drop_rule(:'markup');
+DROP TABLE :"markup";
+ALTER SEQUENCE de9im_fault_ids RESTART;
