@@ -68,7 +68,7 @@ count_boxes(Host *host, const Prepared *shape, Scale x, Scale y)
 {
 	const int width = x.cells + 1;
 	const size_t size = (size_t) width * (size_t) (y.cells + 1) * sizeof(int);
-	int *counts = memset(host_allocate(host, size), 0, size);
+	int *counts = host_allocate_zeros(host, size);
 
 	for (uint32_t item = 0; item < shape->tree.count; item++)
 	{

@@ -36,6 +36,12 @@ grow_star(Star *star)
 	star->capacity *= 2;
 }
 
+static inline bool
+points_lower(const Vertex *from, const Vertex *to)
+{
+	return to->y < from->y || (to->y == from->y && to->x > from->x);
+}
+
 static inline void
 add_ray(Star *star, int shape, const Vertex *from, const Vertex *to, int step)
 {
@@ -48,7 +54,7 @@ add_ray(Star *star, int shape, const Vertex *from, const Vertex *to, int step)
 	ray->to = to;
 	ray->shape = (uint8_t) shape;
 	ray->step = (int8_t) step;
-	ray->lower = to->y < from->y || (to->y == from->y && to->x > from->x);
+	ray->lower = points_lower(from, to);
 }
 
 static inline int
@@ -308,4 +314,24 @@ star_examine_pair(Star *star, const Segment segments[2], Vertex vertex)
 		depths[i] = depth_from_rays(star, i);
 	label_rays(star, depths, at_site);
 	label_centre(star, region_of(at_site[0]), region_of(at_site[1]));
+}
+
+const Ray *
+star_find(const Star *star, const Vertex *from, const Vertex *to)
+{
+	const Ray sought = {
+		.from = from, .to = to, .lower = points_lower(from, to)};
+	size_t low = 0;
+	size_t high = star->count - 1;
+
+	while (low < high)
+	{
+		const size_t middle = low + (high - low) / 2;
+
+		if (compare_angles(&star->rays[middle], &sought) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return &star->rays[low];
 }

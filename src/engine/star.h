@@ -55,4 +55,8 @@ extern void star_examine(Star *star, Prepared *const shapes[2],
 extern void star_examine_pair(Star *star, const Segment segments[2],
 							  Vertex vertex);
 
+/* The leading ray in the direction of a segment that leaves the site. */
+extern const Ray *star_find(const Star *star, const Vertex *from,
+							const Vertex *to);
+
 #endif /* DE9IM_STAR_H */

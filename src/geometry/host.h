@@ -11,6 +11,7 @@
 #define DE9IM_HOST_H
 
 #include <stddef.h>
+#include <string.h>
 
 typedef int (*Comparator)(const void *a, const void *b, void *context);
 
@@ -36,6 +37,12 @@ static inline void *
 host_allocate(Host *host, size_t size)
 {
 	return host->resize(host, NULL, size);
+}
+
+static inline void *
+host_allocate_zeros(Host *host, size_t size)
+{
+	return memset(host_allocate(host, size), 0, size);
 }
 
 static inline void

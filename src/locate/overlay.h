@@ -27,6 +27,10 @@ typedef unsigned CellSet;
 extern StoredShape overlay_cells(Host *host, Prepared *a, Prepared *b,
 								 BoundaryRule rule, CellSet cells);
 
+/* The same for each cell before EE, at little more than the cost of one. */
+extern void overlay_each_cell(Host *host, Prepared *a, Prepared *b,
+							  BoundaryRule rule, StoredShape parts[CELL_EE]);
+
 /*
  * Returns the bounded faces outside a shape's area, as a multipolygon.  The
  * shape may be a collection of areas that overlap, or come from prepare_paths.

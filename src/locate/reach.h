@@ -10,7 +10,10 @@
 
 #include "engine/prepared.h"
 
-/* The greatest distance from a point of the part to the target; not empty. */
+/*
+ * The greatest distance from a point of the part, which lies outside the
+ * target's area, to the target, which is not empty.
+ */
 extern double reach_outside(Host *host, Prepared *part, Prepared *target);
 
 /*

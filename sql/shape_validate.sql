@@ -1,0 +1,39 @@
+-- What makes a shape invalid, and where
+
+\pset format unaligned
+\pset tuples_only on
+
+-- Valid shapes give no rows
+SELECT count(*) AS shapes, count(reason) AS defects FROM (VALUES
+	('POINT EMPTY'),
+	('MULTIPOINT(1 1,1 1)'),
+	('LINESTRING(0 0,2 2,2 0,0 2,2 0)'),
+	('POLYGON((0 0,0 0,1 0,2 0,0 1,0 0,0 0))'),
+	('POLYGON((0 0,6 0,6 6,0 6,0 0),(3 0,4 2,2 2,3 0),(4 2,5 3,4 3,4 2))'),
+	('POLYGON((0 0,6 0,6 6,0 6,0 0),(3 3,4 2,2 2,3 3),(3 3,5 3,5 4,3 3),(3 3,1 3,1 4,3 3))'),
+	('MULTIPOLYGON(((0 0,2 0,1 1,2 2,0 2,0 0)),((2 0,3 0,3 2,2 2,2 0)))'),
+	('MULTIPOLYGON(((0 0,9 0,9 9,0 9,0 0),(1 1,5 1,5 5,1 5,1 1)),((3 1,5 3,1 3,3 1)))'),
+	('GEOMETRYCOLLECTION(POLYGON((0 0,2 0,0 2,0 0)),POLYGON((0 0,3 0,0 1,0 0)))')
+) AS valid (shape) LEFT JOIN LATERAL de9im_validate(shape) ON true;
+
+SELECT name, reason, location FROM (VALUES
+	('curve', 'CIRCULARSTRING(0 0,1 1,2 0)'),
+	('infinity', 'LINESTRING(0 0,Infinity 1)'),
+	('dot', 'SRID=4326;LINESTRING(1 2,1 2)'),
+	('open', 'POLYGON((0 0,1 0,0 1))'),
+	('needle', 'POLYGON((0 0,1 0,1 0,0 0))'),
+	('bow tie', 'POLYGON((0 0,2 2,2 0,0 2,0 0))'),
+	('bow tie at a vertex', 'POLYGON((0 0,1 1,2 2,2 0,1 1,0 2,0 0))'),
+	('pinched', 'POLYGON((0 0,4 0,4 4,2 0,0 4,0 0))'),
+	('spike', 'POLYGON((0 0,4 0,4 4,9 9,4 4,0 4,0 0))'),
+	('flat', 'POLYGON((0 0,1 0,2 0,3 0,0 0))'),
+	('hole across the shell', 'POLYGON((0 0,4 0,4 4,0 4,0 0),(3 1,5 1,5 3,3 1))'),
+	('hole along the shell', 'POLYGON((0 0,4 0,4 4,0 4,0 0),(1 0,2 0,2 1,1 0))'),
+	('stray hole', 'POLYGON((0 0,4 0,0 4,0 0),(3 3,4 3,3 4,3 3))'),
+	('no shell', 'POLYGON(EMPTY,(3 3,4 3,3 4,3 3))'),
+	('hole in a hole', 'POLYGON((0 0,9 0,9 9,0 9,0 0),(1 1,8 1,1 8,1 1),(2 2,3 2,2 3,2 2))'),
+	('split', 'POLYGON((0 0,4 0,4 4,0 4,0 0),(2 0,3 2,2 4,1 2,2 0))'),
+	('parts side by side', 'MULTIPOLYGON(((0 0,1 0,1 1,1 2,0 0)),((1 0,2 0,1 2,1 1,1 0)))'),
+	('inscribed part', 'MULTIPOLYGON(((0 0,4 0,4 4,0 4,0 0)),((2 0,4 2,0 2,2 0)))'),
+	('two members', 'GEOMETRYCOLLECTION(POLYGON((0 0,2 2,2 0,0 2,0 0)),POLYGON((0 0,4 0,0 4,0 0),(3 3,4 3,3 4,3 3)))')
+) AS invalid (name, shape) LEFT JOIN LATERAL de9im_validate(shape) ON true;
