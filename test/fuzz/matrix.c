@@ -7,7 +7,7 @@
 
 #include "matrix/matrix.h"
 #include "support/check.h"
-#include "support/fuzz.h"
+#include "support/exercise.h"
 
 static bool
 is_nine_of(Span text, const char *symbols)

@@ -7,7 +7,8 @@
 #include "oracle/oracle.h"
 #include "support/agreement.h"
 #include "support/check.h"
-#include "support/fuzz.h"
+#include "support/defects.h"
+#include "support/exercise.h"
 
 static void
 check_pair(Pair pair)
@@ -16,6 +17,7 @@ check_pair(Pair pair)
 	Subject *a;
 	Subject *b;
 
+	REQUIRE(validates_like_oracle(pair.a) && validates_like_oracle(pair.b));
 	if (oracle_is_fit(pair.a) && oracle_is_fit(pair.b))
 	{
 		REQUIRE(agrees_with_oracle(&random, pair));

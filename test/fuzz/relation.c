@@ -6,7 +6,7 @@
 #include "matrix/relation.h"
 
 #include "support/check.h"
-#include "support/fuzz.h"
+#include "support/exercise.h"
 
 #define MATRICES 4
 

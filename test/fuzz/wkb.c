@@ -4,7 +4,7 @@
  */
 #include "geometry/reader.h"
 #include "support/check.h"
-#include "support/fuzz.h"
+#include "support/exercise.h"
 #include "support/test_host.h"
 
 int

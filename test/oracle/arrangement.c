@@ -13,6 +13,10 @@
 #include "oracle/oracle.h"
 #include "oracle/rational.h"
 
+/* A and B, and a window that divides the plane in two. */
+#define FIGURES 3
+#define WINDOW 2
+
 typedef enum Place
 {
 	INSIDE,
@@ -31,7 +35,7 @@ typedef struct Presence
 typedef struct Node
 {
 	ExactPoint point;
-	Presence presence[2];
+	Presence presence[FIGURES];
 } Node;
 
 /* The segments of one line, or of all the rings of one polygon. */
@@ -58,6 +62,8 @@ typedef struct Surroundings
 	bool is_on_line;
 	bool is_covered[2]; /* to the right or above; and on the other side */
 } Surroundings;
+
+static const Figure nothing = {FIGURE_COLLECTION};
 
 static Node *
 add_node(Arrangement *arrangement, ExactPoint point)
@@ -130,7 +136,7 @@ merge_equal_nodes(Arrangement *arrangement)
 			*++kept = *node;
 			continue;
 		}
-		for (int which = 0; which < 2; which++)
+		for (int which = 0; which < FIGURES; which++)
 		{
 			Presence *presence = &kept->presence[which];
 
@@ -143,13 +149,14 @@ merge_equal_nodes(Arrangement *arrangement)
 }
 
 static Arrangement
-arrange(const Figure *a, const Figure *b)
+arrange(const Figure *a, const Figure *b, const Figure *window)
 {
 	Arrangement arrangement = {0};
 	const ExactSegment *segments;
 
 	add_figure(&arrangement, a, 0);
 	add_figure(&arrangement, b, 1);
+	add_figure(&arrangement, window, WINDOW);
 	segments = arrangement.segments.items;
 	for (size_t i = 0; i < arrangement.segments.count; i++)
 	{
@@ -219,9 +226,12 @@ look_around(const Arrangement *arrangement, const ExactPoint *point, int which)
 }
 
 static void
-note(char *matrix, Place in_a, Place in_b, char dimension)
+note(SplitVerdict *split, int rule, const Place places[FIGURES],
+	 char dimension)
 {
-	char *cell = &matrix[3 * in_a + in_b];
+	Verdict *verdict =
+		places[WINDOW] == OUTSIDE ? &split->elsewhere : &split->in_window;
+	char *cell = &verdict->matrix[rule][3 * places[0] + places[1]];
 
 	if (*cell == 'F' || *cell < dimension)
 		*cell = dimension;
@@ -229,13 +239,14 @@ note(char *matrix, Place in_a, Place in_b, char dimension)
 
 /* Notes an edge and the faces beside it, and tells its ends what they end. */
 static void
-visit_edge(const Arrangement *arrangement, Node *from, Node *to, char *matrix)
+visit_edge(const Arrangement *arrangement, Node *from, Node *to,
+		   SplitVerdict *split)
 {
 	ExactPoint middle = exact_midpoint(&from->point, &to->point);
-	Place edge[2];
-	Place faces[2][2];
+	Place edge[FIGURES];
+	Place faces[2][FIGURES];
 
-	for (int which = 0; which < 2; which++)
+	for (int which = 0; which < FIGURES; which++)
 	{
 		const Surroundings around = look_around(arrangement, &middle, which);
 		const bool is_border = around.is_covered[0] != around.is_covered[1];
@@ -256,16 +267,25 @@ visit_edge(const Arrangement *arrangement, Node *from, Node *to, char *matrix)
 		for (int side = 0; side < 2; side++)
 			faces[side][which] = around.is_covered[side] ? INSIDE : OUTSIDE;
 	}
-	note(matrix, edge[0], edge[1], '1');
-	for (int side = 0; side < 2; side++)
-		note(matrix, faces[side][0], faces[side][1], '2');
+	for (int rule = 0; rule < ORACLE_RULES; rule++)
+	{
+		note(split, rule, edge, '1');
+		note(split, rule, faces[0], '2');
+		note(split, rule, faces[1], '2');
+	}
 	exact_point_clear(&middle);
 }
 
-static void
-visit_edges(const Arrangement *arrangement, char matrix[10])
+static SplitVerdict
+visit_edges(const Arrangement *arrangement)
 {
-	memcpy(matrix, "FFFFFFFF2", 10);
+	SplitVerdict split;
+
+	for (int rule = 0; rule < ORACLE_RULES; rule++)
+	{
+		strcpy(split.in_window.matrix[rule], "FFFFFFFFF");
+		strcpy(split.elsewhere.matrix[rule], "FFFFFFFF2");
+	}
 	for (size_t i = 0; i < arrangement->segments.count; i++)
 	{
 		const ExactSegment *segment = &arrangement->segments.items[i];
@@ -276,17 +296,18 @@ visit_edges(const Arrangement *arrangement, char matrix[10])
 		{
 			if (exact_segment_has(segment, &to->point))
 			{
-				visit_edge(arrangement, from, to, matrix);
+				visit_edge(arrangement, from, to, &split);
 				from = to;
 			}
 		}
 	}
+	return split;
 }
 
 /* Where a node is under each rule, once the edges have been visited. */
 static void
 place_node(const Arrangement *arrangement, const Node *node, int which,
-		   Place places[ORACLE_RULES])
+		   Place places[ORACLE_RULES][FIGURES])
 {
 	const Presence *presence = &node->presence[which];
 	const int ends = presence->line_ends;
@@ -301,52 +322,70 @@ place_node(const Arrangement *arrangement, const Node *node, int which,
 	for (int rule = 0; rule < ORACLE_RULES; rule++)
 	{
 		if (is_covered)
-			places[rule] = INSIDE;
+			places[rule][which] = INSIDE;
 		else if (presence->is_area_border || ends_are_border[rule])
-			places[rule] = BORDER;
+			places[rule][which] = BORDER;
 		else
-			places[rule] = presence->is_occupied ? INSIDE : OUTSIDE;
+			places[rule][which] = presence->is_occupied ? INSIDE : OUTSIDE;
 	}
+}
+
+SplitVerdict
+oracle_relate_in(const Figure *a, const Figure *b, const Figure *window)
+{
+	Arrangement arrangement = arrange(a, b, window);
+	SplitVerdict split = visit_edges(&arrangement);
+
+	for (size_t i = 0; i < arrangement.node_count; i++)
+	{
+		Place places[ORACLE_RULES][FIGURES];
+
+		for (int which = 0; which < FIGURES; which++)
+			place_node(&arrangement, &arrangement.nodes[i], which, places);
+		for (int rule = 0; rule < ORACLE_RULES; rule++)
+			note(&split, rule, places[rule], '0');
+	}
+	arrangement_clear(&arrangement);
+	return split;
 }
 
 Verdict
 oracle_relate(const Figure *a, const Figure *b)
 {
-	Arrangement arrangement = arrange(a, b);
-	Verdict verdict;
+	return oracle_relate_in(a, b, &nothing).elsewhere;
+}
 
-	visit_edges(&arrangement, verdict.matrix[0]);
-	for (int rule = 1; rule < ORACLE_RULES; rule++)
-		memcpy(verdict.matrix[rule], verdict.matrix[0], 10);
+bool
+oracle_needs_rounding(const Figure *a, const Figure *b)
+{
+	Arrangement arrangement = arrange(a, b, &nothing);
+	bool needs_rounding = false;
 
 	for (size_t i = 0; i < arrangement.node_count; i++)
 	{
-		Place in_a[ORACLE_RULES];
-		Place in_b[ORACLE_RULES];
+		const ExactPoint *point = &arrangement.nodes[i].point;
+		ExactPoint near = exact_point(point->near);
 
-		place_node(&arrangement, &arrangement.nodes[i], 0, in_a);
-		place_node(&arrangement, &arrangement.nodes[i], 1, in_b);
-		for (int rule = 0; rule < ORACLE_RULES; rule++)
-			note(verdict.matrix[rule], in_a[rule], in_b[rule], '0');
+		needs_rounding |= exact_point_compare(point, &near) != 0;
+		exact_point_clear(&near);
 	}
 	arrangement_clear(&arrangement);
-	return verdict;
+	return needs_rounding;
 }
 
 void
 oracle_locate(const Figure *figure, const Figure *multipoint, char *places)
 {
-	Arrangement arrangement = arrange(figure, multipoint);
-	char matrix[10];
+	Arrangement arrangement = arrange(figure, multipoint, &nothing);
 
-	visit_edges(&arrangement, matrix);
+	visit_edges(&arrangement);
 	for (size_t i = 0; i < multipoint->count; i++)
 	{
 		ExactPoint point = exact_point(multipoint->parts[i]->positions[0]);
-		Place by_rule[ORACLE_RULES];
+		Place by_rule[ORACLE_RULES][FIGURES];
 
 		place_node(&arrangement, node_at(&arrangement, &point), 0, by_rule);
-		places[i] = "IBE"[by_rule[0]];
+		places[i] = "IBE"[by_rule[0][0]];
 		exact_point_clear(&point);
 	}
 	arrangement_clear(&arrangement);

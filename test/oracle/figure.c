@@ -96,3 +96,21 @@ figure_has_length(const Figure *leaf)
 	}
 	return false;
 }
+
+static void
+extract_into(Figure *collection, const Figure *figure, FigureKind kind)
+{
+	if (figure->kind == kind && figure->count > 0)
+		figure_add_part(collection, figure_copy(figure));
+	for (size_t i = 0; !figure_is_leaf(figure) && i < figure->count; i++)
+		extract_into(collection, figure->parts[i], kind);
+}
+
+Figure *
+figure_extract(const Figure *figure, FigureKind kind)
+{
+	Figure *collection = figure_new(FIGURE_COLLECTION);
+
+	extract_into(collection, figure, kind);
+	return collection;
+}

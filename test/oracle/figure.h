@@ -68,6 +68,9 @@ extern void figure_remove(Figure *figure, size_t index);
 /* Whether a leaf has two different positions. */
 extern bool figure_has_length(const Figure *leaf);
 
+/* A collection of copies of its points, lines or polygons, if not empty. */
+extern Figure *figure_extract(const Figure *figure, FigureKind kind);
+
 /* Returns NULL for text that is not the WKT of a figure. */
 extern Figure *figure_read(const char *text);
 

@@ -17,6 +17,19 @@ typedef struct Verdict
 /* Both figures must be fit. */
 extern Verdict oracle_relate(const Figure *a, const Figure *b);
 
+/* The matrices of the part of the plane in a third figure, and of the rest. */
+typedef struct SplitVerdict
+{
+	Verdict in_window;
+	Verdict elsewhere;
+} SplitVerdict;
+
+extern SplitVerdict oracle_relate_in(const Figure *a, const Figure *b,
+									 const Figure *window);
+
+/* Whether some of their segments cross at a point that no doubles can name. */
+extern bool oracle_needs_rounding(const Figure *a, const Figure *b);
+
 /* Writes 'I', 'B' or 'E' for each point of a multipoint, under rule 1. */
 extern void oracle_locate(const Figure *figure, const Figure *multipoint,
 						  char *places);

@@ -41,6 +41,8 @@ choose_step(Random *random, LatticeKind kind, int side)
 
 	switch (kind)
 	{
+		case LATTICE_DIVISIBLE:
+			return 27.0 * 25 * 7 * 11 * 13 * 17 * 19 * 23 * 29;
 		case LATTICE_DECIMAL:
 			return RANDOM_ITEM(random, decimal);
 		case LATTICE_HUGE:
@@ -62,8 +64,8 @@ place_lines(Random *random, LatticeKind kind, int side, double step,
 
 	for (int i = 0; i <= side; i++)
 	{
-		if (kind == LATTICE_INTEGER)
-			lines[i] = i;
+		if (kind == LATTICE_INTEGER || kind == LATTICE_DIVISIBLE)
+			lines[i] = i * step;
 		else if (kind == LATTICE_HUGE)
 			lines[i] = (i - side / 2.0) * step;
 		else if (kind == LATTICE_TINY)
@@ -87,7 +89,7 @@ place_lines(Random *random, LatticeKind kind, int side, double step,
 Lattice
 lattice_new(Random *random, LatticeKind kind, int side)
 {
-	Lattice lattice = {.side = side, .cosine = 1};
+	Lattice lattice = {.kind = kind, .side = side, .cosine = 1};
 	double step = choose_step(random, kind, side);
 
 	for (int axis = 0; axis < 2; axis++)

@@ -13,18 +13,20 @@
 typedef enum LatticeKind
 {
 	LATTICE_INTEGER,
-	LATTICE_DECIMAL,  /* what looks collinear is not quite */
-	LATTICE_ROTATED,  /* nor is what looks level */
-	LATTICE_HUGE,	  /* products overflow, and so may differences */
-	LATTICE_TINY,	  /* products underflow; down to subnormals */
-	LATTICE_ADJACENT, /* no double lies between two grid lines */
-	LATTICE_MIXED,	  /* every magnitude at once */
+	LATTICE_DIVISIBLE, /* most crossings need no rounding */
+	LATTICE_DECIMAL,   /* what looks collinear is not quite */
+	LATTICE_ROTATED,   /* nor is what looks level */
+	LATTICE_HUGE,	   /* products overflow, and so may differences */
+	LATTICE_TINY,	   /* products underflow; down to subnormals */
+	LATTICE_ADJACENT,  /* no double lies between two grid lines */
+	LATTICE_MIXED,	   /* every magnitude at once */
 	LATTICE_KINDS
 } LatticeKind;
 
 /* Columns and rows run from 0 to side. */
 typedef struct Lattice
 {
+	LatticeKind kind;
 	int side;
 	double lines[2][LATTICE_MAX_SIDE + 1];
 	double cosine;

@@ -10,6 +10,7 @@
 #include "oracle/oracle.h"
 #include "support/agreement.h"
 #include "support/check.h"
+#include "support/defects.h"
 #include "support/table.h"
 
 enum
@@ -65,6 +66,9 @@ check_case(Random *random, const Row *row, bool has_matrix)
 	}
 	complaint = has_matrix ? check_valid_case(random, row, pair, a, b)
 						   : check_invalid_case(random, pair, a, b);
+	if (a->prepared != NULL && b->prepared != NULL &&
+		!(validates_like_oracle(pair.a) && validates_like_oracle(pair.b)))
+		complaint = "the oracle finds another validity";
 	if (complaint != NULL)
 		printf("%s: %s\n", row->fields[ID], complaint);
 	subject_free(a);

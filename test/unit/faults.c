@@ -10,6 +10,7 @@
 #include "geometry/reader.h"
 #include "support/agreement.h"
 #include "support/check.h"
+#include "support/exercise.h"
 
 /* Enough for a large shape to gain its grid. */
 #define PROBES 150
@@ -55,6 +56,14 @@ relate(void *context)
 
 	relate_matrix(&job->work.host, job->a->prepared, job->b->prepared,
 				  BOUNDARY_MOD2);
+}
+
+static void
+locate(void *context)
+{
+	Job *job = context;
+
+	locate_everything(&job->work.host, job->a, job->b);
 }
 
 /* Each attempt starts from shapes just prepared, so that no point is missed.
@@ -113,7 +122,8 @@ trial(Random *random)
 	scene.allows_invalid = random_one_in(random, 4);
 	pair = scene_pair(&scene);
 	survives = survives_every_fault(pair, read_and_prepare) &&
-			   survives_every_fault(pair, relate);
+			   survives_every_fault(pair, relate) &&
+			   survives_every_fault(pair, locate);
 	pair_free(pair);
 	return survives;
 }

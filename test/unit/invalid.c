@@ -5,6 +5,7 @@
  */
 #include "support/agreement.h"
 #include "support/check.h"
+#include "support/exercise.h"
 
 /* Enough points for a large shape to gain its grid. */
 #define MANY_PROBES 1500
@@ -33,6 +34,7 @@ static bool
 trial(Random *random)
 {
 	Scene scene = scene_new(random, 100);
+	TestHost work = test_host();
 	Pair pair;
 	Subject *a;
 	Subject *b;
@@ -54,6 +56,9 @@ trial(Random *random)
 		(fresh & MATRIX_CONTACT) != 0)
 		complaint = "the shapes meet, and their boxes do not";
 	upholds(complaint, pair);
+	if (random_one_in(random, 10))
+		locate_everything(&work.host, a, b);
+	REQUIRE(work.block_count == 0);
 	subject_free(a);
 	subject_free(b);
 	pair_free(pair);

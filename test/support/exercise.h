@@ -1,14 +1,17 @@
 /*
- * fuzz.h
- *	  What the fuzzers share.
+ * exercise.h
+ *	  Puts any shape through the product, with no oracle to judge the results.
  */
-#ifndef TEST_FUZZ_H
-#define TEST_FUZZ_H
+#ifndef TEST_EXERCISE_H
+#define TEST_EXERCISE_H
 
-#include "geometry/builder.h"
+#include "support/subject.h"
 
 /* libFuzzer calls this with each input. */
 extern int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Calls all of src/locate on two prepared shapes, and drops the results. */
+extern void locate_everything(Host *host, Subject *a, Subject *b);
 
 /* Does all that the product does with a shape, whatever the shape holds. */
 extern void exercise_shape(const Shape *shape);
@@ -16,4 +19,4 @@ extern void exercise_shape(const Shape *shape);
 /* The same for a reader's result, which must also survive a trip as WKB. */
 extern void exercise_stored(StoredShape stored);
 
-#endif /* TEST_FUZZ_H */
+#endif /* TEST_EXERCISE_H */

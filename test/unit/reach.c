@@ -1,0 +1,91 @@
+/*
+ * reach.c
+ *	  How far a part reaches, against dense sampling.
+ */
+#include "locate/reach.h"
+
+#include <float.h>
+#include <stdio.h>
+
+#include "locate/overlay.h"
+#include "oracle/distance.h"
+#include "support/agreement.h"
+#include "support/check.h"
+
+static bool
+is_near(const char *name, Length found, Range truth, Pair pair)
+{
+	const Length precision =
+		figure_precision(pair.a) + figure_precision(pair.b);
+
+	/* The true value may be too great for a double. */
+	if (found >= 0.99 * truth.least - precision &&
+		fminl(found, DBL_MAX / 2) <= truth.greatest + precision)
+		return true;
+	printf("%Lg, not between %Lg and %Lg, is the ", found, truth.least,
+		   truth.greatest);
+	return upholds(name, pair);
+}
+
+static bool
+measures_outside(Host *host, Pair pair, Subject *a, Subject *b)
+{
+	return is_near(
+		"reach outside", reach_outside(host, a->prepared, b->prepared),
+		greatest_distance(pair.a, pair.b, distance_to_figure), pair);
+}
+
+static bool
+measures_inside(Host *host, Pair pair, Subject *a, Subject *b)
+{
+	Subject *part =
+		subject_adopt(host, overlay_cells(host, a->prepared, b->prepared,
+										  BOUNDARY_MOD2, CELL_BIT(CELL_II)));
+	Figure *figure = figure_of_shape(&part->shape);
+	const bool is_right =
+		part->prepared->dimension < 0 ||
+		is_near("reach inside",
+				reach_inside(host, part->prepared, b->prepared),
+				greatest_distance(figure, pair.b, distance_to_outline),
+				(Pair){figure, pair.b});
+
+	figure_free(figure);
+	subject_free(part);
+	return is_right;
+}
+
+static bool
+measures_across(Host *host, Figure *figure, Subject *area)
+{
+	return is_near("half width", reach_across(host, area->prepared) / 2,
+				   greatest_distance(figure, figure, distance_to_outline),
+				   (Pair){figure, figure});
+}
+
+static bool
+trial(Random *random)
+{
+	Scene scene = scene_new(random, NEVER_LARGE);
+	const Pair pair = scene_pair(&scene);
+	Subject *a = subject_of(pair.a, "");
+	Subject *b = subject_of(pair.b, "");
+	TestHost work = test_host();
+	bool is_right = true;
+
+	if (a->prepared->dimension >= 0 && b->prepared->dimension >= 0)
+		is_right = measures_outside(&work.host, pair, a, b);
+	if (is_right && b->prepared->dimension == 2 && !b->prepared->layered)
+		is_right = measures_inside(&work.host, pair, a, b) &&
+				   measures_across(&work.host, pair.b, b);
+	REQUIRE(work.block_count == 0);
+	subject_free(a);
+	subject_free(b);
+	pair_free(pair);
+	return is_right;
+}
+
+int
+main(int argc, char **argv)
+{
+	return run_trials(argc, argv, 200, trial);
+}
