@@ -1,0 +1,39 @@
+-- Topology checks on tables
+
+-- These read tables that the planner cannot see, temporary ones among them.
+CREATE FUNCTION de9im_check(
+	rule text,
+	layer regclass,
+	other regclass DEFAULT NULL,
+	tolerance float8 DEFAULT 0,
+	id_column text DEFAULT NULL,
+	geom_column text DEFAULT NULL,
+	other_id_column text DEFAULT NULL,
+	other_geom_column text DEFAULT NULL)
+	RETURNS TABLE (id text, other_id text, matrix text, location de9im_shape,
+		reach float8, message text)
+	AS 'MODULE_PATHNAME'
+	LANGUAGE C STABLE PARALLEL UNSAFE COST 10000;
+COMMENT ON FUNCTION de9im_check(text, regclass, regclass, float8, text, text, text, text) IS
+	'the faults of a layer under a topology rule, with the place and reach of each';
+
+-- With rule of type name, untyped arguments still choose the function above.
+CREATE FUNCTION de9im_check(rule name, layer regclass, other numeric)
+	RETURNS TABLE (id text, other_id text, matrix text, location de9im_shape,
+		reach float8, message text)
+	AS 'MODULE_PATHNAME', 'de9im_misplaced_tolerance'
+	LANGUAGE C STABLE PARALLEL SAFE;
+COMMENT ON FUNCTION de9im_check(name, regclass, numeric) IS
+	'raises an error that says how to give a tolerance';
+
+CREATE FUNCTION de9im_neighbours(
+	layer regclass,
+	relation text DEFAULT 'queen',
+	id_column text DEFAULT NULL,
+	geom_column text DEFAULT NULL)
+	RETURNS TABLE (id text, other_id text, matrix text)
+	AS 'MODULE_PATHNAME'
+	LANGUAGE C STABLE PARALLEL UNSAFE COST 10000;
+COMMENT ON FUNCTION de9im_neighbours(regclass, text, text, text) IS
+	'the ordered pairs of a layer''s rows that have a relation';
+

@@ -1,0 +1,105 @@
+/*
+ * cache.c
+ *	  Keeps the shapes that a layer has prepared lately.
+ *
+ * Rows are checked along a space-filling curve, so a row's uses come close
+ * together, and a small cache prepares each about once.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+
+#include "qa/derive.h"
+#include "qa/layer.h"
+
+/* Whatever the budget, there is room for this many of the largest figure. */
+#define LEAST_FIGURES 8
+
+static void
+evict(Layer *layer, Figure *figure)
+{
+	Host *host = &layer->memory.host;
+
+	dlist_delete(&figure->recency);
+	layer->weight -= figure->weight;
+	figure->row->figure = NULL;
+	if (figure->prepared != NULL)
+		prepared_free(figure->prepared);
+	host_release(host, figure->block);
+	host_release(host, figure);
+}
+
+static void
+make_room(Layer *layer)
+{
+	while (layer->weight > layer->budget)
+	{
+		Figure *oldest = dlist_tail_element(Figure, recency, &layer->figures);
+
+		if (oldest->row == layer->pinned)
+			dlist_move_head(&layer->figures, &oldest->recency);
+		else
+			evict(layer, oldest);
+	}
+}
+
+static void
+prepare_figure(Host *host, Figure *figure, StoredShape stored)
+{
+	Obstacle obstacle;
+
+	figure->shape = stored_shape_view(stored);
+	figure->prepared = prepare_shape(host, &figure->shape, &obstacle);
+	figure->weight = sizeof(Figure) + (figure->block ? stored.size : 0) +
+					 (figure->prepared ? figure->prepared->size : 0);
+}
+
+static Figure *
+load_figure(Layer *layer, Row *row)
+{
+	Host *host = &layer->memory.host;
+	Figure *figure = host_allocate(host, sizeof(Figure));
+	StoredShape stored = store_get(&layer->store, row->ticket, host);
+
+	figure->row = row;
+	figure->block = row->ticket.segment == IN_MEMORY ? NULL : stored.bytes;
+	prepare_figure(host, figure, stored);
+
+	if (layer->aspect != ASPECT_WHOLE)
+	{
+		stored = layer->aspect == ASPECT_ENDS
+					 ? derive_ends(host, figure->prepared)
+					 : derive_boundary(host, figure->prepared);
+		prepared_free(figure->prepared);
+		host_release(host, figure->block);
+		figure->block = stored.bytes;
+		prepare_figure(host, figure, stored);
+	}
+	return figure;
+}
+
+const Figure *
+layer_figure(Layer *layer, Row *row)
+{
+	CHECK_FOR_INTERRUPTS();
+	if (row->figure != NULL)
+	{
+		dlist_move_head(&layer->figures, &row->figure->recency);
+		return row->figure;
+	}
+
+	make_room(layer);
+	row->figure = load_figure(layer, row);
+	dlist_push_head(&layer->figures, &row->figure->recency);
+	layer->weight += row->figure->weight;
+	layer->budget = Max(layer->budget, LEAST_FIGURES * row->figure->weight);
+	return row->figure;
+}
+
+void
+layer_show(Layer *layer, Aspect aspect)
+{
+	while (aspect != layer->aspect && !dlist_is_empty(&layer->figures))
+		evict(layer, dlist_head_element(Figure, recency, &layer->figures));
+	layer->aspect = aspect;
+}

@@ -1,0 +1,185 @@
+/*
+ * forbid.c
+ *	  Rules that no pair of rows may have a relation.
+ */
+#include "postgres.h"
+
+#include "locate/overlay.h"
+#include "locate/reach.h"
+#include "qa/pass.h"
+
+#define OUTSIDE_EITHER                                                        \
+	(MATRIX_A_OUTSIDE_B | matrix_transpose(MATRIX_A_OUTSIDE_B))
+
+/* What makes a matrix fit the relation. */
+typedef struct Offence
+{
+	CellSet cells;		 /* none, if it is the row as a whole */
+	int least_dimension; /* of the parts in them that count */
+} Offence;
+
+static Offence
+find_offence(const PatternSet *relation, Matrix matrix, DimensionPairs pair)
+{
+	Offence offence = {0, 2};
+
+	for (int i = 0; i < relation->count; i++)
+	{
+		const Pattern pattern = relation->clauses[i].pattern;
+
+		if (!pattern_fits(pattern, matrix) ||
+			!(relation->clauses[i].pairs & pair))
+			continue;
+
+		/* A duplicate is no less of one for being small. */
+		if ((pattern.banned & OUTSIDE_EITHER) == OUTSIDE_EITHER)
+			return (Offence){0, 0};
+		for (Cell cell = 0; cell < MATRIX_CELLS; cell++)
+		{
+			const int dimension =
+				matrix_cell(pattern.needed & MATRIX_CONTACT, cell);
+
+			if (dimension >= 0)
+			{
+				offence.cells |= CELL_BIT(cell);
+				offence.least_dimension =
+					Min(offence.least_dimension, dimension);
+			}
+		}
+	}
+	return offence;
+}
+
+/* Lines that must not overlap may still cross, so leave those points out. */
+static StoredShape
+locate_offence(Pass *pass, Prepared *a, Prepared *b, Offence offence)
+{
+	const StoredShape all =
+		overlay_cells(pass->host, a, b, pass->boundary, offence.cells);
+	const Shape view = stored_shape_view(all);
+	const StoredShape kept =
+		offence.least_dimension > 0
+			? derive_at_least(pass->host, &view, offence.least_dimension)
+			: NO_SHAPE;
+
+	return kept.bytes != NULL ? kept : all;
+}
+
+static void
+measure_depth(Host *host, Finding *fault, Prepared *shape)
+{
+	if (shape->dimension < 2)
+		return;
+	fault->has_reach = true;
+	fault->reach = greater(
+		fault->reach, reach_inside(host, prepare_stored(host, fault->location),
+								   prepare_dissolved(host, shape)));
+}
+
+static void
+report_pair(Pass *pass, const Figure *first, const Figure *second)
+{
+	Prepared *a = first->prepared;
+	Prepared *b = second->prepared;
+	Finding fault = {first->row, second->row,
+					 relate_matrix(pass->host, a, b, pass->boundary)};
+	const Offence offence =
+		find_offence(&pass->relation, fault.matrix,
+					 DIMENSION_PAIR(a->dimension, b->dimension));
+
+	fault.location = offence.cells != 0
+						 ? locate_offence(pass, a, b, offence)
+						 : derive_copy(pass->host, &first->shape);
+	if (offence.cells & (CELL_BIT(CELL_II) | CELL_BIT(CELL_BI)))
+		measure_depth(pass->host, &fault, b);
+	if (offence.cells & (CELL_BIT(CELL_II) | CELL_BIT(CELL_IB)))
+		measure_depth(pass->host, &fault, a);
+
+	fault.message =
+		psprintf("%s %s %s", row_name(pass->layer, first->row),
+				 pass->rule.verb, row_name(pass->other, second->row));
+	pass_report(pass, fault);
+}
+
+static bool
+has_converse(const PatternSet *relation, Pattern pattern, int a, int b)
+{
+	for (int i = 0; i < relation->count; i++)
+	{
+		const Clause *clause = &relation->clauses[i];
+
+		if (clause->pattern.needed == matrix_transpose(pattern.needed) &&
+			clause->pattern.banned == matrix_transpose(pattern.banned) &&
+			(clause->pairs & DIMENSION_PAIR(b, a)))
+			return true;
+	}
+	return false;
+}
+
+static bool
+is_symmetric(const PatternSet *relation)
+{
+	for (int i = 0; i < relation->count; i++)
+	{
+		const Clause *clause = &relation->clauses[i];
+
+		for (int a = 0; a <= 2; a++)
+		{
+			for (int b = 0; b <= 2; b++)
+			{
+				if ((clause->pairs & DIMENSION_PAIR(a, b)) &&
+					!has_converse(relation, clause->pattern, a, b))
+					return false;
+			}
+		}
+	}
+	return true;
+}
+
+/* Within one layer a pair has no order, but is reported in one that fits. */
+static void
+check_unordered_pair(Pass *pass, const Figure *a, const Figure *b,
+					 bool symmetric)
+{
+	const bool forward = pass_holds(pass, a->prepared, b->prepared);
+	const bool backward =
+		symmetric ? forward : pass_holds(pass, b->prepared, a->prepared);
+
+	if (forward && (!backward || row_precedes(pass->layer, a->row, b->row)))
+		report_pair(pass, a, b);
+	else if (backward)
+		report_pair(pass, b, a);
+}
+
+void
+check_forbidden_pairs(Pass *pass)
+{
+	const bool anywhere = relation_admits_disjoint(&pass->relation);
+	const bool symmetric = is_symmetric(&pass->relation);
+
+	while (pass_next(pass))
+	{
+		RowSearch search;
+		Row *partner;
+
+		row_search(pass->other, pass->rule.other_dimensions,
+				   anywhere ? WHOLE_PLANE : pass->row->box, &search);
+		while ((partner = row_next(&search)) != NULL)
+		{
+			if (pass->other != pass->layer)
+			{
+				const Figure *figure = layer_figure(pass->other, partner);
+
+				if (pass_holds(pass, pass->shape, figure->prepared))
+					report_pair(pass, pass->figure, figure);
+			}
+			else if (search.item >= pass->next_item)
+				check_unordered_pair(pass, pass->figure,
+									 layer_figure(pass->other, partner),
+									 symmetric);
+
+			/* One large row can have a fault with each of a million. */
+			progress_reclaim(pass->layer->progress);
+		}
+	}
+}

@@ -1,0 +1,187 @@
+/*
+ * partners.c
+ *	  Rules that each row needs some partner, or exactly one.
+ */
+#include "postgres.h"
+
+#include "locate/overlay.h"
+#include "locate/reach.h"
+#include "qa/pass.h"
+
+typedef struct Candidate
+{
+	Row *row;
+	double least_reach;
+} Candidate;
+
+typedef struct Matches
+{
+	size_t count;
+	Row *first; /* by key */
+} Matches;
+
+/* Counts them all only if the rule is for exactly one. */
+static Matches
+find_matches(Pass *pass, bool anywhere, bool confines)
+{
+	Matches matches = {0, NULL};
+	RowSearch search;
+	Row *partner;
+
+	row_search(pass->other, pass->rule.other_dimensions,
+			   anywhere ? WHOLE_PLANE : pass->row->box, &search);
+	while ((partner = row_next(&search)) != NULL)
+	{
+		if (partner == pass->row ||
+			(confines && !box_covers(partner->box, pass->row->box)) ||
+			!pass_holds(pass, pass->shape, pass_partner(pass, partner)))
+			continue;
+		if (matches.count++ == 0 ||
+			row_precedes(pass->other, partner, matches.first))
+			matches.first = partner;
+		if (pass->rule.form == FORM_SOME)
+			break;
+	}
+	return matches;
+}
+
+/* How far the box sticks out of another: some point is at least so far. */
+static double
+overhang(Box box, Box other)
+{
+	return greater(
+		greater(greater(other.xmin - box.xmin, box.xmax - other.xmax),
+				greater(other.ymin - box.ymin, box.ymax - other.ymax)),
+		0);
+}
+
+static int
+compare_candidates(const void *a, const void *b, void *layer)
+{
+	const Candidate *first = a;
+	const Candidate *second = b;
+
+	if (first->least_reach != second->least_reach)
+		return first->least_reach < second->least_reach ? -1 : 1;
+	if (first->row == second->row)
+		return 0;
+	return row_precedes(layer, first->row, second->row) ? -1 : 1;
+}
+
+/* Makes the partner the fault's, if the row sticks out of it the least yet. */
+static void
+try_container(Pass *pass, Row *partner, Finding *fault)
+{
+	Prepared *container = pass_partner(pass, partner);
+	const StoredShape part = overlay_cells(pass->host, pass->shape, container,
+										   pass->boundary, CELLS_A_OUTSIDE_B);
+	Prepared *outside = prepare_stored(pass->host, part);
+	double reach;
+
+	/* It is in there, but not as the rule wants: no tolerance excuses that. */
+	if (outside->dimension < 0)
+	{
+		*fault = (Finding){pass->row, partner};
+		return;
+	}
+	reach = reach_outside(pass->host, outside, container);
+	if (!fault->has_reach || reach < fault->reach)
+		*fault = (Finding){pass->row, partner, NO_MATRIX, part, true, reach};
+}
+
+/*
+ * Names the partner that comes nearest to serving, among those that the row
+ * meets.  Unless the relation confines, any of them will do.
+ */
+static Finding
+find_near_miss(Pass *pass, bool confines)
+{
+	Finding fault = {pass->row};
+	ARRAY(Candidate) candidates = {0};
+	RowSearch search;
+	Row *partner;
+
+	row_search(pass->other, pass->rule.other_dimensions, pass->row->box,
+			   &search);
+	while ((partner = row_next(&search)) != NULL)
+	{
+		if (partner != pass->row)
+			*ARRAY_PUSH(pass->host, candidates) = (Candidate){
+				partner,
+				confines ? overhang(pass->row->box, partner->box) : 0};
+	}
+	ARRAY_SORT(pass->host, candidates, compare_candidates, pass->other);
+
+	for (size_t i = 0; i < candidates.count; i++)
+	{
+		const Candidate candidate = candidates.items[i];
+
+		if (fault.other_row != NULL && candidate.least_reach >= fault.reach)
+			break;
+		if (!pass_meets(pass, candidate.row))
+			continue;
+		if (confines)
+			try_container(pass, candidate.row, &fault);
+		else
+			fault.other_row = candidate.row;
+	}
+	return fault;
+}
+
+static void
+report_row(Pass *pass, Finding fault)
+{
+	if (fault.other_row != NULL)
+		fault.matrix =
+			relate_matrix(pass->host, pass->shape,
+						  pass_partner(pass, fault.other_row), pass->boundary);
+	if (fault.location.bytes == NULL)
+		fault.location = derive_copy(pass->host, &pass->figure->shape);
+	pass_report(pass, fault);
+}
+
+static void
+report_none(Pass *pass, bool confines)
+{
+	Finding fault = find_near_miss(pass, confines);
+
+	fault.message =
+		psprintf("%s %s no %srow of %s%s%s", row_name(pass->layer, pass->row),
+				 pass->rule.verb, pass->other == pass->layer ? "other " : "",
+				 pass->other->name,
+				 fault.other_row == NULL
+					 ? ""
+					 : psprintf(fault.has_reach ? ": it sticks out of %s"
+												: ", though it meets %s",
+								row_name(pass->other, fault.other_row)),
+				 left_out_caveat(pass->other, pass->row->box));
+	report_row(pass, fault);
+}
+
+static void
+report_several(Pass *pass, Matches matches)
+{
+	report_row(pass,
+			   (Finding){pass->row, matches.first,
+						 .message = psprintf("%s %s %zu rows of %s, not one",
+											 row_name(pass->layer, pass->row),
+											 pass->rule.verb, matches.count,
+											 pass->other->name)});
+}
+
+void
+check_partners(Pass *pass)
+{
+	const bool anywhere = relation_admits_disjoint(&pass->relation);
+	const bool confines = relation_confines(&pass->relation);
+
+	while (pass_next(pass))
+	{
+		const Matches matches = find_matches(pass, anywhere, confines);
+
+		if (matches.count == 0)
+			report_none(pass, confines);
+		else if (matches.count > 1)
+			report_several(pass, matches);
+	}
+}
