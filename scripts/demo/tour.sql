@@ -1,0 +1,74 @@
+-- What the demo shows of the table "layer".
+
+\pset footer off
+
+CREATE TEMP TABLE defects AS
+SELECT line, reason, location FROM layer, de9im_validate(geom)
+UNION ALL
+SELECT line, 'no geometry', NULL FROM layer WHERE geom IS NULL;
+
+CREATE TEMP TABLE valid AS
+SELECT line, concat_ws(' ', id, nullif(name, '')) AS label, geom
+FROM layer WHERE line NOT IN (SELECT line FROM defects);
+CREATE INDEX ON valid USING gist (geom);
+ANALYZE valid;
+
+CREATE TEMP TABLE pairs AS
+SELECT a.line AS a_line, b.line AS b_line, a.label AS a, b.label AS b,
+	de9im_relate(a.geom, b.geom) AS matrix
+FROM valid a JOIN valid b ON a.line < b.line AND de9im_intersects(a.geom, b.geom);
+
+SELECT (SELECT count(*) FROM layer) AS rows, (SELECT count(*) FROM valid) AS valid \gset
+\echo
+\echo The layer has :rows rows, of which :valid are valid.
+
+\echo
+\echo Pairs of valid rows that meet, by relation:
+\echo
+SELECT de9im_classify(matrix) AS relation,
+	(ARRAY['points', 'a line', 'an area'])[de9im_intersection_dimension(matrix) + 1] AS sharing,
+	count(*) AS pairs
+FROM pairs GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2;
+
+-- One pair for each of the commonest matrices in which the interiors meet.
+\pset format unaligned
+\pset tuples_only on
+SELECT format(E'%s (a) %s %s (b).  Their matrix is %s:\n%s\n',
+	a, replace(de9im_classify(matrix), 'within', 'lies within'), b, matrix,
+	(SELECT string_agg(format('  %s  %s', cell, meaning), E'\n')
+		FROM de9im_explain(matrix) WHERE cell <> 'EE'))
+FROM (
+	SELECT DISTINCT ON (matrix) *, count(*) OVER (PARTITION BY matrix) AS alike
+	FROM pairs WHERE de9im_matches(matrix, 'T********')
+	ORDER BY matrix, a_line, b_line
+) examples
+ORDER BY alike DESC, matrix LIMIT 3;
+\pset format aligned
+\pset tuples_only off
+
+SELECT :valid < :rows AS has_invalid \gset
+\if :has_invalid
+	\echo Invalid rows, each with its first defect:
+	\echo
+	SELECT id, name, (array_agg(reason))[1] AS reason,
+		(array_agg(left(location::text, 60)))[1] AS location, count(*) AS defects
+	FROM defects JOIN layer USING (line) GROUP BY line, id, name ORDER BY line;
+\endif
+
+-- The rules that suit the layer's commonest dimension.
+SELECT count(de9im_add_rule(name, rule, 'layer')::text) AS added
+FROM (VALUES
+	('valid shapes', 'must_be_valid', NULL),
+	('no shared points', 'must_be_disjoint', '{0}'::integer[]),
+	('no overlaps', 'must_not_overlap', '{1,2}'),
+	('no dangles', 'must_not_have_dangles', '{1}'),
+	('no gaps', 'must_not_have_gaps', '{2}')
+) rules (name, rule, dimensions)
+WHERE dimensions IS NULL OR (
+	SELECT mode() WITHIN GROUP (ORDER BY de9im_intersection_dimension(geom, geom))
+	FROM valid
+) = ANY (dimensions) \gset
+
+\echo Topology rules:
+\echo
+SELECT * FROM de9im_run();

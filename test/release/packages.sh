@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# The PGXN archive, the Debian package and a clone each install, away from the
+# checkout, to give what the README shows.
+
+# shellcheck source=scripts/lib/cluster.sh
+source "$(dirname "$0")/../../scripts/lib/cluster.sh"
+# shellcheck source=scripts/lib/packages.sh
+source "$ROOT/scripts/lib/packages.sh"
+
+[[ -e $ROOT/.git ]] || skip "not a git checkout"
+has_apt || skip "not Debian or Ubuntu"
+need_postgresql
+need_packages unzip
+umask 022
+
+# try_readme CLUSTER FILE: runs its examples on the last mirror made.
+try_readme() {
+	cluster_start "$1"
+	"$ROOT/test/examples.sh" "$2"
+	sql --command='CREATE EXTENSION sparse_bytes'
+}
+
+installed_files() {
+	find "$STAGE" -name 'de9im*' -o -name 'sparse_bytes*'
+}
+
+# The archive, with all that its META.json points to.
+unzip -q "$("$ROOT/scripts/dist" "$SCRATCH")" -d "$SCRATCH/archive"
+cd "$SCRATCH"/archive/de9im-* || exit
+version=$(jq --raw-output .version META.json)
+jq --raw-output '.provides[] | .file, .docfile // empty' META.json | xargs ls >/dev/null
+expect_equal "version in de9im.control" "default_version = '${version%.*}'" \
+	"$(grep default_version de9im.control)"
+
+installation_mirror
+quietly installation_make . install "DESTDIR=$STAGE"
+try_readme archive README.md
+
+# The Debian package.
+package=$("$ROOT/scripts/deb" "$SCRATCH" | grep -v dbgsym)
+expect_equal "package's version" "$version" "$(dpkg-deb --field "$package" Version)"
+installation_mirror
+dpkg-deb --extract "$package" "$STAGE"
+try_readme package "$STAGE"/usr/share/doc/postgresql-*-de9im/README.md
+
+# A clone, through the targets of PGXS, which leave nothing behind.
+git clone --quiet "file://$ROOT" "$SCRATCH/clone"
+cd "$SCRATCH/clone" || exit
+installation_mirror
+quietly installation_make .
+quietly installation_make . install "DESTDIR=$STAGE"
+try_readme clone README.md
+quietly installation_make . installcheck --jobs=1
+expect_equal "files that git would add" "" "$(git status --porcelain)"
+
+quietly installation_make . uninstall clean "DESTDIR=$STAGE"
+expect_equal "files left by make uninstall" "" "$(installed_files)"
+expect_equal "files left by make clean" "" "$(git status --porcelain --ignored)"
