@@ -3,18 +3,19 @@
 .PHONY: $(TASKS)
 .NOTPARALLEL:
 
-# Through the environment, a file's name stays text whatever it holds.
-override DATA := $(value DATA)
-export DATA
+# Through the environment, a file's name stays text whatever it holds.  It goes
+# under another name, since PGXS would install whatever DATA names.
+export DE9IM_DATA := $(value DATA)
+unexport DATA
 
 test lint dist deb fixtures:
 	@scripts/$@
 
 demo:
-	@scripts/demo/run "$$DATA"
+	@scripts/demo/run "$$DE9IM_DATA"
 
 soak fuzz:
 	@test/$@.sh
 
 bench:
-	@bench/run "$$DATA"
+	@bench/run "$$DE9IM_DATA"
