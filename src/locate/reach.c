@@ -248,8 +248,8 @@ explore(ReachSearch *search, const Tile *tile)
 	explore(search, &halves[1 - better]);
 }
 
-static double
-farthest_from_segments(Host *host, Prepared *part, const Prepared *target)
+double
+reach_from(Host *host, Prepared *part, const Prepared *target)
 {
 	ReachSearch search = {host, part, target};
 	int exponent;
@@ -274,19 +274,7 @@ farthest_from_segments(Host *host, Prepared *part, const Prepared *target)
 }
 
 double
-reach_outside(Host *host, Prepared *part, Prepared *target)
-{
-	return farthest_from_segments(host, part, target);
-}
-
-double
-reach_inside(Host *host, Prepared *part, Prepared *area)
-{
-	return farthest_from_segments(host, part, area);
-}
-
-double
 reach_across(Host *host, Prepared *area)
 {
-	return 2 * farthest_from_segments(host, area, area);
+	return 2 * reach_from(host, area, area);
 }

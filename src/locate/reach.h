@@ -11,16 +11,10 @@
 #include "engine/prepared.h"
 
 /*
- * The greatest distance from a point of the part, which lies outside the
- * target's area, to the target, which is not empty.
+ * The greatest distance from a point of the part to the target's segments and
+ * points.  So it is a depth if the part lies in the target's area.
  */
-extern double reach_outside(Host *host, Prepared *part, Prepared *target);
-
-/*
- * The greatest distance from a point of the part, which lies in the area, to
- * one of the area's segments.
- */
-extern double reach_inside(Host *host, Prepared *part, Prepared *area);
+extern double reach_from(Host *host, Prepared *part, const Prepared *target);
 
 /* The diameter of the largest circle in the area. */
 extern double reach_across(Host *host, Prepared *area);

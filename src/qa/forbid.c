@@ -72,8 +72,8 @@ measure_depth(Host *host, Finding *fault, Prepared *shape)
 		return;
 	fault->has_reach = true;
 	fault->reach = greater(
-		fault->reach, reach_inside(host, prepare_stored(host, fault->location),
-								   prepare_dissolved(host, shape)));
+		fault->reach, reach_from(host, prepare_stored(host, fault->location),
+								 prepare_dissolved(host, shape)));
 }
 
 static void

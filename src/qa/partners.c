@@ -84,7 +84,7 @@ try_container(Pass *pass, Row *partner, Finding *fault)
 		*fault = (Finding){pass->row, partner};
 		return;
 	}
-	reach = reach_outside(pass->host, outside, container);
+	reach = reach_from(pass->host, outside, container);
 	if (!fault->has_reach || reach < fault->reach)
 		*fault = (Finding){pass->row, partner, NO_MATRIX, part, true, reach};
 }

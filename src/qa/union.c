@@ -201,8 +201,7 @@ reach_from_layer(Pass *pass, Prepared *part, double reach)
 			reach, greater(4 * margin, greater(reach / FIRST_LOOK, DBL_MIN)));
 		surroundings = prepare_surroundings(pass, part->box, margin);
 		if (surroundings->dimension >= 0)
-			reach =
-				lesser(reach, reach_outside(pass->host, part, surroundings));
+			reach = lesser(reach, reach_from(pass->host, part, surroundings));
 	}
 	return reach;
 }
@@ -261,7 +260,7 @@ report_row(Pass *pass, RowList partners, Prepared *together)
 									   pass->boundary, CELLS_A_OUTSIDE_B);
 		part = prepare_stored(pass->host, fault.location);
 		fault.has_reach = true;
-		fault.reach = reach_outside(pass->host, part, together);
+		fault.reach = reach_from(pass->host, part, together);
 		if (pass_tolerates(pass, fault.reach))
 			return;
 		fault.reach = reach_from_layer(pass, part, fault.reach);

@@ -27,26 +27,22 @@ is_near(const char *name, Length found, Range truth, Pair pair)
 	return upholds(name, pair);
 }
 
+/* The oracle is given the part as it was rounded. */
 static bool
-measures_outside(Host *host, Pair pair, Subject *a, Subject *b)
-{
-	return is_near(
-		"reach outside", reach_outside(host, a->prepared, b->prepared),
-		greatest_distance(pair.a, pair.b, distance_to_figure), pair);
-}
-
-static bool
-measures_inside(Host *host, Pair pair, Subject *a, Subject *b)
+measures_part(Host *host, Pair pair, Subject *a, Subject *b, CellSet cells)
 {
 	Subject *part =
 		subject_adopt(host, overlay_cells(host, a->prepared, b->prepared,
-										  BOUNDARY_MOD2, CELL_BIT(CELL_II)));
+										  BOUNDARY_MOD2, cells));
 	Figure *figure = figure_of_shape(&part->shape);
+	const bool is_outside = cells == CELLS_A_OUTSIDE_B;
 	const bool is_right =
 		part->prepared->dimension < 0 ||
-		is_near("reach inside",
-				reach_inside(host, part->prepared, b->prepared),
-				greatest_distance(figure, pair.b, distance_to_outline),
+		is_near(is_outside ? "reach outside" : "reach inside",
+				reach_from(host, part->prepared, b->prepared),
+				greatest_distance(figure, pair.b,
+								  is_outside ? distance_to_figure
+											 : distance_to_outline),
 				(Pair){figure, pair.b});
 
 	figure_free(figure);
@@ -73,9 +69,9 @@ trial(Random *random)
 	bool is_right = true;
 
 	if (a->prepared->dimension >= 0 && b->prepared->dimension >= 0)
-		is_right = measures_outside(&work.host, pair, a, b);
+		is_right = measures_part(&work.host, pair, a, b, CELLS_A_OUTSIDE_B);
 	if (is_right && b->prepared->dimension == 2 && !b->prepared->layered)
-		is_right = measures_inside(&work.host, pair, a, b) &&
+		is_right = measures_part(&work.host, pair, a, b, CELL_BIT(CELL_II)) &&
 				   measures_across(&work.host, pair.b, b);
 	REQUIRE(work.block_count == 0);
 	subject_free(a);
