@@ -40,9 +40,9 @@ locate_everything(Host *host, Subject *a, Subject *b)
 											  BOUNDARY_MOD2, questions[i]));
 	require_relatable(host, overlay_gaps(host, a->prepared));
 	if (a->prepared->dimension >= 0 && b->prepared->dimension >= 0)
-		REQUIRE(reach_outside(host, a->prepared, b->prepared) >= 0);
+		REQUIRE(reach_from(host, a->prepared, b->prepared) >= 0);
 	if (a->prepared->dimension == 2)
-		REQUIRE(reach_inside(host, a->prepared, a->prepared) >= 0 &&
+		REQUIRE(reach_from(host, a->prepared, a->prepared) >= 0 &&
 				reach_across(host, a->prepared) >= 0);
 }
 
