@@ -69,6 +69,6 @@ WHERE dimensions IS NULL OR (
 	FROM valid
 ) = ANY (dimensions) \gset
 
-\echo Topology rules:
+\echo Topology rules, under each of which an invalid row counts as a fault:
 \echo
 SELECT * FROM de9im_run();

@@ -20,12 +20,13 @@ for kind in $(specimen_kinds); do
 
 	: >"$SCRATCH/committed"
 	insert_until_killed "$kind" >>"$SCRATCH/committed" 2>"$SCRATCH/errors" &
+	client=$!
 	until (($(wc -l <"$SCRATCH/committed") >= 20)); do
-		kill -0 $! || die "the inserts stopped: $(cat "$SCRATCH/errors")"
+		kill -0 "$client" || die "the inserts stopped: $(cat "$SCRATCH/errors")"
 		sleep 0.05
 	done
 	cluster_kill main
-	! wait $! || die "the inserts ended before the server did"
+	! wait "$client" || die "the inserts ended before the server did"
 
 	: >"$PGHOST/log"
 	cluster_start main

@@ -26,7 +26,7 @@ for kind in $(specimen_kinds); do
 		dropdb copy
 
 		promised=${dump%.sql.gz}.surface
-		expect_equal "missing from $promised" "" \
-			"$(LC_ALL=C comm -23 "$promised" "$SCRATCH/surface")"
+		missing=$(LC_ALL=C comm -23 "$promised" "$SCRATCH/surface")
+		expect_equal "promises of $promised that are broken" "" "$missing"
 	done
 done

@@ -57,7 +57,8 @@ new_database trapped
 as_user --single-transaction --file=traps.sql
 create_extensions public
 expect_equal "objects that depend on a trap" "" "$(sql --command="SET search_path = ''" --command="
-	WITH traps AS (SELECT classid, objid FROM pg_shdepend WHERE refobjid = 'somebody'::regrole)
+	WITH traps AS (
+		SELECT classid, objid FROM pg_shdepend WHERE refobjid = 'somebody'::regrole AND deptype = 'o')
 	SELECT pg_describe_object(classid, objid, objsubid) FROM pg_depend
 	WHERE (refclassid, refobjid) IN (TABLE traps) AND (classid, objid) NOT IN (TABLE traps)
 		AND deptype = 'n' AND classid <> 'pg_constraint'::regclass")"

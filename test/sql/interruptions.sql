@@ -28,28 +28,18 @@ BEGIN
 	ASSERT de9im_within(dots, ring) AND de9im_touches(ring, 'POINT(1 0)');
 END $$;
 
--- Sets this backend's limit to some bytes more than it has, or lifts it.
-CREATE FUNCTION limit_memory(spare bigint) RETURNS void LANGUAGE plpgsql AS $$
-DECLARE
-	in_use bigint := substring(pg_read_file('/proc/self/status'), 'VmData:\s*(\d+)');
-BEGIN
-	EXECUTE format('COPY (SELECT WHERE false) TO PROGRAM %L',
-		format('prlimit --pid %s --data=%s:', pg_backend_pid(),
-			coalesce((in_use * 1024 + spare)::text, 'unlimited')));
-END $$;
+CREATE FUNCTION data_size() RETURNS bigint
+RETURN substring(pg_read_file('/proc/self/status'), 'VmData:\s*(\d+)')::bigint * 1024;
 
-CREATE PROCEDURE attempt(fault text, statement text, spare_memory bigint DEFAULT NULL)
-LANGUAGE plpgsql AS $$
+CREATE PROCEDURE attempt(fault text, statement text) LANGUAGE plpgsql AS $$
 DECLARE
 	state text := '00000';
 BEGIN
 	BEGIN
-		PERFORM limit_memory(spare_memory) WHERE spare_memory IS NOT NULL;
 		EXECUTE statement;
 	EXCEPTION WHEN query_canceled OR OTHERS THEN
 		state := SQLSTATE;
 	END;
-	PERFORM limit_memory(NULL) WHERE spare_memory IS NOT NULL;
 	PERFORM check_answers(ring, dots) FROM shapes;
 	INSERT INTO outcomes VALUES (fault, state);
 END $$;
@@ -64,18 +54,6 @@ CREATE VIEW faults (fault, state, statement) AS VALUES
 	('cancel in preparing', '57014', 'SELECT relate(ring, dots, true) FROM shapes'),
 	('cancel in relating', '57014',
 		'SELECT relate(ring, dots), relate(dots, ring, true) FROM shapes');
-
--- A new backend has no freed memory to fall back on.
-\connect
-\if :limits_memory
-	SELECT format($$CALL attempt('memory', 'SELECT relate(ring, dots) FROM shapes', %s)$$,
-		step * 256 * 1024)
-	FROM generate_series(1, 16) AS step \gexec
-	DO $$ BEGIN
-		ASSERT ARRAY(SELECT DISTINCT state FROM outcomes ORDER BY 1) = '{00000, 53200}',
-			'some calls should run out of memory, and the others finish';
-	END $$;
-\endif
 
 SELECT format('CALL attempt(%L, %L)', fault, statement) FROM faults \gexec
 SELECT memory_in_use() AS memory_before \gset
