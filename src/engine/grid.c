@@ -3,24 +3,19 @@
  *	  A raster over a shape's area that settles most probes in one step.
  *
  * A cell is clear if no segment's box reaches it, and then has one depth
- * throughout.  The cell of a coordinate is computed with rounding, but never
- * decreases as the coordinate grows, and nothing more is relied on.
+ * throughout.
  */
 #include "engine/grid.h"
 
 #include <float.h>
 #include <string.h>
 
+#include "engine/scale.h"
+
 #define CELLS_PER_RUN 32
 #define MAX_SIDE 512
+#define MAX_BOX_CELLS 16 /* past which the tree is quicker */
 #define CROWDED INT8_MIN
-
-typedef struct Scale
-{
-	double origin;
-	double cells_per_unit;
-	int cells;
-} Scale;
 
 typedef struct Grid
 {
@@ -28,14 +23,6 @@ typedef struct Grid
 	Scale y;
 	int8_t depths[]; /* by row; CROWDED if not clear */
 } Grid;
-
-static inline int
-cell_of(Scale scale, double coordinate)
-{
-	const double cell = (coordinate - scale.origin) * scale.cells_per_unit;
-
-	return (int) lesser(greater(cell, 0), scale.cells - 1);
-}
 
 static inline double
 middle_of(Scale scale, int cell)
@@ -45,15 +32,14 @@ middle_of(Scale scale, int cell)
 
 /* False unless every cell holds its own middle. */
 static bool
-make_scale(double low, double high, int cells, Scale *scale)
+divide_axis(double low, double high, int cells, Scale *scale)
 {
-	*scale = (Scale){low, cells / (high - low), cells};
-	if (!isnormal(scale->cells_per_unit))
+	if (!scale_make(low, high, cells, scale))
 		return false;
 	for (int cell = 0; cell < cells; cell++)
 	{
 		if (!isfinite(middle_of(*scale, cell)) ||
-			cell_of(*scale, middle_of(*scale, cell)) != cell)
+			scale_cell(*scale, middle_of(*scale, cell)) != cell)
 			return false;
 	}
 	return true;
@@ -79,10 +65,10 @@ count_boxes(Host *host, const Prepared *shape, Scale x, Scale y)
 		{
 			const Box box =
 				box_of_segment(run->vertices[i], run->vertices[i + 1]);
-			const int left = cell_of(x, box.xmin);
-			const int right = cell_of(x, box.xmax) + 1;
-			const int bottom = cell_of(y, box.ymin) * width;
-			const int top = (cell_of(y, box.ymax) + 1) * width;
+			const int left = scale_cell(x, box.xmin);
+			const int right = scale_cell(x, box.xmax) + 1;
+			const int bottom = scale_cell(y, box.ymin) * width;
+			const int top = (scale_cell(y, box.ymax) + 1) * width;
 
 			counts[bottom + left]++;
 			counts[bottom + right]--;
@@ -162,8 +148,8 @@ grid_build(Host *host, Prepared *shape)
 	int *counts;
 	Grid *draft;
 
-	if (!make_scale(box.xmin, box.xmax, side, &x) ||
-		!make_scale(box.ymin, box.ymax, side, &y))
+	if (!divide_axis(box.xmin, box.xmax, side, &x) ||
+		!divide_axis(box.ymin, box.ymax, side, &y))
 		return;
 
 	counts = count_boxes(host, shape, x, y);
@@ -187,11 +173,34 @@ Probe
 grid_probe(const Prepared *shape, Vertex vertex)
 {
 	const Grid *grid = shape->grid;
-	const int column = cell_of(grid->x, vertex.x);
+	const int column = scale_cell(grid->x, vertex.x);
 	const int8_t *row =
-		&grid->depths[(ptrdiff_t) cell_of(grid->y, vertex.y) * grid->x.cells];
+		&grid->depths[(ptrdiff_t) scale_cell(grid->y, vertex.y) *
+					  grid->x.cells];
 
 	if (row[column] != CROWDED)
 		return (Probe){row[column], false};
 	return probe_from(shape, grid, row, column, vertex);
+}
+
+bool
+grid_probe_box(const Grid *grid, Box box, int *depth)
+{
+	const int left = scale_cell(grid->x, box.xmin);
+	const int right = scale_cell(grid->x, box.xmax);
+	const int bottom = scale_cell(grid->y, box.ymin);
+	const int top = scale_cell(grid->y, box.ymax);
+
+	if ((right - left + 1) * (top - bottom + 1) > MAX_BOX_CELLS)
+		return false;
+	for (int row = bottom; row <= top; row++)
+	{
+		for (int column = left; column <= right; column++)
+		{
+			*depth = (int) grid->depths[row * grid->x.cells + column];
+			if (*depth == CROWDED)
+				return false;
+		}
+	}
+	return true;
 }

@@ -13,4 +13,7 @@ extern void grid_build(Host *host, Prepared *shape);
 /* The vertex lies in the shape's area_box. */
 extern Probe grid_probe(const Prepared *shape, Vertex vertex);
 
+/* Finds the depth throughout a box, if that lies in a few clear cells. */
+extern bool grid_probe_box(const struct Grid *grid, Box box, int *depth);
+
 #endif /* DE9IM_GRID_H */

@@ -60,7 +60,7 @@ typedef enum MeetingFlag
 typedef unsigned Meeting; /* flags; 0 if the segments are apart */
 
 static inline Meeting
-segments_meet(const Vertex a[2], const Vertex b[2])
+segments_meet_by_signs(const Vertex a[2], const Vertex b[2])
 {
 	const int b_start = orient(a[0], a[1], b[0]);
 	const int b_end = orient(a[0], a[1], b[1]);
@@ -86,6 +86,27 @@ segments_meet(const Vertex a[2], const Vertex b[2])
 		   (a_end == 0 && box_has(b_box, a[1]) ? MEET_A_END : 0) |
 		   (b_start == 0 && box_has(a_box, b[0]) ? MEET_B_START : 0) |
 		   (b_end == 0 && box_has(a_box, b[1]) ? MEET_B_END : 0);
+}
+
+/* Neighbours in real data share vertices, which spares most of the signs. */
+static inline Meeting
+segments_meet(const Vertex a[2], const Vertex b[2])
+{
+	const unsigned equal_ends = (unsigned) vertex_equal(a[0], b[0]) |
+								(unsigned) vertex_equal(a[0], b[1]) << 1 |
+								(unsigned) vertex_equal(a[1], b[0]) << 2 |
+								(unsigned) vertex_equal(a[1], b[1]) << 3;
+
+	if (equal_ends & (equal_ends - 1))
+		return MEET_A_START | MEET_A_END | MEET_B_START | MEET_B_END;
+	if (equal_ends != 0 && cross_sign(a[0], a[1], b[0], b[1]) != 0)
+	{
+		const int pair = __builtin_ctz(equal_ends);
+
+		return (unsigned) MEET_A_START << pair / 2 | (unsigned) MEET_B_START
+														 << pair % 2;
+	}
+	return segments_meet_by_signs(a, b);
 }
 
 /*

@@ -456,18 +456,16 @@ prepare_paths(Host *host, const Chain *paths, size_t count)
 bool
 prepare_point(const Shape *shape, Prepared *prepared)
 {
-	ShapeCursor cursor = shape_walk(shape);
-	Element element;
+	Vertex at;
 
-	if (shape->type != SHAPE_POINT || !shape_next(&cursor, &element) ||
-		element.count == 0 ||
-		!vertex_is_finite(shape_vertex(shape, element.ordinates, 0)))
+	if (!shape_get_point(shape, &at) || !vertex_is_finite(at))
 		return false;
 
 	start_prepared(prepared, NULL, shape->srid);
+	prepared->only_mark = (Mark){at, 0};
 	prepared->marks = &prepared->only_mark;
-	add_point(prepared, shape_vertex(shape, element.ordinates, 0));
-	prepared->box = prepared->point_box;
+	prepared->mark_count = 1;
+	prepared->box = prepared->point_box = box_of_vertex(at);
 	prepared->dimension = 0;
 	return true;
 }

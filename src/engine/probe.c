@@ -13,6 +13,26 @@
 /* Below this many runs a grid would save nothing. */
 #define GRID_LEAST_RUNS 6
 
+/* A bit for each of the run's segments that spans the heights of the box. */
+static inline unsigned
+segments_level_with(const Run *run, Box at)
+{
+	unsigned low = 0;
+	unsigned high = 0;
+
+	/* Always as many steps, so that no branch can be mispredicted. */
+#pragma GCC unroll 9
+	for (uint32_t i = 0; i <= RUN_SEGMENTS; i++)
+	{
+		const double y =
+			run->vertices[i < run->segments ? i : run->segments].y;
+
+		low |= (unsigned) (y <= at.ymin) << i;
+		high |= (unsigned) (y >= at.ymax) << i;
+	}
+	return (low | low >> 1) & (high | high >> 1) & ((1U << run->segments) - 1);
+}
+
 /* The box is the site's; site is NULL for a vertex, which is faster. */
 static inline __attribute__((always_inline)) Probe
 cast_ray(const Prepared *shape, Box at, const Site *site, double limit)
@@ -27,17 +47,14 @@ cast_ray(const Prepared *shape, Box at, const Site *site, double limit)
 	{
 		const Run *run = &shape->runs[item];
 
-		for (const Vertex *v = run->vertices;
-			 v < run->vertices + run->segments; v++)
+		for (unsigned level = segments_level_with(run, at); level != 0;
+			 level &= level - 1)
 		{
-			Box box;
+			const Vertex *v = &run->vertices[__builtin_ctz(level)];
+			const Box box = box_of_segment(v[0], v[1]);
 			int rise;
 			int side;
 
-			if (lesser(v[0].y, v[1].y) > at.ymin ||
-				greater(v[0].y, v[1].y) < at.ymax)
-				continue;
-			box = box_of_segment(v[0], v[1]);
 			if (box.xmax < at.xmax || box.xmin > limit)
 				continue;
 
@@ -92,4 +109,19 @@ probe_vertex(Host *host, Prepared *shape, Vertex vertex)
 	if (shape->grid != NULL)
 		return grid_probe(shape, vertex);
 	return probe_up_to(shape, vertex, DBL_MAX);
+}
+
+bool
+probe_box(Host *host, Prepared *shape, Box box, int *depth)
+{
+	BoxSearch search;
+	uint32_t run;
+
+	if (shape->grid != NULL && grid_probe_box(shape->grid, box, depth))
+		return true;
+	boxtree_search(&shape->tree, box, &search);
+	if (boxtree_next(&search, &run))
+		return false;
+	*depth = probe_vertex(host, shape, (Vertex){box.xmax, box.ymax}).depth;
+	return true;
 }

@@ -26,4 +26,10 @@ extern Probe probe_vertex(Host *host, Prepared *shape, Vertex vertex);
 /* Counts only the segments that begin at or left of x = limit. */
 extern Probe probe_up_to(const Prepared *shape, Vertex vertex, double limit);
 
+/*
+ * Finds the depth throughout a box within the area's own.  Returns false if a
+ * segment may reach the box.
+ */
+extern bool probe_box(Host *host, Prepared *shape, Box box, int *depth);
+
 #endif /* DE9IM_PROBE_H */

@@ -15,6 +15,10 @@
 #define ROW_B                                                                 \
 	(MATRIX_OF(CELL_BI, 2) | MATRIX_OF(CELL_BB, 2) | MATRIX_OF(CELL_BE, 2))
 
+/* What is outside a shape that covers no ring of the second, an area. */
+#define ROW_E_OF_AREA                                                         \
+	(MATRIX_OF(CELL_EI, 2) | MATRIX_OF(CELL_EB, 1) | MATRIX_OF(CELL_EE, 2))
+
 /* Rows that hold each region's own dimension, which no cell can exceed. */
 static Matrix
 row_limits(const Prepared *shape, BoundaryRule rule)
@@ -180,8 +184,24 @@ relate_point_and_area(Host *host, const Prepared *point, Prepared *area)
 						  : probe.depth != 0 ? INTERIOR
 											 : EXTERIOR;
 
-	return MATRIX_OF(CELL_OF(INTERIOR, region), 0) | MATRIX_OF(CELL_EI, 2) |
-		   MATRIX_OF(CELL_EB, 1) | MATRIX_OF(CELL_EE, 2);
+	return MATRIX_OF(CELL_OF(INTERIOR, region), 0) | ROW_E_OF_AREA;
+}
+
+/* The matrix of a shape that no ring of the area comes near; otherwise 0. */
+static inline Matrix
+relate_clear_of_rings(Host *host, const Prepared *shape, Prepared *area,
+					  BoundaryRule rule)
+{
+	const Matrix column_i = MATRIX_OF(CELL_II, 2) | MATRIX_OF(CELL_BI, 2);
+	const Matrix column_e = MATRIX_OF(CELL_IE, 2) | MATRIX_OF(CELL_BE, 2);
+	int depth;
+
+	if (shape->layered || area->layered || shape->dimension < 0 ||
+		!box_covers(area->area_box, shape->box) ||
+		!probe_box(host, area, shape->box, &depth))
+		return 0;
+	return (row_limits(shape, rule) & (depth != 0 ? column_i : column_e)) |
+		   ROW_E_OF_AREA;
 }
 
 /* The matrix is complete only in the bits that the relation depends on. */
@@ -218,11 +238,17 @@ static inline Matrix
 relate(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 	   const PatternSet *relation)
 {
+	Matrix matrix;
+
 	if (is_point_and_area(a, b))
 		return relate_point_and_area(host, a, b);
 	if (is_point_and_area(b, a))
 		return matrix_transpose(relate_point_and_area(host, b, a));
-	return inquire(host, a, b, rule, relation);
+
+	matrix = relate_clear_of_rings(host, a, b, rule);
+	if (matrix == 0)
+		matrix = matrix_transpose(relate_clear_of_rings(host, b, a, rule));
+	return matrix != 0 ? matrix : inquire(host, a, b, rule, relation);
 }
 
 Matrix

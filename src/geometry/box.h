@@ -41,7 +41,7 @@ greater(double a, double b)
 static inline bool
 vertex_equal(Vertex a, Vertex b)
 {
-	return a.x == b.x && a.y == b.y;
+	return (a.x == b.x) & (a.y == b.y);
 }
 
 static inline bool
@@ -98,6 +98,14 @@ box_meets(Box a, Box b)
 {
 	return a.xmin <= b.xmax && b.xmin <= a.xmax && a.ymin <= b.ymax &&
 		   b.ymin <= a.ymax;
+}
+
+/* The same, for a loop in which the answer cannot be predicted. */
+static inline bool
+box_meets_branchless(Box a, Box b)
+{
+	return (a.xmin <= b.xmax) & (b.xmin <= a.xmax) & (a.ymin <= b.ymax) &
+		   (b.ymin <= a.ymax);
 }
 
 static inline bool

@@ -7,7 +7,6 @@
 #include <float.h>
 
 #define HEADER_SIZE 8
-#define ELEMENT_HEADER_SIZE (2 * sizeof(uint32_t))
 
 #define ONLY(type) (1U << (type))
 #define ANY_CURVE                                                             \

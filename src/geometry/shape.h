@@ -20,6 +20,9 @@
 /* The length word is the caller's; nothing here reads or writes it. */
 #define SHAPE_LENGTH_WORD 4
 
+/* An element begins with its type and its count. */
+#define ELEMENT_HEADER_SIZE (2 * sizeof(uint32_t))
+
 /* A prefix this long holds any header, and the first type and count. */
 #define SHAPE_PREFIX_SIZE 56
 
@@ -128,6 +131,22 @@ shape_vertex(const Shape *shape, const double *ordinates, size_t index)
 	const double *vertex = ordinates + index * (size_t) shape->stride;
 
 	return (Vertex){vertex[0], vertex[1]};
+}
+
+/* False unless the shape is one point.  It may come from shape_peek. */
+static inline bool
+shape_get_point(const Shape *shape, Vertex *point)
+{
+	const double *ordinates =
+		(const double *) (shape->body + ELEMENT_HEADER_SIZE);
+
+	if (shape->type != SHAPE_POINT ||
+		((const uint32_t *) shape->body)[1] != 1 ||
+		(size_t) (shape->end - shape->body) !=
+			ELEMENT_HEADER_SIZE + (size_t) shape->stride * sizeof(double))
+		return false;
+	*point = shape_vertex(shape, ordinates, 0);
+	return true;
 }
 
 /* How many vertices, from the first, bound the element: not a hole's. */

@@ -8,7 +8,8 @@
  * no fetch and no decompression.
  *
  * Each call site pins the shapes of its last call.  The others are idle, and
- * the least recently used go when they exceed de9im.cache_size.
+ * the least recently used go when they exceed de9im.cache_size.  A small shape
+ * is kept only by its call site, and only until the next one comes.
  */
 #include "postgres.h"
 
@@ -82,9 +83,10 @@ key_hash(const struct varlena *key)
 /* What a call site remembers of one argument. */
 typedef struct Slot
 {
+	const Entry *last; /* one of the next two, or NULL */
 	Entry *pinned;
+	Entry small;
 	bool is_constant;
-	uint32 last_hash; /* of the last small shape */
 } Slot;
 
 typedef struct CallSite
@@ -225,7 +227,7 @@ pin(Cache *cache, Slot *slot, Entry *entry)
 	Entry *previous = slot->pinned;
 
 	entry->pins++;
-	slot->pinned = entry;
+	slot->last = slot->pinned = entry;
 	if (previous != NULL && --previous->pins == 0)
 		become_idle(cache, previous);
 	return entry->prepared;
@@ -250,22 +252,30 @@ find_kept(Cache *cache, Slot *slot, const struct varlena *value)
 	return pin(cache, slot, bucket->entry);
 }
 
+/* Copies and prepares the shape, in the entry's own memory. */
+static void
+fill_entry(Entry *entry, const struct varlena *value)
+{
+	MemoryContext caller = MemoryContextSwitchTo(entry->memory.context);
+	Shape shape;
+
+	entry->key = memcpy(palloc(VARSIZE_ANY(value)), value, VARSIZE_ANY(value));
+	shape = datum_get_shape(PointerGetDatum(entry->key));
+	entry->prepared = prepare_or_raise(&entry->memory.host, &shape);
+	MemoryContextSwitchTo(caller);
+}
+
 /* The entry joins the cache only when nothing more can fail. */
 static Prepared *
 prepare_and_keep(Cache *cache, Slot *slot, const struct varlena *value)
 {
 	MemoryContext context = AllocSetContextCreate(
 		CurrentMemoryContext, "de9im shape", ALLOCSET_SMALL_SIZES);
-	MemoryContext caller = MemoryContextSwitchTo(context);
-	Entry *entry = palloc0(sizeof(Entry));
-	Shape shape;
+	Entry *entry = MemoryContextAllocZero(context, sizeof(Entry));
 	bool found;
 
-	entry->key = memcpy(palloc(VARSIZE_ANY(value)), value, VARSIZE_ANY(value));
 	entry->memory = context_host(context);
-	shape = datum_get_shape(PointerGetDatum(entry->key));
-	entry->prepared = prepare_or_raise(&entry->memory.host, &shape);
-	MemoryContextSwitchTo(caller);
+	fill_entry(entry, value);
 
 	if (cache->buckets == NULL)
 		cache->buckets = buckets_create(cache->context, 16, NULL);
@@ -274,40 +284,33 @@ prepare_and_keep(Cache *cache, Slot *slot, const struct varlena *value)
 	return pin(cache, slot, entry);
 }
 
-/* Returns NULL for a shape that has come twice running, and should be kept. */
 static Prepared *
-prepare_small(Slot *slot, const struct varlena *value, Operands *operands,
-			  int number)
+prepare_small(Cache *cache, Slot *slot, const struct varlena *value)
 {
-	const Shape shape =
-		varlena_get_shape(varlena_align(value, &operands->buffers[number]));
-	const uint32 last_hash = slot->last_hash;
+	Entry *entry = &slot->small;
 
-	if (prepare_point(&shape, &operands->points[number]))
-		return &operands->points[number];
-
-	slot->last_hash = hash_bytes((const unsigned char *) value,
-								 (int) Min(VARSIZE_ANY(value), 32));
-	if (slot->last_hash == last_hash)
-		return NULL;
-	operands->transient[number] = true;
-	return prepare_or_raise(&operands->memory.host, &shape);
+	slot->last = NULL;
+	if (entry->memory.context == NULL)
+		entry->memory = context_host(AllocSetContextCreate(
+			cache->context, "de9im small shape", ALLOCSET_DEFAULT_SIZES));
+	MemoryContextReset(entry->memory.context);
+	fill_entry(entry, value);
+	slot->last = entry;
+	return entry->prepared;
 }
 
 /* Returns NULL if the shape has yet to be fetched and kept. */
 static inline Prepared *
-find_operand(CallSite *site, const struct varlena *value, Operands *operands,
-			 int number)
+find_operand(Cache *cache, Slot *slot, const struct varlena *value,
+			 Prepared *point)
 {
-	Slot *slot = &site->slots[number];
-	Prepared *prepared = NULL;
-
-	if (slot->pinned != NULL &&
-		(slot->is_constant || keys_equal(slot->pinned->key, value)))
-		return slot->pinned->prepared;
-	if (is_small(value))
-		prepared = prepare_small(slot, value, operands, number);
-	return prepared != NULL ? prepared : find_kept(site->cache, slot, value);
+	if (slot->last != NULL &&
+		(slot->is_constant || keys_equal(slot->last->key, value)))
+		return slot->last->prepared;
+	if (datum_prepare_point(PointerGetDatum(value), point))
+		return point;
+	return is_small(value) ? prepare_small(cache, slot, value)
+						   : find_kept(cache, slot, value);
 }
 
 /* Spares the fetch of a large shape that lies far from the other. */
@@ -346,18 +349,15 @@ operands_fetch(FunctionCallInfo fcinfo, const PatternSet *relation,
 			!VARATT_IS_EXTERNAL_ONDISK(values[i]))
 			values[i] = detoast_external_attr(values[i]);
 
-		operands->transient[i] = false;
-		operands->shapes[i] = find_operand(site, values[i], operands, i);
+		operands->shapes[i] = find_operand(site->cache, &site->slots[i],
+										   values[i], &operands->points[i]);
 		needs_fetch |=
 			operands->shapes[i] == NULL && !varlena_is_at_hand(values[i]);
 	}
 
 	if (needs_fetch && relation != NULL &&
 		relation_implies_contact(relation) && boxes_miss(values, operands))
-	{
-		operands_release(operands);
 		return false;
-	}
 
 	for (int i = 0; i < 2; i++)
 	{
@@ -371,14 +371,4 @@ operands_fetch(FunctionCallInfo fcinfo, const PatternSet *relation,
 	}
 	check_same_srid(operands->shapes[0]->srid, operands->shapes[1]->srid);
 	return true;
-}
-
-void
-operands_release(Operands *operands)
-{
-	for (int i = 0; i < 2; i++)
-	{
-		if (operands->transient[i])
-			prepared_free(operands->shapes[i]);
-	}
 }

@@ -13,11 +13,7 @@ typedef struct Operands
 {
 	Prepared *shapes[2];
 	ContextHost memory; /* for the work of this call */
-
-	/* The rest holds shapes that are not worth keeping. */
-	bool transient[2];
-	Prepared points[2];
-	ShortBuffer buffers[2];
+	Prepared points[2]; /* storage, since a point is not worth keeping */
 } Operands;
 
 /* Defines the setting de9im.cache_size. */
@@ -25,12 +21,11 @@ extern void cache_init(void);
 
 /*
  * Raises an error unless the two shapes can be related.  If a relation is
- * given, may instead return false, with nothing to release, when their stored
- * boxes show that it does not hold.
+ * given, may instead return false when their stored boxes show that it does
+ * not hold.
  */
 extern bool operands_fetch(FunctionCallInfo fcinfo, const PatternSet *relation,
 						   Operands *operands);
-extern void operands_release(Operands *operands);
 
 /* The cache owns fn_extra, so it keeps the call site's relation too. */
 extern RelationMemo *call_site_memo(FunctionCallInfo fcinfo);

@@ -4,15 +4,11 @@
  */
 #include "postgres.h"
 
-#include <float.h>
-
 #include "access/detoast.h"
 #include "miscadmin.h"
 #include "utils/float.h"
 
 #include "pg/datum.h"
-
-#define BOX_OF_EVERYTHING ((Box){-FLT_MAX, -FLT_MAX, FLT_MAX, FLT_MAX})
 
 static void *
 context_resize(Host *host, void *block, size_t size)
@@ -63,6 +59,16 @@ Shape
 datum_get_shape(Datum datum)
 {
 	return varlena_get_shape(PG_DETOAST_DATUM(datum));
+}
+
+Shape
+datum_get_shape_in(Datum datum, MemoryContext context)
+{
+	MemoryContext caller = MemoryContextSwitchTo(context);
+	const Shape shape = datum_get_shape(datum);
+
+	MemoryContextSwitchTo(caller);
+	return shape;
 }
 
 Datum
@@ -144,9 +150,8 @@ peek_outline(const struct varlena *prefix, Outline *outline)
 		return false;
 
 	outline->box = (Box){box[0], box[2], box[1], box[3]};
-	if (shape.type > SHAPE_COLLECTION ||
-		!box_covers(BOX_OF_EVERYTHING, outline->box))
-		outline->box = BOX_OF_EVERYTHING;
+	if (shape.type > SHAPE_COLLECTION || !box_covers(EVERYWHERE, outline->box))
+		outline->box = EVERYWHERE;
 	return true;
 }
 
@@ -159,7 +164,7 @@ measure_outline(const struct varlena *value)
 
 	return (Outline){shape.srid, shape_measure(&shape, &box, &obstacle)
 									 ? box_as_stored(box)
-									 : BOX_OF_EVERYTHING};
+									 : EVERYWHERE};
 }
 
 Outline

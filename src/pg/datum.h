@@ -5,6 +5,8 @@
 #ifndef DE9IM_DATUM_H
 #define DE9IM_DATUM_H
 
+#include <float.h>
+
 #include "fmgr.h"
 #if PG_VERSION_NUM >= 160000
 #include "varatt.h"
@@ -24,6 +26,9 @@ extern ContextHost context_host(MemoryContext context);
 
 /* Detoasts into the current memory context if it must. */
 extern Shape datum_get_shape(Datum datum);
+
+/* The same, into the given context. */
+extern Shape datum_get_shape_in(Datum datum, MemoryContext context);
 
 /* The view of a value that is already detoasted and aligned. */
 extern Shape varlena_get_shape(const struct varlena *value);
@@ -55,11 +60,32 @@ varlena_align(const struct varlena *value, ShortBuffer *buffer)
 	return (const struct varlena *) buffer;
 }
 
+/* A header, a type and count, and four ordinates. */
+#define POINT_MAX_SIZE 48
+
+/* Prepares a finite point in the given storage; false for any other shape. */
+static inline bool
+datum_prepare_point(Datum datum, Prepared *point)
+{
+	const struct varlena *value = (struct varlena *) DatumGetPointer(datum);
+	ShortBuffer buffer;
+	Shape shape;
+
+	if (!varlena_is_at_hand(value) || VARSIZE_ANY(value) > POINT_MAX_SIZE)
+		return false;
+	value = varlena_align(value, &buffer);
+	return shape_peek(value, VARSIZE(value), &shape) &&
+		   prepare_point(&shape, point);
+}
+
 extern Datum stored_shape_get_datum(StoredShape stored);
 
 /* Raises an error for a shape that cannot be related. */
 extern Prepared *prepare_or_raise(Host *host, const Shape *shape);
 extern void check_same_srid(int32 srid_a, int32 srid_b);
+
+/* The box of a shape that is unfit for relating. */
+#define EVERYWHERE ((Box){-FLT_MAX, -FLT_MAX, FLT_MAX, FLT_MAX})
 
 /* What an index or a join needs to know of a shape. */
 typedef struct Outline
@@ -68,7 +94,7 @@ typedef struct Outline
 
 	/*
 	 * Rounded as a stored box is.  EMPTY_BOX for an empty shape.  A shape that
-	 * is seen to be unfit for relating gets the box of everything, so that it
+	 * is seen to be unfit for relating gets EVERYWHERE, so that it
 	 * reaches the engine and raises its error there.
 	 */
 	Box box;

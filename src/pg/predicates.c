@@ -18,27 +18,20 @@ static Matrix
 call_matrix(FunctionCallInfo fcinfo, BoundaryRule rule)
 {
 	Operands operands;
-	Matrix matrix;
 
 	operands_fetch(fcinfo, NULL, &operands);
-	matrix = relate_matrix(&operands.memory.host, operands.shapes[0],
-						   operands.shapes[1], rule);
-	operands_release(&operands);
-	return matrix;
+	return relate_matrix(&operands.memory.host, operands.shapes[0],
+						 operands.shapes[1], rule);
 }
 
 static bool
 call_holds(FunctionCallInfo fcinfo, const PatternSet *relation)
 {
 	Operands operands;
-	bool holds;
 
-	if (!operands_fetch(fcinfo, relation, &operands))
-		return false;
-	holds = relate_holds(&operands.memory.host, operands.shapes[0],
-						 operands.shapes[1], BOUNDARY_MOD2, relation);
-	operands_release(&operands);
-	return holds;
+	return operands_fetch(fcinfo, relation, &operands) &&
+		   relate_holds(&operands.memory.host, operands.shapes[0],
+						operands.shapes[1], BOUNDARY_MOD2, relation);
 }
 
 PG_FUNCTION_INFO_V1(de9im_relate);

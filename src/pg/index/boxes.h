@@ -5,14 +5,7 @@
 #ifndef DE9IM_BOXES_H
 #define DE9IM_BOXES_H
 
-#include <float.h>
-
-#include "fmgr.h"
-
-#include "geometry/box.h"
-
-/* The box of a shape that is unfit for relating. */
-#define EVERYWHERE ((Box){-FLT_MAX, -FLT_MAX, FLT_MAX, FLT_MAX})
+#include "pg/datum.h"
 
 /* Holds the box of an Outline in half the space, and loses nothing. */
 typedef struct FloatBox

@@ -13,7 +13,6 @@
 #include "pg/index/support.h"
 #include "pg/join/batches.h"
 #include "pg/join/join.h"
-#include "pg/join/operand.h"
 #include "pg/join/report.h"
 #include "pg/predicates.h"
 
@@ -43,7 +42,7 @@ typedef struct Probe
 	bool is_bounded;
 	Prepared *prepared; /* once a pair has needed it */
 	Prepared point;
-	BoxSearch search;
+	TableSearch search;
 	bool matched; /* now or earlier */
 	bool needs_next_turn;
 } Probe;
@@ -195,7 +194,7 @@ examine_shape(SpatialJoin *join)
 
 	/* A point needs no rounding, unless it is rounded boxes that must meet. */
 	if (join->has_relation &&
-		operand_prepare_point(probe->shape, &probe->point) &&
+		datum_prepare_point(probe->shape, &probe->point) &&
 		box_is_bounded(probe->point.box))
 	{
 		probe->prepared = &probe->point;
@@ -239,7 +238,7 @@ next_probe(SpatialJoin *join)
 		probe->shape = probe->row->tts_values[join->streamed_shape];
 		window = examine_shape(join);
 	}
-	boxtree_search(&join->table.tree, window, &probe->search);
+	table_search(&join->table, window, &probe->search);
 	return true;
 }
 
@@ -287,13 +286,13 @@ relation_holds(SpatialJoin *join, const HeldRow *row)
 	if (held == NULL)
 	{
 		held = &join->held_point;
-		if (!operand_prepare_point(table_fetch_shape(&join->table, row), held))
+		if (!datum_prepare_point(table_fetch_shape(&join->table, row), held))
 			return clause_holds(join, row);
 	}
 	if (probe->prepared == NULL)
 	{
 		const Shape shape =
-			operand_open(probe->shape, join->probe_memory.context);
+			datum_get_shape_in(probe->shape, join->probe_memory.context);
 
 		probe->prepared = prepare_or_raise(host, &shape);
 	}
@@ -342,12 +341,10 @@ find_partner(SpatialJoin *join)
 	Probe *probe = &join->probe;
 	HeldTable *table = &join->table;
 	const bool skips_matched = join->holds_left && wants_one_partner(join);
-	uint32 item;
+	HeldRow *row;
 
-	while (boxtree_next(&probe->search, &item))
+	while ((row = table_next(table, &probe->search)) != NULL)
 	{
-		HeldRow *row = &table->rows.items[item];
-
 		CHECK_FOR_INTERRUPTS();
 		if (row->turn == 0 && !table_admit(table, row))
 			probe->needs_next_turn = true;

@@ -9,7 +9,6 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "pg/join/operand.h"
 #include "pg/join/packing.h"
 #include "pg/join/table.h"
 
@@ -114,6 +113,7 @@ table_init(HeldTable *table, TupleTableSlot *slot, int shape_column,
 		.shape_column = shape_column,
 		.prepares = prepares,
 		.capacity = TABLE_SHARE(memory_limit),
+		.atlas_budget = ATLAS_SHARE(memory_limit),
 		.turn = 1,
 	};
 }
@@ -126,6 +126,8 @@ table_clear(HeldTable *table)
 	MemoryContextReset(table->shapes.context);
 	memset(&table->rows, 0, sizeof(table->rows));
 	boxtree_start(&table->tree, NULL);
+	table->atlas = NULL;
+	table->searches = 0;
 	table->weight = (Weight){0};
 	table->turn = 1;
 }
@@ -177,7 +179,7 @@ table_admit(HeldTable *table, HeldRow *row)
 	const Datum datum = table_fetch_shape(table, row);
 	Prepared point;
 
-	if (table->prepares && !operand_prepare_point(datum, &point))
+	if (table->prepares && !datum_prepare_point(datum, &point))
 	{
 		const Size size = toast_raw_datum_size(datum);
 		Obstacle obstacle;
@@ -186,7 +188,7 @@ table_admit(HeldTable *table, HeldRow *row)
 		if (!has_room(table,
 					  fetched_weight(datum, size) + prepared_weight(size)))
 			return false;
-		shape = operand_open(datum, table->shapes.context);
+		shape = datum_get_shape_in(datum, table->shapes.context);
 		row->prepared = prepare_shape(&table->shapes.host, &shape, &obstacle);
 	}
 	row->turn = table->turn;

@@ -6,9 +6,9 @@
  * prepared when it first becomes a candidate, and then kept.
  *
  * When the prepared shapes fill the table, the rows that have not been
- *candidates yet wait for another turn, in which only the streamed rows that
- *asked for them are tried again.  So nothing is ever evicted and prepared a
- *second time.
+ * candidates yet wait for another turn, in which only the streamed rows that
+ * asked for them are tried again.  So nothing is ever evicted and prepared a
+ * second time.
  */
 #ifndef DE9IM_TABLE_H
 #define DE9IM_TABLE_H
@@ -16,10 +16,11 @@
 #include "executor/tuptable.h"
 
 #include "pg/datum.h"
-#include "pg/index/boxes.h"
+#include "pg/join/atlas.h"
 
 /* The rest of the join's memory is for grids, file buffers and a directory. */
 #define TABLE_SHARE(memory_limit) ((memory_limit) / 4 * 3)
+#define ATLAS_SHARE(memory_limit) ((memory_limit) / 16)
 
 typedef struct HeldRow
 {
@@ -53,10 +54,13 @@ typedef struct HeldTable
 	int shape_column;
 	bool prepares; /* else only boxes are compared */
 	Size capacity;
+	Size atlas_budget;
 
 	/* Item i of the tree is row i.  Rows with no box follow the items. */
 	ARRAY(HeldRow) rows;
 	BoxTree tree;
+	Atlas *atlas; /* once the searches have been many */
+	size_t searches;
 	Weight weight;
 	int turn; /* from 1 */
 } HeldTable;
@@ -89,8 +93,43 @@ extern void table_add(HeldTable *table, TupleTableSlot *row,
 /* Builds the tree, after the last row is added. */
 extern void table_finish(HeldTable *table);
 
-/* Gives the present turn to a row that has had none, unless there is no room.
- */
+/* A search for the rows whose boxes meet a window. */
+typedef struct TableSearch
+{
+	Box window;
+	bool uses_atlas;
+	AtlasSearch in_atlas;
+	BoxSearch in_tree;
+} TableSearch;
+
+static inline void
+table_search(HeldTable *table, Box window, TableSearch *search)
+{
+	/* Build the atlas once searches have cost about as much as it will. */
+	if (++table->searches == 4096 + 4 * table->rows.count)
+		table->atlas = atlas_build(&table->tree, table->memory.context,
+								   table->atlas_budget);
+
+	search->window = window;
+	search->uses_atlas = table->atlas != NULL &&
+						 atlas_search(table->atlas, window, &search->in_atlas);
+	if (!search->uses_atlas)
+		boxtree_search(&table->tree, window, &search->in_tree);
+}
+
+/* NULL after the last. */
+static inline HeldRow *
+table_next(HeldTable *table, TableSearch *search)
+{
+	uint32 item;
+	const bool found = search->uses_atlas
+						   ? atlas_next(&search->in_atlas, &item)
+						   : boxtree_next(&search->in_tree, &item);
+
+	return found ? &table->rows.items[item] : NULL;
+}
+
+/* Gives the present turn to a row that has had none, if there is room. */
 extern bool table_admit(HeldTable *table, HeldRow *row);
 extern void table_next_turn(HeldTable *table);
 
