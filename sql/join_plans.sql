@@ -42,6 +42,20 @@ SELECT * FROM districts d LEFT JOIN cells c ON d.geom &&# c.geom WHERE c.id IS D
 SELECT n -> 'Candidates' AS candidates, n -> 'Matches' AS matches, n -> 'Batches' AS batches
 FROM node('SELECT FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom)') n;
 
+-- Many probes go through a raster.  Along each axis, of the 209 positions 0.5
+-- apart, 201 are in a district and 9 of those in two; 190 are in an interior.
+-- The nest crowds one cell of the raster, and has 40 * 1 + 20 * 4 more pairs.
+CREATE TABLE posts AS
+SELECT format('POINT(%s %s)', x / 2.0, y / 2.0)::de9im_shape AS geom
+FROM generate_series(-4, 204) x, generate_series(-4, 204) y;
+CREATE TABLE nest AS
+SELECT square(94.9, 94.9, i / 100.0 + 0.205) AS geom FROM generate_series(0, 59) i;
+ANALYZE posts, nest;
+SELECT count(*) = 210 * 210 AS all_found, count(*) FILTER (WHERE de9im_contains(d.geom, p.geom)) = 190 * 190 AS inside
+FROM districts d JOIN posts p ON de9im_intersects(d.geom, p.geom);
+SELECT count(*) = 190 * 190 + 40 * 1 + 20 * 4 AS all_found
+FROM (SELECT geom FROM districts UNION ALL TABLE nest) d JOIN posts p ON de9im_contains(d.geom, p.geom);
+
 -- The counts are those of all processes.
 BEGIN;
 SET LOCAL max_parallel_workers_per_gather = 2;

@@ -11,6 +11,7 @@
 
 #define PROBES 3000
 #define LATER_FIGURES 4
+#define LATER_DASHES 12
 
 static long grids_gained;
 
@@ -58,10 +59,25 @@ locates_points(Scene *scene, Figure *area, Subject *subject)
 	return is_right;
 }
 
-static bool
-relates_to_figure(Scene *scene, Figure *area, Subject *subject)
+/* A line so short that it often lies in clear cells of the grid. */
+static Figure *
+any_dash(Scene *scene)
 {
-	Figure *figure = scene_figure(scene);
+	Figure *line = figure_new(FIGURE_LINE);
+	const Position a = scene_position(scene);
+	const Position b = scene_position(scene);
+
+	for (int step = 15; step <= 16; step++)
+		figure_add_position(
+			line, (Position){a.x / 32 * step + b.x / 32 * (32 - step),
+							 a.y / 32 * step + b.y / 32 * (32 - step)});
+	return line;
+}
+
+/* Frees the figure. */
+static bool
+relates_to(Figure *figure, Scene *scene, Figure *area, Subject *subject)
+{
 	Subject *other = subject_of(figure, "");
 	const Verdict verdict = oracle_relate(area, figure);
 	const char *complaint =
@@ -84,7 +100,9 @@ trial(Random *random)
 
 	grids_gained += subject->prepared->grid != NULL;
 	for (int i = 0; is_right && i < LATER_FIGURES; i++)
-		is_right = relates_to_figure(&scene, area, subject);
+		is_right = relates_to(scene_figure(&scene), &scene, area, subject);
+	for (int i = 0; is_right && i < LATER_DASHES; i++)
+		is_right = relates_to(any_dash(&scene), &scene, area, subject);
 	subject_free(subject);
 	figure_free(area);
 	return is_right;
