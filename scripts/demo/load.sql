@@ -14,22 +14,34 @@ UPDATE file SET
 	geometry = nullif(btrim(pg_temp.unquoted(geometry)), '');
 DELETE FROM file WHERE concat(id, name, geometry) = '';
 
+-- Titles and column names come before any text that could be a shape.
+DO $$
+DECLARE
+	heading integer;
+BEGIN
+	FOR heading IN
+		DELETE FROM file
+		WHERE CASE WHEN geometry IS NULL THEN name = '' AND id ~ '\s' ELSE id !~ '^\d' END
+			IS NOT FALSE
+			AND line < (SELECT min(line) FROM file WHERE geometry ~* '\d\s|empty|\{|^(\\x)?0[01]')
+		RETURNING line
+	LOOP
+		RAISE INFO 'line % is taken as a heading', heading;
+	END LOOP;
+END
+$$;
+
 CREATE TABLE layer (id text PRIMARY KEY, name text, geom de9im_shape, line integer);
 
 DO $$
 DECLARE
 	entry record;
-	first integer := (SELECT min(line) FROM file);
 	shape de9im_shape;
 BEGIN
 	FOR entry IN SELECT * FROM file ORDER BY line LOOP
 		BEGIN
 			shape := entry.geometry;
 		EXCEPTION WHEN OTHERS THEN
-			IF entry.line = first AND entry.id !~ '\d' AND entry.geometry !~ '\d\s' THEN
-				RAISE INFO 'line % is taken as a header', entry.line;
-				CONTINUE;
-			END IF;
 			RAISE 'line %, column 3: %', entry.line, SQLERRM;
 		END;
 

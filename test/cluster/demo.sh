@@ -50,7 +50,8 @@ loads "as it is" cat
 loads gzipped gzip
 loads CRLF sed 's/$/\r/'
 loads "a byte order mark" sed '1s/^/\xEF\xBB\xBF/'
-loads "a header" sed '1i id\tname\tgeom_4326'
+loads "a header" sed '1i GEOID10\tname\tgeom_4326'
+loads "a title" sed '1i Parcels of 2024\t\t\n\nid\tname\tWKT'
 loads "blank lines" sed 's/^/\n/; 3s/$/\n \n\t\t/'
 loads "no last line end" head --bytes=-1
 loads "quoted fields" sed -E 's/[^\t]+/"&"/g'
@@ -65,6 +66,7 @@ expect_equal "hex WKB, quotes and backslashes" \
 
 refuses 'line 3, column 3: ' sed '3s/POLYGON/POLYGONE/'
 refuses 'line 1, column 3: ' sed '1s/))/)/'
+refuses 'line 1, column 3: ' sed '1s/.*/A\tcut short\t0103000000/'
 refuses 'line 4 repeats the id "2"' sed '4s/^4/2/'
 refuses 'line 5 has no id' sed '5s/^5//'
 refuses 'extra data after last' sed '2s/$/\tmore/'
