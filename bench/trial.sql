@@ -4,7 +4,9 @@ SELECT suite = 'cancel' AS interrupts, query FROM trials WHERE id = :trial \gset
 SELECT prelude FROM trials WHERE id = :trial \gexec
 
 \if :interrupts
-	-- The first run loads the libraries and fills the catalog caches.
+	-- The first run fills the catalog caches; after the second, malloc has
+	-- settled how much freed memory it keeps.
+	:query \g /dev/null
 	:query \g /dev/null
 	SELECT process_megabytes('RssAnon') AS memory_before \gset
 	CREATE TEMPORARY TABLE delays (delay float8);

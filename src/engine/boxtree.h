@@ -18,7 +18,8 @@
 
 #include "geometry/box.h"
 
-#define BOXTREE_FANOUT 8
+#define BOXTREE_FANOUT_BITS 3
+#define BOXTREE_FANOUT (1 << BOXTREE_FANOUT_BITS)
 #define BOXTREE_MAX_LEVELS 11 /* enough for 2^32 items */
 
 /* By coordinate, so that one vector instruction tests several boxes. */
@@ -146,8 +147,14 @@ boxtree_search(const BoxTree *tree, Box window, BoxSearch *search)
 			boxnode_meets(boxtree_node(tree, search->level, 0), window);
 }
 
-static inline bool
-boxtree_next(BoxSearch *search, uint32_t *item)
+/* Whether to pass over the items from first to last, which have this box. */
+typedef bool (*BoxPruner)(const void *context, Box box, uint32_t first,
+						  uint32_t last);
+
+/* Inlined, so that the pruner is too. */
+static inline __attribute__((always_inline)) bool
+boxtree_next_pruned(BoxSearch *search, uint32_t *item, BoxPruner prunes,
+					const void *context)
 {
 	const BoxTree *tree = search->tree;
 	int level = search->level;
@@ -166,6 +173,19 @@ boxtree_next(BoxSearch *search, uint32_t *item)
 		}
 		child = node * BOXTREE_FANOUT + (uint32_t) __builtin_ctz(unseen);
 		search->unseen[level] = unseen & (unseen - 1);
+		if (prunes != NULL)
+		{
+			const uint64_t width = (uint64_t) 1
+								   << (BOXTREE_FANOUT_BITS * level);
+			const uint64_t end = (child + 1) * width;
+
+			if (prunes(context,
+					   boxnode_get(boxtree_node(tree, level, node),
+								   child % BOXTREE_FANOUT),
+					   (uint32_t) (end - width),
+					   (uint32_t) (end < tree->count ? end : tree->count) - 1))
+				continue;
+		}
 		if (level == 0)
 		{
 			search->level = 0;
@@ -180,6 +200,12 @@ boxtree_next(BoxSearch *search, uint32_t *item)
 	}
 	search->level = level;
 	return false;
+}
+
+static inline bool
+boxtree_next(BoxSearch *search, uint32_t *item)
+{
+	return boxtree_next_pruned(search, item, NULL, NULL);
 }
 
 #endif /* DE9IM_BOXTREE_H */

@@ -13,8 +13,10 @@
 #include "engine/scale.h"
 
 #define CELLS_PER_RUN 32
-#define MAX_SIDE 512
+#define MIN_SIDE 4
+#define MAX_CELLS (1 << 22)
 #define MAX_BOX_CELLS 16 /* past which the tree is quicker */
+#define MAX_CROWD 64	 /* cells that are searched for a clear one */
 #define CROWDED INT8_MIN
 
 typedef struct Grid
@@ -94,12 +96,13 @@ static Probe
 probe_from(const Prepared *shape, const Grid *grid, const int8_t *row,
 		   int column, Vertex vertex)
 {
+	const int end = (int) lesser(column + MAX_CROWD, grid->x.cells);
 	Probe probe;
 
 	do
 		column++;
-	while (column < grid->x.cells && row[column] == CROWDED);
-	if (column == grid->x.cells)
+	while (column < end && row[column] == CROWDED);
+	if (column == end)
 		return probe_up_to(shape, vertex, DBL_MAX);
 
 	probe = probe_up_to(shape, vertex, middle_of(grid->x, column));
@@ -109,19 +112,20 @@ probe_from(const Prepared *shape, const Grid *grid, const int8_t *row,
 
 /* From right to left, as probe_from needs. */
 static void
-fill_row(const Prepared *shape, Grid *grid, int number, const int *counts)
+fill_row(Host *host, const Prepared *shape, Grid *grid, int number,
+		 const int *counts)
 {
-	const int side = grid->x.cells;
-	int8_t *row = &grid->depths[(ptrdiff_t) number * side];
+	const int width = grid->x.cells;
+	int8_t *row = &grid->depths[(ptrdiff_t) number * width];
 
-	for (int column = side - 1; column >= 0; column--)
+	for (int column = width - 1; column >= 0; column--)
 	{
 		if (counts[column] > 0)
 			row[column] = CROWDED;
-		else if (column + 1 < side && row[column + 1] != CROWDED)
+		else if (column + 1 < width && row[column + 1] != CROWDED)
 			row[column] = row[column + 1];
-		else if (number > 0 && row[column - side] != CROWDED)
-			row[column] = row[column - side];
+		else if (number > 0 && row[column - width] != CROWDED)
+			row[column] = row[column - width];
 		else
 		{
 			const Vertex middle = {middle_of(grid->x, column),
@@ -129,6 +133,7 @@ fill_row(const Prepared *shape, Grid *grid, int number, const int *counts)
 			const int depth =
 				probe_from(shape, grid, row, column, middle).depth;
 
+			host->poll(host);
 			row[column] =
 				(int8_t) (depth > INT8_MIN && depth <= INT8_MAX ? depth
 																: CROWDED);
@@ -136,31 +141,61 @@ fill_row(const Prepared *shape, Grid *grid, int number, const int *counts)
 	}
 }
 
+/*
+ * The ratio of columns to rows that leaves the most cells clear: that of the
+ * segments which a level line and an upright one cross on average.
+ */
+static double
+best_aspect(Host *host, const Prepared *shape)
+{
+	const Box box = shape->area_box;
+	double across = 0;
+	double up = 0;
+
+	for (uint32_t item = 0; item < shape->tree.count; item++)
+	{
+		const Run *run = &shape->runs[item];
+
+		host_poll_at(host, item);
+		for (const Vertex *v = run->vertices;
+			 v < run->vertices + run->segments; v++)
+		{
+			across += fabs(v[1].x - v[0].x);
+			up += fabs(v[1].y - v[0].y);
+		}
+	}
+	return (up / (box.ymax - box.ymin)) / (across / (box.xmax - box.xmin));
+}
+
 void
 grid_build(Host *host, Prepared *shape)
 {
-	const int side = (int) lesser(
-		sqrt((double) CELLS_PER_RUN * shape->tree.count), MAX_SIDE);
-	const size_t size = sizeof(Grid) + (size_t) side * (size_t) side;
 	const Box box = shape->area_box;
+	const double cells =
+		lesser((double) CELLS_PER_RUN * shape->tree.count, MAX_CELLS);
+
+	/* greater turns a NaN into its second argument. */
+	const int columns =
+		(int) lesser(greater(sqrt(cells * best_aspect(host, shape)), MIN_SIDE),
+					 cells / MIN_SIDE);
+	const int rows = (int) cells / columns;
+	const size_t size = sizeof(Grid) + (size_t) columns * (size_t) rows;
 	Scale x;
 	Scale y;
 	int *counts;
 	Grid *draft;
 
-	if (!divide_axis(box.xmin, box.xmax, side, &x) ||
-		!divide_axis(box.ymin, box.ymax, side, &y))
+	if (!divide_axis(box.xmin, box.xmax, columns, &x) ||
+		!divide_axis(box.ymin, box.ymax, rows, &y))
 		return;
 
 	counts = count_boxes(host, shape, x, y);
 	draft = host_allocate(host, size);
 	draft->x = x;
 	draft->y = y;
-	for (int row = 0; row < side; row++)
-	{
-		host->poll(host);
-		fill_row(shape, draft, row, &counts[(ptrdiff_t) row * (side + 1)]);
-	}
+	for (int row = 0; row < rows; row++)
+		fill_row(host, shape, draft, row,
+				 &counts[(ptrdiff_t) row * (columns + 1)]);
 
 	/* The shape outlives an interruption, so it gets only a finished grid. */
 	shape->grid = memcpy(host_allocate(shape->host, size), draft, size);

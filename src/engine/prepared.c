@@ -60,6 +60,7 @@ start_prepared(Prepared *prepared, Host *host, int32_t srid)
 	prepared->host = host;
 	prepared->srid = srid;
 	prepared->layered = false;
+	prepared->has_paths = false;
 	prepared->area_box = EMPTY_BOX;
 	prepared->line_box = EMPTY_BOX;
 	prepared->point_box = EMPTY_BOX;
@@ -439,6 +440,7 @@ prepare_paths(Host *host, const Chain *paths, size_t count)
 		census.runs += runs_for(paths[i].segments);
 	prepared = allocate_prepared(host, 0, census);
 	prepared->layered = true;
+	prepared->has_paths = true;
 	for (uint32_t i = 0; i < count; i++)
 	{
 		Chain *chain = &prepared->chains[prepared->chain_count++];

@@ -57,6 +57,7 @@ typedef struct Prepared
 
 	/* It has an area and another member, so members may hide each other. */
 	bool layered;
+	bool has_paths; /* its chains close only together; see prepare_paths */
 
 	Box box;
 	Box area_box; /* of the shells */

@@ -33,17 +33,46 @@ segments_level_with(const Run *run, Box at)
 	return (low | low >> 1) & (high | high >> 1) & ((1U << run->segments) - 1);
 }
 
+typedef struct Origin
+{
+	const Prepared *shape;
+	double x;
+} Origin;
+
+/*
+ * An endless ray leaves each ring that is wholly right of its origin as often
+ * as it enters.  Of the chains in a stretch of runs, only the first and the
+ * last can reach out of the stretch's box.
+ */
+static inline bool
+holds_only_rings_ahead(const void *context, Box box, uint32_t first,
+					   uint32_t last)
+{
+	const Origin *origin = context;
+	const Chain *chains = origin->shape->chains;
+	const Run *runs = origin->shape->runs;
+
+	return box.xmin > origin->x &&
+		   chains[runs[first].chain].box.xmin > origin->x &&
+		   chains[runs[last].chain].box.xmin > origin->x;
+}
+
 /* The box is the site's; site is NULL for a vertex, which is faster. */
 static inline __attribute__((always_inline)) Probe
 cast_ray(const Prepared *shape, Box at, const Site *site, double limit)
 {
+	const Origin origin = {shape, at.xmax};
+	const bool prunes = limit == DBL_MAX && !shape->has_paths &&
+						shape->chain_count > BOXTREE_FANOUT;
 	Probe probe = {0, false};
 	BoxSearch search;
 	uint32_t item;
 
 	boxtree_search(&shape->tree, (Box){at.xmin, at.ymin, limit, at.ymax},
 				   &search);
-	while (boxtree_next(&search, &item))
+	while (prunes ? boxtree_next_pruned(&search, &item, holds_only_rings_ahead,
+										&origin)
+				  : boxtree_next(&search, &item))
 	{
 		const Run *run = &shape->runs[item];
 
