@@ -71,10 +71,12 @@ FROM (SELECT * FROM relations, de9im_neighbours('a', relation)) n
 FULL JOIN (SELECT relation, id::text, other_id::text, matrix FROM relations, pairs
 	WHERE other IS NULL AND de9im_matches(matrix, relation)) p USING (relation, id, other_id, matrix);
 
--- Neither the order of storage nor a spill to disk changes a single byte.
+-- Neither the order of storage nor a spill to disk changes a single byte.  A
+-- vertex is repeated to vary the sizes, as small shapes are never spilled.
 CREATE TABLE many AS
-SELECT id, format('POLYGON((%1$s %2$s,%3$s %2$s,%3$s %4$s,%1$s %4$s,%1$s %2$s))', x, y,
-	x + 2 + (pick(id, 1, 40) = 0)::int, y + 2 - (pick(id, 2, 40) = 0)::int)::de9im_shape AS geom
+SELECT id, format('POLYGON((%5$s%1$s %2$s,%3$s %2$s,%3$s %4$s,%1$s %4$s,%1$s %2$s))', x, y,
+	x + 2 + (pick(id, 1, 40) = 0)::int, y + 2 - (pick(id, 2, 40) = 0)::int,
+	repeat(format('%s %s,', x, y), CASE WHEN id % 999 = 0 THEN 5000 ELSE id % 40 END))::de9im_shape AS geom
 FROM generate_series(0, 8099) id, LATERAL (SELECT id % 90 * 2 AS x, id / 90 * 2 AS y) c
 UNION ALL SELECT 9000, 'POLYGON((1e30 0,2e30 0,2e30 1,1e30 0))';
 CREATE VIEW outcomes AS

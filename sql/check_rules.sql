@@ -127,6 +127,25 @@ SELECT * FROM faults('must_not_have_gaps',
 	'{"POLYGON((0 0,9 0,9 9,0 9,0 0),(1 1,8 1,8 1.25,1 1.25,1 1),(1 3,2 3,2 4,1 4,1 3))"}',
 	places => ARRAY[rect(1,3,2,4)], reaches => '{1}', tolerance => 0.5);
 
+-- Edges that overlap without being equal, as in brickwork.
+SELECT * FROM faults('must_not_have_gaps',
+	ARRAY[rect(0,0,4,1), rect(4,0,8,1), rect(0,1,2,2), rect(2,1,5,2), rect(6,1,8,2), rect(0,2,8,3), rect(1,2,7,3)],
+	places => ARRAY[rect(5,1,6,2)], reaches => '{1}');
+
+-- Slivers a billion times as long as they are wide or apart
+
+SELECT * FROM faults('must_not_overlap',
+	'{"POLYGON((0 0,1e9 1e9,1e9 1000000009,0 9,0 0),(1 4,999999999 1000000002,999999999 1000000004,1 6,1 4))",
+	  "POLYGON((2 4,999999998 1000000000,999999998 1000000006,2 10,2 4))"}',
+	places => '{"MULTIPOLYGON(((2 4,999999998 1000000000,999999998 1000000001,2 5,2 4)),
+		((2 7,999999998 1000000003,999999998 1000000006,2 10,2 7)))"}', reaches => ARRAY[3 / sqrt(2)]);
+-- The farthest points run along the uncovered part, but not down its middle.
+SELECT * FROM faults('must_be_covered_by_feature_class_of',
+	'{"POLYGON((0 -1,1e9 999999999,1e9 1000000007,0 7,0 -1))"}',
+	'{"MULTIPOLYGON(((-99 -99,1000000099 1000000099,1000000099 -99,-99 -99)),
+		((-99 -89,1000000099 1000000109,-99 1000000109,-99 -89)))"}',
+	'{"POLYGON((0 0,1e9 1e9,1e9 1000000007,0 7,0 0))"}', ARRAY[5 / sqrt(2)]);
+
 -- Ends of lines
 
 -- An undershoot, an overshoot, and a T-junction that is sound.

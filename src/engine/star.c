@@ -269,9 +269,31 @@ region_at_site(const Prepared *shape, const Site *site, Presence presence,
 	return region_of(presence);
 }
 
+static int
+depth_from_bearing(const Star *star, int shape, const Bearing *bearing)
+{
+	const size_t leader =
+		(size_t) (star_find(star, bearing->from, bearing->to) - star->rays);
+	int depth = bearing->depths[shape];
+
+	for (size_t i = 0; i <= leader || !ends_bundle(star, i - 1); i++)
+	{
+		if (star->rays[i].shape == shape)
+			depth -= star->rays[i].step;
+	}
+	return depth;
+}
+
 void
 star_examine(Star *star, Prepared *const shapes[2], const Site *site,
 			 BoundaryRule rule)
+{
+	star_examine_from(star, shapes, site, rule, NULL);
+}
+
+void
+star_examine_from(Star *star, Prepared *const shapes[2], const Site *site,
+				  BoundaryRule rule, const Bearing *bearing)
 {
 	Presence at_site[2] = {{false}, {false}};
 	bool on_ring[2];
@@ -282,9 +304,15 @@ star_examine(Star *star, Prepared *const shapes[2], const Site *site,
 		on_ring[i] = gather_rays(star, i, shapes[i], site);
 	sort_rays(star);
 	for (int i = 0; i < 2; i++)
-		depths[i] = on_ring[i] && !shapes[i]->layered
-						? depth_from_rays(star, i)
-						: depth_from_probe(star->host, shapes[i], site);
+	{
+		if (on_ring[i] && !shapes[i]->layered)
+			depths[i] = depth_from_rays(star, i);
+		else if (bearing != NULL)
+			depths[i] = depth_from_bearing(star, i, bearing);
+		else
+			depths[i] = depth_from_probe(star->host, shapes[i], site);
+		star->depths[i] = depths[i];
+	}
 	label_rays(star, depths, at_site);
 	label_centre(star, region_at_site(shapes[0], site, at_site[0], rule),
 				 region_at_site(shapes[1], site, at_site[1], rule));

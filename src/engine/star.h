@@ -35,6 +35,8 @@ typedef struct Star
 	Ray *rays; /* after labelling, anticlockwise from the x axis */
 	size_t count;
 	size_t capacity;
+	int depths[2]; /* of each shape before the first ray, if examined in full
+					*/
 	Cell centre;
 	Matrix evidence; /* all cells that the site, rays and sectors lie in */
 	Ray local[STAR_LOCAL_RAYS];
@@ -46,6 +48,19 @@ extern void star_free(Star *star);
 /* Finds and labels all that the two shapes have at the site. */
 extern void star_examine(Star *star, Prepared *const shapes[2],
 						 const Site *site, BoundaryRule rule);
+
+/* A direction in which a ray leaves a site, and the depths on its left. */
+typedef struct Bearing
+{
+	const Vertex *from;
+	const Vertex *to;
+	int depths[2];
+} Bearing;
+
+/* The same, but with no probe if a bearing is given. */
+extern void star_examine_from(Star *star, Prepared *const shapes[2],
+							  const Site *site, BoundaryRule rule,
+							  const Bearing *bearing);
 
 /*
  * Labels only the two chains that pass through the vertex, as if nothing else

@@ -170,6 +170,7 @@ join_neighbours(Host *host, PieceList *pieces)
 	ARRAY_SORT(host, *pieces, compare_by_segment, NULL);
 	for (size_t i = 1; i < pieces->count; i++)
 	{
+		host_poll_at(host, i);
 		if (items[i - 1].segment == items[i].segment &&
 			items[i - 1].low != items[i].low)
 			items[kept++] =
@@ -211,30 +212,47 @@ make_arcs(Arrangement *graph, const PieceList *pieces)
 	{
 		GraphNode *node = &graph->nodes.items[i];
 
+		host_poll_at(graph->host, i);
 		node->first = first;
 		node->is_joint &= node->degree == 2;
 		first += node->degree;
 	}
 	graph->around = host_allocate(graph->host, first * sizeof(size_t));
 	for (size_t i = 0; i < graph->arc_count; i++)
+	{
+		host_poll_at(graph->host, i);
 		graph->around[graph->nodes.items[graph->arcs[i].origin].first +
 					  graph->arcs[i].rank] = i;
+	}
+}
+
+static bool
+starts_in_window(const Arrangement *graph, const Arc *arc)
+{
+	return box_covers(graph->window, graph->nodes.items[arc->origin].site.box);
 }
 
 /* Labels the arc, and those that continue it through joints. */
 static void
-label_path(Arrangement *graph, size_t arc, const Ray *ray)
+label_path(Arrangement *graph, size_t arc, const Ray *ray,
+		   const int on_left[2], const int on_right[2])
 {
+	bool is_sure = starts_in_window(graph, &graph->arcs[arc]);
+
 	for (size_t step = 0; !graph->arcs[arc].is_labelled; step++)
 	{
 		Arc *forward = &graph->arcs[arc];
 		Arc *backward = &graph->arcs[arc ^ 1];
 
 		host_poll_at(graph->host, step);
+		is_sure &= starts_in_window(graph, backward);
 		forward->is_labelled = backward->is_labelled = true;
-		forward->on = backward->on = ray->on;
-		forward->left = ray->left;
-		backward->left = ray->right;
+		forward->is_sure = backward->is_sure = is_sure;
+		forward->on = backward->on = (uint8_t) ray->on;
+		forward->left = (uint8_t) ray->left;
+		backward->left = (uint8_t) ray->right;
+		memcpy(forward->depths, on_left, sizeof(forward->depths));
+		memcpy(backward->depths, on_right, sizeof(backward->depths));
 		if (graph->nodes.items[backward->origin].is_joint)
 			arc = arc_clockwise(graph, arc ^ 1);
 	}
@@ -249,27 +267,67 @@ compare_ranks(const void *a, const void *b, void *context)
 						 arcs[*(const size_t *) b].rank);
 }
 
-/* Labels the node and its arcs, and puts those in the order of the rays. */
+/* Puts the node's arcs in the order of the rays, whose numbers they take. */
 static void
-label_node(Arrangement *graph, GraphNode *node, const Star *star)
+rank_arcs(Arrangement *graph, const GraphNode *node, const Star *star)
 {
 	size_t *around = &graph->around[node->first];
 
-	node->centre = star->centre;
-	node->evidence = star->evidence;
 	for (uint32_t i = 0; i < node->degree; i++)
 	{
 		Arc *arc = &graph->arcs[around[i]];
-		const Ray *ray = star_find(star, arc->from, arc->to);
 
-		label_path(graph, around[i], ray);
-		arc->rank = (uint32_t) (ray - star->rays);
+		arc->rank =
+			(uint32_t) (star_find(star, arc->from, arc->to) - star->rays);
 	}
-	if (node->degree > 2)
+	if (node->degree > 1)
 		graph->host->sort(around, node->degree, sizeof(size_t), compare_ranks,
 						  graph->arcs);
+}
+
+static void
+label_node(Arrangement *graph, GraphNode *node, const Star *star)
+{
+	const size_t *around = &graph->around[node->first];
+	int depths[] = {star->depths[0], star->depths[1]};
+	const Ray *next = star->rays;
+
+	node->centre = star->centre;
+	node->evidence = star->evidence;
+	rank_arcs(graph, node, star);
 	for (uint32_t i = 0; i < node->degree; i++)
+	{
+		const Ray *ray = &star->rays[graph->arcs[around[i]].rank];
+		int before[2];
+
+		for (; next < ray; next++)
+			depths[next->shape] += next->step;
+		memcpy(before, depths, sizeof(before));
+		for (;
+			 next < star->rays + star->count && (next == ray || !next->leads);
+			 next++)
+			depths[next->shape] += next->step;
 		graph->arcs[around[i]].rank = i;
+		label_path(graph, around[i], ray, depths, before);
+	}
+}
+
+/* An arc that is labelled already spares a ray cast across the whole shape. */
+static const Bearing *
+find_bearing(const Arrangement *graph, const GraphNode *node, Bearing *bearing)
+{
+	for (uint32_t i = 0; i < node->degree; i++)
+	{
+		const Arc *arc = &graph->arcs[graph->around[node->first + i]];
+
+		if (arc->is_sure)
+		{
+			*bearing = (Bearing){
+				arc->from, arc->to, {arc->depths[0], arc->depths[1]}};
+			return bearing;
+		}
+	}
+	return NULL;
 }
 
 static void
@@ -281,6 +339,9 @@ label_graph(Arrangement *graph, Prepared *const shapes[2], BoundaryRule rule)
 	for (size_t i = 0; i < graph->nodes.count; i++)
 	{
 		GraphNode *node = &graph->nodes.items[i];
+		Bearing bearing;
+
+		host_poll_at(graph->host, i);
 
 		/* Labels reach most joints from an earlier node. */
 		if (node->is_joint &&
@@ -289,7 +350,8 @@ label_graph(Arrangement *graph, Prepared *const shapes[2], BoundaryRule rule)
 			continue;
 		graph->host->poll(graph->host);
 		node->is_joint = false;
-		star_examine(&star, shapes, &node->site, rule);
+		star_examine_from(&star, shapes, &node->site, rule,
+						  find_bearing(graph, node, &bearing));
 		label_node(graph, node, &star);
 	}
 	star_free(&star);
@@ -299,7 +361,7 @@ Arrangement
 arrangement_build(Host *host, Prepared *const shapes[2], BoundaryRule rule,
 				  Box window)
 {
-	Arrangement graph = {.host = host};
+	Arrangement graph = {.host = host, .window = window};
 	Cutter cutter = {.host = host, .window = window};
 	const ContactVisitor visitor = {cut_at_meeting, NULL, &cutter};
 	PieceList pieces;

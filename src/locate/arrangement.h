@@ -30,13 +30,16 @@ typedef struct Arc
 	const Vertex *to;
 	uint32_t rank; /* its place around the origin */
 	bool is_labelled;
-	Cell on;
-	Cell left;
+	bool is_sure; /* it got its labels along a path within the window */
+	uint8_t on;	  /* these two are cells */
+	uint8_t left;
+	int depths[2]; /* of each shape, on its left */
 } Arc;
 
 typedef struct Arrangement
 {
 	Host *host;
+	Box window;
 	ARRAY(GraphNode) nodes;
 	Arc *arcs; /* the even ones run to a greater node */
 	size_t arc_count;

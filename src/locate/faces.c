@@ -53,6 +53,7 @@ close_ring(Tracer *tracer, size_t place)
 	{
 		const size_t node = graph->arcs[arcs[i]].origin;
 
+		host_poll_at(graph->host, i);
 		*ARRAY_PUSH(graph->host, faces->path) = arcs[i];
 		tracer->departures[node] = 0;
 		ring.box = box_join(ring.box, graph->nodes.items[node].site.box);

@@ -128,10 +128,12 @@ write_polygon(const Part *part, size_t shell, Builder *builder)
 
 		builder->host->poll(builder->host);
 		for (size_t step = 0; step <= rings[i].length; step++)
-			vertices[step] = node_vertex(
-				part,
-				part->graph->arcs[ring_arc(&part->faces, &rings[i], step)]
-					.origin);
+		{
+			const size_t arc = ring_arc(&part->faces, &rings[i], step);
+
+			host_poll_at(builder->host, step);
+			vertices[step] = node_vertex(part, part->graph->arcs[arc].origin);
+		}
 		builder_end_ring(builder, rings[i].length + 1);
 	}
 	builder_close(builder, element, count);
@@ -155,7 +157,10 @@ write_members(const Part *part, Builder *builder)
 		start = part->line_ends.items[i];
 	}
 	for (size_t i = 0; i < part->points.count; i++)
+	{
+		host_poll_at(builder->host, i);
 		builder_add_point(builder, part->points.items[i]);
+	}
 }
 
 static size_t

@@ -7,6 +7,10 @@
  * function, and so is the mean of two such; each is at least the distance to
  * the target, and is greatest at a corner of the part within the tile.  These
  * bounds stay tight along a sliver, however long and thin.
+ *
+ * They do not for two slivers side by side, which no box would soon part.  So
+ * once the part's segments all cross a tile from side to side, the lanes
+ * between them are searched one by one.
  */
 #include "locate/reach.h"
 
@@ -18,16 +22,30 @@
 #define SLACK 1.008
 
 /* What rounding may do to a distance, as a share of the coordinates' size. */
-#define NOISE (2 * DBL_EPSILON)
+#define NOISE (4 * DBL_EPSILON)
+
+typedef enum Axis
+{
+	AXIS_X,
+	AXIS_Y
+} Axis;
 
 /* All coordinates and distances in these are scaled. */
 typedef struct Tile
 {
-	Box box;
-	double bound; /* no point of the part in the box is farther */
-	bool splits_x;
+	Box limits;
+	double bound; /* no point of the part within them is farther */
+	bool has_lanes;
+	Axis axis; /* that the lanes run along, or else to split */
 	double split;
 } Tile;
+
+/* A convex piece of the part, which may have no width: its corners in turn. */
+typedef struct Lane
+{
+	Vertex corners[4];
+	double bound;
+} Lane;
 
 typedef struct ReachSearch
 {
@@ -37,10 +55,49 @@ typedef struct ReachSearch
 	double scale;
 	double best;
 
-	/* Of the part within the current tile, and which of them are its own. */
+	/* Of the part within the current tile. */
+	Box box;
+	ARRAY(Stroke) stretches;
 	ARRAY(Vertex) corners;
-	ARRAY(Vertex) vertices;
+	ARRAY(Vertex) vertices; /* the corners that are the part's own */
 } ReachSearch;
+
+static inline double
+along(Axis axis, Vertex vertex)
+{
+	return axis == AXIS_X ? vertex.x : vertex.y;
+}
+
+static inline double
+across(Axis axis, Vertex vertex)
+{
+	return axis == AXIS_X ? vertex.y : vertex.x;
+}
+
+static inline Vertex
+vertex_on(Axis axis, double place, double offset)
+{
+	return axis == AXIS_X ? (Vertex){place, offset} : (Vertex){offset, place};
+}
+
+static inline Vertex
+low_corner(Box box)
+{
+	return (Vertex){box.xmin, box.ymin};
+}
+
+static inline Vertex
+high_corner(Box box)
+{
+	return (Vertex){box.xmax, box.ymax};
+}
+
+static inline Vertex
+between(Vertex from, Vertex to, double share)
+{
+	return (Vertex){from.x + share * (to.x - from.x),
+					from.y + share * (to.y - from.y)};
+}
 
 static double
 box_magnitude(Box box)
@@ -57,71 +114,6 @@ area_has(ReachSearch *search, Vertex point)
 				   .depth != 0;
 }
 
-/* Narrows the range of a segment's parameter to where one coordinate fits. */
-static void
-clip_range(double from, double to, double low, double high, double range[2])
-{
-	if (from != to)
-	{
-		const double at_low = (low - from) / (to - from);
-		const double at_high = (high - from) / (to - from);
-
-		range[0] = greater(range[0], lesser(at_low, at_high));
-		range[1] = lesser(range[1], greater(at_low, at_high));
-	}
-}
-
-/* The segment's box meets the tile. */
-static void
-add_clipped(ReachSearch *search, Box box, const Vertex segment[2])
-{
-	const Vertex ends[] = {vertex_scale(segment[0], search->scale),
-						   vertex_scale(segment[1], search->scale)};
-	double range[] = {0, 1};
-
-	clip_range(ends[0].x, ends[1].x, box.xmin, box.xmax, range);
-	clip_range(ends[0].y, ends[1].y, box.ymin, box.ymax, range);
-	for (int i = 0; i < 2 && range[0] <= range[1]; i++)
-	{
-		const double x = ends[0].x + range[i] * (ends[1].x - ends[0].x);
-		const double y = ends[0].y + range[i] * (ends[1].y - ends[0].y);
-
-		if (box_has(box, ends[i]))
-		{
-			*ARRAY_PUSH(search->host, search->vertices) = ends[i];
-			*ARRAY_PUSH(search->host, search->corners) = ends[i];
-		}
-		else
-			*ARRAY_PUSH(search->host, search->corners) =
-				(Vertex){lesser(greater(x, box.xmin), box.xmax),
-						 lesser(greater(y, box.ymin), box.ymax)};
-	}
-}
-
-static void
-gather_corners(ReachSearch *search, Box box)
-{
-	SegmentSearch segments;
-	Segment segment;
-
-	search->corners.count = 0;
-	search->vertices.count = 0;
-	segment_search(search->part, box_scale(box, 1 / search->scale), &segments);
-	for (size_t step = 0; segment_next(&segments, &segment); step++)
-	{
-		host_poll_at(search->host, step);
-		add_clipped(search, box, segment.ends);
-	}
-	for (int i = 0; i < 4; i++)
-	{
-		const Vertex corner = {i & 1 ? box.xmin : box.xmax,
-							   i & 2 ? box.ymin : box.ymax};
-
-		if (area_has(search, corner))
-			*ARRAY_PUSH(search->host, search->corners) = corner;
-	}
-}
-
 /* Takes note of a point of the part, and returns what is nearest to it. */
 static Stroke
 try_point(ReachSearch *search, Vertex point)
@@ -133,64 +125,328 @@ try_point(ReachSearch *search, Vertex point)
 	return nearest;
 }
 
-/* The greatest mean distance from a corner to two strokes, and that corner. */
-static double
-farthest_corner(const ReachSearch *search, Stroke first, Stroke second,
-				Vertex *corner)
+static bool
+may_improve(const ReachSearch *search, double bound)
 {
-	double farthest = -1;
-
-	for (size_t i = 0; i < search->corners.count; i++)
-	{
-		const Vertex point = search->corners.items[i];
-		const double sum =
-			stroke_distance(first, point) + stroke_distance(second, point);
-
-		if (sum > farthest)
-		{
-			farthest = sum;
-			*corner = point;
-		}
-	}
-	return farthest / 2;
+	return bound > SLACK * search->best;
 }
 
-/* Less what is only noise, which no split would take away. */
-static double
-bound_corners(ReachSearch *search, Box box, Vertex centre)
+/* A bound on the distances within some corners, and what gave it. */
+typedef struct Estimate
 {
-	const Stroke near =
-		area_has(search, centre)
-			? try_point(search, centre)
-			: nearest_stroke(search->target, search->scale, centre);
-	Vertex corner = centre;
-	double bound = farthest_corner(search, near, near, &corner);
-	const Stroke far = try_point(search, corner);
+	double bound;
+	Stroke near;
+	Vertex corner; /* the farthest from near */
+	Stroke far;	   /* the nearest to that corner */
+} Estimate;
 
-	if (bound > SLACK * search->best)
-		bound = lesser(bound, farthest_corner(search, near, far, &corner));
-	box = box_join(box, box_join(box_of_segment(near.from, near.to),
-								 box_of_segment(far.from, far.to)));
-	return bound - NOISE * box_magnitude(box);
+/* The bound is less what is only noise, which no split would take away. */
+static Estimate
+estimate(ReachSearch *search, const Vertex *corners, size_t count, Stroke near)
+{
+	Estimate result = {-1, near};
+	double greatest_sum = 0;
+	Box box = box_of_segment(near.from, near.to);
+
+	for (size_t i = 0; i < count; i++)
+	{
+		const double distance = stroke_distance(near, corners[i]);
+
+		box = box_join(box, box_of_vertex(corners[i]));
+		if (distance > result.bound)
+		{
+			result.bound = distance;
+			result.corner = corners[i];
+		}
+	}
+	result.far = try_point(search, result.corner);
+	if (!may_improve(search, result.bound))
+		return result;
+
+	for (size_t i = 0; i < count; i++)
+		greatest_sum =
+			greater(greatest_sum, stroke_distance(near, corners[i]) +
+									  stroke_distance(result.far, corners[i]));
+	box = box_join(box, box_of_segment(result.far.from, result.far.to));
+	result.bound =
+		lesser(result.bound, greatest_sum / 2) - NOISE * box_magnitude(box);
+	return result;
+}
+
+static Vertex
+lane_centre(const Lane *lane)
+{
+	return between(between(lane->corners[0], lane->corners[1], 0.5),
+				   between(lane->corners[2], lane->corners[3], 0.5), 0.5);
+}
+
+static double
+lead(const Estimate *found, Vertex point)
+{
+	return stroke_distance(found->near, point) -
+		   stroke_distance(found->far, point);
+}
+
+static void
+survey_lane(ReachSearch *search, Lane *lane)
+{
+	const Vertex centre = lane_centre(lane);
+	const Estimate found =
+		estimate(search, lane->corners, 4, try_point(search, centre));
+
+	search->host->poll(search->host);
+	lane->bound = found.bound;
+
+	/* The mean is attained where both are equally far, so try there. */
+	if (may_improve(search, lane->bound))
+	{
+		const double before = lead(&found, centre);
+		const double after = lead(&found, found.corner);
+
+		if (before < 0 && after > 0)
+			try_point(search, between(centre, found.corner,
+									  before / (before - after)));
+	}
+}
+
+static double
+side_length(const Lane *lane, int side)
+{
+	const Vertex from = lane->corners[side];
+	const Vertex to = lane->corners[(side + 1) % 4];
+
+	return fabs(to.x - from.x) + fabs(to.y - from.y);
+}
+
+/* Halves the longest side, and the one opposite. */
+static void
+explore_lane(ReachSearch *search, const Lane *lane)
+{
+	Lane halves[] = {*lane, *lane};
+	int longest = 0;
+	int better;
+
+	if (!may_improve(search, lane->bound))
+		return;
+	for (int side = 1; side < 4; side++)
+	{
+		if (side_length(lane, side) > side_length(lane, longest))
+			longest = side;
+	}
+	if (side_length(lane, longest) <=
+		NOISE * box_magnitude(box_of_vertex(lane->corners[0])) + DBL_MIN)
+		return;
+
+	for (int i = 0; i < 2; i++)
+	{
+		const int from = (longest + 2 * i) % 4;
+		const int to = (from + 1) % 4;
+
+		halves[i].corners[to] = halves[1 - i].corners[from] =
+			between(lane->corners[from], lane->corners[to], 0.5);
+	}
+	for (int i = 0; i < 2; i++)
+		survey_lane(search, &halves[i]);
+
+	better = halves[1].bound > halves[0].bound;
+	explore_lane(search, &halves[better]);
+	explore_lane(search, &halves[1 - better]);
+}
+
+static Lane
+lane_between(Stroke first, Stroke second)
+{
+	return (Lane){{first.from, first.to, second.to, second.from}};
+}
+
+static void
+search_lane(ReachSearch *search, Lane lane)
+{
+	survey_lane(search, &lane);
+	explore_lane(search, &lane);
+}
+
+/* Moves a point of the segment along it, into the range of one coordinate. */
+static Vertex
+slide_into(Stroke segment, Axis axis, Box limits, Vertex point)
+{
+	const double start = along(axis, segment.from);
+	const double length = along(axis, segment.to) - start;
+	const double place =
+		lesser(greater(along(axis, point), along(axis, low_corner(limits))),
+			   along(axis, high_corner(limits)));
+
+	if (place == along(axis, point) || length == 0)
+		return vertex_on(axis, place, across(axis, point));
+	return vertex_on(axis, place,
+					 across(axis, between(segment.from, segment.to,
+										  (place - start) / length)));
+}
+
+static void
+add_clipped(ReachSearch *search, Box limits, const Vertex vertices[2])
+{
+	const Stroke segment = {vertex_scale(vertices[0], search->scale),
+							vertex_scale(vertices[1], search->scale)};
+	Vertex ends[] = {segment.from, segment.to};
+
+	for (Axis axis = AXIS_X; axis <= AXIS_Y; axis++)
+	{
+		const double first = along(axis, ends[0]);
+		const double second = along(axis, ends[1]);
+
+		if (greater(first, second) < along(axis, low_corner(limits)) ||
+			lesser(first, second) > along(axis, high_corner(limits)))
+			return;
+		for (int i = 0; i < 2; i++)
+			ends[i] = slide_into(segment, axis, limits, ends[i]);
+	}
+
+	for (int i = 0; i < 2; i++)
+	{
+		ends[i].x = lesser(greater(ends[i].x, limits.xmin), limits.xmax);
+		*ARRAY_PUSH(search->host, search->corners) = ends[i];
+		if (vertex_equal(ends[i], i == 0 ? segment.from : segment.to))
+			*ARRAY_PUSH(search->host, search->vertices) = ends[i];
+	}
+	if (!vertex_equal(ends[0], ends[1]))
+		*ARRAY_PUSH(search->host, search->stretches) =
+			(Stroke){ends[0], ends[1]};
+}
+
+/* With room for the coordinates that scaling has made underflow. */
+static Box
+unscaled_window(const ReachSearch *search, Box box)
+{
+	const Box wider = {box.xmin - DBL_MIN, box.ymin - DBL_MIN,
+					   box.xmax + DBL_MIN, box.ymax + DBL_MIN};
+
+	return box_scale(wider, 1 / search->scale);
+}
+
+static void
+gather(ReachSearch *search, Box limits)
+{
+	SegmentSearch segments;
+	Segment segment;
+
+	search->stretches.count = 0;
+	search->corners.count = 0;
+	search->vertices.count = 0;
+	segment_search(search->part, unscaled_window(search, limits), &segments);
+	for (size_t step = 0; segment_next(&segments, &segment); step++)
+	{
+		host_poll_at(search->host, step);
+		add_clipped(search, limits, segment.ends);
+	}
+	for (int i = 0; i < 4; i++)
+	{
+		const Vertex corner = {i & 1 ? limits.xmin : limits.xmax,
+							   i & 2 ? limits.ymin : limits.ymax};
+
+		if (area_has(search, corner))
+			*ARRAY_PUSH(search->host, search->corners) = corner;
+	}
+
+	search->box = EMPTY_BOX;
+	for (size_t i = 0; i < search->corners.count; i++)
+		search->box =
+			box_join(search->box, box_of_vertex(search->corners.items[i]));
+}
+
+/* Whether each stretch runs from end to end of the box, or along an end. */
+static bool
+forms_lanes(const ReachSearch *search, Axis axis)
+{
+	const double low = along(axis, low_corner(search->box));
+	const double high = along(axis, high_corner(search->box));
+
+	for (size_t i = 0; i < search->stretches.count; i++)
+	{
+		const double from = along(axis, search->stretches.items[i].from);
+		const double to = along(axis, search->stretches.items[i].to);
+
+		if ((from != low && from != high) || (to != low && to != high))
+			return false;
+	}
+	return true;
+}
+
+static int
+compare_offsets(const void *a, const void *b, void *context)
+{
+	const Axis axis = *(const Axis *) context;
+	const Stroke *first = a;
+	const Stroke *second = b;
+	const double difference =
+		(across(axis, first->from) - across(axis, second->from)) +
+		(across(axis, first->to) - across(axis, second->to));
+
+	return (difference > 0) - (difference < 0);
+}
+
+/* The side of the gathered box that runs along the axis at an offset. */
+static Stroke
+box_side(const ReachSearch *search, Axis axis, Vertex corner)
+{
+	const double offset = across(axis, corner);
+
+	return (Stroke){
+		vertex_on(axis, along(axis, low_corner(search->box)), offset),
+		vertex_on(axis, along(axis, high_corner(search->box)), offset)};
+}
+
+static void
+explore_lanes(ReachSearch *search, Axis axis)
+{
+	Stroke *stretches = search->stretches.items;
+	Stroke below = box_side(search, axis, low_corner(search->box));
+	size_t count = 0;
+
+	for (size_t i = 0; i < search->stretches.count; i++)
+	{
+		const Stroke stretch = stretches[i];
+
+		/* An area may be too thin for any point to be found in it. */
+		search_lane(search, lane_between(stretch, stretch));
+		if (along(axis, stretch.from) < along(axis, stretch.to))
+			stretches[count++] = stretch;
+		else if (along(axis, stretch.from) > along(axis, stretch.to))
+			stretches[count++] = (Stroke){stretch.to, stretch.from};
+	}
+	search->stretches.count = count;
+	ARRAY_SORT(search->host, search->stretches, compare_offsets, &axis);
+
+	for (size_t i = 0; i <= count; i++)
+	{
+		const Stroke above =
+			i < count ? stretches[i]
+					  : box_side(search, axis, high_corner(search->box));
+		const Lane lane = lane_between(below, above);
+
+		if (area_has(search, lane_centre(&lane)))
+			search_lane(search, lane);
+		below = above;
+	}
 }
 
 /* A split at a vertex soon leaves tiles that only whole stretches cross. */
 static void
 choose_split(const ReachSearch *search, Tile *tile)
 {
-	const Box box = tile->box;
-	const bool in_x = box.xmax - box.xmin >= box.ymax - box.ymin;
-	const double low = in_x ? box.xmin : box.ymin;
-	const double high = in_x ? box.xmax : box.ymax;
+	const Box box = search->box;
+	const Axis axis =
+		box.xmax - box.xmin >= box.ymax - box.ymin ? AXIS_X : AXIS_Y;
+	const double low = along(axis, low_corner(box));
+	const double high = along(axis, high_corner(box));
 	const double middle = (low + high) / 2;
 	double least_offset = INFINITY;
 
-	tile->splits_x = in_x;
+	tile->axis = axis;
 	tile->split = middle;
 	for (size_t i = 0; i < search->vertices.count; i++)
 	{
-		const Vertex vertex = search->vertices.items[i];
-		const double place = in_x ? vertex.x : vertex.y;
+		const double place = along(axis, search->vertices.items[i]);
 
 		if (low < place && place < high && fabs(place - middle) < least_offset)
 		{
@@ -203,26 +459,33 @@ choose_split(const ReachSearch *search, Tile *tile)
 }
 
 static Tile
-survey(ReachSearch *search, Box box)
+survey(ReachSearch *search, Box limits)
 {
-	Tile tile = {.box = EMPTY_BOX};
-	Vertex sum = {0, 0};
+	Tile tile = {limits};
+	Vertex centre = {0, 0};
 
 	search->host->poll(search->host);
-	gather_corners(search, box);
+	gather(search, limits);
 	if (search->corners.count == 0)
 		return tile;
 	for (size_t i = 0; i < search->corners.count; i++)
-	{
-		const Vertex corner = search->corners.items[i];
+		centre = (Vertex){centre.x + search->corners.items[i].x,
+						  centre.y + search->corners.items[i].y};
+	centre = vertex_scale(centre, 1 / (double) search->corners.count);
 
-		tile.box = box_join(tile.box, box_of_vertex(corner));
-		sum = (Vertex){sum.x + corner.x, sum.y + corner.y};
-	}
 	tile.bound =
-		bound_corners(search, tile.box,
-					  vertex_scale(sum, 1 / (double) search->corners.count));
-	choose_split(search, &tile);
+		estimate(search, search->corners.items, search->corners.count,
+				 area_has(search, centre)
+					 ? try_point(search, centre)
+					 : nearest_stroke(search->target, search->scale, centre))
+			.bound;
+	if (!may_improve(search, tile.bound))
+		return tile;
+
+	tile.axis = forms_lanes(search, AXIS_X) ? AXIS_X : AXIS_Y;
+	tile.has_lanes = forms_lanes(search, tile.axis);
+	if (!tile.has_lanes)
+		choose_split(search, &tile);
 	return tile;
 }
 
@@ -230,18 +493,25 @@ survey(ReachSearch *search, Box box)
 static void
 explore(ReachSearch *search, const Tile *tile)
 {
-	Box boxes[] = {tile->box, tile->box};
+	Box limits[] = {tile->limits, tile->limits};
 	Tile halves[2];
 	int better;
 
-	if (tile->bound <= SLACK * search->best)
+	if (!may_improve(search, tile->bound))
 		return;
-	if (tile->splits_x)
-		boxes[0].xmax = boxes[1].xmin = tile->split;
+	if (tile->has_lanes)
+	{
+		gather(search, tile->limits);
+		explore_lanes(search, tile->axis);
+		return;
+	}
+
+	if (tile->axis == AXIS_X)
+		limits[0].xmax = limits[1].xmin = tile->split;
 	else
-		boxes[0].ymax = boxes[1].ymin = tile->split;
+		limits[0].ymax = limits[1].ymin = tile->split;
 	for (int i = 0; i < 2; i++)
-		halves[i] = survey(search, boxes[i]);
+		halves[i] = survey(search, limits[i]);
 
 	better = halves[1].bound > halves[0].bound;
 	explore(search, &halves[better]);
@@ -268,6 +538,7 @@ reach_from(Host *host, Prepared *part, const Prepared *target)
 	whole = survey(&search, box_scale(part->box, search.scale));
 	explore(&search, &whole);
 
+	host_release(host, search.stretches.items);
 	host_release(host, search.corners.items);
 	host_release(host, search.vertices.items);
 	return search.best / search.scale;

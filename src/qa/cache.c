@@ -15,12 +15,16 @@
 /* Whatever the budget, there is room for this many of the largest figure. */
 #define LEAST_FIGURES 8
 
+/* More would rarely be used again, and would outgrow the processor's cache. */
+#define MOST_FIGURES 4096
+
 static void
 evict(Layer *layer, Figure *figure)
 {
 	Host *host = &layer->memory.host;
 
 	dlist_delete(&figure->recency);
+	layer->figure_count--;
 	layer->weight -= figure->weight;
 	figure->row->figure = NULL;
 	if (figure->prepared != NULL)
@@ -32,7 +36,8 @@ evict(Layer *layer, Figure *figure)
 static void
 make_room(Layer *layer)
 {
-	while (layer->weight > layer->budget)
+	while (layer->weight > layer->budget ||
+		   layer->figure_count >= MOST_FIGURES)
 	{
 		Figure *oldest = dlist_tail_element(Figure, recency, &layer->figures);
 
@@ -62,7 +67,7 @@ load_figure(Layer *layer, Row *row)
 	StoredShape stored = store_get(&layer->store, row->ticket, host);
 
 	figure->row = row;
-	figure->block = row->ticket.segment == IN_MEMORY ? NULL : stored.bytes;
+	figure->block = row->ticket.in_memory ? NULL : stored.bytes;
 	prepare_figure(host, figure, stored);
 
 	if (layer->aspect != ASPECT_WHOLE)
@@ -91,6 +96,7 @@ layer_figure(Layer *layer, Row *row)
 	make_room(layer);
 	row->figure = load_figure(layer, row);
 	dlist_push_head(&layer->figures, &row->figure->recency);
+	layer->figure_count++;
 	layer->weight += row->figure->weight;
 	layer->budget = Max(layer->budget, LEAST_FIGURES * row->figure->weight);
 	return row->figure;

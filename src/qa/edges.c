@@ -2,40 +2,40 @@
  * edges.c
  *	  Sums the directed edges of many areas, so that those they share cancel.
  *
- * Of a clean coverage only the outline is left.  Edges that overlap without
- * being equal stay, which costs time later but changes no winding number.
+ * Of a clean coverage only the outline is left.  Equal edges cancel as they
+ * come; those that only overlap, as at a T-junction, wait until the end.
  */
 #include "postgres.h"
 
 #include "common/hashfn.h"
+#include "miscadmin.h"
 
 #include "qa/edges.h"
-
-/* Its ends are in vertex_compare order, and no zero is negative. */
-typedef struct Edge
-{
-	Vertex low;
-	Vertex high;
-} Edge;
+#include "qa/stretch.h"
 
 typedef struct Tally
 {
-	Edge edge;
-	uint32 hash;
+	Stretch edge; /* no zero is negative */
+	union
+	{
+		uint32 hash; /* in the table */
+		float slope; /* in a list */
+	};
 	uint32 serial; /* consecutive along the ring that brought it */
 	int32 winding; /* areas on its left, less those on its right */
-	bool forward;  /* that ring ran from low to high */
+	bool forward;  /* that ring ran from the first end to the second */
 	char status;
 } Tally;
 
 #define SH_PREFIX tallies
 #define SH_ELEMENT_TYPE Tally
-#define SH_KEY_TYPE Edge
+#define SH_KEY_TYPE Stretch
 #define SH_KEY edge
 #define SH_HASH_KEY(table, key)                                               \
-	hash_bytes((const unsigned char *) &(key), sizeof(Edge))
+	hash_bytes((const unsigned char *) &(key), sizeof(Stretch))
 #define SH_EQUAL(table, a, b)                                                 \
-	(vertex_equal((a).low, (b).low) && vertex_equal((a).high, (b).high))
+	(vertex_equal((a).ends[0], (b).ends[0]) &&                                \
+	 vertex_equal((a).ends[1], (b).ends[1]))
 #define SH_STORE_HASH
 #define SH_GET_HASH(table, tally) ((tally)->hash)
 #define SH_SCOPE static inline
@@ -72,8 +72,8 @@ static inline void
 add_edge(EdgeSum *sum, const Vertex ends[2], int winding)
 {
 	const bool forward = vertex_compare(ends[0], ends[1]) < 0;
-	const Edge edge = {without_negative_zero(ends[!forward]),
-					   without_negative_zero(ends[forward])};
+	const Stretch edge = {{without_negative_zero(ends[!forward]),
+						   without_negative_zero(ends[forward])}};
 	bool found;
 	Tally *tally = tallies_insert(sum->tallies, edge, &found);
 
@@ -103,16 +103,16 @@ edge_sum_add(EdgeSum *sum, const Prepared *shape)
 	}
 }
 
-static int
-compare_serials(const void *a, const void *b, void *context)
+/* Should rounding part two edges on one line, they merely do not cancel. */
+static float
+rough_slope(const Stretch *edge)
 {
-	const uint32 first = ((const Tally *) a)->serial;
-	const uint32 second = ((const Tally *) b)->serial;
+	const double slope = (edge->ends[1].y - edge->ends[0].y) /
+						 (edge->ends[1].x - edge->ends[0].x);
 
-	return (first > second) - (first < second);
+	return fabs(slope) < FLT_MAX ? (float) slope : INFINITY;
 }
 
-/* The edges that are left, in the order in which they came. */
 static TallyList
 list_tallies(EdgeSum *sum)
 {
@@ -120,17 +120,124 @@ list_tallies(EdgeSum *sum)
 	TallyList list = {
 		host_allocate(host, sum->tallies->members * sizeof(Tally))};
 	tallies_iterator iterator;
-	const Tally *tally;
+	Tally *tally;
 
 	tallies_start_iterate(sum->tallies, &iterator);
 	while ((tally = tallies_iterate(sum->tallies, &iterator)) != NULL)
 	{
 		host_poll_at(host, list.count);
+		tally->slope = rough_slope(&tally->edge);
 		list.items[list.count++] = *tally;
 	}
 	tallies_destroy(sum->tallies);
-	ARRAY_SORT(host, list, compare_serials, NULL);
 	return list;
+}
+
+#define ST_SORT sort_by_line
+#define ST_ELEMENT_TYPE Tally
+#define ST_COMPARE(a, b)                                                      \
+	((a)->slope != (b)->slope ? ((a)->slope < (b)->slope ? -1 : 1)            \
+							  : stretch_compare(&(a)->edge, &(b)->edge))
+#define ST_CHECK_FOR_INTERRUPTS
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
+
+#define ST_SORT sort_by_serial
+#define ST_ELEMENT_TYPE Tally
+#define ST_COMPARE(a, b)                                                      \
+	(((a)->serial > (b)->serial) - ((a)->serial < (b)->serial))
+#define ST_CHECK_FOR_INTERRUPTS
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
+
+/* How many of these sorted edges, from the first, overlap in a row. */
+static size_t
+count_overlapping(const Tally *tallies, size_t available)
+{
+	Vertex end = tallies[0].edge.ends[1];
+	size_t count = 1;
+
+	for (; count < available; count++)
+	{
+		const Stretch *edge = &tallies[count].edge;
+
+		CHECK_FOR_INTERRUPTS();
+		if (tallies[count].slope != tallies[0].slope ||
+			vertex_compare(edge->ends[0], end) >= 0 ||
+			stretch_compare_carriers(&tallies[0].edge, edge) != 0)
+			break;
+		if (vertex_compare(edge->ends[1], end) > 0)
+			end = edge->ends[1];
+	}
+	return count;
+}
+
+/* A place on a line where the winding changes. */
+typedef struct Step
+{
+	Vertex at;
+	int32 change;
+	const Tally *tally;
+} Step;
+
+static int
+compare_steps(const void *a, const void *b, void *context)
+{
+	return vertex_compare(((const Step *) a)->at, ((const Step *) b)->at);
+}
+
+/* Adds the sum of overlapping edges, as pieces that do not overlap. */
+static void
+add_overlapping(Host *host, const Tally *tallies, size_t count, TallyList *sum)
+{
+	Step *steps = host_allocate(host, 2 * count * sizeof(Step));
+	int32 winding = 0;
+
+	for (size_t i = 0; i < count; i++)
+	{
+		const Tally *tally = &tallies[i];
+
+		host_poll_at(host, i);
+		steps[2 * i] = (Step){tally->edge.ends[0], tally->winding, tally};
+		steps[2 * i + 1] = (Step){tally->edge.ends[1], -tally->winding, tally};
+	}
+	host->sort(steps, 2 * count, sizeof(Step), compare_steps, NULL);
+
+	for (size_t i = 0; i + 1 < 2 * count; i++)
+	{
+		host_poll_at(host, i);
+		winding += steps[i].change;
+		if (winding != 0 && !vertex_equal(steps[i].at, steps[i + 1].at))
+			*ARRAY_PUSH(host, *sum) =
+				(Tally){.edge = {{steps[i].at, steps[i + 1].at}},
+						.serial = steps[i].tally->serial,
+						.winding = winding,
+						.forward = steps[i].tally->forward};
+	}
+	host_release(host, steps);
+}
+
+/* The edges that are left, in the order in which they came. */
+static TallyList
+cancel_overlaps(Host *host, TallyList list)
+{
+	TallyList sum = {0};
+	size_t count;
+
+	sort_by_line(list.items, list.count);
+	for (size_t i = 0; i < list.count; i += count)
+	{
+		count = count_overlapping(&list.items[i], list.count - i);
+		if (count == 1)
+			*ARRAY_PUSH(host, sum) = list.items[i];
+		else
+			add_overlapping(host, &list.items[i], count, &sum);
+	}
+	host_release(host, list.items);
+	sort_by_serial(sum.items, sum.count);
+	return sum;
 }
 
 static int
@@ -142,7 +249,7 @@ winding_along_ring(const Tally *tally)
 static Vertex
 tally_end(const Tally *tally, bool last)
 {
-	return tally->forward == last ? tally->edge.high : tally->edge.low;
+	return tally->edge.ends[tally->forward == last];
 }
 
 static bool
@@ -156,7 +263,7 @@ Prepared *
 edge_sum_finish(EdgeSum *sum)
 {
 	Host *host = &sum->memory.host;
-	const TallyList list = list_tallies(sum);
+	const TallyList list = cancel_overlaps(host, list_tallies(sum));
 	Vertex *vertex = host_allocate(host, 2 * list.count * sizeof(Vertex));
 	ARRAY(Chain) paths = {0};
 	Prepared *prepared;

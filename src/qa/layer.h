@@ -75,6 +75,7 @@ typedef struct Layer
 	/* The cache of figures, the latest first. */
 	Aspect aspect;
 	dlist_head figures;
+	size_t figure_count;
 	size_t weight;
 	size_t budget;
 	const Row *pinned;

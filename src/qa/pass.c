@@ -7,6 +7,24 @@
 #include "pg/arguments.h"
 #include "qa/pass.h"
 
+/* Rows that are neighbours in the plane may be far apart in memory. */
+#define LOOK_AHEAD 32
+
+static inline void
+prefetch_rows(const RowIndex *index, uint32 item)
+{
+	const Ticket *ticket;
+
+	if (index->tree.count - item <= 2 * LOOK_AHEAD)
+		return;
+	__builtin_prefetch(&index->rows[item + 2 * LOOK_AHEAD]->box);
+	__builtin_prefetch(&index->rows[item + 2 * LOOK_AHEAD]->dimension);
+	ticket = &index->rows[item + LOOK_AHEAD]->ticket;
+	for (size_t i = 0; ticket->in_memory && i < 3; i++)
+		__builtin_prefetch((char *) ticket->bytes +
+						   Min(64 * i, ticket->size - 1));
+}
+
 bool
 pass_next(Pass *pass)
 {
@@ -15,6 +33,7 @@ pass_next(Pass *pass)
 	while (pass->next_item < layer->sound.tree.count)
 	{
 		progress_step(layer->progress);
+		prefetch_rows(&layer->sound, pass->next_item);
 		pass->row = layer->sound.rows[pass->next_item++];
 		if (row_is_of(pass->row, pass->rule.dimensions))
 		{

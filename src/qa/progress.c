@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
 #include "utils/timestamp.h"
 
 #include "qa/progress.h"
@@ -13,7 +12,7 @@
 #define FIRST_INTERVAL 2000
 #define LAST_INTERVAL 16000
 
-#define POLLS_PER_CLOCK 256
+#define POLLS_PER_CLOCK 64
 
 static void
 report_if_due(Progress *progress)
@@ -74,9 +73,8 @@ progress_stage(Progress *progress, const char *activity, const char *layer,
 void
 progress_step(Progress *progress)
 {
-	CHECK_FOR_INTERRUPTS();
 	progress_reclaim(progress);
 	MemoryContextSwitchTo(progress->scratch.context);
 	progress->done++;
-	report_if_due(progress);
+	poll_and_report(progress_host(progress));
 }

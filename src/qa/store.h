@@ -5,7 +5,7 @@
 #ifndef DE9IM_STORE_H
 #define DE9IM_STORE_H
 
-#include "storage/buffile.h"
+#include "storage/fd.h"
 
 #include "geometry/builder.h"
 
@@ -13,13 +13,23 @@ typedef struct Store
 {
 	MemoryContext context;
 	size_t room; /* left in memory */
-	BufFile *file;
+
+	/* The buffer is NULL until there is a file. */
+	File file;
+	off_t file_size;
+	char *buffer;
+	size_t unwritten; /* bytes in the buffer, until the first get */
+
+	/* A get that follows on from the last one reads ahead, into the buffer. */
+	off_t read_up_to;
+	off_t buffer_start;
+	off_t buffer_end;
 } Store;
 
 typedef struct Ticket
 {
 	uint32 size;
-	int32 segment; /* of the file; IN_MEMORY if it is not there */
+	bool in_memory;
 	union
 	{
 		void *bytes;
@@ -27,14 +37,12 @@ typedef struct Ticket
 	};
 } Ticket;
 
-#define IN_MEMORY (-1)
-
 extern Store store_start(MemoryContext parent, size_t budget);
 
 /* All puts come before the first get. */
 extern Ticket store_put(Store *store, const void *bytes, size_t size);
 
-/* Unless the ticket says IN_MEMORY, the result is a block from the host. */
+/* Unless it is in memory, the result is a block from the host. */
 extern StoredShape store_get(Store *store, Ticket ticket, Host *host);
 
 extern void store_end(Store *store);

@@ -7,20 +7,13 @@
  */
 #include "qa/tangle.h"
 
-#include <string.h>
-
 #include "engine/contact.h"
 #include "engine/probe.h"
 #include "qa/derive.h"
+#include "qa/stretch.h"
 
 #define FIRST_MERGE 1024
 #define NO_END SIZE_MAX
-
-/* Its ends are in vertex_compare order. */
-typedef struct Stretch
-{
-	Vertex ends[2];
-} Stretch;
 
 typedef struct Tangle
 {
@@ -31,25 +24,10 @@ typedef struct Tangle
 	size_t next_merge;
 } Tangle;
 
-/* Orders the straight lines that stretches lie on: by slope, then by place. */
-static int
-compare_carriers(const Stretch *a, const Stretch *b)
-{
-	const int turn =
-		cross_sign(a->ends[0], a->ends[1], b->ends[0], b->ends[1]);
-
-	return turn != 0 ? turn : orient(a->ends[0], a->ends[1], b->ends[0]);
-}
-
 static int
 compare_stretches(const void *a, const void *b, void *context)
 {
-	const Stretch *first = a;
-	const Stretch *second = b;
-	const int order = compare_carriers(first, second);
-
-	return order != 0 ? order
-					  : vertex_compare(first->ends[0], second->ends[0]);
+	return stretch_compare(a, b);
 }
 
 static int
@@ -70,7 +48,8 @@ merge_stretches(Tangle *tangle)
 		Stretch *last = kept > 0 ? &stretches[kept - 1] : NULL;
 
 		host_poll_at(tangle->host, i);
-		if (last == NULL || compare_carriers(last, &stretches[i]) != 0 ||
+		if (last == NULL ||
+			stretch_compare_carriers(last, &stretches[i]) != 0 ||
 			vertex_compare(last->ends[1], stretches[i].ends[0]) < 0)
 			stretches[kept++] = stretches[i];
 		else if (vertex_compare(last->ends[1], stretches[i].ends[1]) < 0)
@@ -216,7 +195,7 @@ write_lines(Builder *builder, Tangle *tangle)
 {
 	const size_t stretches = tangle->stretches.count;
 	const size_t *twins = pair_ends(tangle);
-	bool *used = memset(host_allocate(tangle->host, stretches), 0, stretches);
+	bool *used = host_allocate_zeros(tangle->host, stretches);
 	size_t count = 0;
 
 	/* Open lines start at a free end.  What they leave is closed. */

@@ -39,6 +39,7 @@ typedef struct Diagram
 	Host *host;
 	Prepared *shapes[2];
 	Matrix matrix;
+	StoredShape parts[CELL_EE];
 	View cell_view;
 	uint32_t serial; /* in ids, which must differ between diagrams on a page */
 	Markup *output;
@@ -188,10 +189,7 @@ static void
 write_part(const Diagram *diagram, Cell cell)
 {
 	Host *host = diagram->host;
-	const StoredShape stored =
-		overlay_cells(host, diagram->shapes[0], diagram->shapes[1],
-					  BOUNDARY_MOD2, CELL_BIT(cell));
-	const Shape shape = stored_shape_view(stored);
+	const Shape shape = stored_shape_view(diagram->parts[cell]);
 	Obstacle obstacle;
 
 	/* An overlay's coordinates are finite, so there is no obstacle. */
@@ -203,7 +201,6 @@ write_part(const Diagram *diagram, Cell cell)
 	if (part->dimension > 0)
 		picture_point_out(&diagram->cell_view, part->box, diagram->output);
 	prepared_free(part);
-	host_release(host, stored.bytes);
 }
 
 static void
@@ -247,6 +244,7 @@ diagram_write(Host *host, Prepared *a, Prepared *b, Markup *output)
 					   .output = output};
 	char symbols[MATRIX_CELLS + 1];
 
+	overlay_each_cell(host, a, b, BOUNDARY_MOD2, diagram.parts);
 	matrix_write(diagram.matrix, symbols);
 	markup_printf(output,
 				  "<svg xmlns=\"http://www.w3.org/2000/svg\" "
@@ -264,4 +262,6 @@ diagram_write(Host *host, Prepared *a, Prepared *b, Markup *output)
 	for (Cell cell = CELL_II; cell <= CELL_EE; cell++)
 		write_cell(&diagram, cell, symbols[cell]);
 	markup_printf(output, "</svg>");
+	for (Cell cell = CELL_II; cell < CELL_EE; cell++)
+		host_release(host, diagram.parts[cell].bytes);
 }

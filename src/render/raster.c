@@ -8,15 +8,10 @@ Raster
 raster_start(Host *host, int width, int height)
 {
 	const size_t pixels = (size_t) width * (size_t) height;
-	Raster raster = {width, height, host_allocate(host, pixels * sizeof(bool)),
-					 host_allocate(host, pixels * sizeof(int32_t))};
 
-	for (size_t i = 0; i < pixels; i++)
-	{
-		raster.touched[i] = false;
-		raster.turns[i] = 0;
-	}
-	return raster;
+	return (Raster){width, height,
+					host_allocate_zeros(host, pixels * sizeof(bool)),
+					host_allocate_zeros(host, pixels * sizeof(int32_t))};
 }
 
 void

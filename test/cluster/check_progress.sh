@@ -7,10 +7,11 @@ source "$(dirname "$0")/../../scripts/lib/cluster.sh"
 cluster_start main maintenance_work_mem=1MB
 
 # Each of these rows is compared with all the others, which takes minutes.
+# The repeated vertex makes them large enough to be spilled.
 sql <<'SQL'
 CREATE EXTENSION de9im;
 CREATE TABLE heap AS
-SELECT id, format('LINESTRING(0 %s,1e6 %s)', id, 1e6 + id)::de9im_shape AS geom
+SELECT id, format('LINESTRING(%s1e6 %s)', repeat(format('0 %s,', id), 20), 1e6 + id)::de9im_shape AS geom
 FROM generate_series(1, 60000) id;
 SQL
 
