@@ -105,6 +105,12 @@ box_magnitude(Box box)
 	return greater(greater(-box.xmin, box.xmax), greater(-box.ymin, box.ymax));
 }
 
+static Axis
+longer_axis(Box box)
+{
+	return box.xmax - box.xmin >= box.ymax - box.ymin ? AXIS_X : AXIS_Y;
+}
+
 static bool
 area_has(ReachSearch *search, Vertex point)
 {
@@ -218,13 +224,42 @@ side_length(const Lane *lane, int side)
 	return fabs(to.x - from.x) + fabs(to.y - from.y);
 }
 
-/* Halves the longest side, and the one opposite. */
+/* Halves a side, and the one opposite. */
+static void
+halve_lane(ReachSearch *search, const Lane *lane, int side, Lane halves[2])
+{
+	halves[0] = halves[1] = *lane;
+	for (int i = 0; i < 2; i++)
+	{
+		const int from = (side + 2 * i) % 4;
+		const int to = (from + 1) % 4;
+
+		halves[i].corners[to] = halves[1 - i].corners[from] =
+			between(lane->corners[from], lane->corners[to], 0.5);
+	}
+	for (int i = 0; i < 2; i++)
+		survey_lane(search, &halves[i]);
+}
+
+static bool
+are_barely_tighter(const ReachSearch *search, const Lane halves[2],
+				   const Lane *lane)
+{
+	const double lower = lesser(halves[0].bound, halves[1].bound);
+
+	return may_improve(search, lower) &&
+		   lower - search->best > 0.9 * (lane->bound - search->best);
+}
+
 static void
 explore_lane(ReachSearch *search, const Lane *lane)
 {
-	Lane halves[] = {*lane, *lane};
+	const double noise =
+		NOISE * box_magnitude(box_of_vertex(lane->corners[0])) + DBL_MIN;
+	Lane halves[2];
 	int longest = 0;
 	int better;
+	double width;
 
 	if (!may_improve(search, lane->bound))
 		return;
@@ -233,20 +268,16 @@ explore_lane(ReachSearch *search, const Lane *lane)
 		if (side_length(lane, side) > side_length(lane, longest))
 			longest = side;
 	}
-	if (side_length(lane, longest) <=
-		NOISE * box_magnitude(box_of_vertex(lane->corners[0])) + DBL_MIN)
+	if (side_length(lane, longest) <= noise)
 		return;
+	halve_lane(search, lane, longest, halves);
 
-	for (int i = 0; i < 2; i++)
-	{
-		const int from = (longest + 2 * i) % 4;
-		const int to = (from + 1) % 4;
-
-		halves[i].corners[to] = halves[1 - i].corners[from] =
-			between(lane->corners[from], lane->corners[to], 0.5);
-	}
-	for (int i = 0; i < 2; i++)
-		survey_lane(search, &halves[i]);
+	/* Segments that run along inside the lane are parted only lengthwise. */
+	width = greater(side_length(lane, (longest + 1) % 4),
+					side_length(lane, (longest + 3) % 4));
+	if (are_barely_tighter(search, halves, lane) &&
+		width > greater(noise, (SLACK - 1) / 2 * search->best))
+		halve_lane(search, lane, longest + 1, halves);
 
 	better = halves[1].bound > halves[0].bound;
 	explore_lane(search, &halves[better]);
@@ -435,14 +466,12 @@ static void
 choose_split(const ReachSearch *search, Tile *tile)
 {
 	const Box box = search->box;
-	const Axis axis =
-		box.xmax - box.xmin >= box.ymax - box.ymin ? AXIS_X : AXIS_Y;
+	const Axis axis = tile->axis;
 	const double low = along(axis, low_corner(box));
 	const double high = along(axis, high_corner(box));
 	const double middle = (low + high) / 2;
 	double least_offset = INFINITY;
 
-	tile->axis = axis;
 	tile->split = middle;
 	for (size_t i = 0; i < search->vertices.count; i++)
 	{
@@ -482,7 +511,8 @@ survey(ReachSearch *search, Box limits)
 	if (!may_improve(search, tile.bound))
 		return tile;
 
-	tile.axis = forms_lanes(search, AXIS_X) ? AXIS_X : AXIS_Y;
+	/* Lanes across a thin box would be skewed, which halving does not mend. */
+	tile.axis = longer_axis(search->box);
 	tile.has_lanes = forms_lanes(search, tile.axis);
 	if (!tile.has_lanes)
 		choose_split(search, &tile);
