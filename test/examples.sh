@@ -35,6 +35,7 @@ split_page() {
 				example = sprintf("%s/%05d", ENVIRON["DIRECTORY"], NR)
 				file = example ".sql"
 			}
+			if (file) printf "" >file
 		}
 		!in_block && NF { example = "" }'
 }
