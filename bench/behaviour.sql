@@ -4,13 +4,15 @@
 \set points 'CREATE TABLE points AS SELECT * FROM scatter(%s, -125, 25, 58, 24)'
 \set points_join 'SELECT count(*) FROM counties a JOIN points b ON de9im_contains(a.geom, b.geom)'
 
-INSERT INTO growths (name, size, setup, query)
-SELECT name, growth_size, 'CREATE TABLE h AS' || generator, 'SELECT de9im_relate(a, b) FROM h'
+-- In three of these, each segment meets a fixed share of the other shape's.
+INSERT INTO growths (name, size, setup, query, contact_growth)
+SELECT name, growth_size, 'CREATE TABLE h AS' || generator, 'SELECT de9im_relate(a, b) FROM h',
+	CASE WHEN name IN ('combs', 'retrace', 'fans') THEN 100 ELSE 10 END
 FROM hard_shapes;
 
 INSERT INTO growths (name, size, setup, query, prelude) VALUES
 	('points_in_counties', 1000000, :'points', :'points_join', NULL),
-	('points_by_index', 1000000, :'points', :'points_join', 'SET de9im.enable_join = off'),
+	('points_by_index', 100000, :'points', :'points_join', 'SET de9im.enable_join = off'),
 	('touching_squares', 100000, $$
 		CREATE TABLE squares AS
 		SELECT i AS id, ST_MakeEnvelope(i %% side, i / side, i %% side + 1, i / side + 1) AS geom

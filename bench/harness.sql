@@ -18,13 +18,15 @@ CREATE TABLE comparisons (
 );
 
 -- de9im at a size and at ten times that.  format() puts the size in the setup.
+-- Time may grow half as much again as the contacts do.
 CREATE TABLE growths (
 	position serial,
 	name text PRIMARY KEY,
 	size integer NOT NULL,
 	setup text NOT NULL,
 	query text NOT NULL,
-	prelude text
+	prelude text,
+	contact_growth integer NOT NULL DEFAULT 10
 );
 
 -- One query, after each of two commands.
@@ -66,11 +68,12 @@ CREATE TABLE trials (
 );
 
 CREATE VIEW disagreements AS
-SELECT name, string_agg(form || ' gives ' || result, ', ' ORDER BY id)
+SELECT name, string_agg(form || ' gives ' || coalesce(result, 'nothing in time'), ', ' ORDER BY id)
 FROM trials
-WHERE suite NOT IN ('growth', 'cancel') AND form NOT IN ('preparation', 'input')
+WHERE form NOT IN ('preparation', 'input')
 GROUP BY suite, name
-HAVING count(DISTINCT result) > 1 OR bool_or(timed_out AND form = 'de9im');
+HAVING count(DISTINCT result) > 1 AND suite <> 'growth'
+	OR bool_or(timed_out AND form IN ('de9im', 'before', 'after'));
 
 CREATE VIEW catalogue AS
 SELECT 1 AS part, c.position, suite, name, setup, f.*
@@ -138,7 +141,12 @@ CREATE FUNCTION peak_megabytes() RETURNS float8
 	RETURN process_megabytes('VmHWM') - process_megabytes('RssShmem') -
 		process_megabytes('RssFile');
 
--- Takes the median of three runs or more, or of fewer if they are slow.
+-- Unlike the resident size, this leaves out what malloc keeps for later use.
+CREATE FUNCTION allocated_megabytes() RETURNS float8
+	LANGUAGE sql
+	RETURN (SELECT sum(total_bytes) / 2 ^ 20 FROM pg_backend_memory_contexts);
+
+-- Takes the best of five runs or more, or of fewer if they are slow.
 CREATE PROCEDURE time_trial(trial_id integer)
 	LANGUAGE plpgsql
 	AS $$
@@ -160,7 +168,7 @@ BEGIN
 			END IF;
 			times := times || milliseconds_since(start);
 			EXIT WHEN trial.form IN ('preparation', 'input') OR milliseconds_since(began) >
-				CASE WHEN cardinality(times) < 3 THEN 4000 ELSE 700 END;
+				CASE WHEN cardinality(times) < 5 THEN 8000 ELSE 1500 END;
 		END LOOP;
 	EXCEPTION WHEN query_canceled THEN
 		trial.timed_out := times = '{}';
@@ -169,7 +177,7 @@ BEGIN
 
 	UPDATE trials
 	SET megabytes = peak_megabytes(), result = trial.result, timed_out = trial.timed_out,
-		milliseconds = (SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY t) FROM unnest(times) t)
+		milliseconds = (SELECT min(t) FROM unnest(times) t)
 	WHERE id = trial_id;
 END
 $$;

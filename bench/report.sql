@@ -95,9 +95,10 @@ CREATE FUNCTION growth_section() RETURNS text
 	LANGUAGE sql
 BEGIN ATOMIC
 	SELECT section('Ten times the vertices or rows',
-		'{workload,size,ms,ms at 10×,growth,limit,MB,MB at 10×}',
+		'{workload,size,ms,ms at 10×,contacts,growth,limit,MB,MB at 10×}',
 		string_agg(table_row(name, figure(size), figure(before), figure(after),
-			times(after / before), verdict('15×', after / before <= 15),
+			contact_growth || '×', times(after / before),
+			verdict(contact_growth * 3 / 2 || '×', after / before <= contact_growth * 3 / 2),
 			figure(megabytes_before), figure(megabytes_after)), '' ORDER BY position))
 	FROM changes JOIN growths USING (name) WHERE suite = 'growth';
 END;

@@ -4,11 +4,9 @@ SELECT suite = 'cancel' AS interrupts, query FROM trials WHERE id = :trial \gset
 SELECT prelude FROM trials WHERE id = :trial \gexec
 
 \if :interrupts
-	-- The first run fills the catalog caches; after the second, malloc has
-	-- settled how much freed memory it keeps.
+	-- The first run loads the libraries and fills the catalog caches.
 	:query \g /dev/null
-	:query \g /dev/null
-	SELECT process_megabytes('RssAnon') AS memory_before \gset
+	SELECT allocated_megabytes() AS memory_before \gset
 	CREATE TEMPORARY TABLE delays (delay float8);
 
 	SELECT format('SET statement_timeout = %s', 5 + 3 * i),
@@ -18,7 +16,7 @@ SELECT prelude FROM trials WHERE id = :trial \gexec
 
 	UPDATE trials
 	SET milliseconds = (SELECT max(delay) FROM delays),
-		megabytes = process_megabytes('RssAnon') - :memory_before
+		megabytes = allocated_megabytes() - :memory_before
 	WHERE id = :trial;
 \else
 	SET statement_timeout = :'timeout';
