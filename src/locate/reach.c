@@ -105,10 +105,10 @@ box_magnitude(Box box)
 	return greater(greater(-box.xmin, box.xmax), greater(-box.ymin, box.ymax));
 }
 
-static Axis
-longer_axis(Box box)
+static double
+extent(Axis axis, Box box)
 {
-	return box.xmax - box.xmin >= box.ymax - box.ymin ? AXIS_X : AXIS_Y;
+	return along(axis, high_corner(box)) - along(axis, low_corner(box));
 }
 
 static bool
@@ -487,6 +487,31 @@ choose_split(const ReachSearch *search, Tile *tile)
 		tile->bound = 0;
 }
 
+/*
+ * Lanes across a thin box would be skewed, which halving does not mend.  But
+ * those of a diagonal sliver run along the shorter axis of a near square.
+ */
+static void
+choose_division(const ReachSearch *search, Tile *tile)
+{
+	const Box box = search->box;
+	const bool is_wide = extent(AXIS_X, box) >= extent(AXIS_Y, box);
+	const Axis longer = is_wide ? AXIS_X : AXIS_Y;
+	const Axis shorter = is_wide ? AXIS_Y : AXIS_X;
+
+	tile->axis = longer;
+	if (forms_lanes(search, longer))
+		tile->has_lanes = true;
+	else if (2 * extent(shorter, box) >= extent(longer, box) &&
+			 forms_lanes(search, shorter))
+	{
+		tile->axis = shorter;
+		tile->has_lanes = true;
+	}
+	else
+		choose_split(search, tile);
+}
+
 static Tile
 survey(ReachSearch *search, Box limits)
 {
@@ -511,11 +536,7 @@ survey(ReachSearch *search, Box limits)
 	if (!may_improve(search, tile.bound))
 		return tile;
 
-	/* Lanes across a thin box would be skewed, which halving does not mend. */
-	tile.axis = longer_axis(search->box);
-	tile.has_lanes = forms_lanes(search, tile.axis);
-	if (!tile.has_lanes)
-		choose_split(search, &tile);
+	choose_division(search, &tile);
 	return tile;
 }
 

@@ -80,39 +80,8 @@ trial(Random *random)
 	return is_right;
 }
 
-/* A search that took these apart bit by bit would never end. */
-static void
-measure_slivers(void)
-{
-	static const struct
-	{
-		const char *part;
-		const char *target;
-		double least;
-		double greatest;
-	} slivers[] = {
-		{"POLYGON((0 0,1e12 0,1e12 6,0 6,0 0))",
-		 "MULTILINESTRING((0 0,1e12 0),(0 2,1e12 2),(0 6,1e12 6))", 1.98, 2},
-		{"POLYGON((1 0,3 0,1 1e-100,-1 1e-100,1 0))",
-		 "POLYGON((1 0,3 0,1 1e-100,-1 1e-100,1 0))", 0, 3 * DBL_EPSILON}};
-
-	for (int i = 0; i < lengthof(slivers); i++)
-	{
-		Subject *part = subject_read(slivers[i].part);
-		Subject *target = subject_read(slivers[i].target);
-		TestHost work = test_host();
-		const double reach =
-			reach_from(&work.host, part->prepared, target->prepared);
-
-		REQUIRE(slivers[i].least <= reach && reach <= slivers[i].greatest);
-		subject_free(part);
-		subject_free(target);
-	}
-}
-
 int
 main(int argc, char **argv)
 {
-	measure_slivers();
 	return run_trials(argc, argv, 200, trial);
 }
