@@ -67,8 +67,23 @@ SELECT input::de9im_shape AS shape FROM (VALUES
 	('{"type":"GeometryCollection","geometries":[{"type":"Point","coordinates":[]}]}'),
 	('{"type":"Feature","properties":{"type":"x"},"geometry":{"type":"Point","coordinates":[1,2]}}'),
 	('{"type":"Feature","geometry":null}'),
+	('{"type":"Feature","geometry":{"type":null}}'),
 	('{"type":"Point","crs":{"type":"name","properties":{"name":"EPSG:3857"}},"coordinates":[1,2]}'),
 	('{"type":"Point","crs":{"properties":{"name":"urn:ogc:def:crs:OGC:1.3:CRS84"}},"coordinates":[1,2]}')
+) AS inputs (input);
+
+-- A part may lack the Z or M of the whole, as shapely writes it
+SELECT input::de9im_shape AS shape FROM (VALUES
+	('GEOMETRYCOLLECTION Z (LINESTRING (0 0, 1 1), POINT Z (1 2 3))'),
+	('GEOMETRYCOLLECTION ZM (POINT M (1 2 7), POINT Z (1 2 3))'),
+	('GEOMETRYCOLLECTION Z (GEOMETRYCOLLECTION (POINT (1 1)), POINT Z (1 2 3))'),
+	('GEOMETRYCOLLECTIONM(POINT(1 2 7),MULTIPOINT(1 2,3 4))'),
+	('01070000C002000000' || '0101000040000000000000F03F00000000000000400000000000001C40'
+		|| '0101000080000000000000F03F00000000000000400000000000000840'),
+	('010500008001000000' || '000000000200000002' || '00000000000000003FF0000000000000'
+		|| '40000000000000004008000000000000'),
+	('{"type":"LineString","coordinates":[[0,0],[1,1,5],[2,2]]}'),
+	('{"type":"Polygon","coordinates":[[[0,0],[1,0],[0,0]],[[0,0,5],[1,1,5,7]]]}')
 ) AS inputs (input);
 
 -- Columns of other types pass straight in
@@ -123,6 +138,11 @@ SELECT pg_temp.refusal(input) FROM (VALUES
 	('POINT(1e999 0)'),
 	('POINT Z (1 2)'),
 	('LINESTRING(0 0,1 1 1)'),
+	('GEOMETRYCOLLECTION(LINESTRING(0 0 1 1),POINT(1 2))'),
+	('GEOMETRYCOLLECTION Z (LINESTRING(0 0,1 1 1))'),
+	('GEOMETRYCOLLECTION Z (POINT(1 2 3 4))'),
+	('GEOMETRYCOLLECTION Z (POINT M (1 2 3))'),
+	('GEOMETRYCOLLECTION(POINT(1 2),POINT Z (1 2 3))'),
 	('LINESTRING(0 0,)'),
 	('LINEARRING(0 0,1 0,0 1)'),
 	('POLYGON(0 0,1 0,0 1,0 0)'),
@@ -134,6 +154,7 @@ SELECT pg_temp.refusal(input) FROM (VALUES
 	('0101000000000000000000F03F'),
 	('0102000000FFFFFFFF'),
 	('0163000000'),
+	('010700000001000000010200008000000000'),
 	('{"type":"Point","coordinates":[1,2}'),
 	('{"type":"Point"'),
 	('{"type":"Circle"}'),
@@ -141,7 +162,9 @@ SELECT pg_temp.refusal(input) FROM (VALUES
 	('{"type":"Point","coordinates":["1",2]}'),
 	('{"type":"Point","coordinates":[1e999,2]}'),
 	('{"type":"Polygon","coordinates":[[0,0],[1,1]]}'),
-	('{"type":"LineString","coordinates":[[0,0],[1,1,1]]}'),
+	('{"type":"LineString","coordinates":[[0,0],[1,1,1],[2]]}'),
+	('{"type":"Feature","Geometry":{"type":"Point","coordinates":[1,2]}}'),
+	('{"type":"Feature","geometry":{}}'),
 	('{"type":"Point","coordinates":[1,2],"crs":{"type":"link"}}')
 ) AS inputs (input);
 SELECT pg_temp.refusal(input) FROM (VALUES

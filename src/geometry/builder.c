@@ -7,10 +7,9 @@
 #include <string.h>
 
 #define HEADER_SIZE 8
-#define MAX_STRIDE 4
 
 /* The body starts after room for the largest header that we write. */
-#define BODY_START (HEADER_SIZE + sizeof(float) * 2 * MAX_STRIDE)
+#define BODY_START (HEADER_SIZE + sizeof(float) * 2 * MAX_ORDINATES)
 
 static size_t
 builder_stride(const Builder *builder)
@@ -90,6 +89,19 @@ double *
 builder_add_vertices(Builder *builder, size_t count)
 {
 	return extend(builder, count * builder_stride(builder) * sizeof(double));
+}
+
+void
+builder_pad_vertex(Builder *builder, const double *ordinates, bool has_z,
+				   bool has_m)
+{
+	double *vertex = builder_add_vertices(builder, 1);
+
+	memcpy(vertex, ordinates, sizeof(Vertex));
+	if (builder->has_z)
+		vertex[2] = has_z ? ordinates[2] : NAN;
+	if (builder->has_m)
+		vertex[2 + builder->has_z] = has_m ? ordinates[2 + has_z] : NAN;
 }
 
 void

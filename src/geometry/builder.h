@@ -8,6 +8,8 @@
 #include "geometry/host.h"
 #include "geometry/shape.h"
 
+#define MAX_ORDINATES 4
+
 /* A block from the host.  Its length word is left for the caller to fill. */
 typedef struct StoredShape
 {
@@ -38,6 +40,10 @@ extern void builder_close(Builder *builder, size_t element, size_t count);
 
 /* Returns room for the ordinates, valid until the next call. */
 extern double *builder_add_vertices(Builder *builder, size_t count);
+
+/* Adds a vertex that may lack the shape's Z or M, which is then NaN. */
+extern void builder_pad_vertex(Builder *builder, const double *ordinates,
+							   bool has_z, bool has_m);
 extern void builder_end_ring(Builder *builder, size_t vertex_count);
 
 /* Whole elements of a shape without Z or M. */

@@ -24,6 +24,7 @@ typedef struct ReadError
 #define SRID_EXPECTATION "an SRID up to 999999"
 #define RANGE_EXPECTATION "a number within the range of double precision"
 #define DEPTH_EXPECTATION "at most 256 levels of nesting"
+#define ORDINATES_EXPECTATION "no Z or M that the whole shape lacks"
 #define MEMBER_EXPECTATION "a member of a type that its parent can hold"
 
 _Static_assert(SHAPE_MAX_SRID == 999999 && SHAPE_MAX_DEPTH == 256,

@@ -29,6 +29,8 @@ typedef struct WkbReader
 	const uint8_t *next;
 	const uint8_t *end;
 	bool swapped;
+	bool has_z; /* of this element, which may have less than the whole */
+	bool has_m;
 	size_t steps;
 	Builder builder;
 	ReadError *error;
@@ -52,8 +54,7 @@ bytes_left(const WkbReader *reader)
 static size_t
 vertex_size(const WkbReader *reader)
 {
-	return (2U + reader->builder.has_z + reader->builder.has_m) *
-		   sizeof(double);
+	return (2U + reader->has_z + reader->has_m) * sizeof(double);
 }
 
 static bool
@@ -101,10 +102,25 @@ take_ordinates(WkbReader *reader, double *ordinates, size_t size)
 static bool
 read_vertices(WkbReader *reader, uint32_t *count)
 {
-	if (!read_count(reader, vertex_size(reader), count))
+	Builder *builder = &reader->builder;
+	const size_t size = vertex_size(reader);
+
+	if (!read_count(reader, size, count))
 		return false;
-	take_ordinates(reader, builder_add_vertices(&reader->builder, *count),
-				   *count * vertex_size(reader));
+	if (reader->has_z == builder->has_z && reader->has_m == builder->has_m)
+	{
+		take_ordinates(reader, builder_add_vertices(builder, *count),
+					   *count * size);
+		return true;
+	}
+	for (uint32_t i = 0; i < *count; i++)
+	{
+		double ordinates[MAX_ORDINATES];
+
+		host_poll_at(builder->host, reader->steps++);
+		take_ordinates(reader, ordinates, size);
+		builder_pad_vertex(builder, ordinates, reader->has_z, reader->has_m);
+	}
 	return true;
 }
 
@@ -118,14 +134,15 @@ static bool
 read_point(WkbReader *reader, uint32_t code, uint32_t *count)
 {
 	const size_t size = vertex_size(reader);
-	double ordinates[4] = {0};
+	double ordinates[MAX_ORDINATES] = {0};
 
 	if (bytes_left(reader) < size)
 		return fail(reader, reader->next, READ_MALFORMED, "coordinates");
 	take_ordinates(reader, ordinates, size);
 	*count = !looks_empty(ordinates) || (code & EWKB_NAN_POINT);
 	if (*count > 0)
-		memcpy(builder_add_vertices(&reader->builder, 1), ordinates, size);
+		builder_pad_vertex(&reader->builder, ordinates, reader->has_z,
+						   reader->has_m);
 	return true;
 }
 
@@ -198,8 +215,6 @@ read_heading(WkbReader *reader, bool outermost, uint32_t *code)
 	const uint8_t *place = reader->next;
 	Builder *builder = &reader->builder;
 	uint32_t thousands;
-	bool has_z;
-	bool has_m;
 
 	if (bytes_left(reader) == 0 || *place > WKB_LITTLE_ENDIAN)
 		return fail(reader, place, READ_MALFORMED, "a byte order of 0 or 1");
@@ -211,16 +226,15 @@ read_heading(WkbReader *reader, bool outermost, uint32_t *code)
 		return fail(reader, place + 1, READ_MALFORMED, "a geometry type");
 
 	thousands = (*code & ~EWKB_FLAGS) / 1000;
-	has_z = (*code & EWKB_Z) || (thousands & 1);
-	has_m = (*code & EWKB_M) || (thousands & 2);
+	reader->has_z = (*code & EWKB_Z) || (thousands & 1);
+	reader->has_m = (*code & EWKB_M) || (thousands & 2);
 	if (outermost)
 	{
-		builder->has_z = has_z;
-		builder->has_m = has_m;
+		builder->has_z = reader->has_z;
+		builder->has_m = reader->has_m;
 	}
-	else if (has_z != builder->has_z || has_m != builder->has_m)
-		return fail(reader, place + 1, READ_MALFORMED,
-					"the same Z and M as in the whole shape");
+	else if (reader->has_z > builder->has_z || reader->has_m > builder->has_m)
+		return fail(reader, place + 1, READ_MALFORMED, ORDINATES_EXPECTATION);
 
 	return !(*code & EWKB_SRID) || read_srid(reader, outermost);
 }

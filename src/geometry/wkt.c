@@ -4,17 +4,17 @@
  */
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "geometry/reader.h"
-
-#define MAX_ORDINATES 4
 
 typedef struct WktReader
 {
 	const char *start;
 	const char *next;
-	bool ordinates_known; /* a tag or a vertex has settled Z and M */
+	bool is_tagged;		  /* the whole shape says that it has Z or M */
+	bool ordinates_known; /* a tag or a vertex has settled the next two */
+	bool has_z;			  /* of the vertices as they are written here */
+	bool has_m;
 	size_t steps;
 	Builder builder;
 	ReadError *error;
@@ -97,6 +97,16 @@ read_number(WktReader *reader, double *number)
 	return true;
 }
 
+static void
+settle_ordinates(WktReader *reader, bool has_z, bool has_m)
+{
+	reader->has_z = has_z;
+	reader->has_m = has_m;
+	reader->ordinates_known = true;
+	reader->builder.has_z |= has_z;
+	reader->builder.has_m |= has_m;
+}
+
 static bool
 read_vertex(WktReader *reader, Vertex *vertex)
 {
@@ -105,8 +115,10 @@ read_vertex(WktReader *reader, Vertex *vertex)
 		"a third number, as in the rest of the shape",
 		"a fourth number, as in the rest of the shape"};
 	Builder *builder = &reader->builder;
-	const int stride = 2 + builder->has_z + builder->has_m;
-	const int most = reader->ordinates_known ? stride : MAX_ORDINATES;
+	const int least = 2 + reader->has_z + reader->has_m;
+	const int most = reader->ordinates_known ? least
+					 : reader->is_tagged ? 2 + builder->has_z + builder->has_m
+										 : MAX_ORDINATES;
 	double ordinates[MAX_ORDINATES] = {0};
 	int count = 0;
 
@@ -121,16 +133,15 @@ read_vertex(WktReader *reader, Vertex *vertex)
 		else if (!read_number(reader, &ordinates[count]))
 			return false;
 	}
-	if (count < stride)
+	if (count < least)
 		return fail(reader, shortfalls[count]);
 	if (!reader->ordinates_known)
 	{
-		builder->has_z = count > 2;
-		builder->has_m = count > 3;
-		reader->ordinates_known = true;
+		const bool has_z = count > 2 && (builder->has_z || !builder->has_m);
+
+		settle_ordinates(reader, has_z, count > 2 + has_z);
 	}
-	memcpy(builder_add_vertices(builder, 1), ordinates,
-		   (size_t) count * sizeof(double));
+	builder_pad_vertex(builder, ordinates, reader->has_z, reader->has_m);
 	*vertex = (Vertex){ordinates[0], ordinates[1]};
 	return true;
 }
@@ -188,25 +199,37 @@ read_rings(WktReader *reader, size_t *count)
 	return end_list(reader);
 }
 
+/*
+ * Each member of a collection with a tag may have fewer ordinates, as shapely
+ * prints them.  Anywhere else a change is likelier to be a missing comma.
+ */
 static bool
-read_ordinate_tag(WktReader *reader)
+read_ordinate_tag(WktReader *reader, ShapeType parent, int depth)
 {
-	Builder *builder = &reader->builder;
+	const Builder *builder = &reader->builder;
 	const char *place = (peek(reader), reader->next);
 	const bool has_z = accept_word(reader, "Z");
 	const bool has_m = accept_word(reader, "M");
+	const char *expected = NULL;
 
+	if (reader->is_tagged && parent == SHAPE_COLLECTION)
+		reader->ordinates_known = reader->has_z = reader->has_m = false;
 	if (!has_z && !has_m)
 		return true;
+
 	if (reader->ordinates_known &&
-		(has_z != builder->has_z || has_m != builder->has_m))
+		(has_z != reader->has_z || has_m != reader->has_m))
+		expected = "the same Z and M as in the rest of the shape";
+	else if (reader->is_tagged &&
+			 (has_z > builder->has_z || has_m > builder->has_m))
+		expected = ORDINATES_EXPECTATION;
+	if (expected != NULL)
 	{
 		reader->next = place;
-		return fail(reader, "the same Z and M as in the rest of the shape");
+		return fail(reader, expected);
 	}
-	builder->has_z = has_z;
-	builder->has_m = has_m;
-	reader->ordinates_known = true;
+	settle_ordinates(reader, has_z, has_m);
+	reader->is_tagged |= depth == 1;
 	return true;
 }
 
@@ -284,7 +307,7 @@ read_element(WktReader *reader, ShapeType parent, int depth)
 		reader->next = place;
 		return fail(reader, MEMBER_EXPECTATION);
 	}
-	else if (!read_ordinate_tag(reader))
+	else if (!read_ordinate_tag(reader, parent, depth))
 		return false;
 
 	element = builder_open(&reader->builder, type);

@@ -14,7 +14,6 @@
 #include "pg/input.h"
 
 #define WGS84_SRID 4326
-#define MAX_ORDINATES 4
 
 /* A value, and the way to it from the top, for messages. */
 typedef struct Place
@@ -23,12 +22,13 @@ typedef struct Place
 	const char *key; /* NULL in an array */
 	uint32 index;
 	JsonbValue value; /* of type jbvNull if it is missing */
+	bool is_missing;
 } Place;
 
 typedef struct GeoJsonReader
 {
 	Builder builder;
-	bool ordinates_known;
+	uint32 widest; /* the most numbers in any position so far */
 	InputError *error;
 } GeoJsonReader;
 
@@ -79,7 +79,7 @@ array_item(const Place *array, uint32 index)
 {
 	JsonbValue *value =
 		getIthJsonbValueFromContainer(array->value.val.binary.data, index);
-	const Place item = {array, NULL, index, *value};
+	const Place item = {array, NULL, index, *value, false};
 
 	pfree(value);
 	CHECK_FOR_INTERRUPTS();
@@ -89,12 +89,13 @@ array_item(const Place *array, uint32 index)
 static Place
 object_member(const Place *object, const char *key)
 {
-	Place member = {object, key, 0, {.type = jbvNull}};
+	Place member = {object, key, 0, {.type = jbvNull}, true};
 
 	if (object->value.type == jbvBinary &&
 		JsonContainerIsObject(object->value.val.binary.data))
-		getKeyJsonValueFromContainer(object->value.val.binary.data, key,
-									 (int) strlen(key), &member.value);
+		member.is_missing = getKeyJsonValueFromContainer(
+								object->value.val.binary.data, key,
+								(int) strlen(key), &member.value) == NULL;
 	return member;
 }
 
@@ -124,26 +125,21 @@ read_number(GeoJsonReader *reader, const Place *place, double *number)
 				   RANGE_EXPECTATION);
 }
 
+/* Returns false with no error if the builder has too few ordinates. */
 static bool
 read_position(GeoJsonReader *reader, const Place *position)
 {
-	Builder *builder = &reader->builder;
 	const uint32 count = is_array(position) ? item_count(position) : 0;
-	double *ordinates;
+	double ordinates[MAX_ORDINATES] = {0};
 
 	if (count < 2 || count > MAX_ORDINATES)
 		return fail(reader, position, "a position of two to four numbers");
-	if (!reader->ordinates_known)
+	if (count > reader->widest)
 	{
-		builder->has_z = count > 2;
-		builder->has_m = count > 3;
-		reader->ordinates_known = true;
+		reader->widest = count;
+		return false;
 	}
-	if (count != 2U + builder->has_z + builder->has_m)
-		return fail(reader, position,
-					"as many numbers as in the first position");
 
-	ordinates = builder_add_vertices(builder, 1);
 	for (uint32 i = 0; i < count; i++)
 	{
 		const Place number = array_item(position, i);
@@ -151,6 +147,7 @@ read_position(GeoJsonReader *reader, const Place *position)
 		if (!read_number(reader, &number, &ordinates[i]))
 			return false;
 	}
+	builder_pad_vertex(&reader->builder, ordinates, count > 2, count > 3);
 	return true;
 }
 
@@ -263,13 +260,17 @@ read_crs(GeoJsonReader *reader, const Place *object)
 	return fail(reader, &name, "a name such as \"EPSG:3857\"");
 }
 
-/* A feature with a null geometry is an empty shape. */
+/* A null geometry is empty.  PostGIS 3.3 writes it as a null type. */
 static bool
 read_feature(GeoJsonReader *reader, const Place *feature)
 {
 	const Place geometry = object_member(feature, "geometry");
+	const Place name = object_member(&geometry, "type");
 
-	if (geometry.value.type != jbvNull)
+	if (geometry.is_missing)
+		return fail(reader, &geometry, "a geometry or null");
+	if (geometry.value.type != jbvNull &&
+		(name.is_missing || name.value.type != jbvNull))
 		return read_crs(reader, &geometry) &&
 			   read_geometry(reader, &geometry, 1);
 	builder_close(&reader->builder,
@@ -277,20 +278,38 @@ read_feature(GeoJsonReader *reader, const Place *feature)
 	return true;
 }
 
-bool
-input_geojson(Jsonb *json, Datum *shape, InputError *error)
+static bool
+read_document(GeoJsonReader *reader, Jsonb *json)
 {
-	ContextHost memory = context_host(CurrentMemoryContext);
-	GeoJsonReader reader = {builder_start(&memory.host, WGS84_SRID), false,
-							error};
 	const Place top = {
 		.value = {.type = jbvBinary, .val.binary.data = &json->root}};
 	const Place name = object_member(&top, "type");
 
-	if (!read_crs(&reader, &top) || !(span_spells(string_of(&name), "Feature")
-										  ? read_feature(&reader, &top)
-										  : read_geometry(&reader, &top, 1)))
-		return false;
+	return read_crs(reader, &top) && (span_spells(string_of(&name), "Feature")
+										  ? read_feature(reader, &top)
+										  : read_geometry(reader, &top, 1));
+}
+
+/* Nothing announces Z or M, so the first position with one starts it anew. */
+bool
+input_geojson(Jsonb *json, Datum *shape, InputError *error)
+{
+	ContextHost memory = context_host(CurrentMemoryContext);
+	GeoJsonReader reader = {.widest = 2, .error = error};
+
+	for (;;)
+	{
+		const uint32 width = reader.widest;
+
+		reader.builder = builder_start(&memory.host, WGS84_SRID);
+		reader.builder.has_z = width > 2;
+		reader.builder.has_m = width > 3;
+		if (read_document(&reader, json))
+			break;
+		if (reader.widest == width)
+			return false;
+		pfree(reader.builder.bytes);
+	}
 	*shape = stored_shape_get_datum(builder_finish(&reader.builder));
 	return true;
 }
