@@ -117,6 +117,19 @@ MOVE 9998 IN kept;
 FETCH ALL FROM kept;
 CLOSE kept;
 
+-- Batches are planned from rows as they come, and cut from rows read back.  So
+-- a shape that was just computed must weigh as much as a stored one.
+BEGIN;
+SET LOCAL work_mem = '64kB';
+SET LOCAL hash_mem_multiplier = 1;
+SELECT bool_and(stored -> 'Batches' = computed -> 'Batches') AS same,
+	min((stored -> 'Batches')::integer) = 1 AND max((stored -> 'Batches')::integer) > 3 AS in_and_out
+FROM generate_series(10, 150, 2) n,
+	CAST('SELECT FROM (SELECT %s AS geom FROM cells LIMIT %s) a
+		JOIN (TABLE cells LIMIT 500) b ON de9im_equals(a.geom, b.geom)' AS text) query,
+	node(format(query, 'geom', n)) stored, node(format(query, 'geom::bytea::de9im_shape', n)) computed;
+COMMIT;
+
 -- A generic plan runs again with other parameters.
 SET plan_cache_mode = force_generic_plan;
 PREPARE inside(integer) AS

@@ -42,6 +42,7 @@ struct Batches
 	Spill held; /* batch after batch */
 	Batch *batches;
 	int count;
+	size_t max_count;
 	int current;
 
 	/* Each entry boxes a stretch of the sorted rows, all of one batch. */
@@ -137,6 +138,7 @@ begin_directory(Batches *batches)
 	const size_t max_batches = 2 * (batches->weight / TABLE_SHARE(limit) + 1);
 	const size_t max_entries = batches->row_count / stride + max_batches;
 
+	batches->max_count = max_batches;
 	batches->batches = palloc0(max_batches * sizeof(Batch));
 	batches->batch_of_entry = host_allocate(host, max_entries * sizeof(int));
 	boxtree_start(&batches->directory,
@@ -175,6 +177,8 @@ batches_cut(Batches *batches)
 		if (weight > 0 && weight + weight_total(summary.weight) >
 							  TABLE_SHARE(batches->memory_limit))
 		{
+			if ((size_t) batches->count == batches->max_count)
+				elog(ERROR, "held rows of spatial join have grown heavier");
 			add_entry(batches, &entry);
 			batches->count++;
 			weight = 0;

@@ -54,11 +54,16 @@ table_can_take(const HeldTable *table, Weight weight)
 			sum.shapes / MAX_EXPECTED_TURNS <= table->capacity - sum.rows);
 }
 
-/* Of the copy that a shape needs unless it can be read in place. */
+/*
+ * Of the copy that a shape needs unless it can be read in place.  A small one
+ * that was just computed gets a short header when its row is held.
+ */
 static Size
 fetched_weight(Datum shape, Size shape_size)
 {
-	return VARATT_IS_EXTENDED(DatumGetPointer(shape)) &&
+	const Pointer value = DatumGetPointer(shape);
+
+	return (VARATT_IS_EXTENDED(value) || VARATT_CAN_MAKE_SHORT(value)) &&
 				   shape_size > POINT_MAX_SIZE
 			   ? shape_size
 			   : 0;
