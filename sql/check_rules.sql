@@ -44,6 +44,14 @@ SELECT * FROM faults('must_not_overlap_with',
 SELECT * FROM faults('must_not_overlap',
 	ARRAY[rect(4,4,6,6), format('GEOMETRYCOLLECTION(%s,%s)', rect(0,0,5,10), rect(5,0,10,10))],
 	places => ARRAY[rect(4,4,6,6)], reaches => '{5}');
+-- A collection's line is 4 deep in the square, which is 1 deep in its area.
+SELECT * FROM faults('must_not_overlap',
+	ARRAY[rect(0,0,20,20), format('GEOMETRYCOLLECTION(%s,LINESTRING(1 4,19 4))', rect(19,0,30,5))],
+	places => ARRAY[format('GEOMETRYCOLLECTION(%s,LINESTRING(1 4,19 4))', rect(19,0,20,5))], reaches => '{4}');
+-- Crossing only such a line is at no depth, however far off the area is.
+SELECT * FROM faults('forbid intersects', '{"LINESTRING(9 -1,9 1)"}',
+	ARRAY[format('GEOMETRYCOLLECTION(%s,LINESTRING(1 0,20 0))', rect(0,0,1,1))],
+	'{"POINT(9 0)"}', tolerance => 99);
 
 -- A tolerance hides what is smaller, but no NULL reach; 0 hides nothing.
 SELECT t AS tolerance,
@@ -77,6 +85,10 @@ SELECT * FROM faults('must_be_covered_by',
 SELECT * FROM faults('must_be_covered_by', ARRAY[rect(0,0,10,10)],
 	ARRAY['POLYGON((0 0,10 0,10 10,0 10,0 0),(2 2,8 2,8 8,2 8,2 2))', rect(1,0,10,10)],
 	ARRAY[rect(0,0,1,10)], '{1}');
+-- Of 10,000 cells, the middle one leaves the least of a turned square.
+SELECT * FROM faults('must_be_covered_by', '{"POLYGON((50 9,92 30,71 72,29 51,50 9))"}',
+	ARRAY(SELECT rect(i, j, i + 1, j + 1) FROM generate_series(0, 99) i, generate_series(0, 99) j ORDER BY i, j),
+	'{"POLYGON((50 9,92 30,71 72,29 51,50 9),(60 40,61 40,61 41,60 41,60 40))"}', ARRAY[sqrt(31 ^ 2 + 10 ^ 2)]);
 -- The farthest point is in the middle of a segment.
 SELECT * FROM faults('must_be_inside', '{"LINESTRING(1 5,9 5)"}',
 	'{"POLYGON((0 0,10 0,10 10,0 10,0 0),(3 1,7 1,7 9,3 9,3 1))"}', '{"LINESTRING(3 5,7 5)"}', '{2}');
@@ -123,6 +135,16 @@ SELECT * FROM faults('must_not_have_gaps',
 SELECT * FROM faults('must_not_have_gaps',
 	ARRAY['POLYGON((0 0,10 0,10 10,0 10,0 0),(1 1,9 1,9 9,1 9,1 1))', rect(3,3,7,7), rect(3,3,7,7)],
 	places => '{"POLYGON((1 1,9 1,9 9,1 9,1 1),(3 3,7 3,7 7,3 7,3 3))"}', reaches => ARRAY[4 * (2 - sqrt(2))]);
+-- A long shore has its own islands, and not those of a lake beside it.
+SELECT f.* FROM (
+	SELECT format('(%s,0 200,0 0)', string_agg(format('%s %s', i, i), ',' ORDER BY i))
+	FROM generate_series(0, 200) i) shore (ring),
+	faults('must_not_have_gaps',
+		ARRAY[format('POLYGON((-9 -9,209 -9,209 209,-9 209,-9 -9),%s,(99 0,199 0,199 98,99 98,99 0))', ring),
+			'POLYGON((10 11,11 20,10 20,10 11))', 'POLYGON((190 1,198 1,198 9,190 1))'],
+		places => ARRAY[format('POLYGON(%s,(10 11,11 20,10 20,10 11))', ring),
+			'POLYGON((99 0,199 0,199 98,99 98,99 0),(190 1,198 1,198 9,190 1))'],
+		reaches => ARRAY[400 - sqrt(80000), 98]) f;
 SELECT * FROM faults('must_not_have_gaps',
 	'{"POLYGON((0 0,9 0,9 9,0 9,0 0),(1 1,8 1,8 1.25,1 1.25,1 1),(1 3,2 3,2 4,1 4,1 3))"}',
 	places => ARRAY[rect(1,3,2,4)], reaches => '{1}', tolerance => 0.5);

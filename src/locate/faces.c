@@ -8,6 +8,8 @@
  */
 #include "locate/faces.h"
 
+#include <float.h>
+
 #include "engine/orient.h"
 
 typedef struct Tracer
@@ -19,6 +21,7 @@ typedef struct Tracer
 	size_t *departures;	 /* by node: one more than its place in open, or 0 */
 	ARRAY(size_t) open;	 /* arcs of this walk that are in no ring yet */
 	ARRAY(size_t) found; /* shells that may hold a hole */
+	BoxTree *edges;		 /* by ring, for the shells that were asked */
 } Tracer;
 
 static bool
@@ -114,25 +117,61 @@ walk_border(Tracer *tracer, size_t arc)
 		tracer->faces.rings.items[i].shell = shell;
 }
 
-/* Counts the ring's edges below the node; node numbers stand in for x. */
-static bool
-ring_encloses(const Tracer *tracer, const Ring *ring, size_t node)
+/* Of a pair of arcs, that which runs from the lesser node. */
+static const Arc *
+ring_edge(const Tracer *tracer, const Ring *ring, size_t place)
 {
-	const Arrangement *graph = tracer->graph;
-	bool inside = false;
+	return &tracer->graph->arcs[tracer->faces.path.items[ring->first + place] &
+								~(size_t) 1];
+}
 
+/* A long shore may have very many islands, so its edges get a tree. */
+static const BoxTree *
+index_edges(Tracer *tracer, size_t shell)
+{
+	Host *host = tracer->graph->host;
+	const GraphNode *nodes = tracer->graph->nodes.items;
+	const Ring *ring = &tracer->faces.rings.items[shell];
+	BoxTree *tree = &tracer->edges[shell];
+
+	if (tree->nodes != NULL)
+		return tree;
+	boxtree_start(tree, host_allocate(host, boxtree_size(ring->length)));
 	for (size_t i = 0; i < ring->length; i++)
 	{
-		const Arc *edge =
-			&graph->arcs[tracer->faces.path.items[ring->first + i] &
-						 ~(size_t) 1];
+		const Arc *edge = ring_edge(tracer, ring, i);
 
-		host_poll_at(graph->host, i);
+		host_poll_at(host, i);
+		boxtree_add(tree, box_join(nodes[edge[0].origin].site.box,
+								   nodes[edge[1].origin].site.box));
+	}
+	boxtree_finish(tree);
+	return tree;
+}
+
+/* Counts the shell's edges below the node; node numbers stand in for x. */
+static bool
+shell_encloses(Tracer *tracer, size_t shell, size_t node)
+{
+	const Site *site = &tracer->graph->nodes.items[node].site;
+	Box below = site->box;
+	bool inside = false;
+	BoxSearch search;
+	uint32_t item;
+
+	below.ymin = -DBL_MAX;
+	boxtree_search(index_edges(tracer, shell), below, &search);
+	for (size_t step = 0; boxtree_next(&search, &item); step++)
+	{
+		const Arc *edge =
+			ring_edge(tracer, &tracer->faces.rings.items[shell], item);
+
+		host_poll_at(tracer->graph->host, step);
 		if (edge[0].origin <= node && node < edge[1].origin)
 		{
 			const Vertex line[] = {*edge->from, *edge->to};
 
-			inside ^= site_orient(line, &graph->nodes.items[node].site) > 0;
+			inside ^= site_orient(line, site) > 0;
 		}
 	}
 	return inside;
@@ -178,7 +217,7 @@ find_shell(Tracer *tracer, const BoxTree *shells, const Ring *hole)
 		const size_t shell = tracer->found.items[i];
 
 		if ((must_have_one && i + 1 == tracer->found.count) ||
-			ring_encloses(tracer, &rings[shell], node))
+			shell_encloses(tracer, shell, node))
 			return shell;
 	}
 	return NO_RING;
@@ -196,6 +235,7 @@ link_holes(Tracer *tracer)
 	for (size_t i = 0; i < count; i++)
 		boxtree_add(&shells, rings[i].is_shell ? rings[i].box : EMPTY_BOX);
 	boxtree_finish(&shells);
+	tracer->edges = host_allocate_zeros(host, count * sizeof(BoxTree));
 
 	for (size_t i = count; i-- > 0;)
 	{
@@ -212,6 +252,9 @@ link_holes(Tracer *tracer)
 			rings[hole->shell].next_hole = i;
 		}
 	}
+	for (size_t i = 0; i < count; i++)
+		host_release(host, tracer->edges[i].nodes);
+	host_release(host, tracer->edges);
 	host_release(host, shells.nodes);
 }
 

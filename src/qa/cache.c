@@ -29,7 +29,10 @@ evict(Layer *layer, Figure *figure)
 	figure->row->figure = NULL;
 	if (figure->prepared != NULL)
 		prepared_free(figure->prepared);
+	if (figure->area != NULL)
+		prepared_free(figure->area);
 	host_release(host, figure->block);
+	host_release(host, figure->area_block);
 	host_release(host, figure);
 }
 
@@ -67,6 +70,8 @@ load_figure(Layer *layer, Row *row)
 	StoredShape stored = store_get(&layer->store, row->ticket, host);
 
 	figure->row = row;
+	figure->area = NULL;
+	figure->area_block = NULL;
 	figure->block = row->ticket.in_memory ? NULL : stored.bytes;
 	prepare_figure(host, figure, stored);
 
@@ -83,6 +88,13 @@ load_figure(Layer *layer, Row *row)
 	return figure;
 }
 
+static void
+add_weight(Layer *layer, const Figure *figure, size_t weight)
+{
+	layer->weight += weight;
+	layer->budget = Max(layer->budget, LEAST_FIGURES * figure->weight);
+}
+
 const Figure *
 layer_figure(Layer *layer, Row *row)
 {
@@ -97,9 +109,29 @@ layer_figure(Layer *layer, Row *row)
 	row->figure = load_figure(layer, row);
 	dlist_push_head(&layer->figures, &row->figure->recency);
 	layer->figure_count++;
-	layer->weight += row->figure->weight;
-	layer->budget = Max(layer->budget, LEAST_FIGURES * row->figure->weight);
+	add_weight(layer, row->figure, row->figure->weight);
 	return row->figure;
+}
+
+Prepared *
+layer_area(Layer *layer, Row *row)
+{
+	Host *host = &layer->memory.host;
+	Prepared *whole = layer_figure(layer, row)->prepared;
+	Figure *figure = row->figure;
+
+	if (!whole->layered)
+		return whole;
+	if (figure->area == NULL)
+	{
+		const StoredShape stored = derive_area(host, whole);
+
+		figure->area_block = stored.bytes;
+		figure->area = prepare_stored(host, stored);
+		figure->weight += stored.size + figure->area->size;
+		add_weight(layer, figure, stored.size + figure->area->size);
+	}
+	return figure->area;
 }
 
 void

@@ -103,9 +103,8 @@ derive_at_least(Host *host, const Shape *shape, int dimension)
 	return builder_finish(&builder);
 }
 
-/* The union of a layered shape's areas, without its lines and points. */
-static StoredShape
-dissolve(Host *host, Prepared *shape)
+StoredShape
+derive_area(Host *host, Prepared *shape)
 {
 	const StoredShape whole =
 		overlay_cells(host, shape, shape, BOUNDARY_MOD2, CELL_BIT(CELL_II));
@@ -127,7 +126,7 @@ derive_boundary(Host *host, Prepared *area)
 
 	if (area->layered)
 	{
-		stored = dissolve(host, area);
+		stored = derive_area(host, area);
 		area = dissolved = prepare_stored(host, stored);
 	}
 
@@ -174,11 +173,4 @@ prepare_stored(Host *host, StoredShape stored)
 	Obstacle obstacle;
 
 	return prepare_shape(host, &shape, &obstacle);
-}
-
-Prepared *
-prepare_dissolved(Host *host, Prepared *shape)
-{
-	return shape->layered ? prepare_stored(host, dissolve(host, shape))
-						  : shape;
 }

@@ -20,6 +20,9 @@ extern StoredShape derive_element(Host *host, int32_t srid, const Shape *shape,
 /* Writes a whole shape as the builder's next element. */
 extern void derive_append(Builder *builder, const Shape *shape);
 
+/* The union of a layered shape's areas, without its lines and points. */
+extern StoredShape derive_area(Host *host, Prepared *shape);
+
 /* The rings around the area, as lines. */
 extern StoredShape derive_boundary(Host *host, Prepared *area);
 
@@ -32,8 +35,5 @@ extern StoredShape derive_at_least(Host *host, const Shape *shape,
 
 /* For a shape that can be related.  The result points into its bytes. */
 extern Prepared *prepare_stored(Host *host, StoredShape stored);
-
-/* The shape's area, with no segment inside it.  It may be the shape itself. */
-extern Prepared *prepare_dissolved(Host *host, Prepared *shape);
 
 #endif /* DE9IM_DERIVE_H */

@@ -65,15 +65,29 @@ locate_offence(Pass *pass, Prepared *a, Prepared *b, Offence offence)
 	return kept.bytes != NULL ? kept : all;
 }
 
+/* Raises the fault's reach to the depth of the intruder in the row's area. */
 static void
-measure_depth(Host *host, Finding *fault, Prepared *shape)
+measure_depth(Pass *pass, Finding *fault, Prepared *intruder, Layer *layer,
+			  const Figure *figure)
 {
-	if (shape->dimension < 2)
+	const Prepared *whole = figure->prepared;
+	StoredShape inside = fault->location;
+	Prepared *area;
+	Prepared *part;
+
+	if (whole->dimension < 2)
+		return;
+	area = layer_area(layer, figure->row);
+
+	/* What meets only a collection's lines and points is at no depth. */
+	if (!box_is_empty(box_join(whole->line_box, whole->point_box)))
+		inside = overlay_cells(pass->host, intruder, area, pass->boundary,
+							   CELL_BIT(CELL_II) | CELL_BIT(CELL_BI));
+	part = prepare_stored(pass->host, inside);
+	if (part->dimension < 0)
 		return;
 	fault->has_reach = true;
-	fault->reach = greater(
-		fault->reach, reach_from(host, prepare_stored(host, fault->location),
-								 prepare_dissolved(host, shape)));
+	fault->reach = greater(fault->reach, reach_from(pass->host, part, area));
 }
 
 static void
@@ -91,9 +105,9 @@ report_pair(Pass *pass, const Figure *first, const Figure *second)
 						 ? locate_offence(pass, a, b, offence)
 						 : derive_copy(pass->host, &first->shape);
 	if (offence.cells & (CELL_BIT(CELL_II) | CELL_BIT(CELL_BI)))
-		measure_depth(pass->host, &fault, b);
+		measure_depth(pass, &fault, a, pass->other, second);
 	if (offence.cells & (CELL_BIT(CELL_II) | CELL_BIT(CELL_IB)))
-		measure_depth(pass->host, &fault, a);
+		measure_depth(pass, &fault, b, pass->layer, first);
 
 	fault.message =
 		psprintf("%s %s %s", row_name(pass->layer, first->row),

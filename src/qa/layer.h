@@ -48,7 +48,9 @@ typedef struct Figure
 	/* The cache's own. */
 	dlist_node recency;
 	Row *row;
-	void *block; /* the shape's bytes, unless the store has them */
+	void *block;	/* the shape's bytes, unless the store has them */
+	Prepared *area; /* of a layered shape, once layer_area is asked for it */
+	void *area_block;
 	size_t weight;
 } Figure;
 
@@ -104,6 +106,9 @@ extern char *row_name(Layer *layer, const Row *row);
 /* In cache.c.  A figure lasts until the next call, unless it is pinned. */
 extern const Figure *layer_figure(Layer *layer, Row *row);
 extern void layer_show(Layer *layer, Aspect aspect);
+
+/* The figure's area, with no segment inside it.  It lasts as that does. */
+extern Prepared *layer_area(Layer *layer, Row *row);
 
 static inline NullableDatum
 row_key(const Row *row)

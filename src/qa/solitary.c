@@ -102,10 +102,8 @@ is_plainly_wider(const Prepared *area, double width)
 }
 
 static bool
-area_collapses(Host *host, Prepared *shape, double tolerance)
+area_collapses(Host *host, Prepared *area, double tolerance)
 {
-	Prepared *area = prepare_dissolved(host, shape);
-
 	return !is_plainly_wider(area, tolerance) &&
 		   reach_across(host, area) < tolerance;
 }
@@ -120,8 +118,10 @@ check_large_enough(Pass *pass)
 	{
 		const bool is_area = pass->shape->dimension == 2;
 
-		if (is_area ? area_collapses(pass->host, pass->shape, tolerance)
-					: lines_collapse(pass->shape, tolerance))
+		if (is_area
+				? area_collapses(pass->host,
+								 layer_area(pass->layer, pass->row), tolerance)
+				: lines_collapse(pass->shape, tolerance))
 			report_row(pass, derive_copy(pass->host, &pass->figure->shape),
 					   is_area ? "is nowhere as wide as the tolerance"
 							   : "spans less than the tolerance");
