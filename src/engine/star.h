@@ -35,8 +35,7 @@ typedef struct Star
 	Ray *rays; /* after labelling, anticlockwise from the x axis */
 	size_t count;
 	size_t capacity;
-	int depths[2]; /* of each shape before the first ray, if examined in full
-					*/
+	int depths[2]; /* before the first ray, if examined in full */
 	Cell centre;
 	Matrix evidence; /* all cells that the site, rays and sectors lie in */
 	Ray local[STAR_LOCAL_RAYS];

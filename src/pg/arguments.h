@@ -13,18 +13,20 @@
 #include "matrix/relation.h"
 
 /* Applies a macro to each predicate's name and number. */
-#define FOR_EACH_PREDICATE(apply)                                             \
-	apply(equals, PREDICATE_EQUALS) apply(disjoint, PREDICATE_DISJOINT)       \
-		apply(intersects, PREDICATE_INTERSECTS)                               \
-			apply(touches, PREDICATE_TOUCHES)                                 \
-				apply(crosses, PREDICATE_CROSSES)                             \
-					apply(within, PREDICATE_WITHIN)                           \
-						apply(contains, PREDICATE_CONTAINS)                   \
-							apply(overlaps, PREDICATE_OVERLAPS)               \
-								apply(covers, PREDICATE_COVERS)               \
-									apply(coveredby, PREDICATE_COVEREDBY)     \
-										apply(containsproperly,               \
-											  PREDICATE_CONTAINSPROPERLY)
+/* clang-format off */
+#define FOR_EACH_PREDICATE(apply) \
+	apply(equals, PREDICATE_EQUALS) \
+	apply(disjoint, PREDICATE_DISJOINT) \
+	apply(intersects, PREDICATE_INTERSECTS) \
+	apply(touches, PREDICATE_TOUCHES) \
+	apply(crosses, PREDICATE_CROSSES) \
+	apply(within, PREDICATE_WITHIN) \
+	apply(contains, PREDICATE_CONTAINS) \
+	apply(overlaps, PREDICATE_OVERLAPS) \
+	apply(covers, PREDICATE_COVERS) \
+	apply(coveredby, PREDICATE_COVEREDBY) \
+	apply(containsproperly, PREDICATE_CONTAINSPROPERLY)
+/* clang-format on */
 
 static inline Span
 text_span(const text *value)

@@ -3,7 +3,7 @@
  *	  Usage: generate cases|shapes COUNT
  *
  * Prints a file of random cases, with the oracle's matrices; or small shapes
- *on an integer grid, of which many are invalid, with the oracle's verdict.
+ * on an integer grid, of which many are invalid, with the oracle's verdict.
  */
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * faults.c
  *	  Leaves the engine at each allocation, sort and poll in turn, as a lack of
  *	  memory or a cancel would.  Nothing may leak, and prepared shapes must
- *stay usable.
+ *	  stay usable.
  */
 #include <stdio.h>
 #include <stdlib.h>

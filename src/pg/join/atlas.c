@@ -1,7 +1,6 @@
 /*
  * atlas.c
- *	  A raster over a tree of boxes, which lists the items that reach each
- *cell.
+ *	  A raster over a tree of boxes, which lists the items in each cell.
  */
 #include "postgres.h"
 

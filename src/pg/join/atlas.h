@@ -1,7 +1,6 @@
 /*
  * atlas.h
- *	  A raster over a tree of boxes, which lists the items that reach each
- *cell.
+ *	  A raster over a tree of boxes, which lists the items in each cell.
  *
  * A descent of the tree takes several branches that cannot be predicted.  A
  * window within one cell, as a point's is, needs only that cell's list.
