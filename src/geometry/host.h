@@ -69,6 +69,8 @@ host_poll_at(Host *host, size_t step)
 		size_t capacity;                                                      \
 	}
 
+/* NOLINTBEGIN(bugprone-sizeof-expression): items may be pointers */
+
 /* Adds an item, and gives its address.  Earlier items may move. */
 #define ARRAY_PUSH(host, array)                                               \
 	((array).count == (array).capacity                                        \
@@ -83,6 +85,8 @@ host_poll_at(Host *host, size_t step)
 		 ? (host)->sort((array).items, (array).count, sizeof(*(array).items), \
 						(compare), (context))                                 \
 		 : (void) 0)
+
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 static inline void *
 host_grow(Host *host, void *items, size_t *capacity, size_t item_size)

@@ -37,8 +37,11 @@ extern void faces_free(Host *host, Faces *faces);
 static inline size_t
 ring_arc(const Faces *faces, const Ring *ring, size_t step)
 {
-	return faces->path
-		.items[ring->first + (ring->start + step) % ring->length];
+	size_t place = ring->start + step;
+
+	if (place >= ring->length)
+		place -= ring->length;
+	return faces->path.items[ring->first + place];
 }
 
 #endif /* DE9IM_FACES_H */

@@ -225,8 +225,9 @@ sift_rows(Job *job)
 	for (int side = 0; side < job->side_count; side++)
 		present[side] = leave_out_flawed(job, side);
 	choose_variants(job, present, wanted);
-	for (int side = 0; side < job->side_count; side++)
-		leave_out_misfits(job, side, wanted[side]);
+	leave_out_misfits(job, 0, wanted[0]);
+	if (job->side_count > 1)
+		leave_out_misfits(job, 1, wanted[1]);
 	MemoryContextSwitchTo(caller);
 }
 

@@ -40,9 +40,10 @@ static bool
 needs_batches(const Path *held)
 {
 	const Size width = held->pathtarget->width;
+	const Size capacity = TABLE_SHARE(get_hash_memory_limit());
 
 	return held->rows * (double) weight_total(held_row_weight(width, width)) >
-		   (double) TABLE_SHARE(get_hash_memory_limit());
+		   (double) capacity;
 }
 
 void
