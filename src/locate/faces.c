@@ -66,8 +66,9 @@ close_ring(Tracer *tracer, size_t place)
 	tracer->open.count = place;
 
 	/* A simple ring turns its own way at its least node. */
-	arriving = &graph->arcs[ring_arc(faces, &ring, ring.length - 1)];
-	leaving = first_arc(tracer, &ring);
+	arriving =
+		&graph->arcs[arcs[(ring.start > 0 ? ring.start : ring.length) - 1]];
+	leaving = &graph->arcs[arcs[ring.start]];
 	ring.is_shell = cross_sign(*arriving->from, *arriving->to, *leaving->from,
 							   *leaving->to) > 0;
 	faces->shell_count += ring.is_shell;
