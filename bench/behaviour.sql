@@ -24,7 +24,8 @@ INSERT INTO contrasts (suite, name, setup, query, before, after)
 SELECT 'parallel', *, 'SET max_parallel_workers_per_gather = 0',
 	'SET max_parallel_workers_per_gather = 1'
 FROM (
-	SELECT name, setup, de9im FROM comparisons WHERE suite = 'points'
+	SELECT name, setup, de9im FROM comparisons
+	WHERE suite = 'points' OR name = 'relate_country_road'
 	UNION ALL
 	SELECT 'ten_million_points', format(:'points', 10000000), :'points_join') w;
 
