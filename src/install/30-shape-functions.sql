@@ -1,16 +1,17 @@
 -- Functions that relate two shapes
 
+-- A whole matrix costs more than a predicate, which stops early.
 CREATE FUNCTION de9im_relate(a de9im_shape, b de9im_shape)
 	RETURNS text
 	AS 'MODULE_PATHNAME'
-	LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+	LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 400;
 COMMENT ON FUNCTION de9im_relate(de9im_shape, de9im_shape) IS
 	'the DE-9IM matrix of a and b';
 
 CREATE FUNCTION de9im_relate(a de9im_shape, b de9im_shape, boundary_rule integer)
 	RETURNS text
 	AS 'MODULE_PATHNAME'
-	LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+	LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 400;
 COMMENT ON FUNCTION de9im_relate(de9im_shape, de9im_shape, integer) IS
 	'the DE-9IM matrix of a and b, under boundary rule 1, 2, 3 or 4';
 
