@@ -77,13 +77,19 @@ ring_precedes(const Figure *a, const Figure *b)
 	return high.x < low.x || high.y < low.y;
 }
 
+static bool
+has_shell(const Figure *polygon)
+{
+	return polygon->count > 0 && polygon->parts[0]->count > 0;
+}
+
 /* Whether two polygons share at most some points. */
 static bool
 polygons_are_apart(const Figure *a, const Figure *b)
 {
 	Verdict verdict;
 
-	if (a->count == 0 || b->count == 0 ||
+	if (!has_shell(a) || !has_shell(b) ||
 		ring_precedes(a->parts[0], b->parts[0]) ||
 		ring_precedes(b->parts[0], a->parts[0]))
 		return true;
@@ -207,7 +213,7 @@ figure_passes(const Figure *figure, bool lines_need_length)
 		return !lines_need_length || figure->count == 0 ||
 			   figure_has_length(figure);
 	if (figure->kind == FIGURE_RING)
-		return ring_is_simple(figure);
+		return figure->count == 0 || ring_is_simple(figure);
 
 	for (size_t i = 0; i < figure->count; i++)
 	{

@@ -48,6 +48,8 @@ disguise(Random *random, Figure *figure)
 			rewrite_leaf(random, figure);
 		return;
 	}
+	if (figure->kind == FIGURE_POLYGON && random_one_in(random, 16))
+		figure_add_part(figure, figure_new(FIGURE_RING));
 	for (int i = 0; i < (int) figure->count; i++)
 	{
 		Figure *part = figure->parts[i];
