@@ -73,9 +73,10 @@ DROP INDEX trial, other_trial;
 -- Our class serves both extensions.
 CREATE INDEX trial ON cells USING gist (geom de9im_geometry_ops);
 TABLE ours;
--- Where GEOS overflows, its answer depends on the plan.
-DELETE FROM probes WHERE ST_XMax(geom) > 1e100;
-DELETE FROM cells WHERE ST_XMax(geom) > 1e100;
+-- PostGIS's answer is not stable where GEOS overflows, or where PostGIS 3.3
+-- reads the coordinates of a multipoint's empty member.
+DELETE FROM probes WHERE ST_XMax(geom) > 1e100 OR ST_NumGeometries(geom) > 1;
+DELETE FROM cells WHERE ST_XMax(geom) > 1e100 OR ST_NumGeometries(geom) > 1;
 SELECT test, t.* FROM unnest(ARRAY['a.geom && b.geom', 'b.geom ~= a.geom', 'a.geom ~ b.geom',
 	'a.geom @ b.geom', 'a.geom &#& b.geom', 'ST_Intersects(a.geom, b.geom)',
 	'ST_Contains(a.geom, b.geom)', 'ST_Within(a.geom, b.geom)', 'ST_Equals(b.geom, a.geom)',

@@ -3,10 +3,12 @@
  *	  Rows that wait in a temporary file, each with a flag.
  *
  * A row is a MinimalTuple.  Its length is less than a gigabyte, which leaves a
- * bit of the length word for the flag.
+ * bit of the length word for the flag.  The padding that follows the word may
+ * be uninitialized, and is not written.
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "commands/tablespace.h"
 
 #include "pg/join/spill.h"
@@ -30,8 +32,8 @@ spill_write(Spill *spill, MemoryContext context, TupleTableSlot *row,
 		MemoryContextSwitchTo(caller);
 	}
 	BufFileWrite(spill->file, &word, sizeof(word));
-	BufFileWrite(spill->file, (char *) tuple + sizeof(word),
-				 tuple->t_len - sizeof(word));
+	BufFileWrite(spill->file, (char *) tuple + MINIMAL_TUPLE_DATA_OFFSET,
+				 tuple->t_len - MINIMAL_TUPLE_DATA_OFFSET);
 	if (is_copy)
 		pfree(tuple);
 }
@@ -65,8 +67,8 @@ spill_read(Spill *spill, TupleTableSlot *row, bool *flag)
 
 	tuple = MemoryContextAlloc(row->tts_mcxt, word & ~FLAG_BIT);
 	tuple->t_len = word & ~FLAG_BIT;
-	read_exactly(spill->file, (char *) tuple + sizeof(word),
-				 tuple->t_len - sizeof(word), false);
+	read_exactly(spill->file, (char *) tuple + MINIMAL_TUPLE_DATA_OFFSET,
+				 tuple->t_len - MINIMAL_TUPLE_DATA_OFFSET, false);
 	ExecStoreMinimalTuple(tuple, row, true);
 	if (flag != NULL)
 		*flag = word & FLAG_BIT;
