@@ -6,6 +6,7 @@
  * plain.  A search that took them apart bit by bit would never end.
  */
 
+#include <float.h>
 #include <math.h>
 
 #include "locate/reach.h"
@@ -193,9 +194,40 @@ measure_hair(void)
 	figure_free(hair);
 }
 
+/* Fixed cases, held to tighter bounds than the precision allows for. */
+static void
+measure_extremes(void)
+{
+	static const struct
+	{
+		const char *part;
+		const char *target;
+		double least;
+		double greatest;
+	} slivers[] = {
+		{"POLYGON((0 0,1e12 0,1e12 6,0 6,0 0))",
+		 "MULTILINESTRING((0 0,1e12 0),(0 2,1e12 2),(0 6,1e12 6))", 1.98, 2},
+		{"POLYGON((1 0,3 0,1 1e-100,-1 1e-100,1 0))",
+		 "POLYGON((1 0,3 0,1 1e-100,-1 1e-100,1 0))", 0, 3 * DBL_EPSILON}};
+
+	for (int i = 0; i < lengthof(slivers); i++)
+	{
+		Subject *part = subject_read(slivers[i].part);
+		Subject *target = subject_read(slivers[i].target);
+		TestHost work = test_host();
+		const double reach =
+			reach_from(&work.host, part->prepared, target->prepared);
+
+		REQUIRE(slivers[i].least <= reach && reach <= slivers[i].greatest);
+		subject_free(part);
+		subject_free(target);
+	}
+}
+
 int
 main(int argc, char **argv)
 {
 	measure_hair();
+	measure_extremes();
 	return run_trials(argc, argv, 500, trial);
 }
