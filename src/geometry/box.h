@@ -121,4 +121,12 @@ box_has(Box box, Vertex v)
 	return box_covers(box, box_of_vertex(v));
 }
 
+/* How far the vertex is outside the box, along each axis. */
+static inline Vertex
+box_gap(Box box, Vertex v)
+{
+	return (Vertex){greater(greater(box.xmin - v.x, v.x - box.xmax), 0),
+					greater(greater(box.ymin - v.y, v.y - box.ymax), 0)};
+}
+
 #endif /* DE9IM_BOX_H */

@@ -60,9 +60,9 @@ consider(NearestSearch *search, Vertex from, Vertex to)
 static inline double
 squared_gap(Box box, Vertex point)
 {
-	return squared_length(
-		greater(greater(box.xmin - point.x, point.x - box.xmax), 0),
-		greater(greater(box.ymin - point.y, point.y - box.ymax), 0));
+	const Vertex gap = box_gap(box, point);
+
+	return squared_length(gap.x, gap.y);
 }
 
 /* Visits a node's boxes, the nearest first, while they can hold better. */

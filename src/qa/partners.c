@@ -111,12 +111,9 @@ overhang(const Outposts *outposts, Box box)
 
 	for (int i = 0; i < outposts->count; i++)
 	{
-		const Vertex at = outposts->at[i];
+		const Vertex gap = box_gap(box, outposts->at[i]);
 
-		distance = greater(
-			distance,
-			hypot(greater(greater(box.xmin - at.x, at.x - box.xmax), 0),
-				  greater(greater(box.ymin - at.y, at.y - box.ymax), 0)));
+		distance = greater(distance, hypot(gap.x, gap.y));
 	}
 	return distance;
 }
