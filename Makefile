@@ -1,6 +1,7 @@
 # A PGXS build.  PG_CONFIG chooses the PostgreSQL installation.
 
-EXTVERSION = 1.0
+EXTVERSION = 1.1
+LAST_RELEASE = 1.0
 
 # These find or install what they need, so they must work without PGXS.
 TASKS = demo test soak fuzz lint bench dist deb fixtures
@@ -11,8 +12,10 @@ else
 
 EXTENSION = $(basename $(wildcard *.control))
 MODULE_big = de9im
-OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*/*.c src/*/*/*.c)))
-DATA_built = $(EXTENSION:%=%--$(EXTVERSION).sql)
+OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c)))
+DATA = $(wildcard src/install/released/*.sql)
+UPGRADE = $(LAST_RELEASE)--$(EXTVERSION)
+DATA_built = $(EXTENSION:%=%--$(EXTVERSION).sql) $(EXTENSION:%=%--$(UPGRADE).sql)
 
 # Tests named postgis_* run only where PostGIS is installed.
 UNRUNNABLE = $(if $(wildcard $(datadir)/extension/postgis.control),,postgis_%)
@@ -54,10 +57,15 @@ de9im.map: $(OBJS)
 
 $(OBJS): Makefile $(wildcard src/*/*.h src/*/*/*.h)
 
-de9im--$(EXTVERSION).sql: $(sort $(wildcard src/install/*.sql))
-de9im_postgis--$(EXTVERSION).sql: $(sort $(wildcard src/install/postgis/*.sql))
-$(DATA_built):
-	cat $^ > $@
+de9im--$(EXTVERSION).sql: TOPICS = src/install
+de9im_postgis--$(EXTVERSION).sql: TOPICS = src/install/postgis
+de9im--$(UPGRADE).sql: TOPICS = src/install/upgrade
+de9im_postgis--$(UPGRADE).sql: TOPICS = src/install/upgrade/postgis
+
+# An upgrade takes in a whole topic of the install script with psql's \ir.
+$(DATA_built): $(wildcard src/install/*.sql src/install/*/*.sql src/install/*/*/*.sql)
+	awk '$$1 == "\\ir" { if (system("cat $(TOPICS)/" $$2)) exit 1; next } 1' \
+		$(sort $(wildcard $(TOPICS)/*.sql)) > $@
 
 EXTRAS_GOALS = $(addprefix extras-,all install uninstall installcheck clean)
 all install uninstall installcheck clean: %: extras-%

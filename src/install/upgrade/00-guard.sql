@@ -1,0 +1,2 @@
+\echo Use "ALTER EXTENSION de9im UPDATE" to load this file. \quit
+

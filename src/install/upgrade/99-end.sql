@@ -1,0 +1,1 @@
+DROP PROCEDURE de9im_supersede(regprocedure, regprocedure);

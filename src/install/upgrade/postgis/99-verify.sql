@@ -1,0 +1,1 @@
+\ir ../../postgis/99-verify.sql
