@@ -28,7 +28,7 @@ CFLAGS = -std=gnu11 -g -ffp-contract=off -Wall -Wextra -Wno-unused-parameter \
 	-Wdeclaration-after-statement $(FLAGS_$(FLAVOUR)) $(COPT)
 LDLIBS = -lgmp -lm
 
-LAYERS = $(filter-out src/pg/% src/qa/%,$(wildcard src/*/*.c))
+LAYERS = $(filter-out src/pg/% src/check/%,$(wildcard src/*/*.c))
 OBJECTS = $(patsubst %.c,$(OUT)/%.o,$(LAYERS) \
 	$(wildcard test/oracle/*.c test/support/*.c))
 PROGRAMS = $(MAINS:test/%.c=$(OUT)/%)

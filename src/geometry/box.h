@@ -73,7 +73,7 @@ box_of_segment(Vertex a, Vertex b)
 }
 
 static inline Box
-box_join(Box a, Box b)
+box_union(Box a, Box b)
 {
 	return (Box){lesser(a.xmin, b.xmin), lesser(a.ymin, b.ymin),
 				 greater(a.xmax, b.xmax), greater(a.ymax, b.ymax)};
@@ -81,7 +81,7 @@ box_join(Box a, Box b)
 
 /* The common part of two boxes that meet. */
 static inline Box
-box_common(Box a, Box b)
+box_intersection(Box a, Box b)
 {
 	return (Box){greater(a.xmin, b.xmin), greater(a.ymin, b.ymin),
 				 lesser(a.xmax, b.xmax), lesser(a.ymax, b.ymax)};
@@ -94,7 +94,7 @@ box_is_empty(Box box)
 }
 
 static inline bool
-box_meets(Box a, Box b)
+box_intersects(Box a, Box b)
 {
 	return a.xmin <= b.xmax && b.xmin <= a.xmax && a.ymin <= b.ymax &&
 		   b.ymin <= a.ymax;
@@ -102,7 +102,7 @@ box_meets(Box a, Box b)
 
 /* The same, for a loop in which the answer cannot be predicted. */
 static inline bool
-box_meets_branchless(Box a, Box b)
+box_intersects_branchless(Box a, Box b)
 {
 	return (a.xmin <= b.xmax) & (b.xmin <= a.xmax) & (a.ymin <= b.ymax) &
 		   (b.ymin <= a.ymax);
@@ -116,7 +116,7 @@ box_covers(Box outer, Box inner)
 }
 
 static inline bool
-box_has(Box box, Vertex v)
+box_covers_vertex(Box box, Vertex v)
 {
 	return box_covers(box, box_of_vertex(v));
 }

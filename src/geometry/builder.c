@@ -192,7 +192,7 @@ builder_finish(Builder *builder)
 						 .end = builder->bytes + builder->size};
 	uint8_t *header = builder->bytes;
 	size_t header_size = HEADER_SIZE;
-	Obstacle obstacle;
+	ShapeFault obstacle;
 	Box box;
 
 	memset(header, 0, SHAPE_LENGTH_WORD);

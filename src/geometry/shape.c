@@ -157,7 +157,7 @@ shape_open(const void *bytes, size_t size, Shape *shape)
 }
 
 bool
-shape_measure(const Shape *shape, Box *box, Obstacle *obstacle)
+shape_measure(const Shape *shape, Box *box, ShapeFault *obstacle)
 {
 	ShapeCursor cursor = shape_walk(shape);
 	Element element;
@@ -171,7 +171,7 @@ shape_measure(const Shape *shape, Box *box, Obstacle *obstacle)
 		if (element.type > SHAPE_COLLECTION)
 		{
 			*obstacle =
-				(Obstacle){.kind = OBSTACLE_TYPE, .type = element.type};
+				(ShapeFault){.kind = SHAPE_FAULT_TYPE, .type = element.type};
 			return false;
 		}
 		for (size_t i = 0; i < element.vertex_count; i++)
@@ -180,16 +180,16 @@ shape_measure(const Shape *shape, Box *box, Obstacle *obstacle)
 
 			if (!vertex_is_finite(vertex))
 			{
-				*obstacle = (Obstacle){OBSTACLE_NOT_FINITE, element.type,
-									   vertices_before + i + 1, vertex};
+				*obstacle = (ShapeFault){SHAPE_FAULT_NOT_FINITE, element.type,
+										 vertices_before + i + 1, vertex};
 				return false;
 			}
 			if (i < outline)
-				*box = box_join(*box, box_of_vertex(vertex));
+				*box = box_union(*box, box_of_vertex(vertex));
 		}
 		vertices_before += element.vertex_count;
 	}
-	obstacle->kind = OBSTACLE_NONE;
+	obstacle->kind = SHAPE_FAULT_NONE;
 	return true;
 }
 

@@ -159,26 +159,26 @@ element_outline_size(const Element *element)
 }
 
 /* Why a shape cannot be related. */
-typedef enum ObstacleKind
+typedef enum ShapeFaultKind
 {
-	OBSTACLE_NONE,
-	OBSTACLE_TYPE,
-	OBSTACLE_NOT_FINITE
-} ObstacleKind;
+	SHAPE_FAULT_NONE,
+	SHAPE_FAULT_TYPE,
+	SHAPE_FAULT_NOT_FINITE
+} ShapeFaultKind;
 
-typedef struct Obstacle
+typedef struct ShapeFault
 {
-	ObstacleKind kind;
+	ShapeFaultKind kind;
 	ShapeType type;		  /* of the element at fault */
 	size_t vertex_number; /* from 1, over the whole shape */
 	Vertex vertex;
-} Obstacle;
+} ShapeFault;
 
 /*
  * Finds the exact box of the points, lines and shells; EMPTY_BOX if there are
  * none.  Returns false, and the reason, if the shape cannot be related.
  */
-extern bool shape_measure(const Shape *shape, Box *box, Obstacle *obstacle);
+extern bool shape_measure(const Shape *shape, Box *box, ShapeFault *obstacle);
 
 /*
  * Round as a stored box does: outward, but no further than FLT_MAX.  Boxes

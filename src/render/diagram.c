@@ -7,8 +7,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "engine/relate.h"
-#include "locate/overlay.h"
+#include "relate/relate.h"
+#include "overlay/overlay.h"
 #include "render/sketch.h"
 
 /* The layout, in pixels: both shapes on the left, the cells on the right. */
@@ -190,7 +190,7 @@ write_part(const Diagram *diagram, Cell cell)
 {
 	Host *host = diagram->host;
 	const Shape shape = stored_shape_view(diagram->parts[cell]);
-	Obstacle obstacle;
+	ShapeFault obstacle;
 
 	/* An overlay's coordinates are finite, so there is no obstacle. */
 	Prepared *part = prepare_shape(host, &shape, &obstacle);
@@ -236,7 +236,7 @@ write_cell(const Diagram *diagram, Cell cell, char symbol)
 void
 diagram_write(Host *host, Prepared *a, Prepared *b, Markup *output)
 {
-	const Box extent = box_join(a->box, b->box);
+	const Box extent = box_union(a->box, b->box);
 	Diagram diagram = {.host = host,
 					   .shapes = {a, b},
 					   .matrix = relate_matrix(host, a, b, BOUNDARY_MOD2),

@@ -42,7 +42,7 @@ sketch_add_point(Sketch *sketch, Vertex vertex)
 	const Vertex at = view_place(&sketch->view, vertex);
 	Path *path;
 
-	if (!box_has(view_canvas(&sketch->view), at))
+	if (!box_covers_vertex(view_canvas(&sketch->view), at))
 		return;
 	path = path_for(sketch, &sketch->points);
 	if (!raster_has(&path->raster, at))
@@ -61,11 +61,11 @@ sketch_add(Sketch *sketch, const Prepared *shape)
 		if (view_shows(&sketch->view, shape->chains[i].box))
 			add_chain(sketch, &shape->chains[i]);
 	}
-	for (uint32_t i = 0; i < shape->mark_count; i++)
+	for (uint32_t i = 0; i < shape->point_count; i++)
 	{
 		host_poll_at(sketch->host, i);
-		if (shape->marks[i].ends == 0)
-			sketch_add_point(sketch, shape->marks[i].at);
+		if (shape->points[i].ends == 0)
+			sketch_add_point(sketch, shape->points[i].at);
 	}
 }
 

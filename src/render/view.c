@@ -74,7 +74,7 @@ bool
 view_shows(const View *view, Box box)
 {
 	return !box_is_empty(box) &&
-		   box_meets(view_place_box(view, box), view_canvas(view));
+		   box_intersects(view_place_box(view, box), view_canvas(view));
 }
 
 Box

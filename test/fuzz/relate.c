@@ -37,7 +37,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	StoredShape stored;
 	ReadError error;
 	Shape shape;
-	Obstacle obstacle;
+	ShapeFault obstacle;
 	Box box;
 
 	if (wkb_read(&storage.host, data, size, &stored, &error) &&

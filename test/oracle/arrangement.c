@@ -34,7 +34,7 @@ typedef struct Presence
 
 typedef struct Node
 {
-	ExactPoint point;
+	RationalPoint point;
 	Presence presence[FIGURES];
 } Node;
 
@@ -66,7 +66,7 @@ typedef struct Surroundings
 static const Figure nothing = {FIGURE_COLLECTION};
 
 static Node *
-add_node(Arrangement *arrangement, ExactPoint point)
+add_node(Arrangement *arrangement, RationalPoint point)
 {
 	arrangement->nodes = room_for_next(arrangement->nodes,
 									   arrangement->node_count, sizeof(Node));
@@ -115,8 +115,8 @@ add_figure(Arrangement *arrangement, const Figure *figure, int which)
 static int
 node_compare(const void *a, const void *b)
 {
-	return exact_point_compare(&((const Node *) a)->point,
-							   &((const Node *) b)->point);
+	return rational_point_compare(&((const Node *) a)->point,
+								  &((const Node *) b)->point);
 }
 
 static void
@@ -143,7 +143,7 @@ merge_equal_nodes(Arrangement *arrangement)
 			presence->is_occupied |= node->presence[which].is_occupied;
 			presence->line_ends += node->presence[which].line_ends;
 		}
-		exact_point_clear(&node->point);
+		rational_point_clear(&node->point);
 	}
 	arrangement->node_count = (size_t) (kept - arrangement->nodes) + 1;
 }
@@ -162,7 +162,7 @@ arrange(const Figure *a, const Figure *b, const Figure *window)
 	{
 		for (size_t j = 0; j < i; j++)
 		{
-			ExactPoint crossing;
+			RationalPoint crossing;
 
 			if (exact_segments_cross(&segments[i], &segments[j], &crossing))
 				add_node(&arrangement, crossing);
@@ -176,14 +176,14 @@ static void
 arrangement_clear(Arrangement *arrangement)
 {
 	for (size_t i = 0; i < arrangement->node_count; i++)
-		exact_point_clear(&arrangement->nodes[i].point);
+		rational_point_clear(&arrangement->nodes[i].point);
 	free(arrangement->nodes);
 	free(arrangement->members);
 	exact_segments_clear(&arrangement->segments);
 }
 
 static Node *
-node_at(const Arrangement *arrangement, const ExactPoint *point)
+node_at(const Arrangement *arrangement, const RationalPoint *point)
 {
 	const Node key = {.point = *point};
 
@@ -193,7 +193,8 @@ node_at(const Arrangement *arrangement, const ExactPoint *point)
 
 /* A polygon covers what an odd number of its segments are right of. */
 static Surroundings
-look_around(const Arrangement *arrangement, const ExactPoint *point, int which)
+look_around(const Arrangement *arrangement, const RationalPoint *point,
+			int which)
 {
 	Surroundings result = {0};
 
@@ -242,7 +243,7 @@ static void
 visit_edge(const Arrangement *arrangement, Node *from, Node *to,
 		   SplitVerdict *split)
 {
-	ExactPoint middle = exact_midpoint(&from->point, &to->point);
+	RationalPoint middle = exact_midpoint(&from->point, &to->point);
 	Place edge[FIGURES];
 	Place faces[2][FIGURES];
 
@@ -273,7 +274,7 @@ visit_edge(const Arrangement *arrangement, Node *from, Node *to,
 		note(split, rule, faces[0], '2');
 		note(split, rule, faces[1], '2');
 	}
-	exact_point_clear(&middle);
+	rational_point_clear(&middle);
 }
 
 static SplitVerdict
@@ -363,11 +364,11 @@ oracle_needs_rounding(const Figure *a, const Figure *b)
 
 	for (size_t i = 0; i < arrangement.node_count; i++)
 	{
-		const ExactPoint *point = &arrangement.nodes[i].point;
-		ExactPoint near = exact_point(point->near);
+		const RationalPoint *point = &arrangement.nodes[i].point;
+		RationalPoint near = exact_point(point->near);
 
-		needs_rounding |= exact_point_compare(point, &near) != 0;
-		exact_point_clear(&near);
+		needs_rounding |= rational_point_compare(point, &near) != 0;
+		rational_point_clear(&near);
 	}
 	arrangement_clear(&arrangement);
 	return needs_rounding;
@@ -381,12 +382,12 @@ oracle_locate(const Figure *figure, const Figure *multipoint, char *places)
 	visit_edges(&arrangement);
 	for (size_t i = 0; i < multipoint->count; i++)
 	{
-		ExactPoint point = exact_point(multipoint->parts[i]->positions[0]);
+		RationalPoint point = exact_point(multipoint->parts[i]->positions[0]);
 		Place by_rule[ORACLE_RULES][FIGURES];
 
 		place_node(&arrangement, node_at(&arrangement, &point), 0, by_rule);
 		places[i] = "IBE"[by_rule[0][0]];
-		exact_point_clear(&point);
+		rational_point_clear(&point);
 	}
 	arrangement_clear(&arrangement);
 }

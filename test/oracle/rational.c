@@ -7,10 +7,10 @@
 
 #include "oracle/rational.h"
 
-ExactPoint
+RationalPoint
 exact_point(Position position)
 {
-	ExactPoint point = {.near = position};
+	RationalPoint point = {.near = position};
 
 	mpq_inits(point.x, point.y, NULL);
 	mpq_set_d(point.x, position.x);
@@ -27,10 +27,11 @@ interpolate(mpq_t result, const mpq_t from, const mpq_t to, const mpq_t share)
 	mpq_add(result, result, from);
 }
 
-static ExactPoint
-point_between(const ExactPoint *a, const ExactPoint *b, const mpq_t share)
+static RationalPoint
+point_between(const RationalPoint *a, const RationalPoint *b,
+			  const mpq_t share)
 {
-	ExactPoint point;
+	RationalPoint point;
 
 	interpolate(point.x, a->x, b->x, share);
 	interpolate(point.y, a->y, b->y, share);
@@ -38,10 +39,10 @@ point_between(const ExactPoint *a, const ExactPoint *b, const mpq_t share)
 	return point;
 }
 
-ExactPoint
-exact_midpoint(const ExactPoint *a, const ExactPoint *b)
+RationalPoint
+exact_midpoint(const RationalPoint *a, const RationalPoint *b)
 {
-	ExactPoint point;
+	RationalPoint point;
 	mpq_t half;
 
 	mpq_init(half);
@@ -52,13 +53,13 @@ exact_midpoint(const ExactPoint *a, const ExactPoint *b)
 }
 
 void
-exact_point_clear(ExactPoint *point)
+rational_point_clear(RationalPoint *point)
 {
 	mpq_clears(point->x, point->y, NULL);
 }
 
 int
-exact_point_compare(const ExactPoint *a, const ExactPoint *b)
+rational_point_compare(const RationalPoint *a, const RationalPoint *b)
 {
 	const int by_y = mpq_cmp(a->y, b->y);
 
@@ -89,8 +90,8 @@ exact_segments_clear(ExactSegments *segments)
 {
 	for (size_t i = 0; i < segments->count; i++)
 	{
-		exact_point_clear(&segments->items[i].from);
-		exact_point_clear(&segments->items[i].to);
+		rational_point_clear(&segments->items[i].from);
+		rational_point_clear(&segments->items[i].to);
 	}
 	free(segments->items);
 }
@@ -100,7 +101,7 @@ exact_segments_clear(ExactSegments *segments)
  * result lasts until the next call, which saves most of the allocation.
  */
 static mpq_srcptr
-signed_area(const ExactSegment *segment, const ExactPoint *point)
+signed_area(const ExactSegment *segment, const RationalPoint *point)
 {
 	static mpq_t area, subtrahend, factor;
 	static bool ready = false;
@@ -120,7 +121,7 @@ signed_area(const ExactSegment *segment, const ExactPoint *point)
 }
 
 static int
-side(const ExactSegment *segment, const ExactPoint *point)
+side(const ExactSegment *segment, const RationalPoint *point)
 {
 	mpq_srcptr area = signed_area(segment, point);
 
@@ -128,25 +129,26 @@ side(const ExactSegment *segment, const ExactPoint *point)
 }
 
 static bool
-is_above_or_below(const ExactSegment *segment, const ExactPoint *point)
+is_above_or_below(const ExactSegment *segment, const RationalPoint *point)
 {
 	return point->near.y < segment->from.near.y ||
 		   point->near.y > segment->to.near.y;
 }
 
 bool
-exact_segment_has(const ExactSegment *segment, const ExactPoint *point)
+exact_segment_has(const ExactSegment *segment, const RationalPoint *point)
 {
 	if (is_above_or_below(segment, point) || point->near.x < segment->left ||
 		point->near.x > segment->right)
 		return false;
-	return exact_point_compare(&segment->from, point) <= 0 &&
-		   exact_point_compare(point, &segment->to) <= 0 &&
+	return rational_point_compare(&segment->from, point) <= 0 &&
+		   rational_point_compare(point, &segment->to) <= 0 &&
 		   side(segment, point) == 0;
 }
 
 bool
-exact_segment_is_right_of(const ExactSegment *segment, const ExactPoint *point)
+exact_segment_is_right_of(const ExactSegment *segment,
+						  const RationalPoint *point)
 {
 	if (is_above_or_below(segment, point) || point->near.x > segment->right)
 		return false;
@@ -157,7 +159,7 @@ exact_segment_is_right_of(const ExactSegment *segment, const ExactPoint *point)
 
 bool
 exact_segments_cross(const ExactSegment *a, const ExactSegment *b,
-					 ExactPoint *crossing)
+					 RationalPoint *crossing)
 {
 	mpq_t share, span;
 

@@ -14,18 +14,18 @@
  * no double, so where near is outside a range of doubles the point is too.
  * That is the only use that the oracle has for floating point.
  */
-typedef struct ExactPoint
+typedef struct RationalPoint
 {
 	mpq_t x;
 	mpq_t y;
 	Position near;
-} ExactPoint;
+} RationalPoint;
 
 /* It runs upward, or rightward if it is level. */
 typedef struct ExactSegment
 {
-	ExactPoint from;
-	ExactPoint to;
+	RationalPoint from;
+	RationalPoint to;
 	double left;
 	double right;
 } ExactSegment;
@@ -36,27 +36,29 @@ typedef struct ExactSegments
 	size_t count;
 } ExactSegments;
 
-extern ExactPoint exact_point(Position position);
-extern ExactPoint exact_midpoint(const ExactPoint *a, const ExactPoint *b);
-extern void exact_point_clear(ExactPoint *point);
+extern RationalPoint exact_point(Position position);
+extern RationalPoint exact_midpoint(const RationalPoint *a,
+									const RationalPoint *b);
+extern void rational_point_clear(RationalPoint *point);
 
 /* By y, then by x: the order of the points along any segment. */
-extern int exact_point_compare(const ExactPoint *a, const ExactPoint *b);
+extern int rational_point_compare(const RationalPoint *a,
+								  const RationalPoint *b);
 
 /* Adds those segments of a line or ring that have a length. */
 extern void exact_segments_add(ExactSegments *segments, const Figure *leaf);
 extern void exact_segments_clear(ExactSegments *segments);
 
 extern bool exact_segment_has(const ExactSegment *segment,
-							  const ExactPoint *point);
+							  const RationalPoint *point);
 
 /* Whether it crosses a level ray that starts a hair above the point and runs
  * to the right.  A segment through the point does not. */
 extern bool exact_segment_is_right_of(const ExactSegment *segment,
-									  const ExactPoint *point);
+									  const RationalPoint *point);
 
 /* Whether they cross away from their ends; if so, makes the point. */
 extern bool exact_segments_cross(const ExactSegment *a, const ExactSegment *b,
-								 ExactPoint *crossing);
+								 RationalPoint *crossing);
 
 #endif /* TEST_RATIONAL_H */

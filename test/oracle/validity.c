@@ -20,7 +20,7 @@ leaf_is_finite(const Figure *leaf)
 }
 
 static size_t
-segments_through(const ExactSegments *segments, const ExactPoint *point)
+segments_through(const ExactSegments *segments, const RationalPoint *point)
 {
 	size_t count = 0;
 
@@ -48,11 +48,11 @@ ring_is_simple(const Figure *ring)
 					segments_through(&segments, &segment->to) == 2;
 		for (size_t j = 0; is_simple && j < i; j++)
 		{
-			ExactPoint crossing;
+			RationalPoint crossing;
 
 			if (exact_segments_cross(segment, &segments.items[j], &crossing))
 			{
-				exact_point_clear(&crossing);
+				rational_point_clear(&crossing);
 				is_simple = false;
 			}
 		}
@@ -144,7 +144,7 @@ group_of(const RingGroup *rings, size_t ring)
 static bool
 join_rings_at(RingGroup *rings, size_t count, size_t first, Position position)
 {
-	ExactPoint point = exact_point(position);
+	RationalPoint point = exact_point(position);
 	bool is_new = true;
 
 	for (size_t i = 0; is_new && i < count; i++)
@@ -154,7 +154,7 @@ join_rings_at(RingGroup *rings, size_t count, size_t first, Position position)
 		is_new = group_of(rings, i) != group_of(rings, first);
 		rings[group_of(rings, i)].parent = group_of(rings, first);
 	}
-	exact_point_clear(&point);
+	rational_point_clear(&point);
 	return is_new;
 }
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "locate/validate.h"
+#include "valid/validate.h"
 #include "oracle/distance.h"
 #include "oracle/oracle.h"
 #include "support/check.h"
@@ -21,10 +21,11 @@ lies_on(const Figure *figure, Vertex place)
 }
 
 static const char *
-find_mistake(const Figure *figure, DefectList all, DefectList first)
+find_mistake(const Figure *figure, ValidityFaultList all,
+			 ValidityFaultList first)
 {
 	if (oracle_is_valid(figure) != (all.count == 0))
-		return all.count > 0 ? defect_reason(all.items[0].kind)
+		return all.count > 0 ? validity_fault_reason(all.items[0].kind)
 							 : "no defect is found";
 	if (first.count != (all.count > 0))
 		return "a limit of one gives another verdict";
@@ -41,9 +42,9 @@ validates_like_oracle(const Figure *figure)
 {
 	Subject *subject = subject_of(figure, "");
 	TestHost work = test_host();
-	const DefectList all =
+	const ValidityFaultList all =
 		validate_shape(&work.host, &subject->shape, NULL, SIZE_MAX);
-	const DefectList first =
+	const ValidityFaultList first =
 		validate_shape(&work.host, &subject->shape, subject->prepared, 1);
 	const char *mistake = find_mistake(figure, all, first);
 

@@ -5,9 +5,9 @@
 #include "support/exercise.h"
 
 #include "geometry/reader.h"
-#include "locate/overlay.h"
-#include "locate/reach.h"
-#include "locate/validate.h"
+#include "overlay/overlay.h"
+#include "measure/reach.h"
+#include "valid/validate.h"
 #include "support/agreement.h"
 #include "support/check.h"
 
@@ -19,7 +19,7 @@ static void
 require_relatable(Host *host, StoredShape stored)
 {
 	Shape shape;
-	Obstacle obstacle;
+	ShapeFault obstacle;
 	Box box;
 
 	REQUIRE(shape_open(stored.bytes, stored.size, &shape) &&
@@ -40,10 +40,10 @@ locate_everything(Host *host, Subject *a, Subject *b)
 											  BOUNDARY_MOD2, questions[i]));
 	require_relatable(host, overlay_gaps(host, a->prepared));
 	if (a->prepared->dimension >= 0 && b->prepared->dimension >= 0)
-		REQUIRE(reach_from(host, a->prepared, b->prepared) >= 0);
+		REQUIRE(directed_hausdorff(host, a->prepared, b->prepared) >= 0);
 	if (a->prepared->dimension == 2)
-		REQUIRE(reach_from(host, a->prepared, a->prepared) >= 0 &&
-				reach_across(host, a->prepared) >= 0);
+		REQUIRE(directed_hausdorff(host, a->prepared, a->prepared) >= 0 &&
+				inscribed_circle_diameter(host, a->prepared) >= 0);
 }
 
 void
@@ -51,9 +51,9 @@ exercise_shape(const Shape *shape)
 {
 	Subject *subject = subject_view(shape);
 	TestHost work = test_host();
-	const DefectList defects =
+	const ValidityFaultList defects =
 		validate_shape(&work.host, shape, NULL, SIZE_MAX);
-	Obstacle obstacle;
+	ShapeFault obstacle;
 	Box box;
 
 	REQUIRE(subject->prepared != NULL || defects.count > 0);

@@ -5,7 +5,7 @@
 #ifndef TEST_SUBJECT_H
 #define TEST_SUBJECT_H
 
-#include "engine/relate.h"
+#include "relate/relate.h"
 #include "geometry/builder.h"
 #include "oracle/figure.h"
 #include "support/test_host.h"

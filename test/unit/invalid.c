@@ -52,7 +52,7 @@ trial(Random *random)
 		probe(&scene, b);
 	}
 	complaint = find_disagreement(random, a, b, BOUNDARY_MOD2, fresh);
-	if (!box_meets(a->prepared->box, b->prepared->box) &&
+	if (!box_intersects(a->prepared->box, b->prepared->box) &&
 		(fresh & MATRIX_CONTACT) != 0)
 		complaint = "the shapes meet, and their boxes do not";
 	upholds(complaint, pair);

@@ -2,12 +2,12 @@
  * reach.c
  *	  How far a part reaches, against dense sampling.
  */
-#include "locate/reach.h"
+#include "measure/reach.h"
 
 #include <float.h>
 #include <stdio.h>
 
-#include "locate/overlay.h"
+#include "overlay/overlay.h"
 #include "oracle/distance.h"
 #include "support/agreement.h"
 #include "support/check.h"
@@ -39,7 +39,7 @@ measures_part(Host *host, Pair pair, Subject *a, Subject *b, CellSet cells)
 	const bool is_right =
 		part->prepared->dimension < 0 ||
 		is_near(is_outside ? "reach outside" : "reach inside",
-				reach_from(host, part->prepared, b->prepared),
+				directed_hausdorff(host, part->prepared, b->prepared),
 				greatest_distance(figure, pair.b,
 								  is_outside ? distance_to_figure
 											 : distance_to_outline),
@@ -53,7 +53,8 @@ measures_part(Host *host, Pair pair, Subject *a, Subject *b, CellSet cells)
 static bool
 measures_across(Host *host, Figure *figure, Subject *area)
 {
-	return is_near("half width", reach_across(host, area->prepared) / 2,
+	return is_near("half width",
+				   inscribed_circle_diameter(host, area->prepared) / 2,
 				   greatest_distance(figure, figure, distance_to_outline),
 				   (Pair){figure, figure});
 }
@@ -70,7 +71,7 @@ trial(Random *random)
 
 	if (a->prepared->dimension >= 0 && b->prepared->dimension >= 0)
 		is_right = measures_part(&work.host, pair, a, b, CELLS_A_OUTSIDE_B);
-	if (is_right && b->prepared->dimension == 2 && !b->prepared->layered)
+	if (is_right && b->prepared->dimension == 2 && !b->prepared->needs_union)
 		is_right = measures_part(&work.host, pair, a, b, CELL_BIT(CELL_II)) &&
 				   measures_across(&work.host, pair.b, b);
 	REQUIRE(work.block_count == 0);

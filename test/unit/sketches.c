@@ -109,7 +109,7 @@ follows(Random *random, const Edges *edges, const Edges *guide)
 			along(edges->items[random_below(random, (int) edges->count)],
 				  i % 2 == 0 ? 0 : random_fraction(random));
 
-		if (box_has((Box){1, 1, SIZE - 1, SIZE - 1}, at) &&
+		if (box_covers_vertex((Box){1, 1, SIZE - 1, SIZE - 1}, at) &&
 			!passes_near(guide, at))
 			return false;
 	}
@@ -130,7 +130,7 @@ draw(Host *host, const Vertex *ring, int count, Box window, int exponent)
 										  ldexp(window.ymax, exponent)},
 									SIZE, SIZE, 0));
 	Markup svg = {host};
-	Obstacle obstacle;
+	ShapeFault obstacle;
 	Shape shape;
 	Prepared *prepared;
 

@@ -9,7 +9,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "locate/reach.h"
+#include "measure/reach.h"
 #include "oracle/distance.h"
 #include "support/agreement.h"
 #include "support/check.h"
@@ -121,8 +121,8 @@ measure(void *context)
 {
 	Measurement *it = context;
 
-	it->reach =
-		reach_from(&it->work.host, it->part->prepared, it->target->prepared);
+	it->reach = directed_hausdorff(&it->work.host, it->part->prepared,
+								   it->target->prepared);
 }
 
 static const char *
@@ -216,7 +216,7 @@ measure_extremes(void)
 		Subject *target = subject_read(slivers[i].target);
 		TestHost work = test_host();
 		const double reach =
-			reach_from(&work.host, part->prepared, target->prepared);
+			directed_hausdorff(&work.host, part->prepared, target->prepared);
 
 		REQUIRE(slivers[i].least <= reach && reach <= slivers[i].greatest);
 		subject_free(part);

@@ -185,7 +185,7 @@ batches_cut(Batches *batches)
 		}
 		spill_write(&batches->held, batches->memory.context, row, false);
 		weight += weight_total(summary.weight);
-		entry = box_join(entry, summary.outline.box);
+		entry = box_union(entry, summary.outline.box);
 		if (++batches->batches[batches->count - 1].row_count % stride == 0)
 			add_entry(batches, &entry);
 	}

@@ -11,9 +11,9 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 
-#include "pg/index/boxes.h"
-#include "pg/index/postgis.h"
-#include "pg/index/support.h"
+#include "pg/gist/boxes.h"
+#include "pg/planner/postgis.h"
+#include "pg/planner/support.h"
 #include "pg/join/clause.h"
 
 typedef bool (*ClauseTest)(PlannerInfo *root, Node *clause, Call call);

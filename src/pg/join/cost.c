@@ -17,7 +17,7 @@
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 
-#include "pg/index/selectivity.h"
+#include "pg/planner/selectivity.h"
 #include "pg/join/cost.h"
 #include "pg/join/table.h"
 

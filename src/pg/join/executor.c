@@ -9,12 +9,12 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "engine/relate.h"
-#include "pg/index/support.h"
+#include "relate/relate.h"
+#include "pg/planner/support.h"
 #include "pg/join/batches.h"
 #include "pg/join/join.h"
-#include "pg/join/report.h"
-#include "pg/predicates.h"
+#include "pg/join/explain.h"
+#include "pg/functions/predicates.h"
 
 /* The most streamed rows that are tried everywhere because of their SRID. */
 #define MAX_SRID_TRIALS 16
@@ -34,7 +34,7 @@ typedef enum Phase
 } Phase;
 
 /* The streamed row that is being joined. */
-typedef struct Probe
+typedef struct OuterRow
 {
 	TupleTableSlot *row;
 	Datum shape;
@@ -45,7 +45,7 @@ typedef struct Probe
 	TableSearch search;
 	bool matched; /* now or earlier */
 	bool needs_next_turn;
-} Probe;
+} OuterRow;
 
 typedef struct SpatialJoin
 {
@@ -79,7 +79,7 @@ typedef struct SpatialJoin
 	int srid_trials;
 
 	Phase phase;
-	Probe probe;
+	OuterRow probe;
 	ContextHost probe_memory;
 	Prepared held_point;
 	size_t next_leftover;
@@ -189,8 +189,8 @@ deserves_srid_trial(SpatialJoin *join, int32 srid)
 static inline Box
 examine_shape(SpatialJoin *join)
 {
-	Probe *probe = &join->probe;
-	Outline outline;
+	OuterRow *probe = &join->probe;
+	ShapeHeader outline;
 
 	/* A point needs no rounding, unless it is rounded boxes that must meet. */
 	if (join->has_relation &&
@@ -198,10 +198,10 @@ examine_shape(SpatialJoin *join)
 		box_is_bounded(probe->point.box))
 	{
 		probe->prepared = &probe->point;
-		outline = (Outline){probe->point.srid, probe->point.box};
+		outline = (ShapeHeader){probe->point.srid, probe->point.box};
 	}
 	else
-		outline = datum_get_outline(probe->shape);
+		outline = datum_get_header(probe->shape);
 
 	probe->srid = outline.srid;
 	probe->is_bounded = box_is_bounded(outline.box);
@@ -211,7 +211,7 @@ examine_shape(SpatialJoin *join)
 static bool
 next_probe(SpatialJoin *join)
 {
-	Probe *probe = &join->probe;
+	OuterRow *probe = &join->probe;
 	Box window = EMPTY_BOX;
 
 	if (join->is_resuming)
@@ -279,7 +279,7 @@ clause_holds(SpatialJoin *join, const HeldRow *row)
 static inline bool
 relation_holds(SpatialJoin *join, const HeldRow *row)
 {
-	Probe *probe = &join->probe;
+	OuterRow *probe = &join->probe;
 	Host *host = &join->probe_memory.host;
 	Prepared *held = row->prepared;
 
@@ -338,7 +338,7 @@ pair_matches(SpatialJoin *join, const HeldRow *row)
 static bool
 find_partner(SpatialJoin *join)
 {
-	Probe *probe = &join->probe;
+	OuterRow *probe = &join->probe;
 	HeldTable *table = &join->table;
 	const bool skips_matched = join->holds_left && wants_one_partner(join);
 	HeldRow *row;
@@ -365,7 +365,7 @@ find_partner(SpatialJoin *join)
 static bool
 postpone_probe(SpatialJoin *join)
 {
-	const Probe *probe = &join->probe;
+	const OuterRow *probe = &join->probe;
 
 	if (probe->needs_next_turn)
 	{
@@ -391,7 +391,7 @@ resume(SpatialJoin *join, Spill rows)
 static bool
 step_probe(SpatialJoin *join)
 {
-	const Probe *probe = &join->probe;
+	const OuterRow *probe = &join->probe;
 
 	if (find_partner(join))
 	{

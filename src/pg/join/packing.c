@@ -43,9 +43,9 @@ longer_axis(const HeldRow *rows, size_t count)
 	Box extent = EMPTY_BOX;
 
 	for (size_t i = 0; i < count; i++)
-		extent = box_join(extent,
-						  box_of_vertex((Vertex){position(&rows[i], AXIS_X),
-												 position(&rows[i], AXIS_Y)}));
+		extent = box_union(
+			extent, box_of_vertex((Vertex){position(&rows[i], AXIS_X),
+										   position(&rows[i], AXIS_Y)}));
 	return extent.xmax - extent.xmin >= extent.ymax - extent.ymin ? AXIS_X
 																  : AXIS_Y;
 }

@@ -27,8 +27,8 @@
 
 /* What even the smallest line or polygon takes, once prepared. */
 #define PREPARED_OVERHEAD                                                     \
-	(sizeof(Prepared) + sizeof(Chain) + 2 * sizeof(Mark) + sizeof(BoxNode) +  \
-	 2 * CHUNK_OVERHEAD)
+	(sizeof(Prepared) + sizeof(Chain) + 2 * sizeof(PointOrEndpoint) +         \
+	 sizeof(BoxNode) + 2 * CHUNK_OVERHEAD)
 
 static Size
 prepared_weight(Size shape_size)
@@ -85,7 +85,7 @@ table_summarize(const HeldTable *table, TupleTableSlot *row)
 	{
 		const Datum shape = row->tts_values[table->shape_column];
 
-		summary.outline = datum_get_outline(shape);
+		summary.outline = datum_get_header(shape);
 		if (table->prepares)
 			shape_size = toast_raw_datum_size(shape);
 		fetched = fetched_weight(shape, shape_size);
@@ -187,7 +187,7 @@ table_admit(HeldTable *table, HeldRow *row)
 	if (table->prepares && !datum_prepare_point(datum, &point))
 	{
 		const Size size = toast_raw_datum_size(datum);
-		Obstacle obstacle;
+		ShapeFault obstacle;
 		Shape shape;
 
 		if (!has_room(table,

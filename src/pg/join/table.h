@@ -15,8 +15,8 @@
 
 #include "executor/tuptable.h"
 
-#include "pg/datum.h"
-#include "pg/join/atlas.h"
+#include "pg/type/datum.h"
+#include "pg/join/box_grid.h"
 
 /* The rest of the join's memory is for grids, file buffers and a directory. */
 #define TABLE_SHARE(memory_limit) ((memory_limit) / 4 * 3)
@@ -42,7 +42,7 @@ typedef struct Weight
 /* What is known of a row before its shape is fetched. */
 typedef struct RowSummary
 {
-	Outline outline; /* empty, if the shape is NULL */
+	ShapeHeader outline; /* empty, if the shape is NULL */
 	Weight weight;
 } RowSummary;
 
@@ -59,7 +59,7 @@ typedef struct HeldTable
 	/* Item i of the tree is row i.  Rows with no box follow the items. */
 	ARRAY(HeldRow) rows;
 	BoxTree tree;
-	Atlas *atlas; /* once the searches have been many */
+	BoxGrid *atlas; /* once the searches have been many */
 	size_t searches;
 	Weight weight;
 	int turn; /* from 1 */

@@ -1,0 +1,48 @@
+/*
+ * check.h
+ *	  Checks layers against a rule.
+ */
+#ifndef DE9IM_CHECK_H
+#define DE9IM_CHECK_H
+
+#include "fmgr.h"
+#include "utils/tuplestore.h"
+
+#include "check/rules/rule.h"
+#include "check/layer/source.h"
+
+typedef struct CheckArguments
+{
+	Oid schema; /* the extension's */
+	const char *rule;
+	LayerArguments layer;
+	LayerArguments other; /* its relation is InvalidOid if there is none */
+	double tolerance;
+} CheckArguments;
+
+typedef struct Check
+{
+	RuleFamily family;
+	Source layer;
+	bool has_other;
+	Source other;
+	double tolerance;
+} Check;
+
+/* Takes de9im_check's eight arguments, from the given one of a call on. */
+extern CheckArguments check_arguments_from_call(FunctionCallInfo fcinfo,
+												int first);
+
+/* The two columns are neighbours in the call.  Only other may be null. */
+extern LayerArguments layer_arguments_from_call(FunctionCallInfo fcinfo,
+												int relation, int id_column,
+												bool is_other);
+
+/* Locks the layers, and raises any error that needs no row to be read. */
+extern Check check_prepare(const CheckArguments *arguments);
+
+/* Adds the faults to the store, as rows of de9im_check's result. */
+extern void check_execute(const Check *check, Tuplestorestate *store,
+						  TupleDesc columns);
+
+#endif /* DE9IM_CHECK_H */

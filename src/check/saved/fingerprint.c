@@ -1,0 +1,328 @@
+/*
+ * fingerprint.c
+ *	  Recognises a fault from one run to the next.
+ */
+#include "postgres.h"
+
+#include "access/sysattr.h"
+#include "common/cryptohash.h"
+#include "common/hashfn.h"
+#include "common/sha2.h"
+#include "miscadmin.h"
+#include "port/pg_bswap.h"
+#include "utils/hsearch.h"
+
+#include "pg/type/datum.h"
+#include "check/saved/fingerprint.h"
+#include "check/saved/utf8.h"
+#include "check/layer/scan.h"
+
+typedef struct RowPrint
+{
+	const char *id;
+	pg_uuid_t print; /* of its id and geometry */
+} RowPrint;
+
+typedef struct LayerPrints
+{
+	Fingerprinter *printer;
+	Source source;
+	HTAB *rows; /* of RowPrint, for the rows that have a fault */
+} LayerPrints;
+
+typedef struct Repeats
+{
+	pg_uuid_t print;
+	uint64 count;
+} Repeats;
+
+struct Fingerprinter
+{
+	MemoryContext context;
+	pg_cryptohash_ctx *hash;
+	LayerPrints *layer;
+	LayerPrints *other; /* the same, for a rule within one layer */
+	HTAB *repeats;
+};
+
+static void
+check_hash(const Fingerprinter *printer, int status)
+{
+	if (status < 0)
+		elog(ERROR, "could not compute a fingerprint: %s",
+			 pg_cryptohash_error(printer->hash));
+}
+
+static void
+begin_print(Fingerprinter *printer)
+{
+	check_hash(printer, pg_cryptohash_init(printer->hash));
+}
+
+static void
+add_bytes(Fingerprinter *printer, const void *bytes, size_t size)
+{
+	check_hash(printer, pg_cryptohash_update(printer->hash, bytes, size));
+}
+
+static void
+add_string(Fingerprinter *printer, const char *text)
+{
+	add_bytes(printer, text, strlen(text) + 1);
+}
+
+/* In one byte order, as a dump may be restored on another kind of machine. */
+static void
+add_number(Fingerprinter *printer, uint64 number)
+{
+	const uint64 bytes = pg_hton64(number);
+
+	add_bytes(printer, &bytes, sizeof(bytes));
+}
+
+static void
+add_ordinate(Fingerprinter *printer, double ordinate)
+{
+	uint64 bits = 0;
+
+	if (ordinate != 0) /* -0 is the same place */
+		memcpy(&bits, &ordinate, sizeof(bits));
+	add_number(printer, bits);
+}
+
+static pg_uuid_t
+end_print(Fingerprinter *printer)
+{
+	uint8 digest[PG_SHA256_DIGEST_LENGTH];
+	pg_uuid_t print;
+
+	check_hash(printer,
+			   pg_cryptohash_final(printer->hash, digest, sizeof(digest)));
+	memcpy(print.data, digest, UUID_LEN);
+	return print;
+}
+
+/* Not the stored bytes, which vary with the tool that wrote them. */
+static void
+add_geometry(Fingerprinter *printer, const Shape *shape)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+
+	add_number(printer, (uint32) shape->srid);
+	while (shape_next(&cursor, &element))
+	{
+		add_number(printer, element.type);
+		add_number(printer, element.count);
+		for (uint32 i = 0; element.type == SHAPE_POLYGON && i < element.count;
+			 i++)
+			add_number(printer, element.ring_sizes[i]);
+		for (size_t i = 0; i < element.vertex_count; i++)
+		{
+			const Vertex vertex = shape_vertex(shape, element.ordinates, i);
+
+			CHECK_FOR_INTERRUPTS();
+			add_ordinate(printer, vertex.x);
+			add_ordinate(printer, vertex.y);
+		}
+	}
+}
+
+static int
+compare_vertices(const void *a, const void *b, void *context)
+{
+	return vertex_compare(*(const Vertex *) a, *(const Vertex *) b);
+}
+
+/* As a set of vertices: where a ring starts may depend on unrelated rows. */
+static void
+add_location(Fingerprinter *printer, const Shape *location)
+{
+	ContextHost memory = context_host(CurrentMemoryContext);
+	ARRAY(Vertex) vertices = {0};
+	ShapeCursor cursor = shape_walk(location);
+	Element element;
+
+	while (shape_next(&cursor, &element))
+	{
+		for (size_t i = 0; i < element.vertex_count; i++)
+			*ARRAY_PUSH(&memory.host, vertices) =
+				shape_vertex(location, element.ordinates, i);
+	}
+	ARRAY_SORT(&memory.host, vertices, compare_vertices, NULL);
+	for (size_t i = 0; i < vertices.count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (i > 0 && vertex_equal(vertices.items[i - 1], vertices.items[i]))
+			continue;
+		add_ordinate(printer, vertices.items[i].x);
+		add_ordinate(printer, vertices.items[i].y);
+	}
+	host_release(&memory.host, vertices.items);
+}
+
+static uint32
+hash_id(const void *key, Size size)
+{
+	const char *id = *(const char *const *) key;
+
+	return hash_bytes((const unsigned char *) id, (int) strlen(id));
+}
+
+static int
+compare_ids(const void *a, const void *b, Size size)
+{
+	return strcmp(*(const char *const *) a, *(const char *const *) b);
+}
+
+static LayerPrints *
+start_layer(Fingerprinter *printer, const Source *source)
+{
+	const HASHCTL rows = {.keysize = sizeof(char *),
+						  .entrysize = sizeof(RowPrint),
+						  .hash = hash_id,
+						  .match = compare_ids,
+						  .hcxt = printer->context};
+	LayerPrints *layer = palloc(sizeof(LayerPrints));
+
+	*layer = (LayerPrints){
+		printer, *source,
+		hash_create("de9im rows at fault", 64, &rows,
+					HASH_ELEM | HASH_FUNCTION | HASH_COMPARE | HASH_CONTEXT)};
+	return layer;
+}
+
+Fingerprinter *
+fingerprinter_start(const Check *check)
+{
+	const HASHCTL repeats = {.keysize = sizeof(pg_uuid_t),
+							 .entrysize = sizeof(Repeats),
+							 .hcxt = CurrentMemoryContext};
+	Fingerprinter *printer = palloc(sizeof(Fingerprinter));
+
+	printer->context = CurrentMemoryContext;
+	printer->hash = pg_cryptohash_create(PG_SHA256);
+	printer->layer = start_layer(printer, &check->layer);
+	printer->other = check->has_other ? start_layer(printer, &check->other)
+									  : printer->layer;
+	printer->repeats = hash_create("de9im fingerprints", 64, &repeats,
+								   HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
+	return printer;
+}
+
+void
+fingerprinter_end(Fingerprinter *printer)
+{
+	pg_cryptohash_free(printer->hash);
+}
+
+static RowPrint *
+find_row(const LayerPrints *layer, const char *id)
+{
+	return id != NULL ? hash_search(layer->rows, &id, HASH_FIND, NULL) : NULL;
+}
+
+static void
+announce_row(LayerPrints *layer, const char *id)
+{
+	RowPrint *row;
+	bool found;
+
+	if (id == NULL)
+		return;
+	row = hash_search(layer->rows, &id, HASH_ENTER, &found);
+	if (!found)
+		*row = (RowPrint){MemoryContextStrdup(layer->printer->context, id)};
+}
+
+void
+fingerprinter_announce(Fingerprinter *printer, const char *id,
+					   const char *other_id)
+{
+	announce_row(printer->layer, id);
+	announce_row(printer->other, other_id);
+}
+
+static void
+print_row(const VisitedRow *row, void *context)
+{
+	const LayerPrints *layer = context;
+	Fingerprinter *printer = layer->printer;
+	RowPrint *entry = find_row(layer, row->id);
+	pg_uuid_t print;
+
+	if (entry == NULL)
+		return;
+	begin_print(printer);
+
+	/* A ctid changes with every update, and says nothing of the row. */
+	if (!list_member_int(layer->source.key_numbers,
+						 SelfItemPointerAttributeNumber))
+		add_string(printer, text_as_utf8(row->id));
+	if (row->shape != NULL)
+		add_geometry(printer, row->shape);
+	else if (row->unreadable != NULL)
+		add_bytes(printer, VARDATA(row->unreadable),
+				  VARSIZE(row->unreadable) - VARHDRSZ);
+	print = end_print(printer);
+
+	/* Should several rows share an id, a sum does not depend on their order.
+	 */
+	for (int i = 0; i < UUID_LEN; i++)
+		entry->print.data[i] += print.data[i];
+}
+
+static void
+read_layer(LayerPrints *layer)
+{
+	if (hash_get_num_entries(layer->rows) > 0)
+		source_scan(&layer->source, print_row, layer);
+}
+
+void
+fingerprinter_read_layers(Fingerprinter *printer)
+{
+	read_layer(printer->layer);
+	if (printer->other != printer->layer)
+		read_layer(printer->other);
+}
+
+static const pg_uuid_t *
+row_print(const LayerPrints *layer, const char *id)
+{
+	static const pg_uuid_t no_row;
+	const RowPrint *row = find_row(layer, id);
+
+	return row != NULL ? &row->print : &no_row;
+}
+
+pg_uuid_t
+fingerprinter_take(Fingerprinter *printer, const char *id,
+				   const char *other_id, const Shape *location)
+{
+	const pg_uuid_t *row = row_print(printer->layer, id);
+	const pg_uuid_t *other_row = row_print(printer->other, other_id);
+
+	/* Which of a layer's two rows comes first depends on the collation. */
+	const bool swap = printer->other == printer->layer &&
+					  memcmp(row, other_row, UUID_LEN) < 0;
+	pg_uuid_t print;
+	Repeats *repeats;
+	bool found;
+
+	begin_print(printer);
+	add_bytes(printer, swap ? other_row : row, UUID_LEN);
+	add_bytes(printer, swap ? row : other_row, UUID_LEN);
+	if (location != NULL)
+		add_location(printer, location);
+	print = end_print(printer);
+
+	repeats = hash_search(printer->repeats, &print, HASH_ENTER, &found);
+	repeats->count = found ? repeats->count + 1 : 0;
+	if (!found)
+		return print;
+	begin_print(printer);
+	add_bytes(printer, &print, UUID_LEN);
+	add_number(printer, repeats->count);
+	return end_print(printer);
+}

@@ -1,0 +1,58 @@
+/*
+ * saved_rule.h
+ *	  A row of de9im_rules.
+ */
+#ifndef DE9IM_SAVED_RULE_H
+#define DE9IM_SAVED_RULE_H
+
+#include "check/check.h"
+#include "check/saved/rule_catalog.h"
+#include "check/saved/reference.h"
+
+/* Columns that are left out are chosen afresh at each run. */
+typedef struct SavedLayer
+{
+	Reference *table; /* NULL for the other layer of a rule that has none */
+	List *key;		  /* of references */
+	Reference *geometry;
+} SavedLayer;
+
+typedef struct SavedRule
+{
+	char *name;
+	char *rule;
+	SavedLayer layer;
+	SavedLayer other;
+	double tolerance;
+	Reference *owner;
+} SavedRule;
+
+/* The references are brought up to date. */
+extern SavedRule saved_rule_from_row(const SPITupleTable *result, uint64 row);
+
+/* Whether the caller has the privileges of its owner. */
+extern bool saved_rule_is_callers(const SavedRule *rule);
+
+/*
+ * Locks a rule of the caller's until the transaction ends.  Whatever changes a
+ * rule, its faults or its exceptions does this first.  Returns NULL if there
+ * is no such rule and that is allowed.
+ */
+extern SavedRule *saved_rule_lock(const RuleCatalog *ledger, const char *name,
+								  bool missing_ok);
+
+/* Adds or overwrites the row.  Returns false if it may not be overwritten. */
+extern bool saved_rule_write(const RuleCatalog *ledger, const SavedRule *rule,
+							 bool overwrite);
+
+/* Reading a layer may run its maker's code, so do that only as the owner. */
+extern Identity saved_rule_assume_owner(const SavedRule *rule);
+
+/* Locks the layers, or raises an error if they no longer suit the rule. */
+extern Check saved_rule_prepare(const RuleCatalog *ledger,
+								const SavedRule *rule);
+
+/* Raises an error unless the current user may read the layers. */
+extern void require_readable_layers(const Check *check);
+
+#endif /* DE9IM_SAVED_RULE_H */

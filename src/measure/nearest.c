@@ -1,0 +1,134 @@
+/*
+ * nearest.c
+ *	  Distances to a shape's segments and points, in floating point.
+ */
+#include "measure/nearest.h"
+
+typedef struct NearestSearch
+{
+	const Prepared *shape;
+	double scale;
+	Vertex point;
+	LineSegment best;
+	double best_squared;
+} NearestSearch;
+
+static inline double
+squared_length(double x, double y)
+{
+	return x * x + y * y;
+}
+
+static inline double
+squared_distance(LineSegment stroke, Vertex point)
+{
+	const Vertex along = {stroke.to.x - stroke.from.x,
+						  stroke.to.y - stroke.from.y};
+	const Vertex offset = {point.x - stroke.from.x, point.y - stroke.from.y};
+	const double length = squared_length(along.x, along.y);
+	const double progress = along.x * offset.x + along.y * offset.y;
+	const double cross = along.x * offset.y - along.y * offset.x;
+
+	if (progress <= 0)
+		return squared_length(offset.x, offset.y);
+	if (progress >= length)
+		return squared_length(point.x - stroke.to.x, point.y - stroke.to.y);
+	return cross / length * cross;
+}
+
+double
+segment_distance(LineSegment stroke, Vertex point)
+{
+	return sqrt(squared_distance(stroke, point));
+}
+
+static inline void
+consider(NearestSearch *search, Vertex from, Vertex to)
+{
+	const LineSegment stroke = {vertex_scale(from, search->scale),
+								vertex_scale(to, search->scale)};
+	const double squared = squared_distance(stroke, search->point);
+
+	if (squared < search->best_squared)
+	{
+		search->best = stroke;
+		search->best_squared = squared;
+	}
+}
+
+/* Infinite for an empty box. */
+static inline double
+squared_gap(Box box, Vertex point)
+{
+	const Vertex gap = box_gap(box, point);
+
+	return squared_length(gap.x, gap.y);
+}
+
+/* Visits a node's boxes, the nearest first, while they can hold better. */
+static void
+search_node(NearestSearch *search, int level, uint32_t index)
+{
+	const BoxNode *node = boxtree_node(&search->shape->tree, level, index);
+	double gaps[BOXTREE_FANOUT];
+
+	for (uint32_t slot = 0; slot < BOXTREE_FANOUT; slot++)
+		gaps[slot] = squared_gap(
+			box_scale(boxnode_get(node, slot), search->scale), search->point);
+	for (;;)
+	{
+		uint32_t slot = 0;
+		const Run *run;
+
+		for (uint32_t other = 1; other < BOXTREE_FANOUT; other++)
+			slot = gaps[other] < gaps[slot] ? other : slot;
+		if (gaps[slot] >= search->best_squared)
+			return;
+		gaps[slot] = INFINITY;
+
+		if (level > 0)
+		{
+			search_node(search, level - 1, index * BOXTREE_FANOUT + slot);
+			continue;
+		}
+		run = &search->shape->runs[index * BOXTREE_FANOUT + slot];
+		for (uint32_t i = 0; i < run->segments; i++)
+			consider(search, run->vertices[i], run->vertices[i + 1]);
+	}
+}
+
+/* Marks are sorted by x, so each direction ends where x alone is too far. */
+static void
+search_marks(NearestSearch *search, ptrdiff_t first, ptrdiff_t step)
+{
+	const Prepared *shape = search->shape;
+
+	for (ptrdiff_t i = first; i >= 0 && i < (ptrdiff_t) shape->point_count;
+		 i += step)
+	{
+		const Vertex at = shape->points[i].at;
+
+		if (squared_length(at.x * search->scale - search->point.x, 0) >=
+			search->best_squared)
+			return;
+		consider(search, at, at);
+	}
+}
+
+LineSegment
+nearest_segment(const Prepared *shape, double scale, Vertex point)
+{
+	NearestSearch search = {shape, scale, point, {point, point}, INFINITY};
+
+	if (shape->tree.levels > 0)
+		search_node(&search, shape->tree.levels - 1, 0);
+	if (!box_is_empty(shape->point_box))
+	{
+		const ptrdiff_t middle =
+			prepared_points_from(shape, point.x / scale) - shape->points;
+
+		search_marks(&search, middle, 1);
+		search_marks(&search, middle - 1, -1);
+	}
+	return search.best;
+}

@@ -1,0 +1,25 @@
+/*
+ * module.c
+ *	  What happens when the library is loaded.
+ */
+#include "postgres.h"
+
+#include "fmgr.h"
+#include "utils/guc.h"
+
+#include "pg/cache/cache.h"
+#include "pg/join/join.h"
+
+PG_MODULE_MAGIC;
+
+#if PG_VERSION_NUM < 160000
+extern void _PG_init(void);
+#endif
+
+void
+_PG_init(void)
+{
+	cache_init();
+	join_register();
+	MarkGUCPrefixReserved("de9im");
+}

@@ -1,0 +1,176 @@
+/*
+ * derive.c
+ *	  Shapes made from other shapes.
+ */
+#include "overlay/derive.h"
+
+#include "overlay/overlay.h"
+
+StoredShape
+derive_point(Host *host, int32_t srid, Vertex vertex)
+{
+	Builder builder = builder_start(host, srid);
+
+	builder_add_point(&builder, vertex);
+	return builder_finish(&builder);
+}
+
+/* A collection's members are not written: they are elements of their own. */
+static void
+append_element(Builder *builder, const Shape *shape, const Element *element)
+{
+	const size_t opened = builder_open(builder, element->type);
+	Vertex *copy =
+		(Vertex *) builder_add_vertices(builder, element->vertex_count);
+
+	for (size_t i = 0; i < element->vertex_count; i++)
+		copy[i] = shape_vertex(shape, element->ordinates, i);
+	for (uint32_t i = 0; element->type == SHAPE_POLYGON && i < element->count;
+		 i++)
+		builder_end_ring(builder, element->ring_sizes[i]);
+	builder_close(builder, opened, element->count);
+}
+
+void
+derive_append(Builder *builder, const Shape *shape)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+
+	for (size_t step = 0; shape_next(&cursor, &element); step++)
+	{
+		host_poll_at(builder->host, step);
+		append_element(builder, shape, &element);
+	}
+}
+
+StoredShape
+derive_copy(Host *host, const Shape *shape)
+{
+	Builder builder = builder_start(host, shape->srid);
+
+	derive_append(&builder, shape);
+	return builder_finish(&builder);
+}
+
+StoredShape
+derive_element(Host *host, int32_t srid, const Shape *shape,
+			   const Element *element)
+{
+	Builder builder = builder_start(host, srid);
+
+	append_element(&builder, shape, element);
+	return builder_finish(&builder);
+}
+
+/* For a point, a line or a polygon. */
+static int
+element_dimension(const Element *element)
+{
+	return (int) element->type - SHAPE_POINT;
+}
+
+StoredShape
+derive_at_least(Host *host, const Shape *shape, int dimension)
+{
+	ARRAY(Element) kept = {0};
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+	ShapeType type = SHAPE_NO_TYPE;
+	Builder builder;
+
+	while (shape_next(&cursor, &element))
+	{
+		if (element.vertex_count > 0 &&
+			element_dimension(&element) >= dimension)
+		{
+			const ShapeType multi =
+				SHAPE_MULTIPOINT + element_dimension(&element);
+
+			type = kept.count == 0 || type == multi ? multi : SHAPE_COLLECTION;
+			*ARRAY_PUSH(host, kept) = element;
+		}
+	}
+	if (kept.count == 0)
+		return NO_SHAPE;
+
+	builder = builder_start(host, shape->srid);
+	if (kept.count > 1)
+		builder_close(&builder, builder_open(&builder, type), kept.count);
+	for (size_t i = 0; i < kept.count; i++)
+		append_element(&builder, shape, &kept.items[i]);
+	host_release(host, kept.items);
+	return builder_finish(&builder);
+}
+
+StoredShape
+derive_area(Host *host, Prepared *shape)
+{
+	const StoredShape whole =
+		overlay_cells(host, shape, shape, BOUNDARY_MOD2, CELL_BIT(CELL_II));
+	const Shape view = stored_shape_view(whole);
+	const StoredShape areas = derive_at_least(host, &view, 2);
+
+	if (areas.bytes == NULL)
+		return whole;
+	host_release(host, whole.bytes);
+	return areas;
+}
+
+StoredShape
+derive_boundary(Host *host, Prepared *area)
+{
+	Builder builder;
+	Prepared *dissolved = NULL;
+	StoredShape stored = NO_SHAPE;
+
+	if (area->needs_union)
+	{
+		stored = derive_area(host, area);
+		area = dissolved = prepare_stored(host, stored);
+	}
+
+	builder = builder_start(host, area->srid);
+	builder_close(&builder, builder_open(&builder, SHAPE_MULTILINESTRING),
+				  area->chain_count);
+	for (uint32_t i = 0; i < area->chain_count; i++)
+	{
+		host_poll_at(host, i);
+		builder_add_line(&builder, area->chains[i].vertices,
+						 area->chains[i].segments + 1);
+	}
+
+	if (dissolved != NULL)
+		prepared_free(dissolved);
+	host_release(host, stored.bytes);
+	return builder_finish(&builder);
+}
+
+StoredShape
+derive_ends(Host *host, const Prepared *lines)
+{
+	Builder builder = builder_start(host, lines->srid);
+	const size_t opened = builder_open(&builder, SHAPE_MULTIPOINT);
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < lines->point_count; i++)
+	{
+		host_poll_at(host, i);
+		if (lines->points[i].ends > 0)
+		{
+			builder_add_point(&builder, lines->points[i].at);
+			count++;
+		}
+	}
+	builder_close(&builder, opened, count);
+	return builder_finish(&builder);
+}
+
+Prepared *
+prepare_stored(Host *host, StoredShape stored)
+{
+	const Shape shape = stored_shape_view(stored);
+	ShapeFault obstacle;
+
+	return prepare_shape(host, &shape, &obstacle);
+}

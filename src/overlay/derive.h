@@ -1,0 +1,39 @@
+/*
+ * derive.h
+ *	  Shapes made from other shapes.  None has Z or M.
+ */
+#ifndef DE9IM_DERIVE_H
+#define DE9IM_DERIVE_H
+
+#include "relate/prepared.h"
+#include "geometry/builder.h"
+
+#define NO_SHAPE ((StoredShape){NULL, 0})
+
+extern StoredShape derive_point(Host *host, int32_t srid, Vertex vertex);
+extern StoredShape derive_copy(Host *host, const Shape *shape);
+
+/* One point, line or polygon of the shape. */
+extern StoredShape derive_element(Host *host, int32_t srid, const Shape *shape,
+								  const Element *element);
+
+/* Writes a whole shape as the builder's next element. */
+extern void derive_append(Builder *builder, const Shape *shape);
+
+/* The union of a layered shape's areas, without its lines and points. */
+extern StoredShape derive_area(Host *host, Prepared *shape);
+
+/* The rings around the area, as lines. */
+extern StoredShape derive_boundary(Host *host, Prepared *area);
+
+/* The ends of the lines, a closed line's too. */
+extern StoredShape derive_ends(Host *host, const Prepared *lines);
+
+/* The members of at least this dimension; NO_SHAPE if there are none. */
+extern StoredShape derive_at_least(Host *host, const Shape *shape,
+								   int dimension);
+
+/* For a shape that can be related.  The result points into its bytes. */
+extern Prepared *prepare_stored(Host *host, StoredShape stored);
+
+#endif /* DE9IM_DERIVE_H */

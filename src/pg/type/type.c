@@ -1,0 +1,153 @@
+/*
+ * type.c
+ *	  The SQL type de9im_shape: input, output, casts and identity.
+ */
+#include "postgres.h"
+
+#include "common/hashfn.h"
+#include "libpq/pqformat.h"
+#include "utils/builtins.h"
+
+#include "pg/type/input.h"
+#include "pg/type/output.h"
+
+#if PG_VERSION_NUM < 160000
+#define errsave(context, ...) ereport(ERROR, __VA_ARGS__)
+#endif
+
+static Datum
+refuse_input(FunctionCallInfo fcinfo, const InputError *error)
+{
+	errsave(fcinfo->context,
+			(errcode(error->sqlstate), errmsg_internal("%s", error->message),
+			 error->hint != NULL ? errhint("%s", error->hint) : 0));
+	return (Datum) 0;
+}
+
+static Datum
+shape_of_text(FunctionCallInfo fcinfo, const char *text)
+{
+	InputError error;
+	Datum shape;
+
+	return input_text(text, &shape, &error) ? shape
+											: refuse_input(fcinfo, &error);
+}
+
+static Datum
+shape_of_wkb(FunctionCallInfo fcinfo, const char *bytes, size_t size)
+{
+	InputError error;
+	Datum shape;
+
+	return input_wkb(bytes, size, &shape, &error)
+			   ? shape
+			   : refuse_input(fcinfo, &error);
+}
+
+PG_FUNCTION_INFO_V1(de9im_shape_in);
+Datum
+de9im_shape_in(PG_FUNCTION_ARGS)
+{
+	return shape_of_text(fcinfo, PG_GETARG_CSTRING(0));
+}
+
+PG_FUNCTION_INFO_V1(de9im_shape_from_text);
+Datum
+de9im_shape_from_text(PG_FUNCTION_ARGS)
+{
+	return shape_of_text(fcinfo, text_to_cstring(PG_GETARG_TEXT_PP(0)));
+}
+
+PG_FUNCTION_INFO_V1(de9im_shape_from_jsonb);
+Datum
+de9im_shape_from_jsonb(PG_FUNCTION_ARGS)
+{
+	InputError error;
+	Datum shape;
+
+	return input_geojson(PG_GETARG_JSONB_P(0), &shape, &error)
+			   ? shape
+			   : refuse_input(fcinfo, &error);
+}
+
+PG_FUNCTION_INFO_V1(de9im_shape_recv);
+Datum
+de9im_shape_recv(PG_FUNCTION_ARGS)
+{
+	StringInfo message = (StringInfo) PG_GETARG_POINTER(0);
+	const int size = message->len - message->cursor;
+
+	return shape_of_wkb(fcinfo, pq_getmsgbytes(message, size), (size_t) size);
+}
+
+PG_FUNCTION_INFO_V1(de9im_shape_from_bytea);
+Datum
+de9im_shape_from_bytea(PG_FUNCTION_ARGS)
+{
+	const bytea *wkb = PG_GETARG_BYTEA_PP(0);
+
+	return shape_of_wkb(fcinfo, VARDATA_ANY(wkb), VARSIZE_ANY_EXHDR(wkb));
+}
+
+PG_FUNCTION_INFO_V1(de9im_shape_out);
+Datum
+de9im_shape_out(PG_FUNCTION_ARGS)
+{
+	const Shape shape = datum_get_shape(PG_GETARG_DATUM(0));
+
+	PG_RETURN_CSTRING(output_text(&shape));
+}
+
+PG_FUNCTION_INFO_V1(de9im_shape_send);
+Datum
+de9im_shape_send(PG_FUNCTION_ARGS)
+{
+	const Shape shape = datum_get_shape(PG_GETARG_DATUM(0));
+
+	PG_RETURN_BYTEA_P(output_wkb(&shape));
+}
+
+/* All that the header says of the value.  The box is optional, so no part. */
+static uint32
+header_identity(const Shape *shape)
+{
+	return (uint32) shape->srid << 2 | (uint32) shape->has_z << 1 |
+		   (uint32) shape->has_m;
+}
+
+PG_FUNCTION_INFO_V1(de9im_identical);
+Datum
+de9im_identical(PG_FUNCTION_ARGS)
+{
+	struct varlena *first = PG_GETARG_VARLENA_P(0);
+	struct varlena *second = PG_GETARG_VARLENA_P(1);
+	const Shape a = varlena_get_shape(first);
+	const Shape b = varlena_get_shape(second);
+	const bool identical =
+		header_identity(&a) == header_identity(&b) &&
+		a.end - a.body == b.end - b.body &&
+		memcmp(a.body, b.body, (size_t) (a.end - a.body)) == 0;
+
+	PG_FREE_IF_COPY(first, 0);
+	PG_FREE_IF_COPY(second, 1);
+	PG_RETURN_BOOL(identical);
+}
+
+/* With no seed, this is the 32-bit form, which must equal seed 0's low half.
+ */
+PG_FUNCTION_INFO_V1(de9im_shape_hash);
+Datum
+de9im_shape_hash(PG_FUNCTION_ARGS)
+{
+	struct varlena *value = PG_GETARG_VARLENA_P(0);
+	const Shape shape = varlena_get_shape(value);
+	const bool has_seed = PG_NARGS() > 1;
+	const uint64 hash =
+		hash_bytes_extended(shape.body, (int) (shape.end - shape.body),
+							has_seed ? (uint64) PG_GETARG_INT64(1) : 0) ^
+		header_identity(&shape);
+
+	PG_FREE_IF_COPY(value, 0);
+	return has_seed ? UInt64GetDatum(hash) : UInt32GetDatum((uint32) hash);
+}

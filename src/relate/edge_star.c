@@ -1,0 +1,371 @@
+/*
+ * edge_star.c
+ *	  Labels the neighbourhood of a site with the cells that it lies in.
+ */
+#include "relate/edge_star.h"
+
+#include <string.h>
+
+#include "relate/orientation.h"
+#include "relate/point_locator.h"
+
+void
+edge_star_start(EdgeStar *star, Host *host)
+{
+	star->host = host;
+	star->rays = star->local;
+	star->count = 0;
+	star->capacity = STAR_LOCAL_RAYS;
+}
+
+void
+edge_star_free(EdgeStar *star)
+{
+	if (star->rays != star->local)
+		host_release(star->host, star->rays);
+}
+
+static void
+grow_star(EdgeStar *star)
+{
+	Ray *rays = host_allocate(star->host, 2 * star->capacity * sizeof(Ray));
+
+	memcpy(rays, star->rays, star->count * sizeof(Ray));
+	edge_star_free(star);
+	star->rays = rays;
+	star->capacity *= 2;
+}
+
+static inline bool
+points_lower(const Vertex *from, const Vertex *to)
+{
+	return to->y < from->y || (to->y == from->y && to->x > from->x);
+}
+
+static inline void
+add_ray(EdgeStar *star, int shape, const Vertex *from, const Vertex *to,
+		int step)
+{
+	Ray *ray;
+
+	if (star->count == star->capacity)
+		grow_star(star);
+	ray = &star->rays[star->count++];
+	ray->from = from;
+	ray->to = to;
+	ray->shape = (uint8_t) shape;
+	ray->step = (int8_t) step;
+	ray->lower = points_lower(from, to);
+}
+
+static inline int
+compare_angles(const Ray *a, const Ray *b)
+{
+	if (a->lower != b->lower)
+		return a->lower - b->lower;
+
+	/* Both leave the same site, so a common end is a common direction. */
+	if (vertex_equal(*a->to, *b->to))
+		return 0;
+	return -cross_sign(*a->from, *a->to, *b->from, *b->to);
+}
+
+static int
+compare_rays(const void *a, const void *b, void *context)
+{
+	return compare_angles(a, b);
+}
+
+static void
+sort_rays(EdgeStar *star)
+{
+	Ray *rays = star->rays;
+
+	/* Nearly every star has four rays, too few to be worth a call each. */
+	if (star->count > STAR_LOCAL_RAYS)
+		star->host->sort(rays, star->count, sizeof(Ray), compare_rays, NULL);
+	else
+	{
+		for (size_t i = 1; i < star->count; i++)
+		{
+			const Ray ray = rays[i];
+			size_t place = i;
+
+			for (; place > 0 && compare_angles(&rays[place - 1], &ray) > 0;
+				 place--)
+				rays[place] = rays[place - 1];
+			rays[place] = ray;
+		}
+	}
+	for (size_t i = 0; i < star->count; i++)
+		rays[i].leads = i == 0 || compare_angles(&rays[i - 1], &rays[i]) != 0;
+}
+
+static inline bool
+ends_bundle(const EdgeStar *star, size_t ray)
+{
+	return ray + 1 == star->count || star->rays[ray + 1].leads;
+}
+
+/*
+ * The depth of the first sector, for a shape whose rings pass through the
+ * site and hide nothing: some sector there is outside it.
+ */
+static int
+depth_from_rays(const EdgeStar *star, int shape)
+{
+	int depth = 0;
+	int least = 0;
+
+	for (size_t i = 0; i < star->count; i++)
+	{
+		if (star->rays[i].shape == shape)
+			depth += star->rays[i].step;
+		if (ends_bundle(star, i) && depth < least)
+			least = depth;
+	}
+	return -least;
+}
+
+/* What one shape has along a bundle of coinciding rays, or at the site. */
+typedef struct Presence
+{
+	bool inside;  /* its area is on some side */
+	bool outside; /* its area is missing on some side */
+	bool ring;
+	bool line;
+} Presence;
+
+static inline Region
+region_of(Presence presence)
+{
+	if (presence.inside)
+		return presence.outside ? BOUNDARY : INTERIOR;
+	if (presence.ring)
+		return BOUNDARY; /* of an invalid ring, with no area beside it */
+	return presence.line ? INTERIOR : EXTERIOR;
+}
+
+static inline Cell
+sector_cell(const int depths[2])
+{
+	return CELL_OF(depths[0] != 0 ? INTERIOR : EXTERIOR,
+				   depths[1] != 0 ? INTERIOR : EXTERIOR);
+}
+
+static inline void
+note_sector(Presence presences[2], const int depths[2])
+{
+	for (int shape = 0; shape < 2; shape++)
+	{
+		presences[shape].inside |= depths[shape] != 0;
+		presences[shape].outside |= depths[shape] == 0;
+	}
+}
+
+static inline void
+note_ray(Presence presences[2], const Ray *ray)
+{
+	presences[ray->shape].ring |= ray->step != 0;
+	presences[ray->shape].line |= ray->step == 0;
+}
+
+/* Turns once around the sorted rays, from the depths of the first sector. */
+static void
+label_rays(EdgeStar *star, int depths[2], Presence at_site[2])
+{
+	size_t next = 0;
+
+	note_sector(at_site, depths);
+	star->evidence = MATRIX_OF(sector_cell(depths), 2);
+	while (next < star->count)
+	{
+		const size_t first = next;
+		const Cell right = sector_cell(depths);
+		Presence along[2] = {{false}, {false}};
+		Cell left;
+		Cell on;
+
+		note_sector(along, depths);
+		do
+		{
+			const Ray *ray = &star->rays[next];
+
+			depths[ray->shape] += ray->step;
+			note_ray(along, ray);
+			note_ray(at_site, ray);
+		} while (!ends_bundle(star, next++));
+		note_sector(along, depths);
+		note_sector(at_site, depths);
+
+		left = sector_cell(depths);
+		on = CELL_OF(region_of(along[0]), region_of(along[1]));
+		star->evidence |= MATRIX_OF(on, 1) | MATRIX_OF(left, 2);
+		for (size_t i = first; i < next; i++)
+		{
+			star->rays[i].on = on;
+			star->rays[i].left = left;
+			star->rays[i].right = right;
+		}
+	}
+}
+
+static void
+label_centre(EdgeStar *star, Region in_a, Region in_b)
+{
+	star->centre = CELL_OF(in_a, in_b);
+	star->evidence |= MATRIX_OF(star->centre, 0);
+}
+
+/* Returns whether a ring passes through the site. */
+static bool
+gather_rays(EdgeStar *star, int number, const Prepared *shape,
+			const ExactPoint *site)
+{
+	SegmentSearch search;
+	Segment segment;
+	bool found_ring = false;
+
+	segment_search(shape, site->box, &search);
+	for (size_t step = 0; segment_next(&search, &segment); step++)
+	{
+		const Vertex *ends = segment.ends;
+		const int winding = segment.chain->winding;
+		const bool at_start = exact_point_is(site, ends[0]);
+		const bool at_end = exact_point_is(site, ends[1]);
+
+		host_poll_at(star->host, step);
+		if (!at_start && !at_end &&
+			(!box_covers(box_of_segment(ends[0], ends[1]), site->box) ||
+			 exact_point_orient(ends, site) != 0))
+			continue;
+		if (!at_end)
+			add_ray(star, number, &ends[0], &ends[1], winding);
+		if (!at_start)
+			add_ray(star, number, &ends[1], &ends[0], -winding);
+		found_ring |= winding != 0;
+	}
+	return found_ring;
+}
+
+static int
+depth_from_probe(Host *host, Prepared *shape, const ExactPoint *site)
+{
+	if (shape->dimension < 2)
+		return 0;
+	return site->first == NULL
+			   ? locate_vertex(host, shape, site->rounded).depth
+			   : locate_exact_point(shape, site).depth;
+}
+
+/* The area decides, then line ends, then lines and points. */
+static Region
+region_at_site(const Prepared *shape, const ExactPoint *site,
+			   Presence presence, BoundaryRule rule)
+{
+	const PointOrEndpoint *mark = NULL;
+
+	if (!presence.inside && !presence.ring && site->first == NULL)
+		mark = prepared_point_at(shape, site->rounded);
+	if (mark != NULL)
+		return ends_are_boundary(mark->ends, rule) ? BOUNDARY : INTERIOR;
+	return region_of(presence);
+}
+
+static int
+depth_from_bearing(const EdgeStar *star, int shape, const Bearing *bearing)
+{
+	const size_t leader =
+		(size_t) (edge_star_find(star, bearing->from, bearing->to) -
+				  star->rays);
+	int depth = bearing->depths[shape];
+
+	for (size_t i = 0; i <= leader || !ends_bundle(star, i - 1); i++)
+	{
+		if (star->rays[i].shape == shape)
+			depth -= star->rays[i].step;
+	}
+	return depth;
+}
+
+void
+edge_star_examine(EdgeStar *star, Prepared *const shapes[2],
+				  const ExactPoint *site, BoundaryRule rule)
+{
+	edge_star_examine_from(star, shapes, site, rule, NULL);
+}
+
+void
+edge_star_examine_from(EdgeStar *star, Prepared *const shapes[2],
+					   const ExactPoint *site, BoundaryRule rule,
+					   const Bearing *bearing)
+{
+	Presence at_site[2] = {{false}, {false}};
+	bool on_ring[2];
+	int depths[2];
+
+	star->count = 0;
+	for (int i = 0; i < 2; i++)
+		on_ring[i] = gather_rays(star, i, shapes[i], site);
+	sort_rays(star);
+	for (int i = 0; i < 2; i++)
+	{
+		if (on_ring[i] && !shapes[i]->needs_union)
+			depths[i] = depth_from_rays(star, i);
+		else if (bearing != NULL)
+			depths[i] = depth_from_bearing(star, i, bearing);
+		else
+			depths[i] = depth_from_probe(star->host, shapes[i], site);
+		star->depths[i] = depths[i];
+	}
+	label_rays(star, depths, at_site);
+	label_centre(star, region_at_site(shapes[0], site, at_site[0], rule),
+				 region_at_site(shapes[1], site, at_site[1], rule));
+}
+
+void
+edge_star_examine_pair(EdgeStar *star, const Segment segments[2],
+					   Vertex vertex)
+{
+	Presence at_site[2] = {{false}, {false}};
+	int depths[2];
+
+	star->count = 0;
+	for (int i = 0; i < 2; i++)
+	{
+		const Vertex *ends = segments[i].ends;
+		const int winding = segments[i].chain->winding;
+
+		add_ray(star, i, &ends[0], &ends[1], winding);
+		if (vertex_equal(vertex, ends[0]))
+			add_ray(star, i, &ends[0], segment_previous(segments[i]),
+					-winding);
+		else
+			add_ray(star, i, &ends[1], &ends[0], -winding);
+	}
+	sort_rays(star);
+	for (int i = 0; i < 2; i++)
+		depths[i] = depth_from_rays(star, i);
+	label_rays(star, depths, at_site);
+	label_centre(star, region_of(at_site[0]), region_of(at_site[1]));
+}
+
+const Ray *
+edge_star_find(const EdgeStar *star, const Vertex *from, const Vertex *to)
+{
+	const Ray sought = {
+		.from = from, .to = to, .lower = points_lower(from, to)};
+	size_t low = 0;
+	size_t high = star->count - 1;
+
+	while (low < high)
+	{
+		const size_t middle = low + (high - low) / 2;
+
+		if (compare_angles(&star->rays[middle], &sought) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return &star->rays[low];
+}

@@ -1,0 +1,76 @@
+/*
+ * edge_star.h
+ *	  The neighbourhood of a site: the rays that leave it along the segments of
+ *	  two shapes, and the sectors between them.
+ */
+#ifndef DE9IM_EDGE_STAR_H
+#define DE9IM_EDGE_STAR_H
+
+#include "relate/prepared.h"
+#include "relate/exact_point.h"
+#include "matrix/matrix.h"
+
+#define STAR_LOCAL_RAYS 16
+
+typedef struct Ray
+{
+	/* Its direction: the ends of a segment, in either order. */
+	const Vertex *from;
+	const Vertex *to;
+	uint8_t shape; /* 0 for a, 1 for b */
+	int8_t step;   /* in that shape's depth, when passed anticlockwise */
+	bool lower;	   /* its angle is above 180 degrees, and up to 360 */
+
+	/* Set by labelling.  Rays that coincide get the same cells. */
+	bool leads; /* it is the first of those that coincide */
+	Cell on;
+	Cell left;
+	Cell right;
+} Ray;
+
+/* Not to be copied, since it may point into itself. */
+typedef struct EdgeStar
+{
+	Host *host;
+	Ray *rays; /* after labelling, anticlockwise from the x axis */
+	size_t count;
+	size_t capacity;
+	int depths[2]; /* before the first ray, if examined in full */
+	Cell centre;
+	Matrix evidence; /* all cells that the site, rays and sectors lie in */
+	Ray local[STAR_LOCAL_RAYS];
+} EdgeStar;
+
+extern void edge_star_start(EdgeStar *star, Host *host);
+extern void edge_star_free(EdgeStar *star);
+
+/* Finds and labels all that the two shapes have at the site. */
+extern void edge_star_examine(EdgeStar *star, Prepared *const shapes[2],
+							  const ExactPoint *site, BoundaryRule rule);
+
+/* A direction in which a ray leaves a site, and the depths on its left. */
+typedef struct Bearing
+{
+	const Vertex *from;
+	const Vertex *to;
+	int depths[2];
+} Bearing;
+
+/* The same, but with no probe if a bearing is given. */
+extern void edge_star_examine_from(EdgeStar *star, Prepared *const shapes[2],
+								   const ExactPoint *site, BoundaryRule rule,
+								   const Bearing *bearing);
+
+/*
+ * Labels only the two chains that pass through the vertex, as if nothing else
+ * were there.  The vertex is on each segment, but is not its second end, nor
+ * the start of a line.
+ */
+extern void edge_star_examine_pair(EdgeStar *star, const Segment segments[2],
+								   Vertex vertex);
+
+/* The leading ray in the direction of a segment that leaves the site. */
+extern const Ray *edge_star_find(const EdgeStar *star, const Vertex *from,
+								 const Vertex *to);
+
+#endif /* DE9IM_EDGE_STAR_H */

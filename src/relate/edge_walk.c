@@ -1,0 +1,257 @@
+/*
+ * edge_walk.c
+ *	  Gathers evidence where segments meet.
+ *
+ * A visit to a site is always right, and costs a search of both shapes.  The
+ * rest of this file finds cheap proofs that a visit would add nothing; they
+ * hold for shapes that are not layered, and docs/exactness.md gives them.
+ */
+#include "relate/segment_intersector.h"
+#include "relate/relate_state.h"
+
+/* A walk along one shape's segments, past the other's. */
+typedef struct EdgeWalk
+{
+	RelateState *state;
+	int walked; /* the shape's number */
+	bool needs_union;
+	Box window; /* only a hole that strays from its shell meets outside it */
+	Matrix at_crossing; /* the most that a plain crossing can show */
+
+	/* The last shared vertex in a shared stretch, and the way it runs. */
+	Segment own;
+	Segment twin;
+	int direction;
+	Box skipped;
+} EdgeWalk;
+
+/* What a segment shows that both chains have, in this relative direction. */
+static Matrix
+shared_evidence(const Chain *own, const Chain *twin, int direction)
+{
+	const Region on_own = own->winding != 0 ? BOUNDARY : INTERIOR;
+	const Region on_twin = twin->winding != 0 ? BOUNDARY : INTERIOR;
+	Matrix evidence = MATRIX_OF(CELL_OF(on_own, on_twin), 1);
+
+	for (int side = -1; side <= 1; side += 2)
+		evidence |= MATRIX_OF(
+			CELL_OF(own->winding == side ? INTERIOR : EXTERIOR,
+					twin->winding * direction == side ? INTERIOR : EXTERIOR),
+			2);
+	return evidence;
+}
+
+static void
+learn_shared(const EdgeWalk *walk)
+{
+	relate_state_learn(
+		walk->state,
+		seen_from(walk->walked,
+				  shared_evidence(walk->own.chain, walk->twin.chain,
+								  walk->direction)));
+}
+
+/* Passes over a run that continues a shared stretch, in lock step. */
+static bool
+skip_shared_run(void *context, const Run *run)
+{
+	EdgeWalk *walk = context;
+	const Prepared *shape = walk->state->shapes[walk->walked];
+	const Chain *twin = walk->twin.chain;
+	ptrdiff_t place;
+
+	if (walk->own.chain != &shape->chains[run->chain])
+		return false;
+	place = (walk->twin.ends - twin->vertices) +
+			walk->direction * (run->vertices - walk->own.ends);
+	for (uint32_t i = 0; i <= run->segments; i++, place += walk->direction)
+	{
+		if (place < 0 || place > (ptrdiff_t) twin->segments ||
+			!vertex_equal(run->vertices[i], twin->vertices[place]))
+			return false;
+	}
+	walk->skipped =
+		box_union(walk->skipped,
+				  boxtree_item(&shape->tree, (uint32_t) (run - shape->runs)));
+	return true;
+}
+
+/* 1 or -1 if the chains share both segments at their common start. */
+static int
+shared_direction(Segment a, Segment b)
+{
+	const Vertex a_before = *segment_previous(a);
+	const Vertex b_before = *segment_previous(b);
+
+	if (vertex_equal(a.ends[1], b.ends[1]) && vertex_equal(a_before, b_before))
+		return 1;
+	if (vertex_equal(a.ends[1], b_before) && vertex_equal(a_before, b.ends[1]))
+		return -1;
+	return 0;
+}
+
+static bool
+starts_line(Segment segment, Vertex vertex)
+{
+	return segment.chain->winding == 0 && segment_is_first(segment) &&
+		   vertex_equal(segment.ends[0], vertex);
+}
+
+static bool
+is_one_ring(const Prepared *shape)
+{
+	return shape->chain_count == 1 && shape->dimension == 2;
+}
+
+/*
+ * Learns no more from a visit than what it was made for.  An invalid shape may
+ * show more, and its matrix must not depend on which bits were wanted.
+ */
+static void
+confirm(RelateState *state, const ExactPoint *site, Matrix suggested)
+{
+	relate_state_learn(state, suggested & relate_state_look(state, site));
+}
+
+static void
+meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
+{
+	RelateState *state = walk->state;
+	Segment segments[2];
+	int direction;
+
+	if (!box_covers_vertex(walk->window, vertex))
+		return;
+	if (walk->needs_union)
+	{
+		relate_state_visit_vertex(state, vertex);
+		return;
+	}
+
+	/* Line ends have had their visit. */
+	if (starts_line(own, vertex) || starts_line(other, vertex))
+		return;
+
+	direction = vertex_equal(own.ends[0], other.ends[0])
+					? shared_direction(own, other)
+					: 0;
+	if (direction != 0)
+	{
+		walk->own = own;
+		walk->twin = other;
+		walk->direction = direction;
+		learn_shared(walk);
+		return;
+	}
+
+	/* What is true at a vertex, some pair of chains through it suggests. */
+	segments[walk->walked] = own;
+	segments[1 - walk->walked] = other;
+	edge_star_examine_pair(&state->star, segments, vertex);
+	if (is_one_ring(state->shapes[0]) && is_one_ring(state->shapes[1]))
+		relate_state_learn(state, state->star.evidence);
+	else if (state->star.evidence & state->wanted)
+	{
+		const ExactPoint site = exact_point_of_vertex(vertex);
+
+		confirm(state, &site, state->star.evidence);
+	}
+}
+
+/* A segment's second end counts as the next segment's first. */
+static bool
+visit_meeting(void *context, Segment a, Segment b, Intersection meeting)
+{
+	EdgeWalk *walk = context;
+	RelateState *state = walk->state;
+
+	if (meeting == INTERSECT_CROSSING && (walk->at_crossing & state->wanted) &&
+		box_intersects(walk->window, box_of_segment(a.ends[0], a.ends[1])) &&
+		box_intersects(walk->window, box_of_segment(b.ends[0], b.ends[1])))
+	{
+		const ExactPoint site = exact_point_of_crossing(a.ends, b.ends);
+
+		confirm(state, &site, walk->at_crossing);
+	}
+	if ((meeting & INTERSECT_A_START) && !vertex_equal(a.ends[0], b.ends[1]))
+		meet_at_vertex(walk, a, b, a.ends[0]);
+	if ((meeting & INTERSECT_B_START) && !vertex_equal(b.ends[0], a.ends[0]) &&
+		!vertex_equal(b.ends[0], a.ends[1]))
+		meet_at_vertex(walk, a, b, b.ends[0]);
+	return state->wanted != 0;
+}
+
+/* Where the rings of two members meet, their union's boundary may turn. */
+static bool
+visit_own_meeting(void *context, Segment a, Segment b, Intersection meeting)
+{
+	if (a.chain->winding == 0 || b.chain->winding == 0 ||
+		a.chain->member == b.chain->member)
+		return true;
+	return visit_meeting(context, a, b, meeting);
+}
+
+static Matrix
+crossing_evidence(int dimension_a, int dimension_b)
+{
+	const Matrix area_line =
+		MATRIX_OF(CELL_II, 1) | MATRIX_OF(CELL_BI, 0) | MATRIX_OF(CELL_EI, 1);
+
+	if (dimension_a == 2 && dimension_b == 2)
+		return ~MATRIX_OF(CELL_BB, 2) | MATRIX_OF(CELL_BB, 0);
+	if (dimension_a == 2 || dimension_b == 2)
+		return seen_from(dimension_b == 2, area_line);
+	return MATRIX_OF(CELL_II, 0);
+}
+
+/* Returns the box of the runs that were passed over. */
+static Box
+walk_shape(RelateState *state, int walked, Box window)
+{
+	const Prepared *a = state->shapes[0];
+	const Prepared *b = state->shapes[1];
+	EdgeWalk walk = {.state = state,
+					 .walked = walked,
+					 .needs_union = a->needs_union || b->needs_union,
+					 .window = box_intersection(a->box, b->box),
+					 .skipped = EMPTY_BOX};
+	const SegmentIntersector visitor = {visit_meeting, skip_shared_run, &walk};
+
+	walk.at_crossing = walk.needs_union
+						   ? state->possible
+						   : crossing_evidence(a->dimension, b->dimension);
+	find_intersections(state->host, state->shapes[walked],
+					   state->shapes[1 - walked], window, &visitor);
+	return walk.skipped;
+}
+
+static void
+walk_own_meetings(RelateState *state, const Prepared *shape, Box window)
+{
+	EdgeWalk walk = {.state = state,
+					 .needs_union = true,
+					 .window = window,
+					 .at_crossing = state->possible};
+	const SegmentIntersector visitor = {visit_own_meeting, NULL, &walk};
+
+	find_intersections(state->host, shape, NULL, window, &visitor);
+}
+
+void
+relate_at_intersections(RelateState *state)
+{
+	Prepared *const *shapes = state->shapes;
+	const Box window = box_intersection(shapes[0]->box, shapes[1]->box);
+	const int smaller = shapes[1]->tree.count < shapes[0]->tree.count;
+	const Box skipped = walk_shape(state, smaller, window);
+
+	/* The other shape may leave a stretch in the middle of a skipped run. */
+	if (!box_is_empty(skipped) && state->wanted != 0)
+		walk_shape(state, 1 - smaller, skipped);
+
+	for (int i = 0; i < 2; i++)
+	{
+		if (shapes[i]->needs_union && state->wanted != 0)
+			walk_own_meetings(state, shapes[i], window);
+	}
+}

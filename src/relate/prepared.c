@@ -1,0 +1,533 @@
+/*
+ * prepared.c
+ *	  Makes a shape ready for relating, in linear time and mostly in place.
+ */
+#include "relate/prepared.h"
+
+#include "relate/orientation.h"
+
+/* Vertices between polls. */
+#define SCAN_BLOCK 65536
+
+typedef struct Census
+{
+	size_t chains;
+	size_t runs;
+	size_t points;
+} Census;
+
+static size_t
+runs_for(size_t segments)
+{
+	return (segments + RUN_SEGMENTS - 1) / RUN_SEGMENTS;
+}
+
+/* Upper bounds, from the counts alone.  False for an unsupported type. */
+static bool
+take_census(Host *host, const Shape *shape, Census *census)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+
+	*census = (Census){0, 0, 0};
+	for (size_t step = 0; shape_next(&cursor, &element); step++)
+	{
+		host_poll_at(host, step);
+		if (element.type == SHAPE_POINT)
+			census->points++;
+		else if (element.type == SHAPE_LINESTRING)
+		{
+			census->chains++;
+			census->runs += runs_for(element.count);
+			census->points += 2;
+		}
+		else if (element.type == SHAPE_POLYGON)
+		{
+			census->chains += element.count;
+			for (uint32_t ring = 0; ring < element.count; ring++)
+				census->runs += runs_for(element.ring_sizes[ring]);
+			census->points++;
+		}
+		else if (element.type > SHAPE_COLLECTION)
+			return false;
+	}
+	return true;
+}
+
+static void
+start_prepared(Prepared *prepared, Host *host, int32_t srid)
+{
+	prepared->host = host;
+	prepared->srid = srid;
+	prepared->needs_union = false;
+	prepared->has_paths = false;
+	prepared->area_box = EMPTY_BOX;
+	prepared->line_box = EMPTY_BOX;
+	prepared->point_box = EMPTY_BOX;
+	prepared->odd_end_box = EMPTY_BOX;
+	prepared->chains = NULL;
+	prepared->chain_count = 0;
+	prepared->runs = NULL;
+	prepared->point_count = 0;
+	prepared->grid = NULL;
+	prepared->probes = 0;
+	prepared->has_copies = false;
+	prepared->size = 0;
+	boxtree_start(&prepared->tree, NULL);
+}
+
+/* Most shapes are small and short-lived, so all goes in one block. */
+static Prepared *
+allocate_prepared(Host *host, int32_t srid, Census census)
+{
+	const size_t size = sizeof(Prepared) + census.chains * sizeof(Chain) +
+						census.points * sizeof(PointOrEndpoint) +
+						census.runs * sizeof(Run) + boxtree_size(census.runs);
+	Prepared *prepared = host_allocate(host, size);
+
+	start_prepared(prepared, host, srid);
+	prepared->size = size;
+	prepared->chains = (Chain *) (prepared + 1);
+	prepared->points = (PointOrEndpoint *) (prepared->chains + census.chains);
+	prepared->runs = (Run *) (prepared->points + census.points);
+	boxtree_start(&prepared->tree, prepared->runs + census.runs);
+	return prepared;
+}
+
+static void
+add_point(Prepared *prepared, Vertex at)
+{
+	prepared->points[prepared->point_count++] = (PointOrEndpoint){at, 0};
+	prepared->point_box = box_union(prepared->point_box, box_of_vertex(at));
+}
+
+/* Finds the box.  False if a vertex is not finite, or repeats the last. */
+static bool
+scan_chain(Host *host, Chain *chain)
+{
+	const Vertex *vertices = chain->vertices;
+	Box box = box_of_vertex(vertices[0]);
+	bool clean = vertex_is_finite(vertices[0]);
+
+	for (uint32_t i = 1; i <= chain->segments; i++)
+	{
+		const Vertex v = vertices[i];
+
+		/* A step that overflows only sends a clean chain the slower way. */
+		const double step =
+			fabs(v.x - vertices[i - 1].x) + fabs(v.y - vertices[i - 1].y);
+
+		clean &= (step > 0) & (step <= DBL_MAX);
+		box = box_union(box, box_of_vertex(v));
+		if (i % SCAN_BLOCK == 0)
+			host->poll(host);
+	}
+	chain->box = box;
+	return clean;
+}
+
+/*
+ * Gives the chain a copy of its vertices without Z, M or repeats, and closed
+ * if it is a ring.  False if a vertex is not finite.
+ */
+static bool
+copy_chain(Prepared *prepared, const Shape *shape, const double *ordinates,
+		   uint32_t count, Chain *chain)
+{
+	const size_t size = ((size_t) count + 1) * sizeof(Vertex);
+	Vertex *copy = host_allocate(prepared->host, size);
+	uint32_t kept = 0;
+
+	chain->box = EMPTY_BOX;
+	for (uint32_t i = 0; i < count + (chain->winding != 0); i++)
+	{
+		const Vertex v = shape_vertex(shape, ordinates, i < count ? i : 0);
+
+		host_poll_at(prepared->host, i);
+		if (!vertex_is_finite(v))
+		{
+			host_release(prepared->host, copy);
+			return false;
+		}
+		if (kept == 0 || !vertex_equal(v, copy[kept - 1]))
+			copy[kept++] = v;
+		chain->box = box_union(chain->box, box_of_vertex(v));
+	}
+	chain->vertices = copy;
+	chain->segments = kept - 1;
+	chain->is_copy = true;
+	prepared->has_copies = true;
+	prepared->size += size;
+	return true;
+}
+
+/* 1 for an anticlockwise ring, -1 for a clockwise one. */
+static int
+ring_direction(const Chain *ring)
+{
+	const Vertex *v = ring->vertices;
+	uint32_t corner = ring->segments;
+	double area = 0;
+	int turn;
+
+	/* A simple ring turns its own way at its least vertex. */
+	for (uint32_t i = 0; i < ring->segments; i++)
+	{
+		if (v[i].x == ring->box.xmin && vertex_compare(v[i], v[corner]) <= 0)
+			corner = i;
+	}
+	turn = orient(*segment_previous((Segment){&v[corner], ring}), v[corner],
+				  v[corner + 1]);
+	if (turn != 0)
+		return turn;
+
+	/* An invalid one has a spike there; a guess will do. */
+	for (uint32_t i = 1; i < ring->segments; i++)
+		area += (v[i].x - v[0].x) * (v[i + 1].y - v[i - 1].y);
+	return area < 0 ? -1 : 1;
+}
+
+/*
+ * Adds a line (winding 0) or ring of count vertices, of which chain has the
+ * numbering.  False if a vertex is not finite.
+ */
+static bool
+add_chain(Prepared *prepared, const Shape *shape, const double *ordinates,
+		  uint32_t count, Chain chain)
+{
+	const bool is_ring = chain.winding != 0;
+
+	if (count == 0)
+		return true;
+	chain.vertices = (const Vertex *) ordinates;
+	chain.segments = count - 1;
+	if ((shape->stride != 2 || !scan_chain(prepared->host, &chain) ||
+		 (is_ring &&
+		  !vertex_equal(chain.vertices[0], chain.vertices[count - 1]))) &&
+		!copy_chain(prepared, shape, ordinates, count, &chain))
+		return false;
+
+	/* Only a hole of a shell that was kept is kept. */
+	if (chain.segments == 0 ||
+		(chain.is_hole &&
+		 (prepared->chain_count == 0 ||
+		  prepared->chains[prepared->chain_count - 1].element !=
+			  chain.element)))
+	{
+		if (!chain.is_hole)
+			add_point(prepared, chain.vertices[0]);
+		if (chain.is_copy)
+			host_release(prepared->host, (void *) chain.vertices);
+		return true;
+	}
+
+	if (!is_ring)
+	{
+		prepared->line_box = box_union(prepared->line_box, chain.box);
+		prepared->points[prepared->point_count++] =
+			(PointOrEndpoint){chain.vertices[0], 1};
+		prepared->points[prepared->point_count++] =
+			(PointOrEndpoint){chain.vertices[chain.segments], 1};
+	}
+	else if (chain.is_hole)
+		chain.winding = -ring_direction(&chain);
+	else
+	{
+		chain.winding = ring_direction(&chain);
+		prepared->area_box = box_union(prepared->area_box, chain.box);
+	}
+	prepared->chains[prepared->chain_count++] = chain;
+	return true;
+}
+
+static bool
+add_element(Prepared *prepared, const Shape *shape, const Element *element,
+			Chain chain)
+{
+	const double *ordinates = element->ordinates;
+
+	if (element->type == SHAPE_POINT)
+	{
+		add_point(prepared, shape_vertex(shape, ordinates, 0));
+		return vertex_is_finite(shape_vertex(shape, ordinates, 0));
+	}
+	if (element->type == SHAPE_LINESTRING)
+		return add_chain(prepared, shape, ordinates, element->count, chain);
+
+	chain.winding = 1;
+	for (uint32_t ring = 0; ring < element->count; ring++)
+	{
+		host_poll_at(prepared->host, ring);
+		chain.is_hole = ring > 0;
+		if (!add_chain(prepared, shape, ordinates, element->ring_sizes[ring],
+					   chain))
+			return false;
+		ordinates += element->ring_sizes[ring] * (size_t) shape->stride;
+	}
+	return true;
+}
+
+static bool
+add_elements(Prepared *prepared, const Shape *shape)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+	Chain numbering = {0};
+	uint32_t parts_left = 0; /* of the current multipolygon */
+	uint32_t area_member = 0;
+	bool several_areas = false;
+
+	while (shape_next(&cursor, &element))
+	{
+		host_poll_at(prepared->host, numbering.element++);
+		if (parts_left > 0)
+			parts_left--;
+		else
+			numbering.member++;
+		if (element.type == SHAPE_MULTIPOLYGON)
+			parts_left = element.count;
+		if (element.vertex_count == 0)
+			continue;
+
+		if (!add_element(prepared, shape, &element, numbering))
+			return false;
+		if (element.type == SHAPE_POLYGON)
+		{
+			several_areas |=
+				area_member != 0 && area_member != numbering.member;
+			area_member = numbering.member;
+		}
+	}
+	prepared->needs_union = !box_is_empty(prepared->area_box) &&
+							(several_areas || prepared->point_count > 0);
+	return true;
+}
+
+static int
+compare_marks(const void *a, const void *b, void *context)
+{
+	return vertex_compare(((const PointOrEndpoint *) a)->at,
+						  ((const PointOrEndpoint *) b)->at);
+}
+
+static Box
+measure_ends(const Prepared *prepared, BoundaryRule rule)
+{
+	Box box = EMPTY_BOX;
+
+	for (uint32_t i = 0; i < prepared->point_count; i++)
+	{
+		if (ends_are_boundary(prepared->points[i].ends, rule))
+			box = box_union(box, box_of_vertex(prepared->points[i].at));
+	}
+	return box;
+}
+
+static void
+merge_marks(Prepared *prepared)
+{
+	PointOrEndpoint *marks = prepared->points;
+	uint32_t last = 0;
+
+	if (prepared->point_count < 2)
+		return;
+	prepared->host->sort(marks, prepared->point_count, sizeof(PointOrEndpoint),
+						 compare_marks, NULL);
+	for (uint32_t i = 1; i < prepared->point_count; i++)
+	{
+		if (vertex_equal(marks[i].at, marks[last].at))
+			marks[last].ends += marks[i].ends;
+		else
+			marks[++last] = marks[i];
+	}
+	prepared->point_count = last + 1;
+	prepared->odd_end_box = measure_ends(prepared, BOUNDARY_MOD2);
+}
+
+/* A total order, so that the result does not depend on the host's sort. */
+static int
+compare_chains(const void *a, const void *b, void *context)
+{
+	const Chain *first = a;
+	const Chain *second = b;
+
+	if (first->sort_key != second->sort_key)
+		return first->sort_key < second->sort_key ? -1 : 1;
+	if (first->element != second->element)
+		return first->element < second->element ? -1 : 1;
+	return vertex_compare(first->vertices[0], second->vertices[0]);
+}
+
+/* Parts may be stored in any order, but the tree needs neighbours together. */
+static void
+sort_chains(Prepared *prepared)
+{
+	if (prepared->chain_count <= BOXTREE_FANOUT)
+		return;
+	for (uint32_t i = 0; i < prepared->chain_count; i++)
+	{
+		host_poll_at(prepared->host, i);
+		prepared->chains[i].sort_key =
+			hilbert_key(prepared->box, prepared->chains[i].box);
+	}
+	prepared->host->sort(prepared->chains, prepared->chain_count,
+						 sizeof(Chain), compare_chains, NULL);
+}
+
+static void
+add_runs(Prepared *prepared, uint32_t chain_number)
+{
+	const Chain *chain = &prepared->chains[chain_number];
+
+	for (uint32_t start = 0; start < chain->segments; start += RUN_SEGMENTS)
+	{
+		const uint32_t left = chain->segments - start;
+		const Run run = {chain->vertices + start, chain_number,
+						 left < RUN_SEGMENTS ? left : RUN_SEGMENTS};
+		Box box = box_of_vertex(run.vertices[0]);
+
+		host_poll_at(prepared->host, prepared->tree.count);
+		for (uint32_t i = 1; i <= run.segments; i++)
+			box = box_union(box, box_of_vertex(run.vertices[i]));
+		prepared->runs[prepared->tree.count] = run;
+		boxtree_add(&prepared->tree, box);
+	}
+}
+
+static void
+finish_prepared(Prepared *prepared)
+{
+	prepared->box =
+		box_union(prepared->area_box,
+				  box_union(prepared->line_box, prepared->point_box));
+	prepared->dimension = !box_is_empty(prepared->area_box)	  ? 2
+						  : !box_is_empty(prepared->line_box) ? 1
+						  : prepared->point_count > 0		  ? 0
+															  : -1;
+	merge_marks(prepared);
+	sort_chains(prepared);
+	for (uint32_t i = 0; i < prepared->chain_count; i++)
+		add_runs(prepared, i);
+	boxtree_finish(&prepared->tree);
+}
+
+Prepared *
+prepare_shape(Host *host, const Shape *shape, ShapeFault *obstacle)
+{
+	Census census;
+	Box box;
+
+	if (take_census(host, shape, &census))
+	{
+		Prepared *prepared = allocate_prepared(host, shape->srid, census);
+
+		if (add_elements(prepared, shape))
+		{
+			finish_prepared(prepared);
+			obstacle->kind = SHAPE_FAULT_NONE;
+			return prepared;
+		}
+		prepared_free(prepared);
+	}
+	shape_measure(shape, &box, obstacle);
+	return NULL;
+}
+
+Prepared *
+prepare_paths(Host *host, const Chain *paths, size_t count)
+{
+	Census census = {count, 0, 0};
+	Prepared *prepared;
+
+	for (size_t i = 0; i < count; i++)
+		census.runs += runs_for(paths[i].segments);
+	prepared = allocate_prepared(host, 0, census);
+	prepared->needs_union = true;
+	prepared->has_paths = true;
+	for (uint32_t i = 0; i < count; i++)
+	{
+		Chain *chain = &prepared->chains[prepared->chain_count++];
+
+		host_poll_at(host, i);
+		*chain = paths[i];
+		chain->element = chain->member = i + 1;
+		scan_chain(host, chain);
+		prepared->area_box = box_union(prepared->area_box, chain->box);
+	}
+	finish_prepared(prepared);
+	return prepared;
+}
+
+bool
+prepare_point(const Shape *shape, Prepared *prepared)
+{
+	Vertex at;
+
+	if (!shape_get_point(shape, &at) || !vertex_is_finite(at))
+		return false;
+
+	start_prepared(prepared, NULL, shape->srid);
+	prepared->only_point = (PointOrEndpoint){at, 0};
+	prepared->points = &prepared->only_point;
+	prepared->point_count = 1;
+	prepared->box = prepared->point_box = box_of_vertex(at);
+	prepared->dimension = 0;
+	return true;
+}
+
+void
+prepared_free(Prepared *prepared)
+{
+	Host *host = prepared->host;
+
+	for (uint32_t i = 0; prepared->has_copies && i < prepared->chain_count;
+		 i++)
+	{
+		if (prepared->chains[i].is_copy)
+			host_release(host, (void *) prepared->chains[i].vertices);
+	}
+	host_release(host, prepared->grid);
+	host_release(host, prepared);
+}
+
+static const PointOrEndpoint *
+first_mark_from(const Prepared *prepared, Vertex least)
+{
+	uint32_t low = 0;
+	uint32_t high = prepared->point_count;
+
+	while (low < high)
+	{
+		const uint32_t middle = low + (high - low) / 2;
+
+		if (vertex_compare(prepared->points[middle].at, least) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return prepared->points + low;
+}
+
+const PointOrEndpoint *
+prepared_point_at(const Prepared *prepared, Vertex at)
+{
+	const PointOrEndpoint *mark = first_mark_from(prepared, at);
+
+	return mark < prepared->points + prepared->point_count &&
+				   vertex_equal(mark->at, at)
+			   ? mark
+			   : NULL;
+}
+
+const PointOrEndpoint *
+prepared_points_from(const Prepared *prepared, double x)
+{
+	return first_mark_from(prepared, (Vertex){x, -INFINITY});
+}
+
+Box
+prepared_end_box(const Prepared *prepared, BoundaryRule rule)
+{
+	return rule == BOUNDARY_MOD2 ? prepared->odd_end_box
+								 : measure_ends(prepared, rule);
+}

@@ -1,0 +1,198 @@
+/*
+ * prepared.h
+ *	  A shape made ready for relating: its segments, indexed.
+ */
+#ifndef DE9IM_PREPARED_H
+#define DE9IM_PREPARED_H
+
+#include "index/boxtree.h"
+#include "geometry/host.h"
+#include "geometry/shape.h"
+
+#define RUN_SEGMENTS 8
+
+/* Which meetings of line ends are boundary; numbered as in PostGIS. */
+typedef enum BoundaryRule
+{
+	BOUNDARY_MOD2 = 1,
+	BOUNDARY_ENDPOINT,
+	BOUNDARY_MULTIVALENT,
+	BOUNDARY_MONOVALENT
+} BoundaryRule;
+
+/* A line or a ring.  It has a segment, and no segment of zero length. */
+typedef struct Chain
+{
+	const Vertex *vertices;
+	Box box;
+	uint32_t segments;
+	uint32_t element; /* its line or polygon, numbered in stored order */
+	uint32_t member;  /* the same, but one for all parts of a multipolygon */
+	uint32_t sort_key;
+	int winding; /* area on the left, 1; on the right, -1; a line, 0 */
+	bool is_hole;
+	bool is_copy; /* the vertices are a block of their own */
+} Chain;
+
+/* Up to RUN_SEGMENTS consecutive segments: an item of the tree. */
+typedef struct Run
+{
+	const Vertex *vertices;
+	uint32_t chain;
+	uint32_t segments;
+} Run;
+
+/* A point member, or a place where lines end. */
+typedef struct PointOrEndpoint
+{
+	Vertex at;
+	uint32_t ends;
+} PointOrEndpoint;
+
+typedef struct Prepared
+{
+	Host *host; /* owns this, and whatever is added to it later */
+	int32_t srid;
+	int dimension; /* -1 if empty */
+
+	/* It has an area and another member, so members may hide each other. */
+	bool needs_union;
+	bool has_paths; /* its chains close only together; see prepare_paths */
+
+	Box box;
+	Box area_box; /* of the shells */
+	Box line_box;
+	Box point_box;
+	Box odd_end_box; /* of the lines' boundary under BOUNDARY_MOD2 */
+
+	Chain *chains;
+	uint32_t chain_count;
+	Run *runs;
+	BoxTree tree;			 /* over the runs */
+	PointOrEndpoint *points; /* distinct, in vertex_compare order */
+	uint32_t point_count;
+	PointOrEndpoint only_point; /* storage, for prepare_point */
+
+	struct Grid *grid; /* for a shape that many points are located in */
+	size_t probes;
+	bool has_copies; /* some chain is_copy */
+	size_t size;	 /* bytes held, without the stored shape */
+} Prepared;
+
+/*
+ * The result points into the shape's bytes, which must outlive it.  Returns
+ * NULL, and the reason, if the shape cannot be related.
+ */
+extern Prepared *prepare_shape(Host *host, const Shape *shape,
+							   ShapeFault *obstacle);
+extern void prepared_free(Prepared *prepared);
+
+/*
+ * Prepares a finite point in the caller's storage, with nothing to free.
+ * Returns false for any other shape.
+ */
+extern bool prepare_point(const Shape *shape, Prepared *prepared);
+
+/*
+ * Prepares the area that directed paths wind around.  As many paths must
+ * leave each vertex as reach it.  The caller fills in each chain's vertices,
+ * segments and winding.
+ */
+extern Prepared *prepare_paths(Host *host, const Chain *paths, size_t count);
+
+/* NULL if no point member or line end is there. */
+extern const PointOrEndpoint *prepared_point_at(const Prepared *prepared,
+												Vertex at);
+
+/* The first mark, or the end of the marks, with an x of at least this. */
+extern const PointOrEndpoint *prepared_points_from(const Prepared *prepared,
+												   double x);
+
+/* The box of the line ends that the rule makes boundary. */
+extern Box prepared_end_box(const Prepared *prepared, BoundaryRule rule);
+
+static inline bool
+ends_are_boundary(uint32_t ends, BoundaryRule rule)
+{
+	switch (rule)
+	{
+		case BOUNDARY_ENDPOINT:
+			return ends > 0;
+		case BOUNDARY_MULTIVALENT:
+			return ends > 1;
+		case BOUNDARY_MONOVALENT:
+			return ends == 1;
+		case BOUNDARY_MOD2:
+			break;
+	}
+	return ends % 2 == 1;
+}
+
+/* A segment, with the chain that it belongs to. */
+typedef struct Segment
+{
+	const Vertex *ends;
+	const Chain *chain;
+} Segment;
+
+static inline bool
+segment_is_first(Segment segment)
+{
+	return segment.ends == segment.chain->vertices;
+}
+
+/* The vertex before the segment's start; not for the first of a line. */
+static inline const Vertex *
+segment_previous(Segment segment)
+{
+	return segment_is_first(segment)
+			   ? &segment.ends[segment.chain->segments - 1]
+			   : &segment.ends[-1];
+}
+
+/* A search for the segments whose boxes meet a window. */
+typedef struct SegmentSearch
+{
+	const Prepared *shape;
+	BoxSearch runs;
+	Segment next;
+	uint32_t left; /* in the current run */
+} SegmentSearch;
+
+static inline void
+segment_search(const Prepared *shape, Box window, SegmentSearch *search)
+{
+	search->shape = shape;
+	search->next = (Segment){NULL, NULL};
+	search->left = 0;
+	boxtree_search(&shape->tree, window, &search->runs);
+}
+
+static inline bool
+segment_next(SegmentSearch *search, Segment *segment)
+{
+	for (;;)
+	{
+		uint32_t item;
+		const Run *run;
+
+		while (search->left > 0)
+		{
+			*segment = search->next;
+			search->next.ends++;
+			search->left--;
+			if (box_intersects(
+					box_of_segment(segment->ends[0], segment->ends[1]),
+					search->runs.window))
+				return true;
+		}
+		if (!boxtree_next(&search->runs, &item))
+			return false;
+		run = &search->shape->runs[item];
+		search->next =
+			(Segment){run->vertices, &search->shape->chains[run->chain]};
+		search->left = run->segments;
+	}
+}
+
+#endif /* DE9IM_PREPARED_H */

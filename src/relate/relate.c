@@ -1,0 +1,267 @@
+/*
+ * relate.c
+ *	  Gathers the matrix of two shapes from evidence, the cheapest first.
+ *
+ * Along a line or a ring, the cell that it lies in changes only where it meets
+ * something.  So the whole matrix can be seen from those meetings, the points
+ * and line ends, and one vertex of each ring.  What lies outside the other
+ * shape's box is known from the boxes alone.
+ */
+#include "relate/relate.h"
+
+#include "relate/relate_state.h"
+#include "relate/point_locator.h"
+
+#define ROW_B                                                                 \
+	(MATRIX_OF(CELL_BI, 2) | MATRIX_OF(CELL_BB, 2) | MATRIX_OF(CELL_BE, 2))
+
+/* What is outside a shape that covers no ring of the second, an area. */
+#define ROW_E_OF_AREA                                                         \
+	(MATRIX_OF(CELL_EI, 2) | MATRIX_OF(CELL_EB, 1) | MATRIX_OF(CELL_EE, 2))
+
+/* Rows that hold each region's own dimension, which no cell can exceed. */
+static Matrix
+row_limits(const Prepared *shape, BoundaryRule rule)
+{
+	const Matrix each_column = 0111;
+	const int boundary = shape->dimension == 2						   ? 1
+						 : box_is_empty(prepared_end_box(shape, rule)) ? -1
+																	   : 0;
+
+	return each_column * (MATRIX_OF(CELL_II, shape->dimension) |
+						  MATRIX_OF(CELL_BI, boundary) |
+						  MATRIX_OF(CELL_EI, 2));
+}
+
+/* What the other shape is too small, or too thin, to cover. */
+static Matrix
+uncovered(const Prepared *shape, const Prepared *other, BoundaryRule rule)
+{
+	Matrix evidence = 0;
+
+	if (shape->dimension > other->dimension)
+		evidence |= MATRIX_OF(CELL_IE, shape->dimension);
+	if (shape->dimension == 2)
+	{
+		if (other->dimension < 1 || !box_covers(other->box, shape->area_box))
+			evidence |= MATRIX_OF(CELL_IE, 2) | MATRIX_OF(CELL_BE, 1);
+		if (!shape->needs_union)
+			return evidence;
+	}
+
+	/* If its own area hides any of these, that area is uncovered too. */
+	if (!box_covers(other->box, shape->line_box))
+		evidence |= MATRIX_OF(CELL_IE, 1);
+	if (!box_covers(other->box, shape->point_box))
+		evidence |= MATRIX_OF(CELL_IE, 0);
+	if (!box_covers(other->box, prepared_end_box(shape, rule)))
+		evidence |= MATRIX_OF(CELL_BE, 0);
+	return evidence;
+}
+
+/*
+ * Learns from a vertex of one shape: its mark, or NULL for a vertex of a ring.
+ * Away from all segments of the other shape, one probe tells everything.
+ */
+static void
+inquire_at(RelateState *state, int own, Vertex vertex,
+		   const PointOrEndpoint *mark)
+{
+	Prepared *other = state->shapes[1 - own];
+	const PointLocation probe = locate_vertex(state->host, other, vertex);
+	const Region around = probe.depth != 0 ? INTERIOR : EXTERIOR;
+	Matrix evidence;
+
+	if (probe.on_segment || state->shapes[own]->needs_union ||
+		(other->point_count > 0 && prepared_point_at(other, vertex) != NULL))
+	{
+		relate_state_visit_vertex(state, vertex);
+		return;
+	}
+
+	if (mark == NULL)
+		evidence = MATRIX_OF(CELL_OF(INTERIOR, around), 2) |
+				   MATRIX_OF(CELL_OF(BOUNDARY, around), 1) |
+				   MATRIX_OF(CELL_OF(EXTERIOR, around), 2);
+	else
+	{
+		evidence = MATRIX_OF(CELL_OF(INTERIOR, around), mark->ends > 0);
+		if (ends_are_boundary(mark->ends, state->rule))
+			evidence |= MATRIX_OF(CELL_OF(BOUNDARY, around), 0);
+	}
+	relate_state_learn(state, seen_from(own, evidence));
+}
+
+static void
+inquire_at_marks(RelateState *state, int own)
+{
+	const Prepared *shape = state->shapes[own];
+	const Box window = state->shapes[1 - own]->box;
+	const PointOrEndpoint *end = shape->points + shape->point_count;
+
+	for (const PointOrEndpoint *mark =
+			 prepared_points_from(shape, window.xmin);
+		 mark < end && mark->at.x <= window.xmax && state->wanted != 0; mark++)
+	{
+		state->host->poll(state->host);
+		if (box_covers_vertex(window, mark->at))
+			inquire_at(state, own, mark->at, mark);
+	}
+}
+
+/* A ring that leaves the other's box, and meets nothing, is known already. */
+static void
+inquire_at_rings(RelateState *state, int own)
+{
+	const Prepared *shape = state->shapes[own];
+	const Box window = state->shapes[1 - own]->box;
+	BoxSearch search;
+	uint32_t item;
+
+	if (shape->chain_count == 1 && !box_covers(window, shape->area_box))
+		return;
+	boxtree_search(&shape->tree, window, &search);
+	while (state->wanted != 0 && boxtree_next(&search, &item))
+	{
+		const Run *run = &shape->runs[item];
+		const Chain *chain = &shape->chains[run->chain];
+
+		if (run->vertices == chain->vertices && chain->winding != 0 &&
+			box_covers(window, chain->box) &&
+			box_covers_vertex(shape->box, chain->vertices[0]))
+		{
+			state->host->poll(state->host);
+			inquire_at(state, own, chain->vertices[0], NULL);
+		}
+	}
+}
+
+/* The boundary of lines is all marks, so meetings add nothing to it. */
+static bool
+meetings_matter(const RelateState *state)
+{
+	Matrix wanted = state->wanted;
+
+	for (int i = 0; i < 2; i++)
+	{
+		if (state->shapes[i]->dimension < 1)
+			return false;
+		if (state->shapes[i]->dimension == 1)
+			wanted &= ~seen_from(i, ROW_B);
+	}
+	return wanted != 0;
+}
+
+static void
+gather_evidence(RelateState *state)
+{
+	for (int i = 0; i < 2; i++)
+	{
+		if (state->shapes[i]->point_count > 0)
+			inquire_at_marks(state, i);
+	}
+	for (int i = 0; i < 2; i++)
+	{
+		if (state->shapes[i]->dimension == 2 && meetings_matter(state))
+			inquire_at_rings(state, i);
+	}
+	if (meetings_matter(state))
+		relate_at_intersections(state);
+}
+
+static bool
+is_point_and_area(const Prepared *point, const Prepared *area)
+{
+	return point->dimension == 0 && point->point_count == 1 &&
+		   area->dimension == 2 && !area->needs_union;
+}
+
+/* The commonest question of all needs no inquiry. */
+static inline Matrix
+relate_point_and_area(Host *host, const Prepared *point, Prepared *area)
+{
+	const PointLocation probe = locate_vertex(host, area, point->points[0].at);
+	const Region region = probe.on_segment	 ? BOUNDARY
+						  : probe.depth != 0 ? INTERIOR
+											 : EXTERIOR;
+
+	return MATRIX_OF(CELL_OF(INTERIOR, region), 0) | ROW_E_OF_AREA;
+}
+
+/* The matrix of a shape that no ring of the area comes near; otherwise 0. */
+static inline Matrix
+relate_clear_of_rings(Host *host, const Prepared *shape, Prepared *area,
+					  BoundaryRule rule)
+{
+	const Matrix column_i = MATRIX_OF(CELL_II, 2) | MATRIX_OF(CELL_BI, 2);
+	const Matrix column_e = MATRIX_OF(CELL_IE, 2) | MATRIX_OF(CELL_BE, 2);
+	int depth;
+
+	if (shape->needs_union || area->needs_union || shape->dimension < 0 ||
+		!box_covers(area->area_box, shape->box) ||
+		!locate_box(host, area, shape->box, &depth))
+		return 0;
+	return (row_limits(shape, rule) & (depth != 0 ? column_i : column_e)) |
+		   ROW_E_OF_AREA;
+}
+
+/* The matrix is complete only in the bits that the relation depends on. */
+static Matrix
+inquire(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+		const PatternSet *relation)
+{
+	RelateState state;
+
+	state.known = MATRIX_OF(CELL_EE, 2) | uncovered(a, b, rule) |
+				  matrix_transpose(uncovered(b, a, rule));
+	if (!box_intersects(a->box, b->box))
+		return state.known;
+
+	state.host = host;
+	state.shapes[0] = a;
+	state.shapes[1] = b;
+	state.rule = rule;
+	state.relation = relation;
+	state.possible =
+		row_limits(a, rule) & matrix_transpose(row_limits(b, rule));
+	state.slots_used = 0;
+	relate_state_update_wanted(&state);
+	if (state.wanted != 0)
+	{
+		edge_star_start(&state.star, host);
+		gather_evidence(&state);
+		edge_star_free(&state.star);
+	}
+	return state.known;
+}
+
+static inline Matrix
+relate(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+	   const PatternSet *relation)
+{
+	Matrix matrix;
+
+	if (is_point_and_area(a, b))
+		return relate_point_and_area(host, a, b);
+	if (is_point_and_area(b, a))
+		return matrix_transpose(relate_point_and_area(host, b, a));
+
+	matrix = relate_clear_of_rings(host, a, b, rule);
+	if (matrix == 0)
+		matrix = matrix_transpose(relate_clear_of_rings(host, b, a, rule));
+	return matrix != 0 ? matrix : inquire(host, a, b, rule, relation);
+}
+
+Matrix
+relate_matrix(Host *host, Prepared *a, Prepared *b, BoundaryRule rule)
+{
+	return relate(host, a, b, rule, NULL);
+}
+
+bool
+relate_holds(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+			 const PatternSet *relation)
+{
+	return relation_evaluate(relation, relate(host, a, b, rule, relation),
+							 a->dimension, b->dimension);
+}

@@ -1,0 +1,69 @@
+/*
+ * relate_state.h
+ *	  The state of one call of relate: what is known, and what is still wanted.
+ */
+#ifndef DE9IM_RELATE_STATE_H
+#define DE9IM_RELATE_STATE_H
+
+#include "relate/edge_star.h"
+#include "matrix/relation.h"
+
+#define VISITED_SLOTS 64
+
+typedef struct Visit
+{
+	Vertex at;
+	Matrix evidence;
+} Visit;
+
+typedef struct RelateState
+{
+	Host *host;
+	Prepared *shapes[2];
+	BoundaryRule rule;
+	const PatternSet *relation; /* NULL if the whole matrix is wanted */
+
+	Matrix possible; /* the most that shapes of these dimensions allow */
+	Matrix known;	 /* only grows */
+	Matrix wanted;	 /* bits not known that could change the answer */
+
+	/* Recent visits, since a busy vertex is met by many pairs of segments. */
+	uint64_t slots_used;
+	Visit visited[VISITED_SLOTS];
+	EdgeStar star;
+} RelateState;
+
+/* Evidence is written with one's own shape first, and turned for shape 1. */
+static inline Matrix
+seen_from(int shape, Matrix evidence)
+{
+	return shape == 0 ? evidence : matrix_transpose(evidence);
+}
+
+extern void relate_state_update_wanted(RelateState *state);
+
+static inline void
+relate_state_learn(RelateState *state, Matrix evidence)
+{
+	if (evidence & state->wanted)
+	{
+		state->known |= evidence & state->possible;
+		relate_state_update_wanted(state);
+	}
+}
+
+/* Returns all that can be seen at and around the site. */
+extern Matrix relate_state_look(RelateState *state, const ExactPoint *site);
+
+static inline void
+relate_state_visit_vertex(RelateState *state, Vertex vertex)
+{
+	const ExactPoint site = exact_point_of_vertex(vertex);
+
+	relate_state_learn(state, relate_state_look(state, &site));
+}
+
+/* Learns from the places where segments meet; in meetings.c. */
+extern void relate_at_intersections(RelateState *state);
+
+#endif /* DE9IM_RELATE_STATE_H */

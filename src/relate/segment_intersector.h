@@ -1,0 +1,31 @@
+/*
+ * segment_intersector.h
+ *	  Finds the pairs of segments that meet.
+ */
+#ifndef DE9IM_SEGMENT_INTERSECTOR_H
+#define DE9IM_SEGMENT_INTERSECTOR_H
+
+#include "relate/orientation.h"
+#include "relate/prepared.h"
+
+typedef struct SegmentIntersector
+{
+	/* Returns false to end the walk. */
+	bool (*visit)(void *context, Segment a, Segment b, Intersection meeting);
+
+	/* May be NULL.  Returns true to pass over a run of the walked shape. */
+	bool (*skip)(void *context, const Run *run);
+	void *context;
+} SegmentIntersector;
+
+/*
+ * Walks a's runs that meet the window, in order, and visits each of their
+ * segments with each of b's that it meets.  If b is NULL, visits each pair of
+ * a's own segments once; a pair is sure to be found only if it meets inside
+ * the window.
+ */
+extern void find_intersections(Host *host, const Prepared *a,
+							   const Prepared *b, Box window,
+							   const SegmentIntersector *visitor);
+
+#endif /* DE9IM_SEGMENT_INTERSECTOR_H */

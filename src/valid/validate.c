@@ -1,0 +1,264 @@
+/*
+ * validate.c
+ *	  Finds what makes a shape invalid under the OGC's rules, and where.
+ *
+ * The checks go from each ring's vertices, to the places where rings meet, to
+ * the way that they nest.  A polygon or multipolygon whose rings are tangled
+ * has no inside or outside, so it is spared the last.
+ */
+#include "valid/validate.h"
+
+#include "relate/segment_intersector.h"
+#include "relate/edge_star.h"
+#include "valid/validation.h"
+
+const char *
+validity_fault_reason(ValidityFaultKind kind)
+{
+	static const char *const reasons[] = {
+		[INVALID_UNSUPPORTED_TYPE] = "curves and surfaces are not supported",
+		[INVALID_NOT_FINITE] = "coordinate is not finite",
+		[INVALID_UNCLOSED_RING] = "ring is not closed",
+		[INVALID_SHORT_LINE] = "line has too few distinct points",
+		[INVALID_SHORT_RING] = "ring has too few distinct points",
+		[INVALID_RING_CROSSES_ITSELF] = "ring crosses itself",
+		[INVALID_RING_TOUCHES_ITSELF] = "ring touches itself",
+		[INVALID_RING_RETRACES_ITSELF] = "ring runs back over itself",
+		[INVALID_RINGS_CROSS] = "rings cross",
+		[INVALID_RINGS_SHARE_EDGE] = "rings share an edge",
+		[INVALID_HOLE_OUTSIDE_SHELL] = "hole is outside its shell",
+		[INVALID_NESTED_HOLES] = "hole is inside another hole",
+		[INVALID_NESTED_SHELLS] = "part is inside another part",
+		[INVALID_DISCONNECTED_INTERIOR] = "holes cut the interior apart"};
+
+	return reasons[kind];
+}
+
+/* Counts vertices that differ from the one before, but no more than enough. */
+static size_t
+count_distinct(const Shape *shape, const double *ordinates, size_t count,
+			   size_t enough)
+{
+	size_t distinct = 1;
+
+	for (size_t i = 1; i < count && distinct < enough; i++)
+		distinct += !vertex_equal(shape_vertex(shape, ordinates, i - 1),
+								  shape_vertex(shape, ordinates, i));
+	return distinct;
+}
+
+static void
+check_ring_vertices(Validation *validation, const Shape *shape,
+					const Element *polygon)
+{
+	const double *ordinates = polygon->ordinates;
+
+	for (uint32_t ring = 0; ring < polygon->count; ring++)
+	{
+		const size_t count = polygon->ring_sizes[ring];
+		Vertex first;
+		bool closed;
+
+		host_poll_at(validation->host, ring);
+		if (count == 0)
+			continue;
+		first = shape_vertex(shape, ordinates, 0);
+		closed =
+			vertex_equal(first, shape_vertex(shape, ordinates, count - 1));
+		if (!closed)
+			report_fault(validation, INVALID_UNCLOSED_RING, first);
+		if (count_distinct(shape, ordinates, count, 4) + !closed < 4)
+			report_fault(validation, INVALID_SHORT_RING, first);
+		if (polygon->ring_sizes[0] == 0)
+			report_fault(validation, INVALID_HOLE_OUTSIDE_SHELL, first);
+		ordinates += count * (size_t) shape->stride;
+	}
+}
+
+static void
+check_vertices(Validation *validation, const Shape *shape)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+
+	for (size_t step = 0; shape_next(&cursor, &element); step++)
+	{
+		host_poll_at(validation->host, step);
+		if (element.type == SHAPE_POLYGON)
+			check_ring_vertices(validation, shape, &element);
+		else if (element.type == SHAPE_LINESTRING && element.count > 0 &&
+				 count_distinct(shape, element.ordinates, element.count, 2) <
+					 2)
+			report_fault(validation, INVALID_SHORT_LINE,
+						 shape_vertex(shape, element.ordinates, 0));
+	}
+}
+
+static bool
+are_consecutive(Segment a, Segment b)
+{
+	const ptrdiff_t gap = a.ends < b.ends ? b.ends - a.ends : a.ends - b.ends;
+
+	return gap == 1 || gap == (ptrdiff_t) a.chain->segments - 1;
+}
+
+static void
+report_tangle(Validation *validation, const Chain *ring,
+			  ValidityFaultKind kind, Vertex place)
+{
+	if (validation->tangled.count == 0 ||
+		validation->tangled.items[validation->tangled.count - 1] !=
+			ring->member)
+		*ARRAY_PUSH(validation->host, validation->tangled) = ring->member;
+	report_fault(validation, kind, place);
+}
+
+/* Neither segment ends at the vertex, so each passage counts once. */
+static void
+check_touch(Validation *validation, Segment a, Segment b, Vertex vertex)
+{
+	const Matrix both_sides = MATRIX_OF(CELL_BI, 1) | MATRIX_OF(CELL_BE, 1);
+	const bool same_ring = a.chain == b.chain;
+	EdgeStar star;
+
+	edge_star_start(&star, validation->host);
+	edge_star_examine_pair(&star, (Segment[]){a, b}, vertex);
+
+	/* A shared stretch is reported as such. */
+	if (matrix_cell(star.evidence, CELL_BB) == 1)
+		return;
+	if ((star.evidence & both_sides) == both_sides)
+		report_tangle(validation, a.chain,
+					  same_ring ? INVALID_RING_CROSSES_ITSELF
+								: INVALID_RINGS_CROSS,
+					  vertex);
+	else if (same_ring)
+		report_tangle(validation, a.chain, INVALID_RING_TOUCHES_ITSELF,
+					  vertex);
+	else if (a.chain->element == b.chain->element)
+	{
+		*ARRAY_PUSH(validation->host, validation->touches) =
+			(Touch){vertex, a.chain};
+		*ARRAY_PUSH(validation->host, validation->touches) =
+			(Touch){vertex, b.chain};
+	}
+}
+
+/* A stretch of many segments is reported once, not at each. */
+static void
+report_stretch(Validation *validation, Segment a, Segment b,
+			   const Vertex common[2])
+{
+	SharedEdge *last = &validation->last_stretch;
+	bool continues = false;
+
+	for (int i = 0; i < 4 && last->member == a.chain->member; i++)
+		continues |= vertex_equal(common[i / 2], last->ends[i % 2]);
+	if (!continues)
+		report_tangle(validation, a.chain,
+					  a.chain == b.chain ? INVALID_RING_RETRACES_ITSELF
+										 : INVALID_RINGS_SHARE_EDGE,
+					  common[0]);
+	*last = (SharedEdge){a.chain->member, {common[0], common[1]}};
+}
+
+static bool
+check_meeting(void *context, Segment a, Segment b, Intersection meeting)
+{
+	Validation *validation = context;
+	const bool same_ring = a.chain == b.chain;
+	Vertex common[2];
+
+	if (a.chain->member != b.chain->member || !is_proper_ring(a.chain) ||
+		!is_proper_ring(b.chain))
+		return true;
+
+	/* The usual case: one segment ends where the next begins, and no more. */
+	if (same_ring && are_consecutive(a, b) &&
+		(meeting == (INTERSECT_A_END | INTERSECT_B_START) ||
+		 meeting == (INTERSECT_A_START | INTERSECT_B_END)))
+		return true;
+
+	if (meeting == INTERSECT_CROSSING)
+		report_tangle(validation, a.chain,
+					  same_ring ? INVALID_RING_CROSSES_ITSELF
+								: INVALID_RINGS_CROSS,
+					  exact_point_of_crossing(a.ends, b.ends).rounded);
+	else
+	{
+		segments_common(a.ends, b.ends, meeting, common);
+		if (!vertex_equal(common[0], common[1]))
+			report_stretch(validation, a, b, common);
+		else if (!(meeting & (INTERSECT_A_END | INTERSECT_B_END)))
+			check_touch(validation, a, b, common[0]);
+	}
+	return validation->defects.count < validation->limit;
+}
+
+static int
+compare_defects(const void *a, const void *b, void *context)
+{
+	const ValidityFault *first = a;
+	const ValidityFault *second = b;
+
+	return first->kind != second->kind
+			   ? (int) first->kind - (int) second->kind
+			   : vertex_compare(first->place, second->place);
+}
+
+static void
+drop_repeats(Host *host, ValidityFaultList *defects)
+{
+	size_t kept = 0;
+
+	ARRAY_SORT(host, *defects, compare_defects, NULL);
+	for (size_t i = 0; i < defects->count; i++)
+	{
+		if (kept == 0 || compare_defects(&defects->items[kept - 1],
+										 &defects->items[i], NULL) != 0)
+			defects->items[kept++] = defects->items[i];
+	}
+	defects->count = kept;
+}
+
+static void
+check_rings(Validation *validation)
+{
+	const SegmentIntersector visitor = {check_meeting, NULL, validation};
+	const Box everywhere = {-DBL_MAX, -DBL_MAX, DBL_MAX, DBL_MAX};
+
+	find_intersections(validation->host, validation->shape, NULL, everywhere,
+					   &visitor);
+	if (validation->shape->chain_count > 1 &&
+		validation->defects.count < validation->limit)
+		check_nesting(validation);
+	host_release(validation->host, validation->tangled.items);
+	host_release(validation->host, validation->touches.items);
+}
+
+ValidityFaultList
+validate_shape(Host *host, const Shape *shape, Prepared *prepared,
+			   size_t limit)
+{
+	Validation validation = {.host = host, .shape = prepared, .limit = limit};
+	ShapeFault obstacle;
+
+	if (prepared == NULL)
+		validation.shape = prepare_shape(host, shape, &obstacle);
+	if (validation.shape == NULL)
+	{
+		*ARRAY_PUSH(host, validation.defects) =
+			(ValidityFault){.kind = obstacle.kind == SHAPE_FAULT_TYPE
+										? INVALID_UNSUPPORTED_TYPE
+										: INVALID_NOT_FINITE};
+		return validation.defects;
+	}
+
+	check_vertices(&validation, shape);
+	if (validation.shape->dimension == 2 && validation.defects.count < limit)
+		check_rings(&validation);
+	if (prepared == NULL)
+		prepared_free(validation.shape);
+	drop_repeats(host, &validation.defects);
+	return validation.defects;
+}

@@ -1,0 +1,48 @@
+/*
+ * validate.h
+ *	  Finds what makes a shape invalid under the OGC's rules, and where.
+ */
+#ifndef DE9IM_VALIDATE_H
+#define DE9IM_VALIDATE_H
+
+#include "relate/prepared.h"
+
+typedef enum ValidityFaultKind
+{
+	INVALID_UNSUPPORTED_TYPE,
+	INVALID_NOT_FINITE,
+	INVALID_UNCLOSED_RING,
+	INVALID_SHORT_LINE,
+	INVALID_SHORT_RING,
+	INVALID_RING_CROSSES_ITSELF,
+	INVALID_RING_TOUCHES_ITSELF,
+	INVALID_RING_RETRACES_ITSELF,
+	INVALID_RINGS_CROSS,
+	INVALID_RINGS_SHARE_EDGE,
+	INVALID_HOLE_OUTSIDE_SHELL,
+	INVALID_NESTED_HOLES,
+	INVALID_NESTED_SHELLS,
+	INVALID_DISCONNECTED_INTERIOR
+} ValidityFaultKind;
+
+typedef struct ValidityFault
+{
+	ValidityFaultKind kind;
+	bool has_place;
+	Vertex place;
+} ValidityFault;
+
+typedef ARRAY(ValidityFault) ValidityFaultList;
+
+/* A phrase in lower case, such as "ring is not closed". */
+extern const char *validity_fault_reason(ValidityFaultKind kind);
+
+/*
+ * Lists the shape's defects, and stops looking once it has found limit.  The
+ * caller releases the items.  prepared is the shape's, or NULL to have it
+ * prepared here.
+ */
+extern ValidityFaultList validate_shape(Host *host, const Shape *shape,
+										Prepared *prepared, size_t limit);
+
+#endif /* DE9IM_VALIDATE_H */
