@@ -8,7 +8,7 @@
 #include "fmgr.h"
 #include "utils/tuplestore.h"
 
-#include "check/rules/rule.h"
+#include "check/rules/rule_name.h"
 #include "check/layer/source.h"
 
 typedef struct CheckArguments

@@ -11,20 +11,6 @@
 #include "check/layer/inspect.h"
 #include "check/rules/pass.h"
 
-static void (*const forms[])(Pass *pass) = {
-	[FORM_FORBID] = check_forbidden_pairs,
-	[FORM_SOME] = check_partners,
-	[FORM_ONE] = check_partners,
-	[FORM_UNION] = check_union,
-	[FORM_NO_GAPS] = check_gaps,
-	[FORM_NO_DANGLES] = check_nodes,
-	[FORM_NO_PSEUDO_NODES] = check_nodes,
-	[FORM_NO_SELF_OVERLAP] = check_tangles,
-	[FORM_NO_SELF_INTERSECTION] = check_tangles,
-	[FORM_SINGLE_PART] = check_single_part,
-	[FORM_LARGE_ENOUGH] = check_large_enough,
-};
-
 /* One call.  With a single layer, both sides are that one. */
 typedef struct Job
 {
@@ -33,14 +19,14 @@ typedef struct Job
 	Layer *sides[2];
 	int side_count;
 	int32 srid;
-	FaultList findings;
+	FaultList faults;
 } Job;
 
 /* Otherwise each row would be at fault with itself, and each pair twice. */
 static bool
 forbids_pairs_in_one_layer(const Check *check)
 {
-	return check->family.variants[0].form == FORM_FORBID &&
+	return check->family.variants[0].check == check_forbidden_pairs &&
 		   check->layer.relation == check->other.relation &&
 		   strcmp(check->layer.geometry, check->other.geometry) == 0 &&
 		   strcmp(check->layer.key, check->other.key) == 0;
@@ -96,7 +82,7 @@ leave_out(Job *job, int side, Row *row, const char *complaint,
 		.message =
 			psprintf("%s %s", row_name(job->sides[side], row), complaint)};
 
-	fault_list_add(&job->findings, &fault);
+	fault_list_add(&job->faults, &fault);
 	row->state = ROW_LEFT_OUT;
 }
 
@@ -231,48 +217,6 @@ sift_rows(Job *job)
 	MemoryContextSwitchTo(caller);
 }
 
-static Rule
-converse_rule(Rule rule)
-{
-	Rule converse = rule;
-
-	converse.dimensions = rule.other_dimensions;
-	converse.other_dimensions = rule.dimensions;
-	converse.verb = rule.converse_verb;
-	return converse;
-}
-
-static void
-run_pass(Job *job, Rule rule, bool reversed)
-{
-	MemoryContext caller = CurrentMemoryContext;
-	Pass pass = {.rule = reversed ? converse_rule(rule) : rule,
-				 .layer = job->sides[reversed],
-				 .other = job->sides[!reversed],
-				 .reversed = reversed,
-				 .boundary = rule.by_ends ? BOUNDARY_ENDPOINT : BOUNDARY_MOD2,
-				 .tolerance = job->check.tolerance,
-				 .srid = job->srid,
-				 .findings = &job->findings,
-				 .context = AllocSetContextCreate(caller, "de9im pass",
-												  ALLOCSET_DEFAULT_SIZES),
-				 .host = progress_host(job->progress)};
-
-	if (rule.other_dimensions == 0)
-		pass.rule.other_dimensions = rule.dimensions;
-	if (rule.relation != NULL)
-		span_get_relation(span_of(rule.relation), &pass.relation);
-	layer_show(pass.layer, rule.aspect);
-	layer_show(pass.other, rule.other_aspect);
-
-	progress_stage(job->progress, "checking", pass.layer->name,
-				   pass.layer->sound.tree.count);
-	MemoryContextSwitchTo(pass.context);
-	forms[rule.form](&pass);
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(pass.context);
-}
-
 static void
 run_rules(Job *job)
 {
@@ -281,11 +225,12 @@ run_rules(Job *job)
 	for (int side = 0; side < job->side_count; side++)
 		layer_index(job->sides[side]);
 	for (int i = 0; i < family->count; i++)
-	{
-		run_pass(job, family->variants[i], false);
-		if (family->variants[i].converse_verb != NULL)
-			run_pass(job, family->variants[i], true);
-	}
+		pass_run((Pass){.rule = family->variants[i],
+						.layer = job->sides[0],
+						.other = job->sides[1],
+						.tolerance = job->check.tolerance,
+						.srid = job->srid,
+						.faults = &job->faults});
 }
 
 void
@@ -297,14 +242,14 @@ check_execute(const Check *check, Tuplestorestate *store, TupleDesc columns)
 	SPI_connect();
 	job.progress = progress_start(check->family.name);
 	read_layers(&job);
-	job.findings = fault_list_start(job.sides[0], job.sides[1]);
+	job.faults = fault_list_start(job.sides[0], job.sides[1]);
 
 	/* For the rule on validity, the bad rows are all that there is. */
 	sift_rows(&job);
-	if (check->family.variants[0].form != FORM_VALID)
+	if (check->family.variants[0].check != NULL)
 		run_rules(&job);
 
-	fault_list_deliver(&job.findings, store, columns);
+	fault_list_deliver(&job.faults, store, columns);
 	for (int side = 0; side < job.side_count; side++)
 		layer_close(job.sides[side]);
 	SPI_finish();

@@ -125,7 +125,7 @@ de9im_neighbours(PG_FUNCTION_ARGS)
 
 	findings = fault_list_start(layer, layer);
 	pass.layer = pass.other = layer;
-	pass.findings = &findings;
+	pass.faults = &findings;
 	pass.context = CurrentMemoryContext;
 	pass.host = progress_host(progress);
 	progress_stage(progress, "relating", layer->name, layer->sound.tree.count);

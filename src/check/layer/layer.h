@@ -11,7 +11,7 @@
 #include "utils/sortsupport.h"
 
 #include "check/layer/progress.h"
-#include "check/rules/rule.h"
+#include "check/layer/aspect.h"
 #include "check/layer/scan.h"
 #include "check/layer/store.h"
 

@@ -21,6 +21,9 @@ enum
 	COLUMN_LOCATION,
 	COLUMN_REACH,
 	COLUMN_MESSAGE,
+	COLUMN_NEAREST_ID,
+	COLUMN_NEAREST_DISTANCE,
+	COLUMN_FULL_LOCATION,
 	COLUMN_X,
 	COLUMN_Y,
 	COLUMN_COUNT
@@ -39,6 +42,9 @@ fault_list_start(Layer *layer, Layer *other)
 									 [COLUMN_LOCATION] = BYTEAOID,
 									 [COLUMN_REACH] = FLOAT8OID,
 									 [COLUMN_MESSAGE] = TEXTOID,
+									 [COLUMN_NEAREST_ID] = TEXTOID,
+									 [COLUMN_NEAREST_DISTANCE] = FLOAT8OID,
+									 [COLUMN_FULL_LOCATION] = BYTEAOID,
 									 [COLUMN_X] = FLOAT8OID,
 									 [COLUMN_Y] = FLOAT8OID};
 	Oid collations[lengthof(sort_columns)] = {layer->scan->key_type.collation,
@@ -76,35 +82,43 @@ static void
 set_location(TupleTableSlot *slot, StoredShape location)
 {
 	const Shape shape = stored_shape_view(location);
-	ShapeFault obstacle;
+	ShapeFault ignored;
 	Box box;
 
-	shape_measure(&shape, &box, &obstacle);
+	shape_measure(&shape, &box, &ignored);
 	set_column(slot, COLUMN_LOCATION, stored_shape_get_datum(location));
 	set_column(slot, COLUMN_X, Float8GetDatum(box.xmin));
 	set_column(slot, COLUMN_Y, Float8GetDatum(box.ymin));
 }
 
 void
-fault_list_add(FaultList *findings, const Fault *finding)
+fault_list_add(FaultList *faults, const Fault *fault)
 {
-	TupleTableSlot *slot = ExecClearTuple(findings->slot);
+	TupleTableSlot *slot = ExecClearTuple(faults->slot);
 
 	memset(slot->tts_isnull, true, COLUMN_COUNT * sizeof(bool));
-	if (!row_key(finding->row).isnull)
-		set_column(slot, COLUMN_ID, finding->row->key);
-	if (!row_key(finding->other_row).isnull)
-		set_column(slot, COLUMN_OTHER_ID, finding->other_row->key);
-	if (finding->matrix != NO_MATRIX)
-		set_column(slot, COLUMN_MATRIX, UInt32GetDatum(finding->matrix));
-	if (finding->location.bytes != NULL)
-		set_location(slot, finding->location);
-	if (finding->has_reach)
-		set_column(slot, COLUMN_REACH, Float8GetDatum(finding->reach));
-	if (finding->message != NULL)
-		set_column(slot, COLUMN_MESSAGE,
-				   CStringGetTextDatum(finding->message));
-	tuplesort_puttupleslot(findings->sort, ExecStoreVirtualTuple(slot));
+	if (!row_key(fault->row).isnull)
+		set_column(slot, COLUMN_ID, fault->row->key);
+	if (!row_key(fault->other_row).isnull)
+		set_column(slot, COLUMN_OTHER_ID, fault->other_row->key);
+	if (fault->matrix != NO_MATRIX)
+		set_column(slot, COLUMN_MATRIX, UInt32GetDatum(fault->matrix));
+	if (fault->location.bytes != NULL)
+		set_location(slot, fault->location);
+	if (fault->has_reach)
+		set_column(slot, COLUMN_REACH, Float8GetDatum(fault->reach));
+	if (fault->message != NULL)
+		set_column(slot, COLUMN_MESSAGE, CStringGetTextDatum(fault->message));
+	if (fault->nearest_id != NULL)
+		set_column(slot, COLUMN_NEAREST_ID,
+				   CStringGetTextDatum(fault->nearest_id));
+	if (fault->has_nearest)
+		set_column(slot, COLUMN_NEAREST_DISTANCE,
+				   Float8GetDatum(fault->nearest_distance));
+	if (fault->full_location.bytes != NULL)
+		set_column(slot, COLUMN_FULL_LOCATION,
+				   stored_shape_get_datum(fault->full_location));
+	tuplesort_puttupleslot(faults->sort, ExecStoreVirtualTuple(slot));
 }
 
 static void
@@ -118,22 +132,22 @@ spell_key(TupleTableSlot *slot, int column, Layer *layer)
 }
 
 void
-fault_list_deliver(FaultList *findings, Tuplestorestate *store,
+fault_list_deliver(FaultList *faults, Tuplestorestate *store,
 				   TupleDesc columns)
 {
 	MemoryContext caller = CurrentMemoryContext;
-	Progress *progress = findings->layer->progress;
-	TupleTableSlot *slot = findings->slot;
+	Progress *progress = faults->layer->progress;
+	TupleTableSlot *slot = faults->slot;
 
-	progress_stage(progress, "listing the results for", findings->layer->name,
+	progress_stage(progress, "listing the results for", faults->layer->name,
 				   0);
-	tuplesort_performsort(findings->sort);
-	while (tuplesort_gettupleslot(findings->sort, true, false, slot, NULL))
+	tuplesort_performsort(faults->sort);
+	while (tuplesort_gettupleslot(faults->sort, true, false, slot, NULL))
 	{
 		progress_step(progress);
 		slot_getallattrs(slot);
-		spell_key(slot, COLUMN_ID, findings->layer);
-		spell_key(slot, COLUMN_OTHER_ID, findings->other);
+		spell_key(slot, COLUMN_ID, faults->layer);
+		spell_key(slot, COLUMN_OTHER_ID, faults->other);
 		if (!slot->tts_isnull[COLUMN_MATRIX])
 			set_column(slot, COLUMN_MATRIX,
 					   matrix_get_datum(
@@ -143,5 +157,5 @@ fault_list_deliver(FaultList *findings, Tuplestorestate *store,
 	}
 	MemoryContextSwitchTo(caller);
 	ExecDropSingleTupleTableSlot(slot);
-	tuplesort_end(findings->sort);
+	tuplesort_end(faults->sort);
 }

@@ -24,6 +24,17 @@ typedef struct Fault
 	bool has_reach;
 	double reach;
 	const char *message;
+
+	/* What a row with no partner, or a dangle, just misses. */
+	const char *nearest_id;
+	bool has_nearest;
+	double nearest_distance;
+
+	/*
+	 * The location before it was trimmed or repaired, if it was.  Exceptions
+	 * from version 1.0 hold a hash of this one.
+	 */
+	StoredShape full_location;
 } Fault;
 
 typedef struct FaultList
@@ -35,10 +46,13 @@ typedef struct FaultList
 } FaultList;
 
 extern FaultList fault_list_start(Layer *layer, Layer *other);
-extern void fault_list_add(FaultList *findings, const Fault *finding);
+extern void fault_list_add(FaultList *faults, const Fault *fault);
 
-/* Fills as many of a fault row's columns as the result has. */
-extern void fault_list_deliver(FaultList *findings, Tuplestorestate *store,
+/*
+ * Fills as many columns as the result has: those of de9im_check, and then
+ * nearest_id, nearest_distance and full_location.
+ */
+extern void fault_list_deliver(FaultList *faults, Tuplestorestate *store,
 							   TupleDesc columns);
 
 #endif /* DE9IM_FAULT_LIST_H */

@@ -116,41 +116,6 @@ report_pair(Pass *pass, const CachedShape *first, const CachedShape *second)
 	pass_report(pass, fault);
 }
 
-static bool
-has_converse(const PatternSet *relation, Pattern pattern, int a, int b)
-{
-	for (int i = 0; i < relation->count; i++)
-	{
-		const Clause *clause = &relation->clauses[i];
-
-		if (clause->pattern.needed == matrix_transpose(pattern.needed) &&
-			clause->pattern.banned == matrix_transpose(pattern.banned) &&
-			(clause->pairs & DIMENSION_PAIR(b, a)))
-			return true;
-	}
-	return false;
-}
-
-static bool
-is_symmetric(const PatternSet *relation)
-{
-	for (int i = 0; i < relation->count; i++)
-	{
-		const Clause *clause = &relation->clauses[i];
-
-		for (int a = 0; a <= 2; a++)
-		{
-			for (int b = 0; b <= 2; b++)
-			{
-				if ((clause->pairs & DIMENSION_PAIR(a, b)) &&
-					!has_converse(relation, clause->pattern, a, b))
-					return false;
-			}
-		}
-	}
-	return true;
-}
-
 /* Within one layer a pair has no order, but is reported in one that fits. */
 static void
 check_unordered_pair(Pass *pass, const CachedShape *a, const CachedShape *b,
@@ -170,7 +135,7 @@ void
 check_forbidden_pairs(Pass *pass)
 {
 	const bool anywhere = relation_admits_disjoint(&pass->relation);
-	const bool symmetric = is_symmetric(&pass->relation);
+	const bool symmetric = relation_is_symmetric(&pass->relation);
 
 	while (pass_next(pass))
 	{

@@ -105,8 +105,8 @@ check_pseudo_node(Pass *pass, Vertex at)
 					 row_name(pass->layer, partner)));
 }
 
-void
-check_nodes(Pass *pass)
+static void
+check_ends(Pass *pass, void (*check_end)(Pass *pass, Vertex at))
 {
 	while (pass_next(pass))
 	{
@@ -115,12 +115,20 @@ check_nodes(Pass *pass)
 			const PointOrEndpoint mark = pass->shape->points[i];
 
 			pass->host->poll(pass->host);
-			if (mark.ends == 0)
-				continue;
-			if (pass->rule.form == FORM_NO_DANGLES)
-				check_dangle(pass, mark.at);
-			else
-				check_pseudo_node(pass, mark.at);
+			if (mark.ends > 0)
+				check_end(pass, mark.at);
 		}
 	}
+}
+
+void
+check_dangles(Pass *pass)
+{
+	check_ends(pass, check_dangle);
+}
+
+void
+check_pseudo_nodes(Pass *pass)
+{
+	check_ends(pass, check_pseudo_node);
 }

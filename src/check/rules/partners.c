@@ -53,7 +53,7 @@ find_matches(Pass *pass, bool anywhere, bool confines)
 		if (matches.count++ == 0 ||
 			row_precedes(pass->other, partner, matches.first))
 			matches.first = partner;
-		if (pass->rule.form == FORM_SOME)
+		if (pass->rule.check == check_some_partner)
 			break;
 	}
 	return matches;
@@ -234,7 +234,13 @@ report_several(Pass *pass, Matches matches)
 }
 
 void
-check_partners(Pass *pass)
+check_one_partner(Pass *pass)
+{
+	check_some_partner(pass);
+}
+
+void
+check_some_partner(Pass *pass)
 {
 	const bool anywhere = relation_admits_disjoint(&pass->relation);
 	const bool confines = relation_confines(&pass->relation);

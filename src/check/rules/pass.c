@@ -25,6 +25,54 @@ prefetch_rows(const RowIndex *index, uint32 item)
 						   Min(64 * i, ticket->size - 1));
 }
 
+static void
+run_one_way(Pass pass)
+{
+	MemoryContext caller = CurrentMemoryContext;
+	Progress *progress = pass.layer->progress;
+
+	pass.context =
+		AllocSetContextCreate(caller, "de9im pass", ALLOCSET_DEFAULT_SIZES);
+	pass.host = progress_host(progress);
+	layer_show(pass.layer, pass.rule.aspect);
+	layer_show(pass.other, pass.rule.other_aspect);
+
+	progress_stage(progress, "checking", pass.layer->name,
+				   pass.layer->sound.tree.count);
+	MemoryContextSwitchTo(pass.context);
+	pass.rule.check(&pass);
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(pass.context);
+}
+
+static Pass
+reverse_pass(const Pass *pass)
+{
+	Pass reverse = *pass;
+
+	reverse.reversed = true;
+	reverse.layer = pass->other;
+	reverse.other = pass->layer;
+	reverse.rule.dimensions = pass->rule.other_dimensions;
+	reverse.rule.other_dimensions = pass->rule.dimensions;
+	reverse.rule.verb = pass->rule.converse_verb;
+	return reverse;
+}
+
+void
+pass_run(Pass pass)
+{
+	pass.boundary = pass.rule.by_ends ? BOUNDARY_ENDPOINT : BOUNDARY_MOD2;
+	if (pass.rule.other_dimensions == 0)
+		pass.rule.other_dimensions = pass.rule.dimensions;
+	if (pass.rule.relation != NULL)
+		span_get_relation(span_of(pass.rule.relation), &pass.relation);
+
+	run_one_way(pass);
+	if (pass.rule.converse_verb != NULL)
+		run_one_way(reverse_pass(&pass));
+}
+
 bool
 pass_next(Pass *pass)
 {
@@ -60,7 +108,7 @@ pass_report(Pass *pass, Fault fault)
 		fault.row = NULL;
 		fault.matrix = matrix_transpose(fault.matrix);
 	}
-	fault_list_add(pass->findings, &fault);
+	fault_list_add(pass->faults, &fault);
 }
 
 bool
@@ -82,31 +130,4 @@ left_out_caveat(Layer *layer, Box place)
 		return "";
 	return psprintf(" (%s, a bad row nearby, was left out)",
 					row_name(layer, layer->left_out.rows[item]));
-}
-
-bool
-relation_admits_disjoint(const PatternSet *relation)
-{
-	/* No row is empty, so each interior lies in the other's exterior. */
-	const Matrix always = MATRIX_OF(CELL_IE, 0) | MATRIX_OF(CELL_EI, 0);
-
-	for (int i = 0; i < relation->count; i++)
-	{
-		const Pattern pattern = relation->clauses[i].pattern;
-
-		if (!(pattern.needed & MATRIX_CONTACT) && !(pattern.banned & always))
-			return true;
-	}
-	return false;
-}
-
-bool
-relation_confines(const PatternSet *relation)
-{
-	for (int i = 0; i < relation->count; i++)
-	{
-		if (relation->clauses[i].pattern.banned != MATRIX_A_OUTSIDE_B)
-			return false;
-	}
-	return true;
 }

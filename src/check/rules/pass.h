@@ -8,10 +8,10 @@
 #include "relate/relate.h"
 #include "overlay/derive.h"
 #include "check/rules/fault_list.h"
+#include "check/rules/relation_traits.h"
+#include "check/rules/rule.h"
 
-#define MATRIX_A_OUTSIDE_B (MATRIX_OF(CELL_IE, 2) | MATRIX_OF(CELL_BE, 2))
-
-typedef struct Pass
+struct Pass
 {
 	/* On the way back of a two-way rule, all of this is turned round. */
 	Rule rule;
@@ -21,9 +21,10 @@ typedef struct Pass
 
 	PatternSet relation;
 	BoundaryRule boundary;
+	double snap;
 	double tolerance;
 	int32 srid;
-	FaultList *findings;
+	FaultList *faults;
 	MemoryContext context; /* lasts for the pass */
 	Host *host;			   /* lasts for a row */
 
@@ -32,7 +33,13 @@ typedef struct Pass
 	Row *row;
 	const CachedShape *figure;
 	Prepared *shape;
-} Pass;
+};
+
+/*
+ * Checks the rule, both ways if it has a converse.  The caller fills in the
+ * rule, the layers, snap, tolerance, srid and faults.
+ */
+extern void pass_run(Pass pass);
 
 /* Moves on to the next row that the rule is for; false after the last. */
 extern bool pass_next(Pass *pass);
@@ -52,12 +59,6 @@ pass_tolerates(const Pass *pass, double reach)
  */
 extern const char *left_out_caveat(Layer *layer, Box place);
 
-/* Whether shapes that share no point can have the relation. */
-extern bool relation_admits_disjoint(const PatternSet *relation);
-
-/* Whether all that the relation rules out is that a should leave b. */
-extern bool relation_confines(const PatternSet *relation);
-
 static inline Prepared *
 pass_partner(Pass *pass, Row *partner)
 {
@@ -72,14 +73,5 @@ pass_holds(Pass *pass, Prepared *a, Prepared *b)
 
 /* Whether the partner shares a point with the current row. */
 extern bool pass_meets(Pass *pass, Row *partner);
-
-extern void check_forbidden_pairs(Pass *pass);
-extern void check_partners(Pass *pass);
-extern void check_union(Pass *pass);
-extern void check_gaps(Pass *pass);
-extern void check_nodes(Pass *pass);
-extern void check_tangles(Pass *pass);
-extern void check_single_part(Pass *pass);
-extern void check_large_enough(Pass *pass);
 
 #endif /* DE9IM_PASS_H */

@@ -5,45 +5,24 @@
 #ifndef DE9IM_RULE_H
 #define DE9IM_RULE_H
 
-#include "matrix/matrix.h"
+#include "check/layer/aspect.h"
+#include "check/rules/checks.h"
 
-typedef enum Form
+/* The rows that a fault depends on. */
+typedef enum Locality
 {
-	FORM_FORBID, /* no pair has the relation */
-	FORM_SOME,	 /* each row has it to some partner */
-	FORM_ONE,	 /* ... to exactly one */
-	FORM_UNION,	 /* ... to the collection of those that it meets */
-	FORM_NO_GAPS,
-	FORM_NO_DANGLES,
-	FORM_NO_PSEUDO_NODES,
-	FORM_NO_SELF_OVERLAP,
-	FORM_NO_SELF_INTERSECTION,
-	FORM_SINGLE_PART,
-	FORM_LARGE_ENOUGH,
-	FORM_VALID
-} Form;
-
-/* A bit for each dimension. */
-typedef unsigned Dimensions;
-
-#define DIMENSION_BIT(dimension) (1U << (dimension))
-#define POINTS DIMENSION_BIT(0)
-#define LINES DIMENSION_BIT(1)
-#define AREAS DIMENSION_BIT(2)
-#define ANY_DIMENSION (POINTS | LINES | AREAS)
-
-/* What of a row's shape takes part in a rule. */
-typedef enum Aspect
-{
-	ASPECT_WHOLE,
-	ASPECT_BOUNDARY, /* of an area, as lines */
-	ASPECT_ENDS		 /* of lines, as points */
-} Aspect;
+	LOCALITY_ROW,		 /* its row alone */
+	LOCALITY_PAIR,		 /* its two rows */
+	LOCALITY_NEIGHBOURS, /* its row, and those that the check searches for */
+	LOCALITY_GAPS,		 /* the rows around it, however long the way round */
+	LOCALITY_LAYER		 /* any row, however far away */
+} Locality;
 
 typedef struct Rule
 {
 	const char *title;
-	Form form;
+	RuleCheck check; /* NULL if bad rows are the only faults */
+	Locality locality;
 	Dimensions dimensions;
 	Dimensions other_dimensions; /* none, for a rule within one layer */
 	const char *relation;
@@ -57,6 +36,9 @@ typedef struct Rule
 	Aspect other_aspect;
 } Rule;
 
+extern const Rule named_rules[];
+extern const size_t named_rule_count;
+
 #define MAX_VARIANTS 2
 
 /* The rules that share a name; no two are for the same rows. */
@@ -67,8 +49,12 @@ typedef struct RuleFamily
 	Rule variants[MAX_VARIANTS];
 } RuleFamily;
 
-/* Raises an error unless the text is a rule, for so many layers. */
-extern RuleFamily rule_family_read(Span text, bool has_other);
+/* Whether the rule compares rows two at a time, as pair_filter needs. */
+static inline bool
+rule_takes_pairs(const Rule *rule)
+{
+	return rule->locality != LOCALITY_ROW && rule->locality != LOCALITY_GAPS;
+}
 
 /* Such as "lines or areas". */
 extern const char *dimensions_name(Dimensions dimensions);

@@ -18,14 +18,13 @@ report_row(Pass *pass, StoredShape location, const char *complaint)
 								  complaint)});
 }
 
-void
-check_tangles(Pass *pass)
+static void
+report_self_intersections(Pass *pass, bool points_wanted)
 {
 	while (pass_next(pass))
 	{
-		const Shape places = stored_shape_view(find_self_intersections(
-			pass->host, pass->shape,
-			pass->rule.form == FORM_NO_SELF_INTERSECTION));
+		const Shape places = stored_shape_view(
+			find_self_intersections(pass->host, pass->shape, points_wanted));
 		ShapeCursor cursor = shape_walk(&places);
 		Element place;
 
@@ -40,6 +39,18 @@ check_tangles(Pass *pass)
 											  : "overlaps itself");
 		}
 	}
+}
+
+void
+check_self_overlaps(Pass *pass)
+{
+	report_self_intersections(pass, false);
+}
+
+void
+check_self_intersections(Pass *pass)
+{
+	report_self_intersections(pass, true);
 }
 
 void

@@ -20,24 +20,6 @@ typedef struct Collection
 	Prepared *prepared;
 } Collection;
 
-/* Whether the relation holds with a union if it does with any one member. */
-static bool
-is_coveredby(const PatternSet *relation)
-{
-	const Cell shared[] = {CELL_II, CELL_IB, CELL_BI, CELL_BB};
-
-	/* It must ask for nothing but that the shapes meet, in whichever cell. */
-	for (size_t i = 0; i < lengthof(shared); i++)
-	{
-		for (int a = 0; a <= 2; a++)
-		{
-			if (!relation_evaluate(relation, MATRIX_OF(shared[i], 0), a, a))
-				return false;
-		}
-	}
-	return relation_confines(relation);
-}
-
 static bool
 one_partner_covers(Pass *pass)
 {
@@ -270,7 +252,7 @@ report_row(Pass *pass, RowList partners, Prepared *together)
 	}
 
 	fault.location = derive_copy(pass->host, &pass->figure->shape);
-	if (is_coveredby(&pass->relation))
+	if (relation_is_coveredby(&pass->relation))
 		report_uncovered(pass, fault, pass->row->box, false);
 	else
 		report_mismatch(pass, fault, together != NULL);
@@ -279,7 +261,7 @@ report_row(Pass *pass, RowList partners, Prepared *together)
 void
 check_union(Pass *pass)
 {
-	const bool one_may_do = is_coveredby(&pass->relation);
+	const bool one_may_do = relation_is_coveredby(&pass->relation);
 	Collection collection = {context_host(AllocSetContextCreate(
 		pass->context, "de9im collection", ALLOCSET_DEFAULT_SIZES))};
 
