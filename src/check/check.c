@@ -22,7 +22,11 @@ enum
 	ARG_ID_COLUMN,
 	ARG_GEOM_COLUMN,
 	ARG_OTHER_ID_COLUMN,
-	ARG_OTHER_GEOM_COLUMN
+	ARG_OTHER_GEOM_COLUMN,
+	ARG_SNAP,
+	ARG_FILTER,
+	ARG_OTHER_FILTER,
+	ARG_PAIR_FILTER
 };
 
 static void
@@ -36,9 +40,26 @@ require_argument(FunctionCallInfo fcinfo, int argument, const char *name)
 static char *
 optional_text(FunctionCallInfo fcinfo, int argument)
 {
-	return PG_ARGISNULL(argument)
+	return argument >= PG_NARGS() || PG_ARGISNULL(argument)
 			   ? NULL
 			   : text_to_cstring(PG_GETARG_TEXT_PP(argument));
+}
+
+static double
+optional_distance(FunctionCallInfo fcinfo, int argument)
+{
+	return argument >= PG_NARGS() || PG_ARGISNULL(argument)
+			   ? 0
+			   : PG_GETARG_FLOAT8(argument);
+}
+
+static void
+require_distance(double distance, const char *name)
+{
+	if (!isfinite(distance) || distance < 0)
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("%s must be finite and at least 0, not %s",
+							   name, float8out_internal(distance))));
 }
 
 static void
@@ -81,23 +102,26 @@ check_arguments_from_call(FunctionCallInfo fcinfo, int first)
 								  first + ARG_ID_COLUMN, false),
 		layer_arguments_from_call(fcinfo, first + ARG_OTHER,
 								  first + ARG_OTHER_ID_COLUMN, true),
-		PG_ARGISNULL(first + ARG_TOLERANCE)
-			? 0
-			: PG_GETARG_FLOAT8(first + ARG_TOLERANCE)};
+		optional_distance(fcinfo, first + ARG_TOLERANCE),
+		optional_distance(fcinfo, first + ARG_SNAP),
+		optional_text(fcinfo, first + ARG_FILTER),
+		optional_text(fcinfo, first + ARG_OTHER_FILTER),
+		optional_text(fcinfo, first + ARG_PAIR_FILTER)};
 }
 
 Check
 check_prepare(const CheckArguments *arguments)
 {
 	Check check = {.has_other = OidIsValid(arguments->other.relation),
-				   .tolerance = arguments->tolerance};
+				   .tolerance = arguments->tolerance,
+				   .snap = arguments->snap,
+				   .filter = arguments->filter,
+				   .other_filter = arguments->other_filter,
+				   .pair_filter = arguments->pair_filter};
 
 	check.family = rule_family_read(span_of(arguments->rule), check.has_other);
-	if (!isfinite(check.tolerance) || check.tolerance < 0)
-		ereport(ERROR,
-				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				 errmsg("tolerance must be finite and at least 0, not %s",
-						float8out_internal(check.tolerance))));
+	require_distance(check.tolerance, "tolerance");
+	require_distance(check.snap, "snap");
 
 	check.layer = source_find(arguments->layer, arguments->schema, false);
 	if (check.has_other)

@@ -18,6 +18,12 @@ typedef struct CheckArguments
 	LayerArguments layer;
 	LayerArguments other; /* its relation is InvalidOid if there is none */
 	double tolerance;
+	double snap;
+
+	/* SQL conditions, or NULL. */
+	const char *filter;
+	const char *other_filter;
+	const char *pair_filter;
 } CheckArguments;
 
 typedef struct Check
@@ -27,9 +33,25 @@ typedef struct Check
 	bool has_other;
 	Source other;
 	double tolerance;
+	double snap;
+
+	/* As they were given, or NULL. */
+	const char *filter;
+	const char *other_filter;
+	const char *pair_filter;
 } Check;
 
-/* Takes de9im_check's eight arguments, from the given one of a call on. */
+/* What a run learns of its layers as a whole. */
+typedef struct CheckSummary
+{
+	bool layer_is_empty; /* no row exists, or none passes the filter */
+	bool other_is_empty; /* false if there is no other layer */
+} CheckSummary;
+
+/*
+ * Takes de9im_check's arguments, from the given one of a call on.  Those that
+ * the call lacks, as with version 1.0's SQL, get their defaults.
+ */
 extern CheckArguments check_arguments_from_call(FunctionCallInfo fcinfo,
 												int first);
 
@@ -42,7 +64,7 @@ extern LayerArguments layer_arguments_from_call(FunctionCallInfo fcinfo,
 extern Check check_prepare(const CheckArguments *arguments);
 
 /* Adds the faults to the store, as rows of de9im_check's result. */
-extern void check_execute(const Check *check, Tuplestorestate *store,
-						  TupleDesc columns);
+extern CheckSummary check_execute(const Check *check, Tuplestorestate *store,
+								  TupleDesc columns);
 
 #endif /* DE9IM_CHECK_H */

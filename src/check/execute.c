@@ -228,20 +228,25 @@ run_rules(Job *job)
 		pass_run((Pass){.rule = family->variants[i],
 						.layer = job->sides[0],
 						.other = job->sides[1],
+						.snap = job->check.snap,
 						.tolerance = job->check.tolerance,
 						.srid = job->srid,
 						.faults = &job->faults});
 }
 
-void
+CheckSummary
 check_execute(const Check *check, Tuplestorestate *store, TupleDesc columns)
 {
 	Job job = {*check};
+	CheckSummary summary;
 
 	/* Everything below lives in the memory of this connection. */
 	SPI_connect();
 	job.progress = progress_start(check->family.name);
 	read_layers(&job);
+	summary =
+		(CheckSummary){job.sides[0]->rows.count == 0,
+					   check->has_other && job.sides[1]->rows.count == 0};
 	job.faults = fault_list_start(job.sides[0], job.sides[1]);
 
 	/* For the rule on validity, the bad rows are all that there is. */
@@ -253,4 +258,5 @@ check_execute(const Check *check, Tuplestorestate *store, TupleDesc columns)
 	for (int side = 0; side < job.side_count; side++)
 		layer_close(job.sides[side]);
 	SPI_finish();
+	return summary;
 }

@@ -9,12 +9,17 @@ CREATE FUNCTION de9im_check(
 	id_column text DEFAULT NULL,
 	geom_column text DEFAULT NULL,
 	other_id_column text DEFAULT NULL,
-	other_geom_column text DEFAULT NULL)
+	other_geom_column text DEFAULT NULL,
+	snap float8 DEFAULT 0,
+	filter text DEFAULT NULL,
+	other_filter text DEFAULT NULL,
+	pair_filter text DEFAULT NULL)
 	RETURNS TABLE (id text, other_id text, matrix text, location de9im_shape,
 		reach float8, message text)
 	AS 'MODULE_PATHNAME'
 	LANGUAGE C STABLE PARALLEL UNSAFE COST 10000;
-COMMENT ON FUNCTION de9im_check(text, regclass, regclass, float8, text, text, text, text) IS
+COMMENT ON FUNCTION de9im_check(text, regclass, regclass, float8, text, text, text, text,
+		float8, text, text, text) IS
 	'the faults of a layer under a topology rule, with the place and reach of each';
 
 -- With rule of type name, untyped arguments still choose the function above.
@@ -30,10 +35,12 @@ CREATE FUNCTION de9im_neighbours(
 	layer regclass,
 	relation text DEFAULT 'queen',
 	id_column text DEFAULT NULL,
-	geom_column text DEFAULT NULL)
+	geom_column text DEFAULT NULL,
+	snap float8 DEFAULT 0,
+	filter text DEFAULT NULL)
 	RETURNS TABLE (id text, other_id text, matrix text)
 	AS 'MODULE_PATHNAME'
 	LANGUAGE C STABLE PARALLEL UNSAFE COST 10000;
-COMMENT ON FUNCTION de9im_neighbours(regclass, text, text, text) IS
+COMMENT ON FUNCTION de9im_neighbours(regclass, text, text, text, float8, text) IS
 	'the ordered pairs of a layer''s rows that have a relation';
 
