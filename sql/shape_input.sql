@@ -172,7 +172,6 @@ SELECT pg_temp.refusal(input) FROM (VALUES
 	('\x0101000000000000000000f03f000000000000004000')
 ) AS inputs (input);
 SELECT pg_temp.refusal(input) FROM (VALUES ('1'::jsonb), ('[]')) AS inputs (input);
-SELECT '{"type":"FeatureCollection","features":[]}'::text::de9im_shape;
 
 -- Nesting: 256 levels, and no more
 SELECT levels, left(pg_temp.refusal(

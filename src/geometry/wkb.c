@@ -1,6 +1,7 @@
 /*
  * wkb.c
- *	  Reads ISO and extended well-known binary, and writes the extended form.
+ *	  Reads ISO and extended well-known binary, bare or in a GeoPackage blob,
+ *	  and writes the extended form.
  */
 #include <string.h>
 
@@ -14,11 +15,24 @@
 #define EWKB_SRID 0x20000000U
 
 /*
- * WKB spells an empty point as NaNs, so it cannot spell a point that really
- * is at NaN.  This flag of our own lets that one read back too.
+ * WKB writes an empty point as NaNs.  This flag, which is our own, marks a
+ * point whose coordinates really are NaN, so that it reads back unchanged.
  */
 #define EWKB_NAN_POINT 0x08000000U
 #define EWKB_FLAGS (EWKB_Z | EWKB_M | EWKB_SRID | EWKB_NAN_POINT)
+
+/* The ISO code of a type that PostGIS has from 3.7 on, and we do not. */
+#define WKB_NURBSCURVE 21
+
+/* GeoPackage, clause 2.1.3: "GP", a version, flags, an SRID, an envelope. */
+#define GPKG_MAGIC "GP"
+#define GPKG_FLAGS_OFFSET 3
+#define GPKG_FLAG_LITTLE_ENDIAN 0x01
+#define GPKG_FLAG_EXTENDED 0x20
+#define GPKG_ENVELOPE_CODE(flags) ((flags) >> 1 & 7U)
+
+/* What GDAL writes for a layer that has no coordinate system. */
+#define GPKG_UNDEFINED_SRID 99999
 
 /* A byte order, a type and a count. */
 #define SMALLEST_ELEMENT 9
@@ -210,7 +224,7 @@ read_srid(WkbReader *reader, bool outermost)
 
 /* Reads the byte order, the type code and the SRID. */
 static bool
-read_heading(WkbReader *reader, bool outermost, uint32_t *code)
+read_element_header(WkbReader *reader, bool outermost, uint32_t *code)
 {
 	const uint8_t *place = reader->next;
 	Builder *builder = &reader->builder;
@@ -222,6 +236,8 @@ read_heading(WkbReader *reader, bool outermost, uint32_t *code)
 
 	if (!read_word(reader, "a geometry type", code))
 		return false;
+	if ((*code & ~EWKB_FLAGS) % 1000 == WKB_NURBSCURVE)
+		return fail(reader, place + 1, READ_UNSUPPORTED, NURBS_EXPECTATION);
 	if (type_of_code(*code) == SHAPE_NO_TYPE)
 		return fail(reader, place + 1, READ_MALFORMED, "a geometry type");
 
@@ -252,7 +268,7 @@ read_element(WkbReader *reader, ShapeType parent, int depth)
 	host_poll_at(reader->builder.host, reader->steps++);
 	if (depth > SHAPE_MAX_DEPTH)
 		return fail(reader, place, READ_PAST_LIMIT, DEPTH_EXPECTATION);
-	if (!read_heading(reader, depth == 1, &code))
+	if (!read_element_header(reader, depth == 1, &code))
 		return false;
 	type = type_of_code(code);
 	if (!shape_type_admits(parent, type))
@@ -278,9 +294,49 @@ read_element(WkbReader *reader, ShapeType parent, int depth)
 	return ok;
 }
 
+static bool
+is_geopackage(const WkbReader *reader)
+{
+	return bytes_left(reader) > GPKG_FLAGS_OFFSET &&
+		   memcmp(reader->start, GPKG_MAGIC, strlen(GPKG_MAGIC)) == 0;
+}
+
+/* Takes the SRID.  The envelope is skipped, as we compute our own box. */
+static bool
+read_geopackage_header(WkbReader *reader)
+{
+	static const size_t envelope_sizes[] = {0, 32, 48, 48, 64};
+	const uint8_t *version = reader->start + strlen(GPKG_MAGIC);
+	const uint8_t *flags = reader->start + GPKG_FLAGS_OFFSET;
+	const size_t envelope = GPKG_ENVELOPE_CODE(*flags);
+
+	if (*version != 0)
+		return fail(reader, version, READ_UNSUPPORTED,
+					"version 0 of the GeoPackage header");
+	if (*flags & GPKG_FLAG_EXTENDED)
+		return fail(reader, flags, READ_UNSUPPORTED,
+					"a standard GeoPackage geometry, not an extended one,");
+	if (envelope >= sizeof(envelope_sizes) / sizeof(*envelope_sizes))
+		return fail(reader, flags, READ_MALFORMED,
+					"a GeoPackage envelope code from 0 to 4");
+
+	reader->swapped = (*flags & GPKG_FLAG_LITTLE_ENDIAN) != WKB_NATIVE_ORDER;
+	reader->next = flags + 1;
+	if (!read_srid(reader, true))
+		return false;
+	if (reader->builder.srid == GPKG_UNDEFINED_SRID)
+		reader->builder.srid = 0;
+
+	if (bytes_left(reader) < envelope_sizes[envelope])
+		return fail(reader, reader->next, READ_MALFORMED,
+					"a GeoPackage envelope");
+	reader->next += envelope_sizes[envelope];
+	return true;
+}
+
 bool
-wkb_read(Host *host, const uint8_t *bytes, size_t size, StoredShape *result,
-		 ReadError *error)
+wkb_read_with_srid(Host *host, const uint8_t *bytes, size_t size, int32_t srid,
+				   StoredShape *result, ReadError *error)
 {
 	WkbReader reader = {.start = bytes,
 						.next = bytes,
@@ -288,12 +344,23 @@ wkb_read(Host *host, const uint8_t *bytes, size_t size, StoredShape *result,
 						.builder = builder_start(host, 0),
 						.error = error};
 
+	if (is_geopackage(&reader) && !read_geopackage_header(&reader))
+		return false;
 	if (!read_element(&reader, SHAPE_COLLECTION, 1))
 		return false;
 	if (bytes_left(&reader) > 0)
 		return fail(&reader, reader.next, READ_MALFORMED, "nothing more");
+	if (srid != 0)
+		reader.builder.srid = srid;
 	*result = builder_finish(&reader.builder);
 	return true;
+}
+
+bool
+wkb_read(Host *host, const uint8_t *bytes, size_t size, StoredShape *result,
+		 ReadError *error)
+{
+	return wkb_read_with_srid(host, bytes, size, 0, result, error);
 }
 
 /* With no output, a writer only counts. */

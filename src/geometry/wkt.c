@@ -1,6 +1,7 @@
 /*
  * wkt.c
- *	  Reads well-known text, in the dialects that common tools print.
+ *	  Reads well-known text by recursive descent, in the OGC, SQL/MM and
+ *	  PostGIS dialects.
  */
 #include <errno.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@ typedef struct WktReader
 	const char *start;
 	const char *next;
 	bool is_tagged;		  /* the whole shape says that it has Z or M */
-	bool ordinates_known; /* a tag or a vertex has settled the next two */
+	bool ordinates_known; /* a tag or a vertex has set the next two */
 	bool has_z;			  /* of the vertices as they are written here */
 	bool has_m;
 	size_t steps;
@@ -98,7 +99,7 @@ read_number(WktReader *reader, double *number)
 }
 
 static void
-settle_ordinates(WktReader *reader, bool has_z, bool has_m)
+set_ordinates(WktReader *reader, bool has_z, bool has_m)
 {
 	reader->has_z = has_z;
 	reader->has_m = has_m;
@@ -110,7 +111,7 @@ settle_ordinates(WktReader *reader, bool has_z, bool has_m)
 static bool
 read_vertex(WktReader *reader, Vertex *vertex)
 {
-	static const char *const shortfalls[] = {
+	static const char *const expectations[] = {
 		"a number", "a number for y",
 		"a third number, as in the rest of the shape",
 		"a fourth number, as in the rest of the shape"};
@@ -134,12 +135,12 @@ read_vertex(WktReader *reader, Vertex *vertex)
 			return false;
 	}
 	if (count < least)
-		return fail(reader, shortfalls[count]);
+		return fail(reader, expectations[count]);
 	if (!reader->ordinates_known)
 	{
 		const bool has_z = count > 2 && (builder->has_z || !builder->has_m);
 
-		settle_ordinates(reader, has_z, count > 2 + has_z);
+		set_ordinates(reader, has_z, count > 2 + has_z);
 	}
 	builder_pad_vertex(builder, ordinates, reader->has_z, reader->has_m);
 	*vertex = (Vertex){ordinates[0], ordinates[1]};
@@ -172,7 +173,7 @@ read_vertices(WktReader *reader, bool must_close, size_t *count)
 	return end_list(reader);
 }
 
-/* An unclosed ring is let in, so that validation can report it. */
+/* An unclosed ring is accepted, so that validation can report it. */
 static bool
 read_ring(WktReader *reader, size_t *count)
 {
@@ -228,7 +229,7 @@ read_ordinate_tag(WktReader *reader, ShapeType parent, int depth)
 		reader->next = place;
 		return fail(reader, expected);
 	}
-	settle_ordinates(reader, has_z, has_m);
+	set_ordinates(reader, has_z, has_m);
 	reader->is_tagged |= depth == 1;
 	return true;
 }
@@ -295,6 +296,12 @@ read_element(WktReader *reader, ShapeType parent, int depth)
 	if (depth > SHAPE_MAX_DEPTH)
 		return fail_as(reader, READ_PAST_LIMIT, DEPTH_EXPECTATION);
 
+	if (accept_word(reader, "NURBSCURVE"))
+	{
+		reader->next = place;
+		return fail_as(reader, READ_UNSUPPORTED, NURBS_EXPECTATION);
+	}
+
 	type = accept_type(reader, &is_ring);
 	if (type == SHAPE_NO_TYPE)
 	{
@@ -334,6 +341,8 @@ read_srid(WktReader *reader)
 	char *end;
 	long srid;
 
+	if (!accept_word(reader, "SRID"))
+		return true;
 	if (!accept(reader, '='))
 		return fail(reader, "\"=\"");
 	srid = strtol(reader->next, &end, 10);
@@ -349,6 +358,19 @@ read_srid(WktReader *reader)
 }
 
 bool
+wkt_read_srid(const char *text, int32_t *srid, size_t *length,
+			  ReadError *error)
+{
+	WktReader reader = {.start = text, .next = text, .error = error};
+
+	if (!read_srid(&reader))
+		return false;
+	*srid = reader.builder.srid;
+	*length = (size_t) (reader.next - text);
+	return true;
+}
+
+bool
 wkt_read(Host *host, const char *text, StoredShape *result, ReadError *error)
 {
 	WktReader reader = {.start = text,
@@ -356,9 +378,7 @@ wkt_read(Host *host, const char *text, StoredShape *result, ReadError *error)
 						.builder = builder_start(host, 0),
 						.error = error};
 
-	if (accept_word(&reader, "SRID") && !read_srid(&reader))
-		return false;
-	if (!read_element(&reader, SHAPE_COLLECTION, 1))
+	if (!read_srid(&reader) || !read_element(&reader, SHAPE_COLLECTION, 1))
 		return false;
 	if (peek(&reader) != '\0')
 		return fail(&reader, "nothing more");

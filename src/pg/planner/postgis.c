@@ -7,7 +7,6 @@
 #include "access/htup_details.h"
 #include "catalog/pg_operator.h"
 #include "catalog/pg_type.h"
-#include "fmgr.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/syscache.h"
 
@@ -52,16 +51,4 @@ relabel_as(Node *expression, Oid type)
 		return bare;
 	return applyRelabelType(bare, type, -1, InvalidOid, COERCE_IMPLICIT_CAST,
 							-1, false);
-}
-
-PG_FUNCTION_INFO_V1(de9im_geometry);
-
-/*
- * The cast to geometry.  Were it a binary cast, PostGIS's predicates would
- * match an index on a shape column and fail to find their operators in it.
- */
-Datum
-de9im_geometry(PG_FUNCTION_ARGS)
-{
-	PG_RETURN_DATUM(PG_GETARG_DATUM(0));
 }

@@ -1,95 +1,98 @@
 /*
  * geojson.c
- *	  Reads a GeoJSON geometry or feature, once PostgreSQL has parsed the JSON.
+ *	  Reads a GeoJSON (RFC 7946) geometry, feature or feature collection from
+ *	  jsonb, with the "crs" member of the 2008 specification.
  */
 #include "postgres.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "miscadmin.h"
 #include "utils/builtins.h"
+#include "utils/formatting.h"
 
 #include "geometry/reader.h"
 #include "pg/type/arguments.h"
-#include "pg/type/input.h"
+#include "pg/type/datum.h"
+#include "pg/type/geojson.h"
 
 #define WGS84_SRID 4326
 
-/* A value, and the way to it from the top, for messages. */
-typedef struct Place
+/* A value, with its path from the root for messages. */
+typedef struct JsonNode
 {
-	const struct Place *parent;
+	const struct JsonNode *parent;
 	const char *key; /* NULL in an array */
 	uint32 index;
 	JsonbValue value; /* of type jbvNull if it is missing */
 	bool is_missing;
-} Place;
+} JsonNode;
 
 typedef struct GeoJsonReader
 {
 	Builder builder;
-	uint32 widest; /* the most numbers in any position so far */
+	uint32 max_ordinates; /* in any position so far */
+	bool has_srid;		  /* a geometry has set the builder's SRID */
 	InputError *error;
 } GeoJsonReader;
 
 static char *
-place_path(const Place *place)
+node_path(const JsonNode *node)
 {
-	if (place->parent == NULL)
+	if (node->parent == NULL)
 		return pstrdup("$");
-	if (place->key != NULL)
-		return psprintf("%s.%s", place_path(place->parent), place->key);
-	return psprintf("%s[%u]", place_path(place->parent), place->index);
+	if (node->key != NULL)
+		return psprintf("%s.%s", node_path(node->parent), node->key);
+	return psprintf("%s[%u]", node_path(node->parent), node->index);
 }
 
 static bool
-fail_as(GeoJsonReader *reader, int sqlstate, const Place *place,
+fail_as(GeoJsonReader *reader, int sqlstate, const JsonNode *node,
 		const char *expected)
 {
 	*reader->error =
-		(InputError){sqlstate,
-					 psprintf("invalid GeoJSON: expected %s at %s", expected,
-							  place_path(place)),
-					 NULL};
+		(InputError){sqlstate, psprintf("invalid GeoJSON: expected %s at %s",
+										expected, node_path(node))};
 	return false;
 }
 
 static bool
-fail(GeoJsonReader *reader, const Place *place, const char *expected)
+fail(GeoJsonReader *reader, const JsonNode *node, const char *expected)
 {
-	return fail_as(reader, ERRCODE_INVALID_TEXT_REPRESENTATION, place,
+	return fail_as(reader, ERRCODE_INVALID_TEXT_REPRESENTATION, node,
 				   expected);
 }
 
 static bool
-is_array(const Place *place)
+is_array(const JsonNode *node)
 {
-	return place->value.type == jbvBinary &&
-		   JsonContainerIsArray(place->value.val.binary.data);
+	return node->value.type == jbvBinary &&
+		   JsonContainerIsArray(node->value.val.binary.data);
 }
 
 static uint32
-item_count(const Place *array)
+item_count(const JsonNode *array)
 {
 	return JsonContainerSize(array->value.val.binary.data);
 }
 
-static Place
-array_item(const Place *array, uint32 index)
+static JsonNode
+array_item(const JsonNode *array, uint32 index)
 {
 	JsonbValue *value =
 		getIthJsonbValueFromContainer(array->value.val.binary.data, index);
-	const Place item = {array, NULL, index, *value, false};
+	const JsonNode item = {array, NULL, index, *value, false};
 
 	pfree(value);
 	CHECK_FOR_INTERRUPTS();
 	return item;
 }
 
-static Place
-object_member(const Place *object, const char *key)
+static JsonNode
+object_member(const JsonNode *object, const char *key)
 {
-	Place member = {object, key, 0, {.type = jbvNull}, true};
+	JsonNode member = {object, key, 0, {.type = jbvNull}, true};
 
 	if (object->value.type == jbvBinary &&
 		JsonContainerIsObject(object->value.val.binary.data))
@@ -101,48 +104,52 @@ object_member(const Place *object, const char *key)
 
 /* Empty if it is not a string. */
 static Span
-string_of(const Place *place)
+string_of(const JsonNode *node)
 {
-	if (place->value.type != jbvString)
+	if (node->value.type != jbvString)
 		return span_of("");
-	return (Span){place->value.val.string.val,
-				  (size_t) place->value.val.string.len};
+	return (Span){node->value.val.string.val,
+				  (size_t) node->value.val.string.len};
 }
 
 static bool
-read_number(GeoJsonReader *reader, const Place *place, double *number)
+read_number(GeoJsonReader *reader, const JsonNode *node, double *number)
 {
 	char *digits;
 
-	if (place->value.type != jbvNumeric)
-		return fail(reader, place, "a number");
+	if (node->value.type != jbvNumeric)
+		return fail(reader, node, "a number");
 	digits = DatumGetCString(DirectFunctionCall1(
-		numeric_out, NumericGetDatum(place->value.val.numeric)));
+		numeric_out, NumericGetDatum(node->value.val.numeric)));
 	*number = strtod(digits, NULL);
 	pfree(digits);
 	return !isinf(*number) ||
-		   fail_as(reader, ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE, place,
+		   fail_as(reader, ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE, node,
 				   RANGE_EXPECTATION);
 }
 
-/* Returns false with no error if the builder has too few ordinates. */
+/*
+ * Numbers after the fourth are ignored.  Returns false with no error if the
+ * builder has too few ordinates.
+ */
 static bool
-read_position(GeoJsonReader *reader, const Place *position)
+read_position(GeoJsonReader *reader, const JsonNode *position)
 {
-	const uint32 count = is_array(position) ? item_count(position) : 0;
+	const uint32 count =
+		is_array(position) ? Min(item_count(position), MAX_ORDINATES) : 0;
 	double ordinates[MAX_ORDINATES] = {0};
 
-	if (count < 2 || count > MAX_ORDINATES)
-		return fail(reader, position, "a position of two to four numbers");
-	if (count > reader->widest)
+	if (count < 2)
+		return fail(reader, position, "a position of at least two numbers");
+	if (count > reader->max_ordinates)
 	{
-		reader->widest = count;
+		reader->max_ordinates = count;
 		return false;
 	}
 
 	for (uint32 i = 0; i < count; i++)
 	{
-		const Place number = array_item(position, i);
+		const JsonNode number = array_item(position, i);
 
 		if (!read_number(reader, &number, &ordinates[i]))
 			return false;
@@ -152,13 +159,13 @@ read_position(GeoJsonReader *reader, const Place *position)
 }
 
 static bool
-read_ring(GeoJsonReader *reader, const Place *ring)
+read_ring(GeoJsonReader *reader, const JsonNode *ring)
 {
 	if (!is_array(ring))
 		return fail(reader, ring, "an array of positions");
 	for (uint32 i = 0; i < item_count(ring); i++)
 	{
-		const Place position = array_item(ring, i);
+		const JsonNode position = array_item(ring, i);
 
 		if (!read_position(reader, &position))
 			return false;
@@ -167,21 +174,21 @@ read_ring(GeoJsonReader *reader, const Place *ring)
 	return true;
 }
 
-static bool read_geometry(GeoJsonReader *reader, const Place *geometry,
-						  int depth);
+static bool read_geometry(GeoJsonReader *reader, const JsonNode *geometry,
+						  int32 srid, int depth);
 
 /* Reads an element from its coordinates or, for a collection, geometries. */
 static bool
-read_element(GeoJsonReader *reader, ShapeType type, const Place *contents,
-			 int depth)
+read_element(GeoJsonReader *reader, ShapeType type, const JsonNode *contents,
+			 int32 srid, int depth)
 {
 	const size_t element = builder_open(&reader->builder, type);
 	uint32 count;
 	bool ok = true;
 
 	if (depth > SHAPE_MAX_DEPTH)
-		return fail_as(reader, ERRCODE_PROGRAM_LIMIT_EXCEEDED, &(Place){NULL},
-					   DEPTH_EXPECTATION);
+		return fail_as(reader, ERRCODE_PROGRAM_LIMIT_EXCEEDED,
+					   &(JsonNode){NULL}, DEPTH_EXPECTATION);
 	if (!is_array(contents))
 		return fail(reader, contents, "an array");
 	count = item_count(contents);
@@ -193,120 +200,198 @@ read_element(GeoJsonReader *reader, ShapeType type, const Place *contents,
 	}
 	for (uint32 i = 0; ok && i < count; i++)
 	{
-		const Place item = array_item(contents, i);
+		const JsonNode item = array_item(contents, i);
 
 		if (type == SHAPE_LINESTRING)
 			ok = read_position(reader, &item);
 		else if (type == SHAPE_POLYGON)
 			ok = read_ring(reader, &item);
 		else if (type == SHAPE_COLLECTION)
-			ok = read_geometry(reader, &item, depth + 1);
+			ok = read_geometry(reader, &item, srid, depth + 1);
 		else
 			ok = read_element(reader, shape_types[type].plain_member, &item,
-							  depth + 1);
+							  srid, depth + 1);
 	}
 	if (ok)
 		builder_close(&reader->builder, element, count);
 	return ok;
 }
 
-static bool
-read_geometry(GeoJsonReader *reader, const Place *geometry, int depth)
+/*
+ * The SRID in a name such as EPSG:2056, a URN or a URL, or 0 if there is none.
+ * A compound name gives its horizontal system first.
+ */
+static int32
+srid_of_crs_name(Span typed)
 {
-	const Place name = object_member(geometry, "type");
+	const Span name = span_skip_prefix(span_trim(typed), "urn:ogc:def:crs,");
+	char *system = asc_tolower(name.start, name.length);
+	char *code = system + strcspn(system, ",+&");
+	long srid;
 
+	*code = '\0';
+	if (strstr(system, "crs84") != NULL)
+		return WGS84_SRID;
+	if (strstr(system, "epsg") == NULL && strstr(system, "esri") == NULL)
+		return 0;
+
+	while (isdigit((unsigned char) code[-1]))
+		code--;
+	srid = strtol(code, NULL, 10);
+	return strchr(":/#", code[-1]) != NULL && srid <= SHAPE_MAX_SRID
+			   ? (int32) srid
+			   : 0;
+}
+
+/* Replaces the inherited SRID if the object has a crs of its own. */
+static bool
+read_crs(GeoJsonReader *reader, const JsonNode *object, int32 *srid)
+{
+	const JsonNode crs = object_member(object, "crs");
+	const JsonNode properties = object_member(&crs, "properties");
+	const JsonNode name = object_member(&properties, "name");
+
+	if (crs.value.type == jbvNull)
+		return true;
+	*srid = srid_of_crs_name(string_of(&name));
+	if (*srid == 0)
+		return fail(reader, &name, "a name such as \"EPSG:3857\"");
+	if (!reader->has_srid)
+		reader->builder.srid = *srid;
+	return true;
+}
+
+/* A shape has one SRID, so all of its geometries must agree. */
+static bool
+set_srid(GeoJsonReader *reader, const JsonNode *geometry, int32 srid)
+{
+	if (reader->has_srid && srid != reader->builder.srid)
+		return fail_as(reader, ERRCODE_DATA_EXCEPTION, geometry,
+					   psprintf("SRID %d as before, not %d,",
+								reader->builder.srid, srid));
+	reader->builder.srid = srid;
+	reader->has_srid = true;
+	return true;
+}
+
+static bool
+has_type(const JsonNode *object, const char *type)
+{
+	const JsonNode name = object_member(object, "type");
+
+	return span_spells(string_of(&name), type);
+}
+
+static bool
+read_geometry(GeoJsonReader *reader, const JsonNode *geometry, int32 srid,
+			  int depth)
+{
+	const JsonNode name = object_member(geometry, "type");
+
+	if (!read_crs(reader, geometry, &srid))
+		return false;
 	for (ShapeType type = SHAPE_POINT; type <= SHAPE_COLLECTION; type++)
 	{
 		if (span_spells(string_of(&name), shape_types[type].name))
 		{
-			const Place contents = object_member(
-				geometry,
-				type == SHAPE_COLLECTION ? "geometries" : "coordinates");
+			const bool is_collection = type == SHAPE_COLLECTION;
+			const JsonNode contents = object_member(
+				geometry, is_collection ? "geometries" : "coordinates");
 
-			return read_element(reader, type, &contents, depth);
+			return (is_collection || set_srid(reader, geometry, srid)) &&
+				   read_element(reader, type, &contents, srid, depth);
 		}
 	}
-	fail(reader, &name, "a geometry type, such as \"Point\" or \"Polygon\",");
-	if (span_spells(string_of(&name), "FeatureCollection"))
-		reader->error->hint =
-			"Give one feature at a time, from jsonb_array_elements(document->'features').";
-	return false;
+	return fail(reader, &name,
+				"a geometry type, such as \"Point\" or \"Polygon\",");
 }
 
-/* The first GeoJSON had this member, and PostGIS and GDAL still write it. */
+/*
+ * Adds the feature's geometry to the shape and to the count, unless it is
+ * null.  PostGIS 3.3 writes a null geometry as one with a null type.
+ */
 static bool
-read_crs(GeoJsonReader *reader, const Place *object)
+read_feature(GeoJsonReader *reader, const JsonNode *feature, int32 srid,
+			 int depth, uint32 *count)
 {
-	const Place crs = object_member(object, "crs");
-	const Place properties = object_member(&crs, "properties");
-	const Place name = object_member(&properties, "name");
-	const char *text =
-		pnstrdup(string_of(&name).start, string_of(&name).length);
-	const char *code = strrchr(text, ':');
-	char *end;
-	long srid;
-
-	if (crs.value.type == jbvNull || strstr(text, "CRS84") != NULL)
-		return true;
-	if (code != NULL && (strstr(text, "EPSG:") || strstr(text, "epsg:")))
-	{
-		srid = strtol(code + 1, &end, 10);
-		if (*end == '\0' && srid > 0 && srid <= SHAPE_MAX_SRID)
-		{
-			reader->builder.srid = (int32) srid;
-			return true;
-		}
-	}
-	return fail(reader, &name, "a name such as \"EPSG:3857\"");
-}
-
-/* A null geometry is empty.  PostGIS 3.3 writes it as a null type. */
-static bool
-read_feature(GeoJsonReader *reader, const Place *feature)
-{
-	const Place geometry = object_member(feature, "geometry");
-	const Place name = object_member(&geometry, "type");
+	const JsonNode geometry = object_member(feature, "geometry");
+	const JsonNode name = object_member(&geometry, "type");
 
 	if (geometry.is_missing)
 		return fail(reader, &geometry, "a geometry or null");
-	if (geometry.value.type != jbvNull &&
-		(name.is_missing || name.value.type != jbvNull))
-		return read_crs(reader, &geometry) &&
-			   read_geometry(reader, &geometry, 1);
-	builder_close(&reader->builder,
-				  builder_open(&reader->builder, SHAPE_COLLECTION), 0);
+	if (!read_crs(reader, feature, &srid))
+		return false;
+	if (geometry.value.type == jbvNull ||
+		(!name.is_missing && name.value.type == jbvNull))
+		return true;
+	(*count)++;
+	return read_geometry(reader, &geometry, srid, depth);
+}
+
+static bool
+read_feature_collection(GeoJsonReader *reader, const JsonNode *collection)
+{
+	const JsonNode features = object_member(collection, "features");
+	const size_t element = builder_open(&reader->builder, SHAPE_COLLECTION);
+	int32 srid = WGS84_SRID;
+	uint32 count = 0;
+
+	if (!read_crs(reader, collection, &srid))
+		return false;
+	if (!is_array(&features))
+		return fail(reader, &features, "an array");
+	for (uint32 i = 0; i < item_count(&features); i++)
+	{
+		const JsonNode feature = array_item(&features, i);
+
+		if (!read_feature(reader, &feature, srid, 2, &count))
+			return false;
+	}
+	builder_close(&reader->builder, element, count);
 	return true;
 }
 
 static bool
 read_document(GeoJsonReader *reader, Jsonb *json)
 {
-	const Place top = {
+	const JsonNode root = {
 		.value = {.type = jbvBinary, .val.binary.data = &json->root}};
-	const Place name = object_member(&top, "type");
+	uint32 count = 0;
 
-	return read_crs(reader, &top) && (span_spells(string_of(&name), "Feature")
-										  ? read_feature(reader, &top)
-										  : read_geometry(reader, &top, 1));
+	if (has_type(&root, "FeatureCollection"))
+		return read_feature_collection(reader, &root);
+	if (!has_type(&root, "Feature"))
+		return read_geometry(reader, &root, WGS84_SRID, 1);
+
+	if (!read_feature(reader, &root, WGS84_SRID, 1, &count))
+		return false;
+	if (count == 0)
+		builder_close(&reader->builder,
+					  builder_open(&reader->builder, SHAPE_COLLECTION), 0);
+	return true;
 }
 
-/* Nothing announces Z or M, so the first position with one starts it anew. */
+/*
+ * GeoJSON does not declare Z or M, so reading starts again, at most twice, on
+ * meeting a position with more ordinates than the shape has so far.
+ */
 bool
 input_geojson(Jsonb *json, Datum *shape, InputError *error)
 {
 	ContextHost memory = context_host(CurrentMemoryContext);
-	GeoJsonReader reader = {.widest = 2, .error = error};
+	GeoJsonReader reader = {.max_ordinates = 2, .error = error};
 
 	for (;;)
 	{
-		const uint32 width = reader.widest;
+		const uint32 ordinates = reader.max_ordinates;
 
 		reader.builder = builder_start(&memory.host, WGS84_SRID);
-		reader.builder.has_z = width > 2;
-		reader.builder.has_m = width > 3;
+		reader.builder.has_z = ordinates > 2;
+		reader.builder.has_m = ordinates > 3;
+		reader.has_srid = false;
 		if (read_document(&reader, json))
 			break;
-		if (reader.widest == width)
+		if (reader.max_ordinates == ordinates)
 			return false;
 		pfree(reader.builder.bytes);
 	}

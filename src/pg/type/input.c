@@ -1,11 +1,19 @@
 /*
  * input.c
- *	  Reads shapes from text and bytes, and words what is wrong with them.
+ *	  Reads shapes from text and bytes, with errors that can be soft.
+ *
+ * This chooses the parser by the first character, and turns a parser's error
+ * into a SQLSTATE and a message.
  */
 #include "postgres.h"
 
+#include <ctype.h>
+
 #include "common/jsonapi.h"
 #include "mb/pg_wchar.h"
+#if PG_VERSION_NUM >= 160000
+#include "nodes/miscnodes.h"
+#endif
 #include "utils/builtins.h"
 
 #include "geometry/reader.h"
@@ -14,15 +22,27 @@
 
 #define UTF8_BOM "\xEF\xBB\xBF"
 
+static int
+error_sqlstate(ReadErrorKind kind, int malformed)
+{
+	switch (kind)
+	{
+		case READ_MALFORMED:
+			break;
+		case READ_OUT_OF_RANGE:
+			return ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE;
+		case READ_PAST_LIMIT:
+			return ERRCODE_PROGRAM_LIMIT_EXCEEDED;
+		case READ_UNSUPPORTED:
+			return ERRCODE_FEATURE_NOT_SUPPORTED;
+	}
+	return malformed;
+}
+
 static bool
 fail(InputError *error, ReadErrorKind kind, int malformed, const char *message)
 {
-	error->sqlstate = kind == READ_PAST_LIMIT ? ERRCODE_PROGRAM_LIMIT_EXCEEDED
-					  : kind == READ_OUT_OF_RANGE
-						  ? ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE
-						  : malformed;
-	error->message = message;
-	error->hint = NULL;
+	*error = (InputError){error_sqlstate(kind, malformed), message};
 	return false;
 }
 
@@ -58,8 +78,11 @@ input_wkb(const char *bytes, size_t size, Datum *shape, InputError *error)
 }
 
 static bool
-read_hex(const char *whole, Span digits, Datum *shape, InputError *error)
+read_hex(const char *whole, Span text, int32 srid, Datum *shape,
+		 InputError *error)
 {
+	/* PostgreSQL prints bytes after \x, and SQL Server after 0x. */
+	const Span digits = span_skip_prefix(span_skip_prefix(text, "\\x"), "0x");
 	ContextHost memory = context_host(CurrentMemoryContext);
 	const size_t length = strspn(digits.start, "0123456789ABCDEFabcdef");
 	ReadError cause = {READ_MALFORMED, length, "a hexadecimal digit"};
@@ -69,8 +92,8 @@ read_hex(const char *whole, Span digits, Datum *shape, InputError *error)
 	{
 		char *bytes = palloc(length / 2);
 		const size_t size = hex_decode(digits.start, length, bytes);
-		const bool ok =
-			wkb_read(&memory.host, (uint8 *) bytes, size, &stored, &cause);
+		const bool ok = wkb_read_with_srid(&memory.host, (uint8 *) bytes, size,
+										   srid, &stored, &cause);
 
 		pfree(bytes);
 		if (ok)
@@ -96,45 +119,93 @@ read_wkt(const char *whole, const char *start, Datum *shape, InputError *error)
 	return true;
 }
 
-/* The syntax is checked first, because jsonb_in would raise its error. */
-static bool
-read_json(const char *whole, Span json, Datum *shape, InputError *error)
+/* Like jsonb_in, but returns an error in the data instead of raising it. */
+static ErrorData *
+parse_jsonb(char *text, Datum *json)
 {
-	char *start = unconstify(char *, json.start);
-	JsonLexContext *lexer = makeJsonLexContextCstringLen(
+#if PG_VERSION_NUM >= 160000
+	ErrorSaveContext context = {.type = T_ErrorSaveContext,
+								.details_wanted = true};
+
+	DirectInputFunctionCallSafe(jsonb_in, text, InvalidOid, -1,
+								(Node *) &context, json);
+	return context.error_data;
+#else
+	MemoryContext caller = CurrentMemoryContext;
+	ErrorData *volatile failure = NULL;
+
+	/* jsonb_in takes nothing but memory, so it needs no subtransaction. */
+	PG_TRY();
+	{
+		*json = DirectFunctionCall1(jsonb_in, CStringGetDatum(text));
+	}
+	PG_CATCH();
+	{
+		MemoryContextSwitchTo(caller);
+		if (ERRCODE_TO_CATEGORY(geterrcode()) != ERRCODE_DATA_EXCEPTION)
+			PG_RE_THROW();
+		failure = CopyErrorData();
+		FlushErrorState();
+	}
+	PG_END_TRY();
+	return failure;
+#endif
+}
+
+static bool
+read_json(const char *whole, Span text, Datum *shape, InputError *error)
+{
+	char *start = unconstify(char *, text.start);
+	Datum json;
+	const ErrorData *failure =
+		parse_jsonb(pnstrdup(start, text.length), &json);
+	JsonLexContext *lexer;
+
+	if (failure == NULL)
+		return input_geojson(DatumGetJsonbP(json), shape, error);
+
+	/* Parse it again, for the position of a syntax error. */
+	lexer = makeJsonLexContextCstringLen(
 #if PG_VERSION_NUM >= 170000
 		NULL,
 #endif
-		start, (int) json.length, GetDatabaseEncoding(), false);
-
+		start, (int) text.length, GetDatabaseEncoding(), false);
 	if (pg_parse_json(lexer, &nullSemAction) != JSON_SUCCESS)
 	{
 		const char *place =
-			lexer->token_start ? lexer->token_start : start + json.length;
+			lexer->token_start ? lexer->token_start : start + text.length;
 
 		return fail_in_text(error, "GeoJSON", whole, start,
 							(ReadError){READ_MALFORMED,
 										(size_t) (place - start),
 										"well-formed JSON"});
 	}
-	return input_geojson(
-		DatumGetJsonbP(DirectFunctionCall1(
-			jsonb_in, CStringGetDatum(pnstrdup(start, json.length)))),
-		shape, error);
+
+	/* It is well-formed, but has a number or an escape that jsonb refuses. */
+	*error =
+		(InputError){failure->sqlerrcode,
+					 psprintf("invalid GeoJSON: %s", failure->detail != NULL
+														 ? failure->detail
+														 : failure->message)};
+	return false;
 }
 
 bool
 input_text(const char *text, Datum *shape, InputError *error)
 {
 	const Span content = span_trim(span_skip_prefix(span_of(text), UTF8_BOM));
+	ReadError cause;
+	int32 srid;
+	size_t prefix;
+	Span body;
 
 	if (content.start[0] == '{')
 		return read_json(text, content, shape, error);
 
-	/* PostgreSQL prints bytes after \x, and SQL Server after 0x. */
-	if (content.start[0] == '0' || content.start[0] == '\\')
-		return read_hex(
-			text, span_skip_prefix(span_skip_prefix(content, "\\x"), "0x"),
-			shape, error);
+	if (!wkt_read_srid(content.start, &srid, &prefix, &cause))
+		return fail_in_text(error, "WKT", text, content.start, cause);
+	body = span_trim((Span){content.start + prefix, content.length - prefix});
+	if (isdigit((unsigned char) body.start[0]) || body.start[0] == '\\')
+		return read_hex(text, body, srid, shape, error);
 	return read_wkt(text, content.start, shape, error);
 }

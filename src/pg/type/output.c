@@ -1,6 +1,6 @@
 /*
  * output.c
- *	  Prints shapes so that they read back bit for bit.
+ *	  Prints shapes as extended WKT or WKB, which read back bit for bit.
  */
 #include "postgres.h"
 
@@ -23,7 +23,7 @@ typedef struct WktWriter
 	StringInfoData text;
 	ShapeCursor cursor;
 	const char *tag; /* for Z and M, after each type's name */
-	bool faithful;
+	bool is_lossless;
 } WktWriter;
 
 static void
@@ -36,7 +36,7 @@ write_ordinate(WktWriter *writer, double ordinate)
 	if (isnan(ordinate) &&
 		memcmp((const char *) &ordinate, (const char *) &plain_nan,
 			   sizeof(double)) != 0)
-		writer->faithful = false;
+		writer->is_lossless = false;
 
 	enlargeStringInfo(text, DOUBLE_SHORTEST_DECIMAL_LEN);
 	text->len +=
@@ -98,10 +98,10 @@ write_element(WktWriter *writer, ShapeType parent, int depth)
 {
 	Element element;
 
-	if (!writer->faithful || !shape_next(&writer->cursor, &element) ||
+	if (!writer->is_lossless || !shape_next(&writer->cursor, &element) ||
 		depth > SHAPE_MAX_DEPTH || !shape_type_admits(parent, element.type))
 	{
-		writer->faithful = false;
+		writer->is_lossless = false;
 		return;
 	}
 
@@ -118,8 +118,7 @@ write_element(WktWriter *writer, ShapeType parent, int depth)
 		write_parts(writer, &element, depth);
 }
 
-/* A third number means Z unless the tag says M; with no vertex, it must say.
- */
+/* As in extended WKT, Z needs no tag unless there is no vertex to show it. */
 static const char *
 ordinate_tag(const Shape *shape)
 {
@@ -163,12 +162,12 @@ output_text(const Shape *shape)
 {
 	WktWriter writer = {.cursor = shape_walk(shape),
 						.tag = ordinate_tag(shape),
-						.faithful = (size_t) (shape->end - shape->body) <=
-									LARGEST_AS_WKT};
+						.is_lossless = (size_t) (shape->end - shape->body) <=
+									   LARGEST_AS_WKT};
 
 	initStringInfo(&writer.text);
 	if (shape->srid != 0)
 		appendStringInfo(&writer.text, "SRID=%d;", shape->srid);
 	write_element(&writer, SHAPE_COLLECTION, 1);
-	return writer.faithful ? writer.text.data : output_hex(shape);
+	return writer.is_lossless ? writer.text.data : output_hex(shape);
 }

@@ -1,14 +1,13 @@
 /*
  * output.h
- *	  Prints shapes so that they read back bit for bit.
+ *	  Prints shapes as extended WKT or WKB, which read back bit for bit.
  */
 #ifndef DE9IM_OUTPUT_H
 #define DE9IM_OUTPUT_H
 
 #include "geometry/shape.h"
 
-/* Extended WKT; or hexadecimal WKB, for the rare shape that WKT would alter.
- */
+/* Extended WKT, or hexadecimal WKB where WKT would lose something. */
 extern char *output_text(const Shape *shape);
 extern bytea *output_wkb(const Shape *shape);
 

@@ -8,6 +8,8 @@
 #include "libpq/pqformat.h"
 #include "utils/builtins.h"
 
+#include "geometry/portable.h"
+#include "pg/type/arguments.h"
 #include "pg/type/input.h"
 #include "pg/type/output.h"
 
@@ -16,11 +18,10 @@
 #endif
 
 static Datum
-refuse_input(FunctionCallInfo fcinfo, const InputError *error)
+report_input_error(FunctionCallInfo fcinfo, const InputError *error)
 {
 	errsave(fcinfo->context,
-			(errcode(error->sqlstate), errmsg_internal("%s", error->message),
-			 error->hint != NULL ? errhint("%s", error->hint) : 0));
+			(errcode(error->sqlstate), errmsg_internal("%s", error->message)));
 	return (Datum) 0;
 }
 
@@ -30,8 +31,9 @@ shape_of_text(FunctionCallInfo fcinfo, const char *text)
 	InputError error;
 	Datum shape;
 
-	return input_text(text, &shape, &error) ? shape
-											: refuse_input(fcinfo, &error);
+	return input_text(text, &shape, &error)
+			   ? shape
+			   : report_input_error(fcinfo, &error);
 }
 
 static Datum
@@ -42,7 +44,7 @@ shape_of_wkb(FunctionCallInfo fcinfo, const char *bytes, size_t size)
 
 	return input_wkb(bytes, size, &shape, &error)
 			   ? shape
-			   : refuse_input(fcinfo, &error);
+			   : report_input_error(fcinfo, &error);
 }
 
 PG_FUNCTION_INFO_V1(de9im_shape_in);
@@ -68,7 +70,7 @@ de9im_shape_from_jsonb(PG_FUNCTION_ARGS)
 
 	return input_geojson(PG_GETARG_JSONB_P(0), &shape, &error)
 			   ? shape
-			   : refuse_input(fcinfo, &error);
+			   : report_input_error(fcinfo, &error);
 }
 
 PG_FUNCTION_INFO_V1(de9im_shape_recv);
@@ -108,7 +110,31 @@ de9im_shape_send(PG_FUNCTION_ARGS)
 	PG_RETURN_BYTEA_P(output_wkb(&shape));
 }
 
-/* All that the header says of the value.  The box is optional, so no part. */
+/*
+ * The cast to geometry.  Were it a binary cast, PostGIS's predicates would
+ * match an index on a shape column and fail to find their operators in it.
+ */
+PG_FUNCTION_INFO_V1(de9im_geometry);
+Datum
+de9im_geometry(PG_FUNCTION_ARGS)
+{
+	struct varlena *value = PG_GETARG_VARLENA_P(0);
+	const Shape shape = varlena_get_shape(value);
+	const char *reason;
+
+	if (!shape_is_portable(&shape, &reason))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_DATA_EXCEPTION),
+			 errmsg("cannot cast shape to geometry: %s", reason),
+			 errdetail("The shape is %s.",
+					   span_excerpt(span_of(output_text(&shape)))),
+			 errhint(
+				 "Find such shapes with de9im_validate, and repair them or leave them out.")));
+	PG_RETURN_POINTER(value);
+}
+
+/* The SRID, Z and M.  The box is left out, as equal shapes may lack it. */
 static uint32
 header_identity(const Shape *shape)
 {
@@ -134,8 +160,7 @@ de9im_identical(PG_FUNCTION_ARGS)
 	PG_RETURN_BOOL(identical);
 }
 
-/* With no seed, this is the 32-bit form, which must equal seed 0's low half.
- */
+/* The unseeded hash must be the low half of the hash with seed 0. */
 PG_FUNCTION_INFO_V1(de9im_shape_hash);
 Datum
 de9im_shape_hash(PG_FUNCTION_ARGS)

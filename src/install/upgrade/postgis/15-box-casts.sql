@@ -1,0 +1,1 @@
+\ir ../../postgis/15-box-casts.sql
