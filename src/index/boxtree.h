@@ -4,7 +4,7 @@
  *
  * Each node boxes eight neighbours of the level below.  Nothing is sorted, so
  * the tree is as good as the order: segments along their line, or anything
- * else by hilbert_key.
+ * else in the order of hilbert.h.
  */
 #ifndef DE9IM_BOXTREE_H
 #define DE9IM_BOXTREE_H
@@ -45,9 +45,6 @@ typedef struct BoxTree
  */
 extern size_t boxtree_size(size_t count);
 extern void boxtree_finish(BoxTree *tree);
-
-/* The place of a box's centre on a curve that fills the extent. */
-extern uint32_t hilbert_key(Box extent, Box box);
 
 static inline void
 boxtree_start(BoxTree *tree, void *memory)

@@ -4,6 +4,7 @@
  */
 #include "relate/prepared.h"
 
+#include "index/hilbert.h"
 #include "relate/orientation.h"
 
 /* Vertices between polls. */

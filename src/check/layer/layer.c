@@ -9,6 +9,7 @@
 #include "utils/memutils.h"
 #include "utils/typcache.h"
 
+#include "index/hilbert.h"
 #include "check/layer/layer.h"
 
 /* A row on its way into a tree. */

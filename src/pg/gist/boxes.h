@@ -1,47 +1,12 @@
 /*
  * boxes.h
- *	  Rounded boxes, as indexes, joins and statistics keep them.
+ *	  The operator that compares the boxes of two shapes.
  */
 #ifndef DE9IM_BOXES_H
 #define DE9IM_BOXES_H
 
+#include "index/float_box.h"
 #include "pg/type/datum.h"
-
-/* Holds the box of an Outline in half the space, and loses nothing. */
-typedef struct FloatBox
-{
-	float xmin;
-	float ymin;
-	float xmax;
-	float ymax;
-} FloatBox;
-
-static inline FloatBox
-narrow_box(Box box)
-{
-	return (FloatBox){(float) box.xmin, (float) box.ymin, (float) box.xmax,
-					  (float) box.ymax};
-}
-
-static inline Box
-widen_box(FloatBox box)
-{
-	return (Box){box.xmin, box.ymin, box.xmax, box.ymax};
-}
-
-/*
- * A box that reaches the end of the floats may stand for a shape that has no
- * true box.  Any other is the very box that PostGIS's operators compare.
- */
-static inline bool
-box_is_bounded(Box box)
-{
-	return box.xmin > -FLT_MAX && box.ymin > -FLT_MAX && box.xmax < FLT_MAX &&
-		   box.ymax < FLT_MAX;
-}
-
-/* Sorts boxes so that neighbours stay close, whatever their extent. */
-extern uint64 box_sort_key(Box box);
 
 extern PGDLLEXPORT Datum de9im_boxes_meet(PG_FUNCTION_ARGS);
 

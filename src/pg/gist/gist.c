@@ -14,6 +14,7 @@
 #include "utils/sortsupport.h"
 
 #include "pg/type/datum.h"
+#include "index/hilbert.h"
 #include "pg/gist/boxes.h"
 
 #define InteriorsMeetStrategyNumber 31
@@ -168,8 +169,8 @@ de9im_gist_compress(PG_FUNCTION_ARGS)
 static int
 compare_keys(Datum a, Datum b, SortSupport support)
 {
-	const uint64 key_a = box_sort_key(key_get_box(a));
-	const uint64 key_b = box_sort_key(key_get_box(b));
+	const uint64 key_a = hilbert_key_global(key_get_box(a));
+	const uint64 key_b = hilbert_key_global(key_get_box(b));
 
 	return (key_a > key_b) - (key_a < key_b);
 }
@@ -178,7 +179,7 @@ compare_keys(Datum a, Datum b, SortSupport support)
 static Datum
 abbreviate_key(Datum key, SortSupport support)
 {
-	return (Datum) (box_sort_key(key_get_box(key)) >>
+	return (Datum) (hilbert_key_global(key_get_box(key)) >>
 					(64 - sizeof(Datum) * BITS_PER_BYTE));
 }
 

@@ -11,6 +11,7 @@
 #include "utils/memutils.h"
 #include "utils/tuplesort.h"
 
+#include "index/hilbert.h"
 #include "pg/join/batches.h"
 
 /* How the memory limit is shared out. */
@@ -117,7 +118,7 @@ batches_add(Batches *batches, TupleTableSlot *row, const RowSummary *summary)
 	memcpy(keyed->tts_values, row->tts_values, key * sizeof(Datum));
 	memcpy(keyed->tts_isnull, row->tts_isnull, key * sizeof(bool));
 	keyed->tts_values[key] =
-		Int64GetDatum((int64) (box_sort_key(summary->outline.box) >> 1));
+		Int64GetDatum((int64) (hilbert_key_global(summary->outline.box) >> 1));
 	keyed->tts_isnull[key] = false;
 	tuplesort_puttupleslot(batches->sort, ExecStoreVirtualTuple(keyed));
 	batches->row_count++;

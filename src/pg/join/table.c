@@ -9,7 +9,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "pg/join/packing.h"
+#include "index/hilbert.h"
 #include "pg/join/table.h"
 
 /* What the allocator adds to each chunk, at most. */
@@ -152,10 +152,18 @@ table_add(HeldTable *table, TupleTableSlot *row, const RowSummary *summary)
 	table->weight = weight_add(table->weight, summary->weight);
 }
 
+static Box
+row_box(const void *row)
+{
+	return widen_box(((const HeldRow *) row)->box);
+}
+
 void
 table_finish(HeldTable *table)
 {
-	const size_t boxed = pack_rows(table->rows.items, table->rows.count);
+	const size_t boxed =
+		hilbert_sort(&table->memory.host, table->rows.items, table->rows.count,
+					 sizeof(HeldRow), row_box);
 
 	boxtree_start(&table->tree,
 				  host_allocate(&table->memory.host, boxtree_size(boxed)));

@@ -16,7 +16,7 @@
 #include "executor/tuptable.h"
 
 #include "pg/type/datum.h"
-#include "pg/join/box_grid.h"
+#include "index/box_grid.h"
 
 /* The rest of the join's memory is for grids, file buffers and a directory. */
 #define TABLE_SHARE(memory_limit) ((memory_limit) / 4 * 3)
@@ -98,7 +98,7 @@ typedef struct TableSearch
 {
 	Box window;
 	bool uses_atlas;
-	AtlasSearch in_atlas;
+	BoxGridSearch in_atlas;
 	BoxSearch in_tree;
 } TableSearch;
 
@@ -107,12 +107,13 @@ table_search(HeldTable *table, Box window, TableSearch *search)
 {
 	/* Build the atlas once searches have cost about as much as it will. */
 	if (++table->searches == 4096 + 4 * table->rows.count)
-		table->atlas = atlas_build(&table->tree, table->memory.context,
-								   table->atlas_budget);
+		table->atlas = box_grid_build(&table->memory.host, &table->tree,
+									  table->atlas_budget);
 
 	search->window = window;
-	search->uses_atlas = table->atlas != NULL &&
-						 atlas_search(table->atlas, window, &search->in_atlas);
+	search->uses_atlas =
+		table->atlas != NULL &&
+		box_grid_search(table->atlas, window, &search->in_atlas);
 	if (!search->uses_atlas)
 		boxtree_search(&table->tree, window, &search->in_tree);
 }
@@ -123,7 +124,7 @@ table_next(HeldTable *table, TableSearch *search)
 {
 	uint32 item;
 	const bool found = search->uses_atlas
-						   ? atlas_next(&search->in_atlas, &item)
+						   ? box_grid_next(&search->in_atlas, &item)
 						   : boxtree_next(&search->in_tree, &item);
 
 	return found ? &table->rows.items[item] : NULL;
