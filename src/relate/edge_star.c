@@ -54,7 +54,7 @@ add_ray(EdgeStar *star, int shape, const Vertex *from, const Vertex *to,
 	ray->from = from;
 	ray->to = to;
 	ray->shape = (uint8_t) shape;
-	ray->step = (int8_t) step;
+	ray->step = step;
 	ray->lower = points_lower(from, to);
 }
 

@@ -18,7 +18,7 @@ typedef struct Ray
 	const Vertex *from;
 	const Vertex *to;
 	uint8_t shape; /* 0 for a, 1 for b */
-	int8_t step;   /* in that shape's depth, when passed anticlockwise */
+	int step;	   /* in that shape's depth, when passed anticlockwise */
 	bool lower;	   /* its angle is above 180 degrees, and up to 360 */
 
 	/* Set by labelling.  Rays that coincide get the same cells. */

@@ -21,6 +21,7 @@ extern void check_dangles(Pass *pass);
 extern void check_pseudo_nodes(Pass *pass);
 extern void check_self_overlaps(Pass *pass);
 extern void check_self_intersections(Pass *pass);
+extern void check_spikes(Pass *pass);
 extern void check_single_part(Pass *pass);
 extern void check_large_enough(Pass *pass);
 

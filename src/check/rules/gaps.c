@@ -4,10 +4,10 @@
  */
 #include "postgres.h"
 
+#include "overlay/edge_sum.h"
 #include "overlay/overlay.h"
 #include "measure/reach.h"
-#include "check/rules/pass.h"
-#include "check/rules/edge_sum.h"
+#include "check/rules/gaps.h"
 
 /* The rows around a gap: how many, and the first two by key. */
 typedef struct Border
@@ -90,24 +90,37 @@ report_gap(Pass *pass, StoredShape location)
 								 left_out_caveat(pass->layer, gap->box))});
 }
 
+StoredShape
+trace_gaps(Pass *pass, const Prepared *extra_area)
+{
+	ContextHost lasting = context_host(pass->context);
+	EdgeSum sum = {&lasting.host};
+	Shape gaps;
+
+	while (pass_next(pass))
+		edge_sum_add(&sum, pass->shape);
+	if (extra_area != NULL)
+		edge_sum_add(&sum, extra_area);
+
+	progress_stage(pass->layer->progress, "tracing the gaps in",
+				   pass->layer->name, 0);
+	gaps = stored_shape_view(overlay_gaps(pass->host, edge_sum_finish(&sum)));
+	edge_sum_free(&sum);
+	gaps.srid = pass->srid;
+	return derive_copy(&lasting.host, &gaps);
+}
+
 void
 check_gaps(Pass *pass)
 {
 	Progress *progress = pass->layer->progress;
-	EdgeSum *sum = edge_sum_start(pass->context);
-	ContextHost lasting = context_host(pass->context);
 	Shape gaps;
 	ShapeCursor cursor;
 	Element element;
 
-	while (pass_next(pass))
-		edge_sum_add(sum, pass->shape);
-	if (pass->layer->sound.tree.count == 0)
+	if (pass->srid == NO_SRID)
 		return;
-
-	progress_stage(progress, "tracing the gaps in", pass->layer->name, 0);
-	gaps = stored_shape_view(overlay_gaps(pass->host, edge_sum_finish(sum)));
-	gaps = stored_shape_view(derive_copy(&lasting.host, &gaps));
+	gaps = stored_shape_view(trace_gaps(pass, NULL));
 
 	progress_stage(progress, "measuring the gaps in", pass->layer->name, 0);
 	cursor = shape_walk(&gaps);

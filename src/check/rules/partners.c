@@ -5,22 +5,9 @@
 #include "postgres.h"
 
 #include "overlay/overlay.h"
+#include "measure/extreme_vertices.h"
 #include "measure/reach.h"
 #include "check/rules/pass.h"
-
-#define SIDE_STEPS 8
-#define DIRECTIONS (4 * SIDE_STEPS)
-
-/*
- * A shape's outermost vertices in many directions.  From anywhere, one of them
- * is within 1% as far as the shape's farthest point, so a large row need be
- * measured against few of the small partners that it meets.
- */
-typedef struct Outposts
-{
-	int count;
-	Vertex at[DIRECTIONS];
-} Outposts;
 
 typedef struct Candidate
 {
@@ -57,65 +44,6 @@ find_matches(Pass *pass, bool anywhere, bool confines)
 			break;
 	}
 	return matches;
-}
-
-static inline Vertex
-farther_along(Vertex direction, Vertex a, Vertex b)
-{
-	return direction.x * (b.x - a.x) + direction.y * (b.y - a.y) > 0 ? b : a;
-}
-
-static Vertex
-outermost_vertex(Host *host, const Prepared *shape, Vertex direction)
-{
-	Vertex best = shape->chain_count > 0 ? shape->chains[0].vertices[0]
-										 : shape->points[0].at;
-
-	host->poll(host);
-	for (uint32 i = 0; i < shape->chain_count; i++)
-	{
-		for (uint32 j = 0; j <= shape->chains[i].segments; j++)
-			best =
-				farther_along(direction, best, shape->chains[i].vertices[j]);
-	}
-	for (uint32 i = 0; i < shape->point_count; i++)
-		best = farther_along(direction, best, shape->points[i].at);
-	return best;
-}
-
-/* The directions point at even steps around a square. */
-static Outposts
-find_outposts(Host *host, const Prepared *shape)
-{
-	Outposts outposts = {0};
-
-	for (int i = 0; i < DIRECTIONS; i++)
-	{
-		Vertex direction = {1, 2.0 * (i % SIDE_STEPS) / SIDE_STEPS - 1};
-		Vertex at;
-
-		for (int turn = 0; turn < i / SIDE_STEPS; turn++)
-			direction = (Vertex){-direction.y, direction.x};
-		at = outermost_vertex(host, shape, direction);
-		if (i == 0 || !vertex_equal(at, outposts.at[outposts.count - 1]))
-			outposts.at[outposts.count++] = at;
-	}
-	return outposts;
-}
-
-/* Some point of the shape is at least so far from anything in the box. */
-static double
-overhang(const Outposts *outposts, Box box)
-{
-	double distance = 0;
-
-	for (int i = 0; i < outposts->count; i++)
-	{
-		const Vertex gap = box_gap(box, outposts->at[i]);
-
-		distance = greater(distance, hypot(gap.x, gap.y));
-	}
-	return distance;
 }
 
 static int
@@ -160,8 +88,9 @@ static Fault
 find_near_miss(Pass *pass, bool confines)
 {
 	Fault fault = {pass->row};
-	const Outposts outposts =
-		confines ? find_outposts(pass->host, pass->shape) : (Outposts){0};
+	const ExtremeVertices extremes =
+		confines ? find_extreme_vertices(pass->host, pass->shape)
+				 : (ExtremeVertices){0};
 	ARRAY(Candidate) candidates = {0};
 	RowSearch search;
 	Row *partner;
@@ -171,8 +100,8 @@ find_near_miss(Pass *pass, bool confines)
 	while ((partner = row_next(&search)) != NULL)
 	{
 		if (partner != pass->row)
-			*ARRAY_PUSH(pass->host, candidates) =
-				(Candidate){partner, overhang(&outposts, partner->box)};
+			*ARRAY_PUSH(pass->host, candidates) = (Candidate){
+				partner, hausdorff_lower_bound(&extremes, partner->box)};
 	}
 	ARRAY_SORT(pass->host, candidates, compare_candidates, pass->other);
 

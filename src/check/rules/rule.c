@@ -104,6 +104,10 @@ const Rule named_rules[] = {
 	 check_single_part, LOCALITY_ROW, ANY_DIMENSION},
 	{"Must Be Inside (Point-Area)",
 	 SOME, POINTS, AREAS, "within", "is inside"},
+
+	/* What neither has */
+	{"Must Not Have Spikes (line or area)",
+	 check_spikes, LOCALITY_ROW, LINES | AREAS},
 };
 /* clang-format on */
 

@@ -4,9 +4,10 @@
  */
 #include "postgres.h"
 
-#include "measure/reach.h"
-#include "check/rules/pass.h"
+#include "measure/collapse.h"
 #include "valid/self_intersection.h"
+#include "valid/spike.h"
+#include "check/rules/pass.h"
 
 static void
 report_row(Pass *pass, StoredShape location, const char *complaint)
@@ -54,6 +55,30 @@ check_self_intersections(Pass *pass)
 }
 
 void
+check_spikes(Pass *pass)
+{
+	while (pass_next(pass))
+	{
+		const SpikeList spikes =
+			find_spikes(pass->host, pass->shape, pass->snap);
+
+		for (size_t i = 0; i < spikes.count; i++)
+		{
+			pass->host->poll(pass->host);
+			pass_report(
+				pass, (Fault){.row = pass->row,
+							  .location = derive_point(pass->host, pass->srid,
+													   spikes.items[i].tip),
+							  .has_reach = true,
+							  .reach = spikes.items[i].length,
+							  .message =
+								  psprintf("%s has a spike",
+										   row_name(pass->layer, pass->row))});
+		}
+	}
+}
+
+void
 check_single_part(Pass *pass)
 {
 	while (pass_next(pass))
@@ -69,54 +94,6 @@ check_single_part(Pass *pass)
 			report_row(pass, derive_copy(pass->host, shape),
 					   psprintf("has %zu parts", parts));
 	}
-}
-
-static bool
-lines_collapse(const Prepared *lines, double tolerance)
-{
-	for (uint32 i = 0; i < lines->chain_count; i++)
-	{
-		const Box box = lines->chains[i].box;
-
-		if (hypot(box.xmax - box.xmin, box.ymax - box.ymin) >= tolerance)
-			return false;
-	}
-	return true;
-}
-
-/*
- * A quick test that most areas pass.  If no circle of radius r fits, strips
- * of width r along the edges and a disc's worth for each hole cover the area.
- * The factor of two leaves room for rounding.
- */
-static bool
-is_plainly_wider(const Prepared *area, double width)
-{
-	const double radius = width / 2;
-	double twice_area = 0;
-	double strips = 0;
-
-	for (uint32 i = 0; i < area->chain_count; i++)
-	{
-		const Chain *ring = &area->chains[i];
-		const Vertex *v = ring->vertices;
-
-		strips += ring->is_hole ? M_PI * radius * radius : 0;
-		for (uint32 j = 0; j < ring->segments; j++)
-		{
-			twice_area += ring->winding * (v[j + 1].y - v[j].y) *
-						  (v[j].x - v[0].x + (v[j + 1].x - v[0].x));
-			strips += radius * hypot(v[j + 1].x - v[j].x, v[j + 1].y - v[j].y);
-		}
-	}
-	return isfinite(twice_area) && twice_area / 2 > 2 * strips;
-}
-
-static bool
-area_collapses(Host *host, Prepared *area, double tolerance)
-{
-	return !is_plainly_wider(area, tolerance) &&
-		   inscribed_circle_diameter(host, area) < tolerance;
 }
 
 /* Here the tolerance is the cluster tolerance, and hides nothing. */

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "overlay/overlay.h"
+#include "overlay/parts.h"
 #include "measure/reach.h"
 #include "check/rules/pass.h"
 
@@ -115,32 +116,6 @@ collect(Pass *pass, Collection *collection, RowList rows)
 					  &layer_shape(pass->other, rows.items[i])->shape);
 	collection->prepared = prepare_stored(host, builder_finish(&builder));
 	return collection->prepared;
-}
-
-/* Writes the shape's lines and points in the window, and counts them. */
-static size_t
-append_outline(Builder *builder, const Prepared *shape, Box window)
-{
-	const PointOrEndpoint *end = shape->points + shape->point_count;
-	size_t count = 0;
-	BoxSearch search;
-	uint32 item;
-
-	boxtree_search(&shape->tree, window, &search);
-	for (; boxtree_next(&search, &item); count++)
-		builder_add_line(builder, shape->runs[item].vertices,
-						 shape->runs[item].segments + 1);
-	for (const PointOrEndpoint *mark =
-			 prepared_points_from(shape, window.xmin);
-		 mark < end && mark->at.x <= window.xmax; mark++)
-	{
-		if (mark->ends == 0 && box_covers_vertex(window, mark->at))
-		{
-			builder_add_point(builder, mark->at);
-			count++;
-		}
-	}
-	return count;
 }
 
 /*

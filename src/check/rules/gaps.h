@@ -1,0 +1,17 @@
+/*
+ * gaps.h
+ *	  The rule that a layer's areas enclose no ground that they do not cover.
+ */
+#ifndef DE9IM_GAPS_H
+#define DE9IM_GAPS_H
+
+#include "check/rules/pass.h"
+
+/*
+ * Steps through the rows, and returns all the gaps between them and the extra
+ * area, which may be NULL.  They are snapped, but not yet measured against the
+ * tolerance.  The result lasts for the pass.
+ */
+extern StoredShape trace_gaps(Pass *pass, const Prepared *extra_area);
+
+#endif /* DE9IM_GAPS_H */
