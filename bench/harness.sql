@@ -3,6 +3,13 @@
 -- Every query gives one row, which must be the same for all forms of a
 -- workload.  A setup is not timed, and what it creates is dropped afterwards.
 
+-- A table of the report.  The query gives its Markdown, or NULL if none of its
+-- workloads ran.  report.sql has the functions for the usual kinds.
+CREATE TABLE sections (
+	place numeric NOT NULL,
+	query text NOT NULL
+);
+
 -- de9im against PostGIS.  The target is for PostGIS's best time over de9im's.
 CREATE TABLE comparisons (
 	position serial,
@@ -14,7 +21,10 @@ CREATE TABLE comparisons (
 	plain text NOT NULL,
 	expert text,
 	preparation text,	-- what the expert form needs first; its time is added
-	input_bytes text	-- a query for the size that bounds peak memory
+	input_bytes text,	-- a query for the size that bounds peak memory
+	prelude text,		-- commands for the connection that runs de9im's query
+	baseline text,		-- another query of de9im's, whose time is shown beside
+	must_agree boolean NOT NULL DEFAULT true	-- false if PostGIS only approximates
 );
 
 -- de9im at a size and at ten times that.  format() puts the size in the setup.
@@ -26,7 +36,8 @@ CREATE TABLE growths (
 	setup text NOT NULL,
 	query text NOT NULL,
 	prelude text,
-	contact_growth integer NOT NULL DEFAULT 10
+	contact_growth integer NOT NULL DEFAULT 10,
+	suite text NOT NULL DEFAULT 'growth'
 );
 
 -- One query, after each of two commands.
@@ -37,7 +48,8 @@ CREATE TABLE contrasts (
 	setup text,
 	query text NOT NULL,
 	before text NOT NULL,
-	after text NOT NULL
+	after text NOT NULL,
+	target numeric	-- for the time before over the time after
 );
 
 -- A query that is interrupted again and again.
@@ -55,39 +67,47 @@ CREATE TABLE stages (
 
 CREATE TABLE trials (
 	id serial PRIMARY KEY,
-	stage integer NOT NULL REFERENCES stages,
+	stage integer REFERENCES stages,	-- NULL if an earlier run measured it
 	suite text NOT NULL,
 	name text NOT NULL,
 	form text NOT NULL,
 	prelude text,
-	query text NOT NULL,
+	query text,
 	milliseconds float8,
 	megabytes float8,
 	result text,
 	timed_out boolean NOT NULL DEFAULT false
 );
 
+-- What one run hands on to the next.
+CREATE VIEW measurements AS
+SELECT suite, name, form, milliseconds, megabytes, result, timed_out FROM trials;
+
 CREATE VIEW disagreements AS
 SELECT name, string_agg(form || ' gives ' || coalesce(result, 'nothing in time'), ', ' ORDER BY id)
 FROM trials
-WHERE form NOT IN ('preparation', 'input')
+WHERE form NOT IN ('preparation', 'input', 'baseline')
 GROUP BY suite, name
-HAVING count(DISTINCT result) > 1 AND suite <> 'growth'
+HAVING count(DISTINCT result) > 1 AND (suite, name) NOT IN (
+		SELECT suite, name FROM growths
+		UNION ALL
+		SELECT suite, name FROM comparisons WHERE NOT must_agree)
 	OR bool_or(timed_out AND form IN ('de9im', 'before', 'after'));
 
 CREATE VIEW catalogue AS
 SELECT 1 AS part, c.position, suite, name, setup, f.*
 FROM comparisons c, LATERAL (VALUES
-	(1, 'de9im', NULL, de9im),
+	(1, 'de9im', c.prelude, de9im),
 	(2, 'index', 'SET de9im.enable_join = off',
 		CASE WHEN suite IN ('matrices', 'predicates', 'points') THEN de9im END),
 	(3, 'plain', NULL, plain),
 	(4, 'preparation', NULL, preparation),
 	(5, 'expert', NULL, expert),
-	(6, 'input', NULL, input_bytes)) f (step, form, prelude, query)
+	(6, 'input', NULL, input_bytes),
+	(7, 'baseline', c.prelude, baseline)) f (step, form, prelude, query)
 WHERE query IS NOT NULL
 UNION ALL
-SELECT 2, position, 'growth', name, format(setup, size * factor), factor, form, prelude, query
+SELECT 2, position, suite, name, format(setup, size * factor), factor, form, prelude, query
 FROM growths, (VALUES (1, 'before'), (10, 'after')) f (factor, form)
 UNION ALL
 SELECT 3, position, suite, name, setup, f.*, query
@@ -116,6 +136,8 @@ BEGIN
 	FROM catalogue
 	WHERE chosen = '{}' OR chosen && ARRAY[suite, name];
 
+	DELETE FROM trials WHERE (suite, name) IN (SELECT suite, name FROM wanted);
+
 	INSERT INTO stages (setup)
 	SELECT setup FROM wanted GROUP BY setup ORDER BY min(turn);
 
@@ -125,6 +147,12 @@ BEGIN
 	ORDER BY turn;
 END
 $$;
+
+-- Whether a scheduled trial names the layer.  No other layer is loaded.
+CREATE FUNCTION is_needed(layer text) RETURNS boolean
+	LANGUAGE sql
+	RETURN EXISTS (SELECT FROM trials t JOIN stages s ON s.id = t.stage
+				   WHERE concat_ws(' ', setup, prelude, query) ~ ('\m' || layer || '\M'));
 
 CREATE FUNCTION milliseconds_since(start timestamptz) RETURNS float8
 	LANGUAGE sql
@@ -146,8 +174,9 @@ CREATE FUNCTION allocated_megabytes() RETURNS float8
 	LANGUAGE sql
 	RETURN (SELECT sum(total_bytes) / 2 ^ 20 FROM pg_backend_memory_contexts);
 
--- Takes the best of five runs or more, or of fewer if they are slow.
-CREATE PROCEDURE time_trial(trial_id integer)
+-- Takes the best of five runs or more, or of fewer if they are slow.  A quick
+-- trial stops after an eighth of the time.
+CREATE PROCEDURE time_trial(trial_id integer, is_quick boolean)
 	LANGUAGE plpgsql
 	AS $$
 DECLARE
@@ -168,7 +197,8 @@ BEGIN
 			END IF;
 			times := times || milliseconds_since(start);
 			EXIT WHEN trial.form IN ('preparation', 'input') OR milliseconds_since(began) >
-				CASE WHEN cardinality(times) < 5 THEN 8000 ELSE 1500 END;
+				CASE WHEN cardinality(times) < 5 THEN 8000 ELSE 1500 END /
+				CASE WHEN is_quick THEN 8 ELSE 1 END;
 		END LOOP;
 	EXCEPTION WHEN query_canceled THEN
 		trial.timed_out := times = '{}';

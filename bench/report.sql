@@ -3,6 +3,7 @@
 CREATE VIEW outcomes AS
 SELECT c.position, c.suite, c.name, c.target, ours.result,
 	ours.milliseconds AS de9im, indexed.milliseconds AS by_index,
+	baseline.milliseconds AS baseline, plain.result AS plain_result,
 	plain.milliseconds AS plain, plain.timed_out AS plain_timed_out, e.expert,
 	best.milliseconds / ours.milliseconds AS ratio,
 	plain.timed_out AND e.expert IS NULL AS ratio_is_bound,
@@ -12,6 +13,7 @@ FROM comparisons c
 	JOIN trials ours ON (ours.suite, ours.name, ours.form) = (c.suite, c.name, 'de9im')
 	JOIN trials plain ON (plain.suite, plain.name, plain.form) = (c.suite, c.name, 'plain')
 	LEFT JOIN trials indexed ON (indexed.name, indexed.form) = (c.name, 'index')
+	LEFT JOIN trials baseline ON (baseline.name, baseline.form) = (c.name, 'baseline')
 	LEFT JOIN trials input ON (input.name, input.form) = (c.name, 'input'),
 	LATERAL (SELECT sum(milliseconds) AS expert FROM trials t
 			 WHERE t.name = c.name AND form IN ('preparation', 'expert')) e,
@@ -91,25 +93,25 @@ BEGIN ATOMIC
 	FROM outcomes WHERE by_index IS NOT NULL;
 END;
 
-CREATE FUNCTION growth_section() RETURNS text
+CREATE FUNCTION growth_section(title text, of_suite text) RETURNS text
 	LANGUAGE sql
 BEGIN ATOMIC
-	SELECT section('Ten times the vertices or rows',
+	SELECT section(title,
 		'{workload,size,ms,ms at 10×,contacts,growth,limit,MB,MB at 10×}',
 		string_agg(table_row(name, figure(size), figure(before), figure(after),
 			contact_growth || '×', times(after / before),
 			verdict(contact_growth * 3 / 2 || '×', after / before <= contact_growth * 3 / 2),
 			figure(megabytes_before), figure(megabytes_after)), '' ORDER BY position))
-	FROM changes JOIN growths USING (name) WHERE suite = 'growth';
+	FROM changes JOIN growths USING (suite, name) WHERE suite = of_suite;
 END;
 
 CREATE FUNCTION contrast_section(title text, of_suite text, first text, second text) RETURNS text
 	LANGUAGE sql
 BEGIN ATOMIC
-	SELECT section(title, ARRAY['workload', first || ', ms', second || ', ms', 'speed-up'],
-		string_agg(table_row(name, figure(before), figure(after), times(before / after)), ''
-				   ORDER BY id))
-	FROM changes WHERE suite = of_suite;
+	SELECT section(title, ARRAY['workload', first || ', ms', second || ', ms', 'speed-up', 'target'],
+		string_agg(table_row(name, figure(t.before), figure(t.after), times(t.before / t.after),
+			verdict(target || '×', t.before / t.after >= target)), '' ORDER BY position))
+	FROM changes t JOIN contrasts USING (suite, name) WHERE suite = of_suite;
 END;
 
 CREATE FUNCTION cancel_section() RETURNS text
@@ -122,21 +124,28 @@ BEGIN ATOMIC
 	FROM trials WHERE suite = 'cancel';
 END;
 
+CREATE FUNCTION evaluate(query text, OUT result text)
+	LANGUAGE plpgsql
+	AS 'BEGIN EXECUTE query INTO result; END';
+
 CREATE FUNCTION report(processor text, cores integer, compiler text, commit text) RETURNS text
 	LANGUAGE sql
 	RETURN concat(
 		format(E'\nMeasured on %s with %s cores: de9im %s built by %s, PostgreSQL %s, PostGIS %s, GEOS %s.\n\n',
 			processor, cores, commit, compiler, split_part(current_setting('server_version'), ' ', 1),
 			postgis_lib_version(), split_part(postgis_geos_version(), '-', 1)),
-		summary_section(),
-		comparison_section('Joins', 'matrices', 'predicates', 'points'),
-		index_section(),
-		comparison_section('Hard shapes', 'hard'),
-		comparison_section('Five million stored matrices', 'text'),
-		comparison_section('Topology checks', 'qa'),
-		growth_section(),
-		contrast_section('Two processes', 'parallel', 'one', 'two'),
-		contrast_section('Queries that want few rows', 'few', 'join node off', 'on'),
-		contrast_section('Planning a query that does not use de9im', 'planning',
-			'library not loaded', 'loaded'),
-		cancel_section());
+		(SELECT string_agg(evaluate(query), '' ORDER BY place) FROM sections));
+
+INSERT INTO sections VALUES
+	(0, 'SELECT summary_section()'),
+	(10, $$SELECT comparison_section('Joins', 'matrices', 'predicates', 'points')$$),
+	(20, 'SELECT index_section()'),
+	(30, $$SELECT comparison_section('Hard shapes', 'hard')$$),
+	(40, $$SELECT comparison_section('Five million stored matrices', 'text')$$),
+	(50, $$SELECT comparison_section('Topology checks', 'qa')$$),
+	(60, $$SELECT growth_section('Ten times the vertices or rows', 'growth')$$),
+	(70, $$SELECT contrast_section('Two processes', 'parallel', 'one', 'two')$$),
+	(80, $$SELECT contrast_section('Queries that want few rows', 'few', 'join node off', 'on')$$),
+	(90, $$SELECT contrast_section('Planning a query that does not use de9im', 'planning',
+		'library not loaded', 'loaded')$$),
+	(100, 'SELECT cancel_section()');

@@ -20,7 +20,7 @@ SELECT prelude FROM trials WHERE id = :trial \gexec
 	WHERE id = :trial;
 \else
 	SET statement_timeout = :'timeout';
-	CALL time_trial(:trial);
+	CALL time_trial(:trial, :quick);
 \endif
 
 SELECT format('%-11s %-26s %-12s %10s ms %5s MB  %s', suite, name, form,

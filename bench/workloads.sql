@@ -1,6 +1,16 @@
 -- The comparisons with PostGIS.  In the joins and on the hard shapes, de9im's
 -- query is PostGIS's plain one with de9im_ for ST_.
 
+-- The R2 low-discrepancy sequence, in 32-bit fixed point.
+CREATE FUNCTION scatter(count integer, x float8, y float8, width float8, height float8)
+	RETURNS TABLE (id integer, geom geometry)
+	LANGUAGE sql IMMUTABLE
+	AS $$
+	SELECT i, ST_MakePoint(x + width * ((i * 3242174889 % 4294967296)::float8 / 4294967296),
+						   y + height * ((i * 2447445414 % 4294967296)::float8 / 4294967296))
+	FROM generate_series(1, count) i
+	$$;
+
 CREATE FUNCTION ported(query text) RETURNS text
 	LANGUAGE sql
 	RETURN replace(query, 'ST_', 'de9im_');
