@@ -105,6 +105,29 @@ relation_from_definition(const Definition *definition, PatternSet *relation)
 	add_definition(relation, definition);
 }
 
+const PatternSet intersects_relation = {
+	4,
+	{{{.needed = MATRIX_OF(CELL_II, 0)}, ALL_PAIRS},
+	 {{.needed = MATRIX_OF(CELL_IB, 0)}, ALL_PAIRS},
+	 {{.needed = MATRIX_OF(CELL_BI, 0)}, ALL_PAIRS},
+	 {{.needed = MATRIX_OF(CELL_BB, 0)}, ALL_PAIRS}}};
+
+bool
+relation_is_intersects(const PatternSet *relation)
+{
+	bool same = relation->count == intersects_relation.count;
+
+	for (int i = 0; same && i < relation->count; i++)
+	{
+		const Clause *clause = &relation->clauses[i];
+
+		same = clause->pattern.needed ==
+				   intersects_relation.clauses[i].pattern.needed &&
+			   clause->pattern.banned == 0 && clause->pairs == ALL_PAIRS;
+	}
+	return same;
+}
+
 bool
 relation_implies_contact(const PatternSet *relation)
 {

@@ -39,6 +39,11 @@ extern RelationStatus relation_read(Span text, PatternSet *relation,
 extern void relation_from_definition(const Definition *definition,
 									 PatternSet *relation);
 
+extern const PatternSet intersects_relation;
+
+/* Whether it is that relation, as any of its names gives it. */
+extern bool relation_is_intersects(const PatternSet *relation);
+
 /* Whether only shapes that share a point can satisfy the relation. */
 extern bool relation_implies_contact(const PatternSet *relation);
 

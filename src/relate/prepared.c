@@ -330,7 +330,7 @@ merge_marks(Prepared *prepared)
 	PointOrEndpoint *marks = prepared->points;
 	uint32_t last = 0;
 
-	if (prepared->point_count < 2)
+	if (prepared->point_count == 0)
 		return;
 	prepared->host->sort(marks, prepared->point_count, sizeof(PointOrEndpoint),
 						 compare_marks, NULL);
@@ -435,28 +435,50 @@ prepare_shape(Host *host, const Shape *shape, ShapeFault *obstacle)
 }
 
 Prepared *
-prepare_paths(Host *host, const Chain *paths, size_t count)
+prepare_parts(Host *host, const PreparedParts *parts)
 {
-	Census census = {count, 0, 0};
+	Census census = {parts->chain_count, 0, parts->point_count};
 	Prepared *prepared;
 
-	for (size_t i = 0; i < count; i++)
-		census.runs += runs_for(paths[i].segments);
-	prepared = allocate_prepared(host, 0, census);
-	prepared->needs_union = true;
-	prepared->has_paths = true;
-	for (uint32_t i = 0; i < count; i++)
+	for (size_t i = 0; i < parts->chain_count; i++)
+		census.runs += runs_for(parts->chains[i].segments);
+	prepared = allocate_prepared(host, parts->srid, census);
+	for (uint32_t i = 0; i < parts->chain_count; i++)
 	{
 		Chain *chain = &prepared->chains[prepared->chain_count++];
 
 		host_poll_at(host, i);
-		*chain = paths[i];
-		chain->element = chain->member = i + 1;
+		*chain = parts->chains[i];
+		if (parts->has_paths)
+			chain->element = chain->member = i + 1;
 		scan_chain(host, chain);
-		prepared->area_box = box_union(prepared->area_box, chain->box);
+		prepared->has_copies |= chain->is_copy;
+		if (chain->winding == 0)
+			prepared->line_box = box_union(prepared->line_box, chain->box);
+		else if (!chain->is_hole)
+			prepared->area_box = box_union(prepared->area_box, chain->box);
 	}
+	for (size_t i = 0; i < parts->point_count; i++)
+	{
+		if (parts->points[i].ends == 0)
+			add_point(prepared, parts->points[i].at);
+		else
+			prepared->points[prepared->point_count++] = parts->points[i];
+	}
+	prepared->has_paths = parts->has_paths;
+	prepared->needs_union =
+		parts->needs_union || parts->has_paths ||
+		(!box_is_empty(prepared->area_box) && parts->point_count > 0);
 	finish_prepared(prepared);
 	return prepared;
+}
+
+Prepared *
+prepare_paths(Host *host, const Chain *paths, size_t count)
+{
+	return prepare_parts(host, &(PreparedParts){.chains = paths,
+												.chain_count = count,
+												.has_paths = true});
 }
 
 bool

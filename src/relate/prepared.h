@@ -100,6 +100,21 @@ extern bool prepare_point(const Shape *shape, Prepared *prepared);
  */
 extern Prepared *prepare_paths(Host *host, const Chain *paths, size_t count);
 
+/* What a shape is made of, for prepare_parts. */
+typedef struct PreparedParts
+{
+	int32_t srid;
+	const Chain *chains; /* complete but for their boxes */
+	size_t chain_count;
+	const PointOrEndpoint *points; /* in any order; ends at one place add up */
+	size_t point_count;
+	bool needs_union; /* even if it has nothing but an area */
+	bool has_paths;
+} PreparedParts;
+
+/* The result takes over the vertices of each chain that is_copy. */
+extern Prepared *prepare_parts(Host *host, const PreparedParts *parts);
+
 /* NULL if no point member or line end is there. */
 extern const PointOrEndpoint *prepared_point_at(const Prepared *prepared,
 												Vertex at);

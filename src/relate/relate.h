@@ -18,4 +18,10 @@ extern Matrix relate_matrix(Host *host, Prepared *a, Prepared *b,
 extern bool relate_holds(Host *host, Prepared *a, Prepared *b,
 						 BoundaryRule rule, const PatternSet *relation);
 
+static inline bool
+relate_intersects(Host *host, Prepared *a, Prepared *b)
+{
+	return relate_holds(host, a, b, BOUNDARY_MOD2, &intersects_relation);
+}
+
 #endif /* DE9IM_RELATE_H */

@@ -1,0 +1,16 @@
+/*
+ * shape_distance.h
+ *	  The distance between two shapes.
+ */
+#ifndef DE9IM_SHAPE_DISTANCE_H
+#define DE9IM_SHAPE_DISTANCE_H
+
+#include "relate/prepared.h"
+
+/*
+ * The least double for which shapes_within_distance holds, which may be
+ * infinite.  Neither shape is empty.
+ */
+extern double shapes_distance(Host *host, Prepared *a, Prepared *b);
+
+#endif /* DE9IM_SHAPE_DISTANCE_H */

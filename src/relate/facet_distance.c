@@ -1,0 +1,268 @@
+/*
+ * facet_distance.c
+ *	  Finds the vertices of one shape that are near the facets of another.
+ *
+ * The search for pairs descends both trees together, the nearest boxes first,
+ * as JTS's IndexedFacetDistance does.  Segments that do not cross are nearest
+ * at a vertex of one, so pairs of a vertex and a facet are all that is needed.
+ */
+#include "relate/facet_distance.h"
+
+/* A node of a tree; or at level -1, a run. */
+typedef struct Subtree
+{
+	Box box;
+	int level;
+	uint32_t index;
+} Subtree;
+
+typedef struct NearPairSearch
+{
+	Host *host;
+	FacetVisitor *visitor;
+	const FacetTree *sides[2];
+	size_t steps;
+} NearPairSearch;
+
+/* A bit for each of the run's vertices that is in the box. */
+static inline unsigned
+run_vertices_in(const Run *run, Box box)
+{
+	unsigned inside = 0;
+
+	for (uint32_t i = 0; i <= run->segments; i++)
+		inside |= (unsigned) box_intersects_branchless(
+					  box, box_of_vertex(run->vertices[i]))
+				  << i;
+	return inside;
+}
+
+/*
+ * Visits the chosen vertices with the facets of a run.  Returns those for
+ * which a visit returned false.
+ */
+static inline __attribute__((always_inline)) unsigned
+visit_run(FacetVisitor *visitor, const Vertex *vertices, unsigned chosen,
+		  const FacetTree *facets, uint32_t item, bool per_vertex)
+{
+	const Run *run = &facets->runs[item];
+	const uint32_t count = run_facet_count(run);
+	const uint32_t step = run->segments > 0;
+	unsigned ended = 0;
+	BoxNode boxes;
+
+	for (uint32_t i = 0; i < BOXTREE_FANOUT; i++)
+	{
+		const Vertex *ends = &run->vertices[i < count ? i : 0];
+
+		boxnode_set(&boxes, i, box_of_segment(ends[0], ends[step]));
+	}
+	for (; chosen != 0 && (per_vertex || ended == 0); chosen &= chosen - 1)
+	{
+		const Vertex vertex = vertices[__builtin_ctz(chosen)];
+
+		/* Rounding keeps order, so this misses no box within the distance. */
+		const double margin = visitor->distance;
+		const Box window = {vertex.x - margin, vertex.y - margin,
+							vertex.x + margin, vertex.y + margin};
+
+		for (unsigned near =
+				 boxnode_intersects(&boxes, window) & ((1U << count) - 1);
+			 near != 0; near &= near - 1)
+		{
+			const uint32_t place = (uint32_t) __builtin_ctz(near);
+			const Vertex *ends = &run->vertices[place];
+			Facet facet;
+
+			if ((per_vertex && (vertex_equal(vertex, ends[0]) |
+								vertex_equal(vertex, ends[step]))) ||
+				!segment_within_distance(ends[0], ends[step], vertex,
+										 visitor->distance))
+				continue;
+			facet = facet_tree_get(facets, item, place);
+			if (!visitor->visit(visitor, vertex, &facet))
+			{
+				ended |= chosen & -chosen;
+				break;
+			}
+		}
+	}
+	return ended;
+}
+
+static bool
+visit_run_pair(const NearPairSearch *search, const Subtree *const runs[2])
+{
+	FacetVisitor *visitor = search->visitor;
+
+	for (int side = 0; side < 2; side++)
+	{
+		const Run *run = &search->sides[!side]->runs[runs[!side]->index];
+		const unsigned chosen = run_vertices_in(
+			run, box_expand(runs[side]->box, visitor->distance));
+
+		visitor->facet_shape = side;
+		if (chosen != 0 &&
+			visit_run(visitor, run->vertices, chosen, search->sides[side],
+					  runs[side]->index, false) != 0)
+			return false;
+	}
+	return true;
+}
+
+static inline double
+squared_box_distance(Box a, Box b)
+{
+	const double x = greater(greater(a.xmin - b.xmax, b.xmin - a.xmax), 0);
+	const double y = greater(greater(a.ymin - b.ymax, b.ymin - a.ymax), 0);
+
+	return x * x + y * y;
+}
+
+/* Allows for rounding and underflow, so that it errs only toward false. */
+static inline bool
+surely_exceeds(double squared, double distance)
+{
+	return squared > distance * distance * (1 + 0x1p-40) + DBL_MIN;
+}
+
+static inline double
+half_perimeter(Box box)
+{
+	return (box.xmax - box.xmin) + (box.ymax - box.ymin);
+}
+
+/* Splits the larger subtree. */
+static bool
+search_subtrees(NearPairSearch *search, const Subtree *a, const Subtree *b)
+{
+	const Subtree *const pair[2] = {a, b};
+	const int side =
+		a->level < 0 ||
+		(b->level >= 0 && half_perimeter(b->box) > half_perimeter(a->box));
+	const Subtree *split = pair[side];
+	const Box other = pair[!side]->box;
+	const BoxNode *node;
+	double squares[BOXTREE_FANOUT];
+	unsigned slots;
+
+	host_poll_at(search->host, search->steps++);
+	if (split->level < 0)
+		return visit_run_pair(search, pair);
+
+	node = boxtree_node(search->sides[side]->tree, split->level, split->index);
+	slots =
+		boxnode_intersects(node, box_expand(other, search->visitor->distance));
+	for (unsigned left = slots; left != 0; left &= left - 1)
+		squares[__builtin_ctz(left)] = squared_box_distance(
+			boxnode_get(node, (uint32_t) __builtin_ctz(left)), other);
+
+	while (slots != 0)
+	{
+		uint32_t nearest = (uint32_t) __builtin_ctz(slots);
+		Subtree child;
+
+		for (unsigned left = slots & (slots - 1); left != 0; left &= left - 1)
+		{
+			if (squares[__builtin_ctz(left)] < squares[nearest])
+				nearest = (uint32_t) __builtin_ctz(left);
+		}
+		if (surely_exceeds(squares[nearest], search->visitor->distance))
+			break;
+		slots &= ~(1U << nearest);
+		child = (Subtree){boxnode_get(node, nearest), split->level - 1,
+						  split->index * BOXTREE_FANOUT + nearest};
+		if (!search_subtrees(search, side == 0 ? &child : a,
+							 side == 0 ? b : &child))
+			return false;
+	}
+	return true;
+}
+
+static Subtree
+root_of(const BoxTree *tree, Box extent)
+{
+	return tree->count == 1 ? (Subtree){boxtree_item(tree, 0), -1, 0}
+							: (Subtree){extent, tree->levels - 1, 0};
+}
+
+bool
+visit_near_pairs(Host *host, Prepared *a, Prepared *b, FacetVisitor *visitor)
+{
+	NearPairSearch search = {host, visitor};
+	FacetIndex indexes[2];
+	bool finished = true;
+
+	facet_index_build(host, a, box_expand(b->box, visitor->distance),
+					  &indexes[0]);
+	facet_index_build(host, b, box_expand(a->box, visitor->distance),
+					  &indexes[1]);
+	for (int kinds = 0; kinds < FACET_KINDS * FACET_KINDS && finished; kinds++)
+	{
+		search.sides[0] = &indexes[0].trees[kinds / FACET_KINDS];
+		search.sides[1] = &indexes[1].trees[kinds % FACET_KINDS];
+		if (search.sides[0]->tree->count > 0 &&
+			search.sides[1]->tree->count > 0)
+		{
+			const Subtree root_a = root_of(search.sides[0]->tree, a->box);
+			const Subtree root_b = root_of(search.sides[1]->tree, b->box);
+
+			finished = search_subtrees(&search, &root_a, &root_b);
+		}
+	}
+	facet_index_free(host, &indexes[0]);
+	facet_index_free(host, &indexes[1]);
+	return finished;
+}
+
+/* Stops once all its vertices are dealt with, however dense the facets. */
+static void
+search_around_run(NearPairSearch *search, uint32_t item, Box window)
+{
+	FacetVisitor *visitor = search->visitor;
+	const Run *run = &search->sides[0]->runs[item];
+	const FacetTree *facets = search->sides[1];
+	unsigned pending = run_vertices_in(run, window);
+	BoxSearch runs;
+	uint32_t other;
+
+	boxtree_search(facets->tree,
+				   box_expand(boxtree_item(search->sides[0]->tree, item),
+							  visitor->distance),
+				   &runs);
+	while (pending != 0 && boxtree_next(&runs, &other))
+	{
+		const Box reach =
+			box_expand(boxtree_item(facets->tree, other), visitor->distance);
+		const unsigned chosen = pending & run_vertices_in(run, reach);
+
+		host_poll_at(search->host, search->steps++);
+		if (chosen != 0)
+			pending &= ~visit_run(visitor, run->vertices, chosen, facets,
+								  other, true);
+	}
+}
+
+void
+visit_near_vertices(Host *host, const FacetIndex *a, const FacetIndex *b,
+					Box window, FacetVisitor *visitor)
+{
+	NearPairSearch search = {host, visitor};
+
+	for (int kinds = 0; kinds < FACET_KINDS * FACET_KINDS; kinds++)
+	{
+		BoxSearch runs;
+		uint32_t item;
+
+		search.sides[0] = &a->trees[kinds / FACET_KINDS];
+		search.sides[1] = &b->trees[kinds % FACET_KINDS];
+		if (search.sides[1]->tree->count == 0)
+			continue;
+		boxtree_search(search.sides[0]->tree, window, &runs);
+		while (boxtree_next(&runs, &item))
+		{
+			host_poll_at(host, search.steps++);
+			search_around_run(&search, item, window);
+		}
+	}
+}

@@ -1,0 +1,36 @@
+/*
+ * snap.h
+ *	  Makes what is within a distance coincide, for the exact engine to relate.
+ *
+ * docs/snap.md states what is promised.  The snap is finite and not negative.
+ * A result is the original if nothing moves; otherwise it is from the host,
+ * and independent of the original.  An area's collapsed parts are lines and
+ * points of it, and its rings may touch themselves, or be paths.
+ */
+#ifndef DE9IM_SNAP_H
+#define DE9IM_SNAP_H
+
+#include "relate/prepared.h"
+
+extern void snap_pair(Host *host, Prepared *a, Prepared *b, double snap,
+					  Prepared *snapped[2]);
+
+/*
+ * The same, but the larger may be right only around the smaller.  So they are
+ * fit only to be related to each other, under this rule.
+ */
+extern void snap_pair_locally(Host *host, Prepared *a, Prepared *b,
+							  double snap, BoundaryRule rule,
+							  Prepared *snapped[2]);
+
+/* Snaps all of a shape's members, or paths, to each other. */
+extern Prepared *snap_to_itself(Host *host, Prepared *shape, double snap);
+
+static inline void
+snapped_free(Prepared *snapped, const Prepared *original)
+{
+	if (snapped != original)
+		prepared_free(snapped);
+}
+
+#endif /* DE9IM_SNAP_H */
