@@ -31,6 +31,8 @@ snapped_matrix(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 	Prepared *snapped[2];
 	Matrix matrix;
 
+	if (snap == 0)
+		return relate_matrix(host, a, b, rule);
 	snap_pair_locally(host, a, b, snap, rule, snapped);
 	matrix = relate_matrix(host, snapped[0], snapped[1], rule);
 	snapped_free(snapped[0], a);

@@ -1,34 +1,63 @@
 /*
  * locate.c
- *	  The SQL functions that say where a cell or a defect is.
+ *	  The SQL functions that show how two shapes relate: where each cell of
+ *	  their matrix lies, a picture of that, and what a snap makes of them.
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "funcapi.h"
-#include "miscadmin.h"
 #include "utils/builtins.h"
 
 #include "relate/relate.h"
+#include "relate/snap.h"
+#include "overlay/derive.h"
 #include "overlay/overlay.h"
-#include "valid/validate.h"
+#include "overlay/snapped_shape.h"
+#include "render/diagram.h"
+#include "pg/functions/distance_arguments.h"
 #include "pg/type/datum.h"
+
+/* The first two arguments, snapped by the third if there is one. */
+typedef struct SnappedArguments
+{
+	ContextHost memory;
+	Prepared *originals[2];
+	Prepared *shapes[2];
+} SnappedArguments;
+
+static Host *
+snap_arguments(FunctionCallInfo fcinfo, SnappedArguments *pair)
+{
+	const double snap = PG_NARGS() > 2 ? checked_snap(PG_GETARG_FLOAT8(2)) : 0;
+	Host *host = &pair->memory.host;
+
+	pair->memory = context_host(CurrentMemoryContext);
+	for (int i = 0; i < 2; i++)
+	{
+		const Shape shape = datum_get_shape(PG_GETARG_DATUM(i));
+
+		pair->originals[i] = prepare_or_raise(host, &shape);
+	}
+	check_same_srid(pair->originals[0]->srid, pair->originals[1]->srid);
+	snap_pair(host, pair->originals[0], pair->originals[1], snap,
+			  pair->shapes);
+	return host;
+}
 
 PG_FUNCTION_INFO_V1(de9im_locate);
 Datum
 de9im_locate(PG_FUNCTION_ARGS)
 {
 	const ReturnSetInfo *rows = (ReturnSetInfo *) fcinfo->resultinfo;
-	const Shape first = datum_get_shape(PG_GETARG_DATUM(0));
-	const Shape second = datum_get_shape(PG_GETARG_DATUM(1));
-	ContextHost memory = context_host(CurrentMemoryContext);
-	Prepared *a = prepare_or_raise(&memory.host, &first);
-	Prepared *b = prepare_or_raise(&memory.host, &second);
+	SnappedArguments pair;
+	Host *host = snap_arguments(fcinfo, &pair);
+	const Matrix matrix =
+		relate_matrix(host, pair.shapes[0], pair.shapes[1], BOUNDARY_MOD2);
 	StoredShape parts[CELL_EE];
-	Matrix matrix;
 
-	check_same_srid(a->srid, b->srid);
-	matrix = relate_matrix(&memory.host, a, b, BOUNDARY_MOD2);
-	overlay_each_cell(&memory.host, a, b, BOUNDARY_MOD2, parts);
+	overlay_each_cell(host, pair.shapes[0], pair.shapes[1], BOUNDARY_MOD2,
+					  parts);
 
 	InitMaterializedSRF(fcinfo, 0);
 	for (Cell cell = CELL_II; cell <= CELL_EE; cell++)
@@ -46,31 +75,42 @@ de9im_locate(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-PG_FUNCTION_INFO_V1(de9im_validate);
+PG_FUNCTION_INFO_V1(de9im_draw);
 Datum
-de9im_validate(PG_FUNCTION_ARGS)
+de9im_draw(PG_FUNCTION_ARGS)
 {
-	const ReturnSetInfo *rows = (ReturnSetInfo *) fcinfo->resultinfo;
-	const Shape shape = datum_get_shape(PG_GETARG_DATUM(0));
-	ContextHost memory = context_host(CurrentMemoryContext);
-	const ValidityFaultList defects =
-		validate_shape(&memory.host, &shape, NULL, SIZE_MAX);
+	SnappedArguments pair;
+	Host *host = snap_arguments(fcinfo, &pair);
+	Markup svg = {host};
 
-	InitMaterializedSRF(fcinfo, 0);
-	for (size_t i = 0; i < defects.count; i++)
+	/* Only closed rings can be filled. */
+	for (int i = 0; i < 2; i++)
 	{
-		const ValidityFault *defect = &defects.items[i];
-		Builder builder = builder_start(&memory.host, shape.srid);
-		bool nulls[] = {false, !defect->has_place};
-		Datum values[2];
-
-		CHECK_FOR_INTERRUPTS();
-		builder_add_point(&builder, defect->place);
-		values[0] = CStringGetTextDatum(validity_fault_reason(defect->kind));
-		values[1] = stored_shape_get_datum(builder_finish(&builder));
-		tuplestore_putvalues(rows->setResult, rows->setDesc, values, nulls);
-		pfree(DatumGetPointer(values[0]));
-		pfree(DatumGetPointer(values[1]));
+		if (pair.shapes[i]->has_paths)
+			pair.shapes[i] =
+				prepare_stored(host, store_snapped(host, pair.shapes[i]));
 	}
-	return (Datum) 0;
+	diagram_write(host, pair.shapes[0], pair.shapes[1], &svg);
+	PG_RETURN_TEXT_P(cstring_to_text_with_len(svg.text, (int) svg.length));
+}
+
+PG_FUNCTION_INFO_V1(de9im_snap);
+Datum
+de9im_snap(PG_FUNCTION_ARGS)
+{
+	SnappedArguments pair;
+	Host *host = snap_arguments(fcinfo, &pair);
+	TupleDesc columns;
+	Datum values[2];
+	bool nulls[2] = {false, false};
+
+	if (get_call_result_type(fcinfo, NULL, &columns) != TYPEFUNC_COMPOSITE)
+		elog(ERROR, "return type must be a row type");
+	for (int i = 0; i < 2; i++)
+		values[i] =
+			pair.shapes[i] == pair.originals[i]
+				? PG_GETARG_DATUM(i)
+				: stored_shape_get_datum(store_snapped(host, pair.shapes[i]));
+	PG_RETURN_DATUM(HeapTupleGetDatum(
+		heap_form_tuple(BlessTupleDesc(columns), values, nulls)));
 }

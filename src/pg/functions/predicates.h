@@ -10,11 +10,16 @@
 #include "matrix/relation.h"
 
 /*
- * Finds the relation that a call tests between its first two arguments: that
- * of a predicate, of the operator &&#, or of de9im_relate with a constant
- * relation.  Returns false for any other call, and for a relation that is
- * NULL or malformed.
+ * Finds the condition that a call tests between its first two arguments: that
+ * of a predicate, of the operator &&#, of de9im_dwithin, or of de9im_relate
+ * with a constant relation.  The distance is an expression, or NULL for none.
+ * Returns false for any other call, and for a relation that is NULL or
+ * malformed.
  */
+extern bool call_get_condition(Oid function, const List *arguments,
+							   PatternSet *relation, Node **distance);
+
+/* The same, but false for a call that has a distance. */
 extern bool call_get_relation(Oid function, const List *arguments,
 							  PatternSet *relation);
 
