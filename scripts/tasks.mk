@@ -6,13 +6,14 @@
 # Through the environment, a file's name stays text whatever it holds.  It goes
 # under another name, since PGXS would install whatever DATA names.
 export DE9IM_DATA := $(value DATA)
-unexport DATA
+export DE9IM_LAYER := $(value LAYER)
+unexport DATA LAYER
 
 test lint dist deb fixtures:
 	@scripts/$@
 
 demo:
-	@scripts/demo/run "$$DE9IM_DATA"
+	@scripts/demo/run "$$DE9IM_DATA" "$$DE9IM_LAYER"
 
 soak fuzz:
 	@test/$@.sh

@@ -1,64 +1,107 @@
--- Turns the text in the table "file" into the table "layer".
+-- Turns the rows of text in the table "file" into the table "layer".
 
 \set VERBOSITY terse
 
 -- Spreadsheets quote the fields of TSV too, which COPY was told to keep.
-CREATE FUNCTION pg_temp.unquoted(field text) RETURNS text
-RETURN CASE WHEN :'quote' <> '"' AND field LIKE '"%"'
-	THEN replace(substr(field, 2, length(field) - 2), '""', '"')
-	ELSE field END;
+UPDATE file SET fields = ARRAY(
+	SELECT nullif(btrim(CASE WHEN field LIKE '"%"'
+		THEN replace(substr(field, 2, length(field) - 2), '""', '"')
+		ELSE field END), '')
+	FROM unnest(fields) AS field);
+DELETE FROM file WHERE num_nonnulls(VARIADIC fields) = 0;
 
-UPDATE file SET
-	id = nullif(btrim(pg_temp.unquoted(id)), ''),
-	name = btrim(pg_temp.unquoted(name)),
-	geometry = nullif(btrim(pg_temp.unquoted(geometry)), '');
-DELETE FROM file WHERE concat(id, name, geometry) = '';
+-- The geometry column is that of the first field that reads as a shape.
+CREATE FUNCTION pg_temp.find_shape(OUT first_line integer, OUT geometry integer)
+LANGUAGE plpgsql AS $$
+DECLARE
+	field text;
+BEGIN
+	FOR first_line, geometry, field IN
+		SELECT line, position, value
+		FROM (SELECT * FROM file ORDER BY line LIMIT 10000) AS top,
+			unnest(fields) WITH ORDINALITY AS cell (value, position)
+		WHERE value IS NOT NULL
+		ORDER BY line, position
+	LOOP
+		BEGIN
+			PERFORM field::de9im_shape;
+			RETURN;
+		EXCEPTION WHEN data_exception OR feature_not_supported THEN
+		END;
+	END LOOP;
+	RAISE 'found no rows with a geometry, in WKT or hex WKB; if a CSV file has lines above its header, remove them';
+END
+$$;
+SELECT * FROM pg_temp.find_shape() \gset
 
--- Titles and column names come before any text that could be a shape.
+-- Above that field, a header has a name where a damaged shape has coordinates.
+CREATE TEMP TABLE header AS
+SELECT * FROM file
+WHERE line < :first_line AND fields[:geometry] !~ '^[\d{]|\d\s+[-\d]' AND (fields[1] ~ '^\d+$') IS NOT TRUE
+ORDER BY line DESC LIMIT 1;
+
+DELETE FROM file
+WHERE line <= (SELECT line FROM header)
+	OR (line < :first_line AND num_nonnulls(VARIADIC fields) = 1 AND fields[1] ~ '\s' AND :geometry > 1);
+
+CREATE TEMP TABLE columns AS
+SELECT position, coalesce(lower((SELECT fields[position] FROM header)), position::text) AS heading
+FROM generate_series(1, (SELECT max(cardinality(fields)) FROM file)) AS position
+WHERE position <> :geometry;
+
+-- The id is the column "id", or else the first, if it tells all the rows apart.
+CREATE TEMP TABLE candidates AS
+SELECT * FROM columns
+WHERE heading = 'id' OR position = (SELECT min(position) FROM columns WHERE heading <> 'name');
+
 DO $$
 DECLARE
-	heading integer;
+	note integer;
 BEGIN
-	FOR heading IN
+	FOR note IN
 		DELETE FROM file
-		WHERE CASE WHEN geometry IS NULL THEN name = '' AND id ~ '\s' ELSE id !~ '^\d' END
-			IS NOT FALSE
-			AND line < (SELECT min(line) FROM file WHERE geometry ~* '\d\s|empty|\{|^(\\x)?0[01]')
+		WHERE NOT EXISTS (
+			SELECT FROM generate_subscripts(fields, 1) AS position
+			WHERE fields[position] IS NOT NULL AND position NOT IN (
+				SELECT position FROM columns EXCEPT SELECT position FROM candidates))
 		RETURNING line
 	LOOP
-		RAISE INFO 'line % is taken as a heading', heading;
+		RAISE INFO 'row % has neither an id nor a geometry, and is left out', note;
 	END LOOP;
+END
+$$;
+
+CREATE TEMP TABLE key AS
+SELECT * FROM candidates
+WHERE (SELECT count(DISTINCT fields[position]) = count(*) FROM file)
+ORDER BY heading <> 'id', position LIMIT 1;
+
+-- The name is the column "name", or else the other of two.
+CREATE TEMP TABLE label AS
+SELECT * FROM columns
+WHERE heading = 'name'
+	OR (position = (SELECT max(position) FROM columns) AND (SELECT count(*) FROM columns) = 2
+		AND position NOT IN (SELECT position FROM key))
+ORDER BY heading <> 'name', position LIMIT 1;
+
+CREATE FUNCTION pg_temp.read_shape(field text, line integer, "position" integer)
+RETURNS de9im_shape LANGUAGE plpgsql AS $$
+BEGIN
+	RETURN field::de9im_shape;
+EXCEPTION WHEN OTHERS THEN
+	RAISE 'row %, column %: %', line, "position", SQLERRM;
 END
 $$;
 
 CREATE TABLE layer (id text PRIMARY KEY, name text, geom de9im_shape, line integer);
-
-DO $$
-DECLARE
-	entry record;
-	shape de9im_shape;
-BEGIN
-	FOR entry IN SELECT * FROM file ORDER BY line LOOP
-		BEGIN
-			shape := entry.geometry;
-		EXCEPTION WHEN OTHERS THEN
-			RAISE 'line %, column 3: %', entry.line, SQLERRM;
-		END;
-
-		IF entry.id IS NULL THEN
-			RAISE 'line % has no id', entry.line;
-		END IF;
-		INSERT INTO layer VALUES (entry.id, entry.name, shape, entry.line)
-			ON CONFLICT DO NOTHING;
-		IF NOT FOUND THEN
-			RAISE 'line % repeats the id "%"', entry.line, entry.id;
-		END IF;
-	END LOOP;
-
-	IF NOT EXISTS (SELECT FROM layer) THEN
-		RAISE 'the file has no rows';
-	END IF;
-END
-$$;
-
+INSERT INTO layer
+SELECT coalesce(fields[(SELECT position FROM key)], row_number() OVER (ORDER BY line)::text),
+	fields[(SELECT position FROM label)],
+	pg_temp.read_shape(fields[:geometry], line, :geometry), line
+FROM file;
+DROP TABLE file;
 ANALYZE layer;
+
+SELECT coalesce((SELECT 'Ids come from column ' || heading FROM key),
+	'Rows are numbered from 1, since no id column has a different value in each') AS ids \gset
+\warn :ids.

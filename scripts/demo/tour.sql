@@ -2,14 +2,14 @@
 
 \pset footer off
 
-CREATE TEMP TABLE defects AS
+CREATE TEMP TABLE faults AS
 SELECT line, reason, location FROM layer, de9im_validate(geom)
 UNION ALL
 SELECT line, 'no geometry', NULL FROM layer WHERE geom IS NULL;
 
 CREATE TEMP TABLE valid AS
 SELECT line, concat_ws(' ', id, nullif(name, '')) AS label, geom
-FROM layer WHERE line NOT IN (SELECT line FROM defects);
+FROM layer WHERE line NOT IN (SELECT line FROM faults);
 CREATE INDEX ON valid USING gist (geom);
 ANALYZE valid;
 
@@ -48,11 +48,11 @@ ORDER BY alike DESC, matrix LIMIT 3;
 
 SELECT :valid < :rows AS has_invalid \gset
 \if :has_invalid
-	\echo Invalid rows, each with its first defect:
+	\echo Invalid rows, each with its first fault:
 	\echo
 	SELECT id, name, (array_agg(reason))[1] AS reason,
-		(array_agg(left(location::text, 60)))[1] AS location, count(*) AS defects
-	FROM defects JOIN layer USING (line) GROUP BY line, id, name ORDER BY line;
+		(array_agg(left(location::text, 60)))[1] AS location, count(*) AS faults
+	FROM faults JOIN layer USING (line) GROUP BY line, id, name ORDER BY line;
 \endif
 
 -- The rules that suit the layer's commonest dimension.
