@@ -18,6 +18,14 @@ try_readme() {
 	cluster_start "$1"
 	"$ROOT/test/examples.sh" "$2"
 	sql --command='CREATE EXTENSION sparse_bytes'
+
+	# The last release's scripts are installed too, with a path from them.
+	sql --command="CREATE EXTENSION de9im VERSION '1.0'" --command='ALTER EXTENSION de9im UPDATE'
+	expect_equal "$1: upgrades to ${version%.*}" 2 "$(sql --command="
+		SELECT count(path) FROM unnest('{de9im,de9im_postgis}'::name[]) AS name,
+			pg_extension_update_paths(name)
+		WHERE source = '1.0' AND target = '${version%.*}'")"
+	expect_equal "$1: scripts of 1.0" 2 "$(installed_files | grep -c 'de9im[_a-z]*--1\.0\.sql$')"
 }
 
 installed_files() {
