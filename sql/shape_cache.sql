@@ -59,7 +59,7 @@ BEGIN
 	END LOOP;
 END $$;
 
--- Idle shapes stay within the setting, and all go when the query ends.
+-- Idle shapes outlive the query, within the setting.
 SET de9im.cache_size = '200kB';
 CREATE FUNCTION pg_temp.cached_bytes() RETURNS numeric
 LANGUAGE sql VOLATILE AS $$
@@ -71,4 +71,45 @@ SELECT max(bytes) BETWEEN 150000 AND 250000 AS fills_but_keeps_within FROM (
 		pg_temp.cached_bytes() AS bytes
 	FROM generate_series(100, 200) AS steps) AS calls
 WHERE meets;
+SELECT pg_temp.cached_bytes() BETWEEN 150000 AND 200 * 1024 AS kept;
+SET de9im.cache_size = 0;
 SELECT pg_temp.cached_bytes();
+RESET de9im.cache_size;
+
+-- A failed query lets go of its shapes too.
+SELECT 1 / (de9im_contains(shape, 'POINT(0.5 0.5)') AND steps < 6000)::integer FROM stairs;
+SET de9im.cache_size = 0;
+SELECT pg_temp.cached_bytes();
+RESET de9im.cache_size;
+
+-- A later statement finds the shape, but never one that its row has ceased to hold.
+CREATE TEMP TABLE land AS SELECT shape FROM stairs LIMIT 0;
+ALTER TABLE land ALTER shape SET STORAGE external;
+CREATE TEMP VIEW lookup AS SELECT de9im_contains(shape, 'POINT(150.5 150.5)') AS inside FROM land;
+CREATE TEMP VIEW chunks_read AS
+SELECT pg_stat_get_xact_tuples_fetched(indexrelid) AS chunks
+FROM pg_class JOIN pg_index ON indrelid = reltoastrelid WHERE oid = 'land'::regclass;
+INSERT INTO land VALUES (pg_temp.staircase(300));
+TABLE lookup;
+BEGIN;
+TABLE chunks_read \gset
+TABLE lookup;
+SELECT chunks - :chunks AS only_the_first_chunk FROM chunks_read;
+COMMIT;
+UPDATE land SET shape = pg_temp.staircase(301);
+VACUUM land;
+TABLE lookup;
+BEGIN;
+TRUNCATE land;
+INSERT INTO land VALUES (pg_temp.staircase(300));
+TABLE lookup;
+ROLLBACK;
+VACUUM FULL land;
+TABLE lookup;
+
+-- Shapes that differ in one ordinate, anywhere, are told apart.
+SELECT count(*) FILTER (WHERE de9im_contains(notched, format('POINT(%s %s)', 199.9 - j, j + 0.9)) = (i = j)) AS wrong
+FROM (SELECT i, replace(pg_temp.staircase(200)::text, format(',%s %s,', 200 - i, i + 1),
+		format(',%s %s,', 200 - i, i + 0.5))::de9im_shape AS notched
+	FROM generate_series(1, 198, 7) AS i OFFSET 0) AS shapes,
+	generate_series(1, 198, 7) AS j;

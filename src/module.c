@@ -7,7 +7,7 @@
 #include "fmgr.h"
 #include "utils/guc.h"
 
-#include "pg/cache/cache.h"
+#include "pg/cache/shape_cache.h"
 #include "pg/join/join.h"
 
 PG_MODULE_MAGIC;
@@ -19,7 +19,7 @@ extern void _PG_init(void);
 void
 _PG_init(void)
 {
-	cache_init();
+	shape_cache_init();
 	join_register();
 	MarkGUCPrefixReserved("de9im");
 }

@@ -9,7 +9,7 @@
 
 #include "measure/shape_distance.h"
 #include "relate/condition.h"
-#include "pg/cache/cache.h"
+#include "pg/cache/operands.h"
 #include "pg/functions/distance_arguments.h"
 #include "pg/functions/predicates.h"
 
@@ -40,8 +40,7 @@ call_holds(FunctionCallInfo fcinfo, const PatternSet *relation,
 	const SpatialCondition condition = {relation, distance};
 	Operands operands;
 
-	return operands_fetch(fcinfo, distance == 0 ? relation : NULL,
-						  &operands) &&
+	return operands_fetch(fcinfo, &condition, &operands) &&
 		   condition_holds(&operands.memory.host, condition,
 						   operands.shapes[0], operands.shapes[1],
 						   BOUNDARY_MOD2);

@@ -20,6 +20,54 @@
 extern ShapeHeader search_get_header(Datum shape, bool *not_finite);
 
 /*
+ * The same for the commonest values, in a few instructions: those at hand that
+ * have a stored box, or one or two vertices.  The box of the latter is exact.
+ * Returns false for any other value, and if the box reaches the end of the
+ * floats.
+ */
+static inline bool
+search_peek_header(const struct varlena *value, ShapeHeader *header)
+{
+	const size_t size = VARSIZE_ANY_EXHDR(value);
+	const uint8 *bytes = (const uint8 *) VARDATA_ANY(value);
+	const uint8 *const body = bytes + 4;
+	uint32 element[2]; /* its type and count */
+	uint8 flags;
+
+	if (!varlena_is_at_hand(value) ||
+		size < 4 + sizeof(element) + sizeof(Vertex))
+		return false;
+	flags = bytes[3] & ~SHAPE_FLAG_VERSION_2;
+	header->srid = bytes[0] << 16 | bytes[1] << 8 | bytes[2];
+
+	if ((flags & ~(SHAPE_FLAG_Z | SHAPE_FLAG_M)) == SHAPE_FLAG_BOX)
+	{
+		float box[4];
+
+		memcpy(box, body, sizeof(box));
+		header->box = (Box){box[0], box[2], box[1], box[3]};
+	}
+	else
+	{
+		const uint8 *const vertices = body + sizeof(element);
+		Vertex ends[2];
+
+		memcpy(element, body, sizeof(element));
+		if (flags != 0 || element[0] > SHAPE_LINESTRING || element[1] > 2 ||
+			bytes + size != vertices + element[1] * sizeof(Vertex))
+			return false;
+		memcpy(&ends[0], vertices, sizeof(Vertex));
+		memcpy(&ends[1], bytes + size - sizeof(Vertex), sizeof(Vertex));
+		if (!vertex_is_finite(ends[0]))
+			return false;
+		header->box = box_of_segment(ends[0], ends[1]);
+	}
+	return header->srid <= SHAPE_MAX_SRID && header->box.xmin > -FLT_MAX &&
+		   header->box.ymin > -FLT_MAX && header->box.xmax < FLT_MAX &&
+		   header->box.ymax < FLT_MAX;
+}
+
+/*
  * For a pair whose SRIDs differ, or of which one cannot be prepared.  Raises
  * an error that shows the shapes if the pair passes the filter.  Returns if it
  * does not, and so is no match.

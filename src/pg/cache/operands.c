@@ -1,0 +1,231 @@
+/*
+ * operands.c
+ *	  From the first two arguments of a call to prepared shapes.
+ *
+ * This is filter and refine: the boxes are compared first, and only shapes
+ * that pass are fetched and prepared.  A large shape comes from the session's
+ * cache.  A small one is kept only by its call site, until the next comes.
+ */
+#include "postgres.h"
+
+#include "utils/memutils.h"
+
+#include "pg/cache/operands.h"
+
+/* A shape of fewer bytes is prepared about as fast as it is looked up. */
+#define SMALL_SHAPE 1024
+
+/* One argument of one call. */
+typedef struct Operand
+{
+	ArgumentMemo *memo;
+	struct varlena *value;
+	ShapeHeader header;
+	bool not_finite;
+} Operand;
+
+static inline bool
+is_remembered(const Operand *operand)
+{
+	const ArgumentMemo *memo = operand->memo;
+
+	return memo->key != NULL &&
+		   (memo->is_constant ||
+			varlena_bytes_equal(memo->key, operand->value));
+}
+
+/* Takes over the pin of an entry, which may be NULL. */
+static Prepared *
+remember_entry(ArgumentMemo *memo, CacheEntry *entry)
+{
+	if (entry == NULL)
+		return NULL;
+	if (memo->pinned != NULL)
+		shape_cache_unpin(memo->pinned);
+	memo->pinned = entry;
+	memo->key = entry->key;
+	memo->prepared = entry->prepared;
+	return entry->prepared;
+}
+
+/* Even the header of a TOASTed value takes a fetch, so that is remembered. */
+static pg_noinline void
+fetch_header(const CallSite *site, Operand *operand)
+{
+	ArgumentMemo *memo = operand->memo;
+	const struct varlena *value = operand->value;
+	const bool is_pointer = VARATT_IS_EXTERNAL(value);
+
+	if (is_pointer && memo->has_header &&
+		memcmp(memo->pointer, value, TOAST_POINTER_SIZE) == 0)
+	{
+		operand->header = memo->header;
+		return;
+	}
+
+	if (is_pointer &&
+		remember_entry(memo, shape_cache_find(value, site->query)))
+		operand->header = memo->pinned->header;
+	else
+		operand->header =
+			search_get_header(PointerGetDatum(value), &operand->not_finite);
+
+	if ((is_pointer || memo->is_constant) && !operand->not_finite)
+	{
+		memo->has_header = true;
+		memo->header = operand->header;
+		if (is_pointer)
+			memcpy(memo->pointer, value, TOAST_POINTER_SIZE);
+	}
+}
+
+static inline void
+read_header(const CallSite *site, Operand *operand)
+{
+	const ArgumentMemo *memo = operand->memo;
+
+	operand->not_finite = false;
+	if (memo->is_constant && memo->has_header)
+		operand->header = memo->header;
+	else if (!search_peek_header(operand->value, &operand->header))
+		fetch_header(site, operand);
+}
+
+static pg_noinline void
+warn_once(CallSite *site, const Operand pair[2])
+{
+	if (site->has_warned)
+		return;
+	site->has_warned = true;
+	if (pair[0].header.srid != pair[1].header.srid)
+		search_warn_of_srids(pair[0].header.srid, pair[1].header.srid);
+	else
+		search_warn_not_finite(
+			PointerGetDatum(pair[pair[0].not_finite ? 0 : 1].value));
+}
+
+/* Only a search passes over shapes that are seen to be unfit for relating. */
+static inline bool
+boxes_rule_out(CallSite *site, Operand pair[2], BoxFilter filter,
+			   double distance)
+{
+	read_header(site, &pair[0]);
+	read_header(site, &pair[1]);
+	if (likely(pair[0].header.srid == pair[1].header.srid &&
+			   !pair[0].not_finite && !pair[1].not_finite))
+		return !box_filter_passes(filter, pair[0].header.box,
+								  pair[1].header.box, distance);
+	if (site->kind != CALL_SEARCH)
+		return false;
+
+	search_reject_pair(filter, PointerGetDatum(pair[0].value),
+					   PointerGetDatum(pair[1].value), distance);
+	warn_once(site, pair);
+	return true;
+}
+
+static Prepared *
+prepare_small(const CallSite *site, const Operand *operand)
+{
+	ArgumentMemo *memo = operand->memo;
+	ContextHost *memory = &memo->small_memory;
+	MemoryContext caller;
+	const struct varlena *key;
+	ShapeFault fault;
+	Shape shape;
+
+	memo->key = NULL;
+	if (memory->context == NULL)
+		*memory = context_host(AllocSetContextCreate(
+			site->context, "de9im small shape", ALLOCSET_DEFAULT_SIZES));
+	MemoryContextReset(memory->context);
+
+	caller = MemoryContextSwitchTo(memory->context);
+	key = varlena_copy(operand->value);
+	shape = datum_get_shape(PointerGetDatum(key));
+	MemoryContextSwitchTo(caller);
+
+	memo->prepared = prepare_shape(&memory->host, &shape, &fault);
+	if (memo->prepared != NULL)
+		memo->key = key;
+	return memo->prepared;
+}
+
+/* Returns NULL if the shape cannot be related. */
+static inline Prepared *
+prepare_operand(const CallSite *site, const Operand *operand, Prepared *point)
+{
+	const struct varlena *value = operand->value;
+	CacheEntry *entry;
+
+	if (is_remembered(operand))
+		return operand->memo->prepared;
+	if (datum_prepare_point(PointerGetDatum(value), point))
+		return point;
+	if (varlena_is_at_hand(value) && VARSIZE_ANY(value) < SMALL_SHAPE)
+		return prepare_small(site, operand);
+
+	entry = shape_cache_find(value, site->query);
+	if (entry == NULL)
+		entry = shape_cache_add(value, site->query);
+	return remember_entry(operand->memo, entry);
+}
+
+/*
+ * The error shows the shapes unless the query does, or one may be from a row
+ * that the user cannot see, as when a constraint is checked.
+ */
+static pg_noinline void
+raise_unrelatable(const CallSite *site, const Operand pair[2], Host *host)
+{
+	const Datum a = PointerGetDatum(pair[0].value);
+	const Datum b = PointerGetDatum(pair[1].value);
+	Shape shapes[2];
+
+	if (site->kind == CALL_PAIR || site->kind == CALL_SEARCH)
+		search_reject_pair((BoxFilter){.meet = false}, a, b, 0);
+
+	shapes[0] = datum_get_shape(a);
+	shapes[1] = datum_get_shape(b);
+	prepare_or_raise(host, &shapes[0]);
+	prepare_or_raise(host, &shapes[1]);
+	check_same_srid(shapes[0].srid, shapes[1].srid);
+}
+
+bool
+operands_fetch(FunctionCallInfo fcinfo, const SpatialCondition *condition,
+			   Operands *operands)
+{
+	CallSite *site = call_site(fcinfo);
+	Prepared **shapes = operands->shapes;
+	Operand pair[2];
+
+	for (int i = 0; i < 2; i++)
+	{
+		struct varlena *value = PG_GETARG_RAW_VARLENA_P(i);
+
+		/* A pointer into memory would be no key. */
+		if (unlikely(VARATT_IS_EXTERNAL(value) &&
+					 !VARATT_IS_EXTERNAL_ONDISK(value)))
+			value = detoast_external_attr(value);
+		pair[i].memo = &site->arguments[i];
+		pair[i].value = value;
+	}
+
+	if (condition != NULL && site->kind != CALL_CONSTANTS)
+	{
+		const BoxFilter filter = relation_box_filter(condition->relation);
+
+		if (filter.meet &&
+			boxes_rule_out(site, pair, filter, condition->distance))
+			return false;
+	}
+
+	operands->memory = context_host(CurrentMemoryContext);
+	for (int i = 0; i < 2; i++)
+		shapes[i] = prepare_operand(site, &pair[i], &operands->points[i]);
+	if (unlikely(shapes[0] == NULL || shapes[1] == NULL ||
+				 shapes[0]->srid != shapes[1]->srid))
+		raise_unrelatable(site, pair, &operands->memory.host);
+	return true;
+}

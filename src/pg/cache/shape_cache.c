@@ -1,0 +1,189 @@
+/*
+ * shape_cache.c
+ *	  The session's cache of prepared shapes: a hash table with LRU eviction.
+ *
+ * A shape's key is its datum just as it arrives: a TOAST pointer, compressed
+ * bytes or plain ones.  So a hit needs no fetch and no decompression.  Bytes
+ * cannot go stale.  A pointer can, so each query verifies it before its first
+ * use.  Entries that are not pinned stay within de9im.cache_size.
+ */
+#include "postgres.h"
+
+#include <limits.h>
+
+#include "port/pg_crc32c.h"
+#include "utils/guc.h"
+#include "utils/memutils.h"
+
+#include "pg/cache/shape_cache.h"
+
+typedef struct CacheSlot
+{
+	const struct varlena *key;
+	CacheEntry *entry;
+	uint32 hash;
+	char status;
+} CacheSlot;
+
+/* Every byte counts, and this is the server's fastest way through them. */
+static inline uint32
+key_hash(const struct varlena *key)
+{
+	pg_crc32c crc;
+
+	INIT_CRC32C(crc);
+	COMP_CRC32C(crc, key, VARSIZE_ANY(key));
+	FIN_CRC32C(crc);
+	return crc;
+}
+
+#define SH_PREFIX slots
+#define SH_ELEMENT_TYPE CacheSlot
+#define SH_KEY_TYPE const struct varlena *
+#define SH_KEY key
+#define SH_HASH_KEY(table, key) key_hash(key)
+#define SH_EQUAL(table, a, b) ((a) == (b) || varlena_bytes_equal(a, b))
+#define SH_STORE_HASH
+#define SH_GET_HASH(table, slot) ((slot)->hash)
+#define SH_SCOPE static inline
+#define SH_DECLARE
+#define SH_DEFINE
+#include "lib/simplehash.h"
+
+static int cache_size_kb = 65536;
+static MemoryContext cache_context;
+static slots_hash *slots;
+static Lru unpinned;
+
+static void
+remove_from_table(const CacheEntry *entry)
+{
+	slots_delete_item(slots,
+					  slots_lookup_hash(slots, entry->key, entry->hash));
+}
+
+static void
+shrink_to(int kilobytes)
+{
+	LruNode *node;
+
+	while ((node = lru_evict(&unpinned, (size_t) kilobytes * 1024, SIZE_MAX)))
+	{
+		const CacheEntry *entry = lru_entry(CacheEntry, lru, node);
+
+		remove_from_table(entry);
+		MemoryContextDelete(entry->memory.context);
+	}
+}
+
+static void
+assign_cache_size(int kilobytes, void *extra)
+{
+	shrink_to(kilobytes);
+}
+
+void
+shape_cache_init(void)
+{
+	cache_context = AllocSetContextCreate(
+		TopMemoryContext, "de9im shape cache", ALLOCSET_SMALL_SIZES);
+	slots = slots_create(cache_context, 16, NULL);
+	DefineCustomIntVariable(
+		"de9im.cache_size",
+		"Sets the memory in which a session keeps prepared shapes for reuse.",
+		NULL, &cache_size_kb, cache_size_kb, 0, MAX_KILOBYTES, PGC_USERSET,
+		GUC_UNIT_KB, NULL, assign_cache_size, NULL);
+}
+
+void
+shape_cache_unpin(CacheEntry *entry)
+{
+	lru_unpin(&unpinned, &entry->lru);
+	if (entry->lru.pins > 0)
+		return;
+
+	if (entry->is_stale)
+	{
+		lru_remove(&unpinned, &entry->lru);
+		MemoryContextDelete(entry->memory.context);
+		return;
+	}
+
+	/* A shape can grow while it is in use, so it is measured now. */
+	lru_resize(&unpinned, &entry->lru,
+			   MemoryContextMemAllocated(entry->memory.context, false));
+	shrink_to(cache_size_kb);
+}
+
+CacheEntry *
+shape_cache_find(const struct varlena *value, QueryNumber query)
+{
+	const CacheSlot *slot = slots_lookup(slots, value);
+	CacheEntry *entry;
+
+	if (slot == NULL)
+		return NULL;
+	entry = slot->entry;
+	if (VARATT_IS_EXTERNAL(value) && entry->verified_in != query)
+	{
+		entry->is_stale =
+			!toast_versions_equal(entry->version, toast_get_version(value));
+		entry->verified_in = query;
+	}
+
+	lru_pin(&unpinned, &entry->lru);
+	if (!entry->is_stale)
+		return entry;
+	remove_from_table(entry);
+	shape_cache_unpin(entry);
+	return NULL;
+}
+
+/* Copies and prepares the shape, in the entry's own memory. */
+static bool
+fill_entry(CacheEntry *entry, const struct varlena *value)
+{
+	MemoryContext caller = MemoryContextSwitchTo(entry->memory.context);
+	const struct varlena *whole;
+	ShapeFault fault;
+	Shape shape;
+
+	entry->key = varlena_copy(value);
+	whole = PG_DETOAST_DATUM(PointerGetDatum(entry->key));
+	MemoryContextSwitchTo(caller);
+
+	shape = varlena_get_shape(whole);
+	entry->header = datum_get_header(PointerGetDatum(whole));
+	entry->prepared = prepare_shape(&entry->memory.host, &shape, &fault);
+	return entry->prepared != NULL;
+}
+
+/* The entry passes to the cache only when nothing more can fail. */
+CacheEntry *
+shape_cache_add(const struct varlena *value, QueryNumber query)
+{
+	MemoryContext context = AllocSetContextCreate(
+		CurrentMemoryContext, "de9im shape", ALLOCSET_SMALL_SIZES);
+	CacheEntry *entry = MemoryContextAllocZero(context, sizeof(CacheEntry));
+	CacheSlot *slot;
+	bool found;
+
+	entry->memory = context_host(context);
+	if (!fill_entry(entry, value))
+	{
+		MemoryContextDelete(context);
+		return NULL;
+	}
+	if (VARATT_IS_EXTERNAL(value))
+		entry->version = toast_get_version(value);
+	entry->verified_in = query;
+	entry->hash = key_hash(value);
+
+	slot = slots_insert_hash(slots, entry->key, entry->hash, &found);
+	Assert(!found);
+	slot->entry = entry;
+	MemoryContextSetParent(context, cache_context);
+	lru_add(&unpinned, &entry->lru, 0);
+	lru_pin(&unpinned, &entry->lru);
+	return entry;
+}
