@@ -1,6 +1,6 @@
 /*
  * gist.c
- *	  GiST support for de9im_gist_ops and de9im_geometry_ops.
+ *	  An R-tree: GiST support for de9im_gist_ops and de9im_geometry_ops.
  *
  * A key is a core box, so core's functions unite, weigh and split the keys.
  * They raise an error when an area overflows or underflows, which the area of
@@ -16,8 +16,7 @@
 #include "pg/type/datum.h"
 #include "index/hilbert.h"
 #include "pg/gist/boxes.h"
-
-#define InteriorsMeetStrategyNumber 31
+#include "pg/gist/guard.h"
 
 /* The key of an empty shape, which a point at the origin shares. */
 #define ORIGIN ((Box){0, 0, 0, 0})
@@ -96,6 +95,7 @@ leaf_is_consistent(StrategyNumber strategy, Box key, Box query)
 		case RTContainsStrategyNumber:
 			return box_covers(key, query);
 		case RTContainedByStrategyNumber:
+		case BoxWithinStrategyNumber:
 			return box_covers(query, key);
 		default:
 			elog(ERROR, "unrecognized strategy number: %d", strategy);
@@ -153,6 +153,11 @@ de9im_gist_compress(PG_FUNCTION_ARGS)
 
 	if (!entry->leafkey)
 		PG_RETURN_POINTER(entry);
+
+	/* fn_extra only marks that this is not the first key. */
+	if (fcinfo->flinfo->fn_extra == NULL)
+		guard_index_build(entry->rel);
+	fcinfo->flinfo->fn_extra = fcinfo->flinfo;
 
 	box = datum_get_header(entry->key).box;
 	if (box_is_empty(box))

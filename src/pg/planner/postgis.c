@@ -1,6 +1,6 @@
 /*
  * postgis.c
- *	  Passing between de9im_shape and geometry, which hold the same bytes.
+ *	  What the planner must recognize of PostGIS, in whatever schema it is.
  */
 #include "postgres.h"
 
@@ -13,11 +13,11 @@
 #include "pg/planner/postgis.h"
 
 Oid
-geometry_overlap_operator(Oid type)
+geometry_operator(const char *name, Oid type)
 {
 	HeapTuple tuple = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
 	Form_pg_type form;
-	Oid overlap = InvalidOid;
+	Oid operator= InvalidOid;
 
 	if (!HeapTupleIsValid(tuple))
 		elog(ERROR, "cache lookup failed for type %u", type);
@@ -26,12 +26,12 @@ geometry_overlap_operator(Oid type)
 	/* Only a superuser can create a base type. */
 	if (form->typtype == TYPTYPE_BASE &&
 		strcmp(NameStr(form->typname), "geometry") == 0)
-		overlap = GetSysCacheOid4(
-			OPERNAMENSP, Anum_pg_operator_oid, CStringGetDatum("&&"),
+		operator= GetSysCacheOid4(
+			OPERNAMENSP, Anum_pg_operator_oid, CStringGetDatum(name),
 			ObjectIdGetDatum(type), ObjectIdGetDatum(type),
 			ObjectIdGetDatum(form->typnamespace));
 	ReleaseSysCache(tuple);
-	return overlap;
+	return operator;
 }
 
 Node *

@@ -7,8 +7,14 @@
 
 #include "nodes/nodes.h"
 
-/* The operator && if the type is geometry; else InvalidOid. */
-extern Oid geometry_overlap_operator(Oid type);
+/* PostGIS's operator of that name if the type is geometry; else InvalidOid. */
+extern Oid geometry_operator(const char *name, Oid type);
+
+static inline Oid
+geometry_overlap_operator(Oid type)
+{
+	return geometry_operator("&&", type);
+}
 
 /* The expression beneath any casts that change no bytes. */
 extern Node *strip_relabels(Node *expression);

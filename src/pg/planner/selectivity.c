@@ -1,20 +1,27 @@
 /*
  * selectivity.c
- *	  How often the boxes of two shapes meet.
+ *	  How often two shapes pass a box filter.
  *
- * Geometry columns are left to PostGIS and its statistics.  Shape columns have
- * the sample that analyze.c takes.
+ * Geometry columns are left to PostGIS and its statistics, with an allowance
+ * for the distance.  Shape columns have the sample that analyze.c takes.
  */
 #include "postgres.h"
 
+#include "catalog/pg_statistic.h"
+#include "catalog/pg_type.h"
+#include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/plancat.h"
+#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/selfuncs.h"
 
-#include "pg/type/datum.h"
-#include "pg/gist/boxes.h"
+#include "index/float_box.h"
+#include "relate/condition.h"
+#include "pg/type/search.h"
+#include "pg/gist/search_box.h"
+#include "pg/planner/histogram.h"
 #include "pg/planner/postgis.h"
 #include "pg/planner/selectivity.h"
 
@@ -29,6 +36,15 @@
 
 /* Whether a row has a partner is not told by how many pairs there are. */
 #define MAX_SEMI_SELECTIVITY 0.9
+
+/* The box filter whose selectivity is wanted. */
+typedef struct Estimate
+{
+	PlannerInfo *root;
+	List *shapes;
+	BoxFilter filter;
+	double distance; /* a typical one */
+} Estimate;
 
 typedef struct Sample
 {
@@ -54,44 +70,147 @@ read_sample(const VariableStatData *column)
 	return sample;
 }
 
+/* 0 if the type is not one of numbers. */
+static double
+number_get_double(Datum number, Oid type)
+{
+	switch (getBaseType(type))
+	{
+		case FLOAT8OID:
+			return DatumGetFloat8(number);
+		case FLOAT4OID:
+			return DatumGetFloat4(number);
+		case INT2OID:
+			return DatumGetInt16(number);
+		case INT4OID:
+			return DatumGetInt32(number);
+		case INT8OID:
+			return (double) DatumGetInt64(number);
+		case NUMERICOID:
+			return DatumGetFloat8(
+				DirectFunctionCall1(numeric_float8_no_overflow, number));
+		default:
+			return 0;
+	}
+}
+
+/* The median of the histogram, or else the middle one of the common values. */
+static double
+typical_column_value(PlannerInfo *root, Node *expression)
+{
+	VariableStatData column;
+	AttStatsSlot slot;
+	double value = 0;
+
+	examine_variable(root, strip_implicit_coercions(expression), 0, &column);
+	if (HeapTupleIsValid(column.statsTuple) && column.acl_ok &&
+		(get_attstatsslot(&slot, column.statsTuple, STATISTIC_KIND_HISTOGRAM,
+						  InvalidOid, ATTSTATSSLOT_VALUES) ||
+		 get_attstatsslot(&slot, column.statsTuple, STATISTIC_KIND_MCV,
+						  InvalidOid, ATTSTATSSLOT_VALUES)))
+	{
+		value =
+			number_get_double(slot.values[slot.nvalues / 2], slot.valuetype);
+		free_attstatsslot(&slot);
+	}
+	ReleaseVariableStats(column);
+	return value;
+}
+
+/* 0 if nothing is known of it, or it is invalid. */
+static double
+typical_distance(PlannerInfo *root, Node *expression)
+{
+	const Const *constant;
+	double distance = 0;
+
+	if (expression == NULL)
+		return 0;
+	constant = (const Const *) estimate_expression_value(root, expression);
+	if (!IsA(constant, Const))
+		distance = typical_column_value(root, expression);
+	else if (!constant->constisnull)
+		distance = DatumGetFloat8(constant->constvalue);
+	return distance > 0 ? lesser(distance, FLT_MAX) : 0;
+}
+
+static Estimate
+estimate_of_test(PlannerInfo *root, const SpatialTest *test)
+{
+	return (Estimate){root, list_make2(test->shapes[0], test->shapes[1]),
+					  test->filter.meet ? test->filter : BOXES_MEET,
+					  typical_distance(root, test->distance)};
+}
+
 static Oid
 column_type(Node *column)
 {
 	return getBaseType(exprType(strip_relabels(column)));
 }
 
-/*
- * If the expression is a geometry column, returns PostGIS's && and presents
- * the shapes to it as geometries.
- */
-static Oid
-recast_for_postgis(Node *column, List **shapes)
+static List *
+pair_as_type(Node *a, Node *b, Oid type)
 {
-	const Oid type = column_type(column);
-	const Oid overlap = geometry_overlap_operator(type);
-
-	if (OidIsValid(overlap))
-		*shapes = list_make2(relabel_as(linitial(*shapes), type),
-							 relabel_as(lsecond(*shapes), type));
-	return overlap;
+	return list_make2(relabel_as(a, type), relabel_as(b, type));
 }
 
+/*
+ * Boxes meet about as often as a point falls into a square whose side is the
+ * sum of theirs.  A distance lengthens that side.
+ */
 static Selectivity
-sample_selectivity(const VariableStatData *column, const Const *constant)
+allow_for_distance(Selectivity meeting, const VariableStatData *a,
+				   const VariableStatData *b, double distance)
 {
-	Sample sample;
-	Box window;
+	double side;
+
+	if (distance == 0)
+		return meeting;
+	side = sqrt(meeting) + sqrt(histogram_near_fraction(a, b, distance));
+	return Min(side * side, 1);
+}
+
+/* The filter takes the column first. */
+static Selectivity
+sample_selectivity(const VariableStatData *column, BoxFilter filter, Box box,
+				   double distance)
+{
+	Sample sample = read_sample(column);
 	int hits = 0;
 
-	if (constant->constisnull)
-		return 0;
-	window = datum_get_header(constant->constvalue).box;
-	sample = read_sample(column);
 	for (int i = 0; i < sample.count; i++)
-		hits += box_intersects(widen_box(sample.boxes[i]), window);
+		hits += box_filter_passes(filter, widen_box(sample.boxes[i]), box,
+								  distance);
 	free_attstatsslot(&sample.slot);
 	return hits > 0 ? (double) hits / sample.count
 					: DEFAULT_MEETING_SELECTIVITY;
+}
+
+static Selectivity
+constant_selectivity(const Estimate *estimate, const VariableStatData *column,
+					 const Const *constant, int relid)
+{
+	const Oid type = column_type(column->var);
+	const Oid overlap = geometry_overlap_operator(type);
+	Const *window;
+	bool not_finite;
+	Box box;
+
+	if (constant->constisnull)
+		return 0;
+	box = search_get_header(constant->constvalue, &not_finite).box;
+	if (box_is_empty(box))
+		return 0;
+	if (!OidIsValid(overlap))
+		return sample_selectivity(column, estimate->filter, box,
+								  estimate->distance);
+
+	window = makeConst(type, -1, InvalidOid, -1,
+					   box_get_shape(box_expand(box, estimate->distance)),
+					   false, false);
+	return restriction_selectivity(
+		estimate->root, overlap,
+		pair_as_type(column->var, (Node *) window, type), InvalidOid, relid);
 }
 
 /*
@@ -100,7 +219,8 @@ sample_selectivity(const VariableStatData *column, const Const *constant)
  * meets, the guess stands as far as the samples are too small to refute it.
  */
 static Selectivity
-fraction_of_pairs(const Sample *a, const Sample *b, Selectivity guess)
+fraction_of_pairs(const Estimate *estimate, const Sample *a, const Sample *b,
+				  Selectivity guess)
 {
 	const int step_a = a->count / JOIN_SAMPLE_BOXES + 1;
 	const int step_b = b->count / JOIN_SAMPLE_BOXES + 1;
@@ -115,7 +235,8 @@ fraction_of_pairs(const Sample *a, const Sample *b, Selectivity guess)
 		{
 			const Box box_b = widen_box(b->boxes[j]);
 
-			hits += box_intersects(box_a, box_b) &&
+			hits += box_filter_passes(estimate->filter, box_a, box_b,
+									  estimate->distance) &&
 					!(box_covers(box_a, box_b) && box_covers(box_b, box_a));
 		}
 	}
@@ -154,53 +275,59 @@ typical_meeting_selectivity(PlannerInfo *root, Node *shape_a, Node *shape_b)
 
 /* Returns false, and changes nothing, unless both columns have a sample. */
 static bool
-compare_samples(const VariableStatData *a, const VariableStatData *b,
-				Selectivity *selectivity)
+compare_samples(const Estimate *estimate, const VariableStatData *a,
+				const VariableStatData *b, Selectivity *selectivity)
 {
 	Sample sample_a = read_sample(a);
 	Sample sample_b = read_sample(b);
 	const bool both = sample_a.count > 0 && sample_b.count > 0;
 
 	if (both)
-		*selectivity = Min(
-			fraction_of_pairs(&sample_a, &sample_b, guess_selectivity(a, b)) +
-				1 / Max(layer_rows(a), layer_rows(b)),
-			1);
+		*selectivity = Min(fraction_of_pairs(estimate, &sample_a, &sample_b,
+											 guess_selectivity(a, b)) +
+							   1 / Max(layer_rows(a), layer_rows(b)),
+						   1);
 	free_attstatsslot(&sample_a.slot);
 	free_attstatsslot(&sample_b.slot);
 	return both;
 }
 
-Selectivity
-meeting_selectivity(PlannerInfo *root, List *shapes, int relid)
+static Selectivity
+restriction_estimate(Estimate estimate, int relid)
 {
 	Selectivity selectivity = DEFAULT_MEETING_SELECTIVITY;
 	VariableStatData column;
 	Node *other;
 	bool on_left;
-	Oid overlap;
 
-	if (!get_restriction_variable(root, shapes, relid, &column, &other,
-								  &on_left))
+	if (!get_restriction_variable(estimate.root, estimate.shapes, relid,
+								  &column, &other, &on_left))
 		return selectivity;
+	if (!on_left)
+		estimate.filter = box_filter_transpose(estimate.filter);
 
-	overlap = recast_for_postgis(column.var, &shapes);
-	if (OidIsValid(overlap))
+	if (IsA(other, Const))
 		selectivity =
-			restriction_selectivity(root, overlap, shapes, InvalidOid, relid);
-	else if (IsA(other, Const))
-		selectivity = sample_selectivity(&column, (Const *) other);
+			constant_selectivity(&estimate, &column, (Const *) other, relid);
 	else
 	{
 		/* An index is probed with each row of another table. */
 		VariableStatData probes;
 
-		examine_variable(root, other, 0, &probes);
-		compare_samples(&column, &probes, &selectivity);
+		examine_variable(estimate.root, other, 0, &probes);
+		if (!compare_samples(&estimate, &column, &probes, &selectivity))
+			selectivity = allow_for_distance(selectivity, &probes, &column,
+											 estimate.distance);
 		ReleaseVariableStats(probes);
 	}
 	ReleaseVariableStats(column);
 	return selectivity;
+}
+
+Selectivity
+test_selectivity(PlannerInfo *root, const SpatialTest *test, int relid)
+{
+	return restriction_estimate(estimate_of_test(root, test), relid);
 }
 
 static bool
@@ -211,31 +338,56 @@ is_analyzed_geometry(const VariableStatData *column)
 }
 
 static Selectivity
-pair_selectivity(PlannerInfo *root, List *shapes, SpecialJoinInfo *join,
+pair_selectivity(const Estimate *estimate, SpecialJoinInfo *join,
 				 const VariableStatData *a, const VariableStatData *b)
 {
 	Selectivity selectivity = guess_selectivity(a, b);
-	Oid overlap;
 
-	if (compare_samples(a, b, &selectivity) || !is_analyzed_geometry(a) ||
-		!is_analyzed_geometry(b))
+	/* Equal boxes are as rare as equal keys. */
+	if (estimate->filter.covers[0] && estimate->filter.covers[1])
+		return 1 / Max(layer_rows(a), layer_rows(b));
+	if (compare_samples(estimate, a, b, &selectivity))
 		return selectivity;
-	overlap = recast_for_postgis(a->var, &shapes);
-	return join_selectivity(root, overlap, shapes, InvalidOid, JOIN_INNER,
-							join);
+
+	if (is_analyzed_geometry(a) && is_analyzed_geometry(b))
+	{
+		const Oid type = column_type(a->var);
+
+		selectivity = join_selectivity(
+			estimate->root, geometry_overlap_operator(type),
+			pair_as_type(a->var, b->var, type), InvalidOid, JOIN_INNER, join);
+	}
+	return allow_for_distance(selectivity, a, b, estimate->distance);
 }
 
 Selectivity
-meeting_join_selectivity(PlannerInfo *root, List *shapes, JoinType type,
-						 SpecialJoinInfo *join)
+candidate_selectivity(PlannerInfo *root, const SpatialTest *test)
+{
+	Estimate estimate = estimate_of_test(root, test);
+	VariableStatData a;
+	VariableStatData b;
+	Selectivity selectivity;
+
+	estimate.filter = BOXES_MEET;
+	examine_variable(root, test->shapes[0], 0, &a);
+	examine_variable(root, test->shapes[1], 0, &b);
+	selectivity = pair_selectivity(&estimate, NULL, &a, &b);
+	ReleaseVariableStats(a);
+	ReleaseVariableStats(b);
+	return selectivity;
+}
+
+static Selectivity
+join_estimate(Estimate estimate, JoinType type, SpecialJoinInfo *join)
 {
 	VariableStatData a;
 	VariableStatData b;
 	bool reversed;
 	Selectivity selectivity;
 
-	get_join_variables(root, shapes, join, &a, &b, &reversed);
-	selectivity = pair_selectivity(root, shapes, join, &a, &b);
+	get_join_variables(estimate.root, estimate.shapes, join, &a, &b,
+					   &reversed);
+	selectivity = pair_selectivity(&estimate, join, &a, &b);
 
 	/* These ask for the fraction of the outer rows that have a partner. */
 	if (type == JOIN_SEMI || type == JOIN_ANTI)
@@ -251,14 +403,28 @@ meeting_join_selectivity(PlannerInfo *root, List *shapes, JoinType type,
 	return selectivity;
 }
 
+Selectivity
+test_join_selectivity(PlannerInfo *root, const SpatialTest *test,
+					  JoinType type, SpecialJoinInfo *join)
+{
+	return join_estimate(estimate_of_test(root, test), type, join);
+}
+
+/* From the arguments of an operator's estimator. */
+static Estimate
+estimate_of_operator(FunctionCallInfo fcinfo)
+{
+	return (Estimate){(PlannerInfo *) PG_GETARG_POINTER(0),
+					  (List *) PG_GETARG_POINTER(2), BOXES_MEET};
+}
+
 PG_FUNCTION_INFO_V1(de9im_meeting_sel);
 
 Datum
 de9im_meeting_sel(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_FLOAT8(meeting_selectivity((PlannerInfo *) PG_GETARG_POINTER(0),
-										 (List *) PG_GETARG_POINTER(2),
-										 PG_GETARG_INT32(3)));
+	PG_RETURN_FLOAT8(restriction_estimate(estimate_of_operator(fcinfo),
+										  PG_GETARG_INT32(3)));
 }
 
 PG_FUNCTION_INFO_V1(de9im_meeting_joinsel);
@@ -266,8 +432,7 @@ PG_FUNCTION_INFO_V1(de9im_meeting_joinsel);
 Datum
 de9im_meeting_joinsel(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_FLOAT8(meeting_join_selectivity(
-		(PlannerInfo *) PG_GETARG_POINTER(0), (List *) PG_GETARG_POINTER(2),
-		(JoinType) PG_GETARG_INT16(3),
-		(SpecialJoinInfo *) PG_GETARG_POINTER(4)));
+	PG_RETURN_FLOAT8(join_estimate(estimate_of_operator(fcinfo),
+								   (JoinType) PG_GETARG_INT16(3),
+								   (SpecialJoinInfo *) PG_GETARG_POINTER(4)));
 }

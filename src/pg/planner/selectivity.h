@@ -1,11 +1,13 @@
 /*
  * selectivity.h
- *	  How often the boxes of two shapes meet.
+ *	  How often two shapes pass a box filter.
  */
 #ifndef DE9IM_SELECTIVITY_H
 #define DE9IM_SELECTIVITY_H
 
 #include "nodes/pathnodes.h"
+
+#include "pg/planner/spatial_test.h"
 
 /*
  * ANALYZE keeps a sample of a column's boxes, as an array of FloatBox, in the
@@ -13,12 +15,16 @@
  */
 #define STATISTIC_KIND_BOX_SAMPLE 19009
 
-/* Each takes a list of the two shapes. */
-extern Selectivity meeting_selectivity(PlannerInfo *root, List *shapes,
-									   int relid);
-extern Selectivity meeting_join_selectivity(PlannerInfo *root, List *shapes,
-											JoinType type,
-											SpecialJoinInfo *join);
+/* A test that needs no contact is estimated as if its boxes had to be near. */
+extern Selectivity test_selectivity(PlannerInfo *root, const SpatialTest *test,
+									int relid);
+extern Selectivity test_join_selectivity(PlannerInfo *root,
+										 const SpatialTest *test,
+										 JoinType type, SpecialJoinInfo *join);
+
+/* The fraction of all pairs whose boxes are within the test's distance. */
+extern Selectivity candidate_selectivity(PlannerInfo *root,
+										 const SpatialTest *test);
 
 /* From the sizes of the layers alone, if they cover the same ground. */
 extern Selectivity typical_meeting_selectivity(PlannerInfo *root,

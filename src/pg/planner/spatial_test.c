@@ -15,10 +15,10 @@
 bool
 call_get_spatial_test(Oid function, List *arguments, SpatialTest *test)
 {
-	test->distance = NULL;
 	if (function < FirstNormalObjectId ||
 		!OidIsValid(get_func_support(function)) ||
-		!call_get_relation(function, arguments, &test->relation))
+		!call_get_condition(function, arguments, &test->relation,
+							&test->distance))
 		return false;
 	test->shapes[0] = linitial(arguments);
 	test->shapes[1] = lsecond(arguments);

@@ -7,21 +7,15 @@
  */
 #include "postgres.h"
 
-#include "access/stratnum.h"
 #include "access/transam.h"
-#include "catalog/pg_type.h"
-#include "fmgr.h"
-#include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "nodes/supportnodes.h"
-#include "nodes/pathnodes.h"
-#include "optimizer/optimizer.h"
 #include "utils/lsyscache.h"
 
-#include "pg/planner/postgis.h"
+#include "pg/functions/catalog.h"
+#include "pg/planner/index_condition.h"
 #include "pg/planner/selectivity.h"
 #include "pg/planner/support.h"
-#include "pg/functions/predicates.h"
 
 PG_FUNCTION_INFO_V1(de9im_support);
 
@@ -49,25 +43,17 @@ expression_get_call(Node *expression, Call *call)
 bool
 function_is_ours(Oid function)
 {
-	FmgrInfo support;
-	Oid support_oid;
-
-	if (function < FirstNormalObjectId)
-		return false;
-	support_oid = get_func_support(function);
-	if (!OidIsValid(support_oid))
-		return false;
-	fmgr_info(support_oid, &support);
-	return support.fn_addr == de9im_support;
+	return function >= FirstNormalObjectId &&
+		   function_has_code(get_func_support(function), de9im_support);
 }
 
 bool
 call_implies_contact(Call call)
 {
-	PatternSet relation;
+	SpatialTest test;
 
-	return call_get_relation(call.function, call.arguments, &relation) &&
-		   relation_implies_contact(&relation);
+	return call_get_spatial_test(call.function, call.arguments, &test) &&
+		   test.filter.meet && test.distance == NULL;
 }
 
 /*
@@ -109,74 +95,30 @@ holds_apart(const PatternSet *relation)
 static bool
 estimate_selectivity(SupportRequestSelectivity *request)
 {
-	PatternSet relation;
-	List *shapes;
-	Selectivity meeting;
+	SpatialTest test;
+	Selectivity near;
 
-	if (!call_get_relation(request->funcid, request->args, &relation))
+	if (!call_get_spatial_test(request->funcid, request->args, &test))
 		return false;
-
-	shapes = list_make2(linitial(request->args), lsecond(request->args));
-	if (request->is_join)
-		meeting = meeting_join_selectivity(request->root, shapes,
-										   request->jointype, request->sjinfo);
-	else
-		meeting =
-			meeting_selectivity(request->root, shapes, request->varRelid);
-	request->selectivity = holds_apart(&relation) ? 1 - meeting : meeting;
+	near = request->is_join
+			   ? test_join_selectivity(request->root, &test, request->jointype,
+									   request->sjinfo)
+			   : test_selectivity(request->root, &test, request->varRelid);
+	request->selectivity = holds_apart(&test.relation) ? 1 - near : near;
 	return true;
 }
 
-/*
- * The operator by which an index finds the boxes that meet.  Strategy 3 alone
- * is no proof: in other classes of PostGIS it is =, or overlap in more
- * dimensions.
- */
-static Oid
-find_overlap_operator(const SupportRequestIndexCondition *request, Oid shape)
-{
-	const Oid family = request->opfamily;
-	const Oid indexed = request->index->opcintype[request->indexcol];
-	Oid overlap;
-
-	overlap =
-		get_opfamily_member(family, shape, shape, RTOverlapStrategyNumber);
-	if (OidIsValid(overlap) && function_is_ours(get_opcode(overlap)))
-		return overlap;
-
-	overlap = geometry_overlap_operator(indexed);
-	if (OidIsValid(overlap) && op_in_opfamily(overlap, family))
-		return overlap;
-	return InvalidOid;
-}
-
 static List *
-make_index_conditions(SupportRequestIndexCondition *request)
+find_index_conditions(SupportRequestIndexCondition *request)
 {
-	Call call;
-	Node *key;
-	Node *other;
-	Oid overlap;
-	Oid type;
+	SpatialTest test;
 
-	if (request->indexarg > 1 || !expression_get_call(request->node, &call) ||
-		!call_implies_contact(call))
+	if (request->indexarg > 1 ||
+		!clause_get_spatial_test(request->node, &test))
 		return NIL;
-
-	key = list_nth(call.arguments, request->indexarg);
-	other = list_nth(call.arguments, 1 - request->indexarg);
-	if (!is_pseudo_constant_for_index(request->root, other, request->index))
-		return NIL;
-
-	overlap = find_overlap_operator(request, exprType(key));
-	if (!OidIsValid(overlap))
-		return NIL;
-	op_input_types(overlap, &type, &type);
-
 	request->lossy = true;
-	return list_make1(make_opclause(
-		overlap, BOOLOID, false, (Expr *) relabel_as(key, type),
-		(Expr *) relabel_as(other, type), InvalidOid, InvalidOid));
+	return make_index_conditions(request->root, request->index,
+								 request->indexcol, &test, request->indexarg);
 }
 
 Datum
@@ -189,7 +131,7 @@ de9im_support(PG_FUNCTION_ARGS)
 			drop_collation(((SupportRequestSimplify *) request)->fcall));
 	if (IsA(request, SupportRequestIndexCondition))
 		PG_RETURN_POINTER(
-			make_index_conditions((SupportRequestIndexCondition *) request));
+			find_index_conditions((SupportRequestIndexCondition *) request));
 	if (IsA(request, SupportRequestSelectivity) &&
 		estimate_selectivity((SupportRequestSelectivity *) request))
 		PG_RETURN_POINTER(request);

@@ -1,0 +1,1 @@
+\ir ../42-search.sql

@@ -1,0 +1,1 @@
+\ir ../../postgis/21-search.sql

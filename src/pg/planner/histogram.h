@@ -1,0 +1,19 @@
+/*
+ * histogram.h
+ *	  Estimates from the histogram that PostGIS keeps of a geometry column.
+ */
+#ifndef DE9IM_HISTOGRAM_H
+#define DE9IM_HISTOGRAM_H
+
+#include "utils/selfuncs.h"
+
+/*
+ * The chance that a point of one column is within the distance, along both
+ * axes, of a point of the other.  A column with no histogram is taken to be
+ * spread like the other.  Returns 0 if neither has one.
+ */
+extern Selectivity histogram_near_fraction(const VariableStatData *a,
+										   const VariableStatData *b,
+										   double distance);
+
+#endif /* DE9IM_HISTOGRAM_H */

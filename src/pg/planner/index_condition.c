@@ -1,0 +1,182 @@
+/*
+ * index_condition.c
+ *	  Turns a spatial condition into conditions on an index of boxes.
+ *
+ * The key is compared with a search box, which de9im_search_box makes of the
+ * other shape and the distance.  A box covers another if it meets two opposite
+ * corners of it; unlike an operator for covering, that leaves room for a
+ * margin around a point.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "pg/gist/boxes.h"
+#include "pg/gist/search_box.h"
+#include "pg/functions/catalog.h"
+#include "pg/planner/index_condition.h"
+#include "pg/planner/postgis.h"
+
+typedef struct IndexSearch
+{
+	PlannerInfo *root;
+	BoxOperators operators;
+	Node *key;
+	Node *other;
+	Node *distance;
+	Oid search_box; /* the function */
+} IndexSearch;
+
+static Oid
+postgis_member(const char *name, Oid type, Oid family)
+{
+	const Oid operator= geometry_operator(name, type);
+
+	return OidIsValid(operator) && op_in_opfamily(operator, family) ? operator
+		: InvalidOid;
+}
+
+/*
+ * Strategy 3 alone is no proof: in other classes of PostGIS it is =, or
+ * overlap in more dimensions.
+ */
+BoxOperators
+index_box_operators(const IndexOptInfo *index, int column, Oid shape_type)
+{
+	const Oid family = index->opfamily[column];
+	const Oid indexed = index->opcintype[column];
+	const Oid meets = shape_meets_operator(family, shape_type);
+
+	if (OidIsValid(meets))
+		return (BoxOperators){shape_type, meets,
+							  get_opfamily_member(family, shape_type,
+												  shape_type,
+												  BoxWithinStrategyNumber)};
+	return (BoxOperators){indexed, postgis_member("&&", indexed, family),
+						  postgis_member("@", indexed, family)};
+}
+
+static Expr *
+compare_key(const IndexSearch *search, Oid operator, Node * query)
+{
+	const Oid type = search->operators.type;
+
+	return make_opclause(operator, BOOLOID, false,
+						 (Expr *) relabel_as(search->key, type),
+						 (Expr *) relabel_as(query, type), InvalidOid,
+						 InvalidOid);
+}
+
+static Expr *
+compare_key_with_part(const IndexSearch *search, SearchPart part)
+{
+	Const *zero = makeConst(FLOAT8OID, -1, InvalidOid, sizeof(float8),
+							Float8GetDatum(0), false, FLOAT8PASSBYVAL);
+	Const *name =
+		makeConst(TEXTOID, -1, InvalidOid, -1,
+				  CStringGetTextDatum(search_part_names[part]), false, false);
+	Node *distance = search->distance ? search->distance : (Node *) zero;
+	Node *box =
+		(Node *) makeFuncExpr(search->search_box, exprType(search->other),
+							  list_make3(search->other, distance, name),
+							  InvalidOid, InvalidOid, COERCE_EXPLICIT_CALL);
+
+	if (IsA(search->other, Const) && IsA(distance, Const))
+		box = eval_const_expressions(search->root, box);
+	return compare_key(search,
+					   part == SEARCH_AROUND ? search->operators.within
+											 : search->operators.meets,
+					   box);
+}
+
+/* EVERYWHERE if the shape is not known yet. */
+static Box
+constant_box(const Node *shape)
+{
+	const Const *constant = (const Const *) shape;
+
+	return IsA(shape, Const) && !constant->constisnull
+			   ? datum_get_header(constant->constvalue).box
+			   : EVERYWHERE;
+}
+
+static bool
+is_constant_point(const Node *shape)
+{
+	const Const *constant = (const Const *) shape;
+	Prepared point;
+
+	return IsA(shape, Const) && !constant->constisnull &&
+		   datum_prepare_point(constant->constvalue, &point);
+}
+
+/* To PostGIS's operator, a shape with a NaN may meet nothing. */
+static bool
+other_is_its_own_box(const IndexSearch *search)
+{
+	return search->distance == NULL &&
+		   (search->operators.type == exprType(search->other) ||
+			box_is_bounded(constant_box(search->other)));
+}
+
+static Oid
+find_search_box(const SpatialTest *test)
+{
+	const Oid types[] = {exprType(test->shapes[0]), FLOAT8OID, TEXTOID};
+
+	return find_function(get_func_namespace(linitial_oid(test->functions)),
+						 "de9im_search_box", types, lengthof(types));
+}
+
+List *
+make_index_conditions(PlannerInfo *root, IndexOptInfo *index, int column,
+					  const SpatialTest *test, int key)
+{
+	IndexSearch search = {.root = root,
+						  .key = test->shapes[key],
+						  .other = test->shapes[1 - key],
+						  .distance = test->distance};
+	bool key_covers;
+	bool key_is_covered;
+	List *conditions = NIL;
+
+	if (!test->filter.meet ||
+		!is_pseudo_constant_for_index(root, search.other, index) ||
+		(search.distance != NULL &&
+		 !is_pseudo_constant_for_index(root, search.distance, index)))
+		return NIL;
+	search.operators =
+		index_box_operators(index, column, exprType(search.key));
+	if (!OidIsValid(search.operators.meets))
+		return NIL;
+
+	key_covers = test->filter.covers[key] && !is_constant_point(search.other);
+	key_is_covered =
+		test->filter.covers[1 - key] && OidIsValid(search.operators.within) &&
+		function_is_permitted(get_opcode(search.operators.within));
+	if (key_covers || key_is_covered || !other_is_its_own_box(&search))
+	{
+		search.search_box = find_search_box(test);
+		root->glob->dependsOnRole = true;
+	}
+	if (!OidIsValid(search.search_box))
+		return search.distance != NULL
+				   ? NIL
+				   : list_make1(compare_key(&search, search.operators.meets,
+											search.other));
+
+	if (key_covers)
+		conditions = list_make2(compare_key_with_part(&search, SEARCH_LOWER),
+								compare_key_with_part(&search, SEARCH_UPPER));
+	if (key_is_covered)
+		conditions =
+			lappend(conditions, compare_key_with_part(&search, SEARCH_AROUND));
+	if (conditions == NIL)
+		conditions = list_make1(compare_key_with_part(&search, SEARCH_NEAR));
+	return conditions;
+}
