@@ -8,6 +8,8 @@
 #include "utils/guc.h"
 
 #include "pg/cache/shape_cache.h"
+#include "pg/planner/or_clause.h"
+#include "pg/planner/serve_postgis.h"
 #include "pg/join/join.h"
 
 PG_MODULE_MAGIC;
@@ -20,6 +22,8 @@ void
 _PG_init(void)
 {
 	shape_cache_init();
+	or_clause_register();
+	serve_postgis_register();
 	join_register();
 	MarkGUCPrefixReserved("de9im");
 }

@@ -1,0 +1,78 @@
+-- Covering boxes, distances and bad rows: the same in every plan, on geometries.
+SET client_min_messages = warning;
+CREATE SCHEMA index_searches;
+SELECT set_config('search_path', 'index_searches, ' || current_setting('search_path'), false) \gset
+CREATE EXTENSION postgis;
+CREATE EXTENSION de9im_postgis;
+\set column_type geometry
+\set ECHO none
+\i test/sql/every_plan.sql
+\set ECHO all
+
+CREATE INDEX trial ON indexed USING gist (geom);
+SELECT * FROM try_searches('Seq Scan', 'Index Scan', 'de9im Join');
+TABLE bad_rows;
+TABLE bad_distances;
+SET de9im.enable_join = off;
+EXPLAIN (COSTS OFF) SELECT FROM probes a JOIN indexed b ON de9im_contains(a.geom, b.geom);
+RESET de9im.enable_join;
+DROP INDEX trial;
+
+CREATE INDEX trial ON indexed USING gist (geom de9im_geometry_ops);
+SELECT * FROM try_searches('Index Scan');
+DROP INDEX trial;
+
+CREATE INDEX trial ON indexed USING spgist (geom);
+SELECT * FROM try_searches('Index Scan');
+DROP INDEX trial;
+
+-- Estimates are within a factor of two of the pairs whose boxes are near.  On a
+-- square lattice of side n, n(2d + 1) - d(d + 1) pairs of columns are within d.
+CREATE FUNCTION estimate(query text) RETURNS float8
+	LANGUAGE plpgsql AS $$
+DECLARE
+	plan jsonb;
+BEGIN
+	EXECUTE 'EXPLAIN (FORMAT JSON) SELECT FROM ' || query INTO plan;
+	RETURN plan -> 0 -> 'Plan' -> 'Plan Rows';
+END $$;
+CREATE TABLE lattice AS
+SELECT ST_Point(x, y) AS geom, ST_Point(x, y)::de9im_shape AS shape, 10 AS radius
+FROM generate_series(0, 99) x, generate_series(0, 99) y;
+ANALYZE lattice;
+SELECT name, test, estimate(format(tables || ' WHERE ' || test, name)) / pairs BETWEEN 0.5 AND 2 AS close
+FROM unnest('{geom,shape}'::text[]) name, (VALUES
+	('lattice', $$de9im_dwithin(%s, 'POINT(50 50)', 10)$$, 21 ^ 2),
+	('lattice a, lattice b', 'de9im_dwithin(a.%1$s, b.%1$s, 5)', 1070 ^ 2),
+	('lattice a, lattice b', 'de9im_dwithin(a.%1$s, b.%1$s, b.radius)', 1990 ^ 2),
+	('lattice a, lattice b', 'de9im_equals(a.%1$s, b.%1$s)', 10000)) e (tables, test, pairs)
+ORDER BY name, pairs;
+
+-- A concurrent build of the class for shapes is refused before it leaves anything.
+\set VERBOSITY terse
+CREATE TABLE vacant (geom geometry);
+CREATE INDEX CONCURRENTLY refused ON vacant USING gist (geom de9im_gist_ops);
+CREATE INDEX CONCURRENTLY refused ON lattice USING gist ((geom::de9im_shape));
+SELECT to_regclass('refused');
+
+-- One that version 1.0 left invalid cannot be made valid.
+ALTER EVENT TRIGGER de9im_guard_concurrent_indexes DISABLE;
+CREATE INDEX CONCURRENTLY refused ON lattice USING gist (geom de9im_gist_ops);
+ALTER EVENT TRIGGER de9im_guard_concurrent_indexes ENABLE;
+REINDEX INDEX refused;
+REINDEX INDEX CONCURRENTLY refused;
+SELECT count(*) FROM lattice WHERE ST_Intersects(geom, ST_Point(1, 1));
+DROP INDEX refused, refused_ccnew;
+
+-- Other concurrent builds work, and fail as they always do.
+CREATE INDEX CONCURRENTLY ON lattice USING gist (geom);
+CREATE INDEX CONCURRENTLY ON lattice USING gist (geom de9im_geometry_ops, shape);
+CREATE INDEX CONCURRENTLY ON lattice USING gist (ST_Centroid(geom)) WHERE radius > 0;
+CREATE INDEX CONCURRENTLY ON lattice (radius);
+REINDEX TABLE CONCURRENTLY lattice;
+SELECT count(*), bool_and(indisvalid) FROM pg_index WHERE indrelid = 'lattice'::regclass;
+CREATE INDEX CONCURRENTLY ON lattice USING gist (nothing);
+CREATE INDEX CONCURRENTLY ON nothing USING gist (geom);
+
+DROP EXTENSION de9im_postgis, postgis CASCADE;
+DROP SCHEMA index_searches CASCADE;

@@ -1,0 +1,222 @@
+/*
+ * serve_postgis.c
+ *	  Plans PostGIS's predicates as de9im's, if de9im.serve_postgis is on.
+ *
+ * A planner hook replaces the calls in a copy of the query.  The catalogs, and
+ * the expressions of indexes and constraints, never pass through it.  Any user
+ * may change the setting, so it must not bear on which rows a user may see or
+ * write: policies and security barriers are left as they are.
+ */
+#include "postgres.h"
+
+#include "access/genam.h"
+#include "access/table.h"
+#include "access/transam.h"
+#include "catalog/pg_inherits.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "optimizer/planner.h"
+#include "utils/guc.h"
+#include "utils/lsyscache.h"
+#include "utils/plancache.h"
+#include "utils/rel.h"
+#include "utils/syscache.h"
+
+#include "pg/planner/postgis_call.h"
+#include "pg/planner/serve_postgis.h"
+
+typedef struct Survey
+{
+	List *functions; /* the OIDs of PostGIS's predicates that are called */
+	List *tables;
+} Survey;
+
+typedef struct Replacement
+{
+	List *functions; /* those that may be replaced */
+	Translator translator;
+} Replacement;
+
+static bool serve_postgis = false;
+static planner_hook_type next_planner;
+
+static bool
+survey_walker(Node *node, void *context)
+{
+	Survey *survey = context;
+
+	if (node == NULL)
+		return false;
+	if (IsA(node, Query))
+		return query_tree_walker((Query *) node, survey_walker, survey,
+								 QTW_EXAMINE_RTES_BEFORE);
+	if (IsA(node, RangeTblEntry))
+	{
+		const RangeTblEntry *entry = (RangeTblEntry *) node;
+
+		if (entry->rtekind == RTE_RELATION)
+			survey->tables =
+				list_append_unique_oid(survey->tables, entry->relid);
+		return false;
+	}
+	if (is_funcclause(node) && is_postgis_predicate((FuncExpr *) node))
+		survey->functions = list_append_unique_oid(
+			survey->functions, ((FuncExpr *) node)->funcid);
+	return expression_tree_walker(node, survey_walker, survey);
+}
+
+/* Adds the predicates that the table's indexes are defined with. */
+static void
+survey_indexes(Oid table_oid, Survey *survey)
+{
+	Relation table = table_open(table_oid, AccessShareLock);
+	List *indexes = RelationGetIndexList(table);
+	ListCell *cell;
+
+	foreach(cell, indexes)
+	{
+		Relation index = index_open(lfirst_oid(cell), AccessShareLock);
+
+		survey_walker((Node *) RelationGetIndexExpressions(index), survey);
+		survey_walker((Node *) RelationGetIndexPredicate(index), survey);
+		index_close(index, NoLock);
+	}
+	table_close(table, NoLock);
+}
+
+static bool
+has_foreign_part(Oid table)
+{
+	List *parts = has_subclass(table)
+					  ? find_all_inheritors(table, NoLock, NULL)
+					  : list_make1_oid(table);
+	ListCell *cell;
+
+	foreach(cell, parts)
+	{
+		if (get_rel_relkind(lfirst_oid(cell)) == RELKIND_FOREIGN_TABLE)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A replaced call could no longer be sent to a foreign server that has only
+ * PostGIS, nor be matched with a partial or expression index.
+ */
+static List *
+find_replaceable_functions(Query *query)
+{
+	Survey survey = {NIL, NIL};
+	Survey indexed = {NIL, NIL};
+	ListCell *cell;
+
+	survey_walker((Node *) query, &survey);
+	if (survey.functions == NIL)
+		return NIL;
+	foreach(cell, survey.tables)
+	{
+		if (has_foreign_part(lfirst_oid(cell)))
+			return NIL;
+		survey_indexes(lfirst_oid(cell), &indexed);
+	}
+	return list_difference_oid(survey.functions, indexed.functions);
+}
+
+static void
+restore_security_conditions(Query *copy, const Query *original)
+{
+	ListCell *to;
+	ListCell *from;
+
+	copy->withCheckOptions = original->withCheckOptions;
+	forboth(to, copy->rtable, from, original->rtable)
+	{
+		RangeTblEntry *entry = lfirst_node(RangeTblEntry, to);
+		const RangeTblEntry *before = lfirst_node(RangeTblEntry, from);
+
+		entry->securityQuals = before->securityQuals;
+		if (entry->security_barrier)
+			entry->subquery = before->subquery;
+	}
+}
+
+static Node *
+replace_mutator(Node *node, void *context)
+{
+	Replacement *replacement = context;
+
+	if (node == NULL)
+		return NULL;
+	if (IsA(node, Query))
+	{
+		Query *copy =
+			query_tree_mutator((Query *) node, replace_mutator, context, 0);
+
+		restore_security_conditions(copy, (Query *) node);
+		return (Node *) copy;
+	}
+
+	node = expression_tree_mutator(node, replace_mutator, context);
+	if (is_funcclause(node) &&
+		list_member_oid(replacement->functions, ((FuncExpr *) node)->funcid))
+		return translate_postgis_call(&replacement->translator,
+									  (FuncExpr *) node);
+	return node;
+}
+
+/* A cached plan must notice if the right to call them is revoked. */
+static void
+depend_on_functions(PlannedStmt *plan, List *functions)
+{
+	ListCell *cell;
+
+	plan->dependsOnRole = true;
+	foreach(cell, functions)
+	{
+		PlanInvalItem *item = makeNode(PlanInvalItem);
+
+		item->cacheId = PROCOID;
+		item->hashValue =
+			GetSysCacheHashValue1(PROCOID, ObjectIdGetDatum(lfirst_oid(cell)));
+		plan->invalItems = lappend(plan->invalItems, item);
+	}
+}
+
+static PlannedStmt *
+plan_query(Query *query, const char *source, int options,
+		   ParamListInfo parameters)
+{
+	Replacement replacement = {NIL};
+	PlannedStmt *plan;
+
+	if (serve_postgis)
+		replacement.functions = find_replaceable_functions(query);
+	if (replacement.functions != NIL &&
+		translator_start(&replacement.translator, parameters))
+		query = (Query *) replace_mutator((Node *) query, &replacement);
+
+	plan = next_planner(query, source, options, parameters);
+	if (replacement.functions != NIL)
+		depend_on_functions(plan, replacement.functions);
+	return plan;
+}
+
+static void
+assign_serve_postgis(bool value, void *extra)
+{
+	if (value != serve_postgis)
+		ResetPlanCache();
+}
+
+void
+serve_postgis_register(void)
+{
+	DefineCustomBoolVariable(
+		"de9im.serve_postgis",
+		"Plans PostGIS's predicates on geometry as de9im's.", NULL,
+		&serve_postgis, false, PGC_USERSET, GUC_EXPLAIN, NULL,
+		assign_serve_postgis, NULL);
+	next_planner = planner_hook ? planner_hook : standard_planner;
+	planner_hook = plan_query;
+}
