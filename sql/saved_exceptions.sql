@@ -1,4 +1,4 @@
--- An exception holds until one of its fault's geometries changes.
+-- An exception holds for as long as its fault has the same rows and location.
 CREATE TABLE roads (id integer PRIMARY KEY, name text, geom de9im_shape);
 INSERT INTO roads VALUES
 	(1, 'ring', 'LINESTRING(0 0, 9 0, 9 9, 0 9, 0 0)'),
@@ -30,8 +30,12 @@ SELECT de9im_replace_rule('dangles', 'must_not_have_dangles', 'streets', toleran
 SELECT * FROM de9im_run();
 TABLE faults;
 
--- The least change does, even far from the fault.  Undoing it restores the exception.
-UPDATE streets SET geom = 'LINESTRING(9 5, 12 5.000000000000001, 15 5)' WHERE id = 2;
+-- A row may change elsewhere.
+UPDATE streets SET geom = 'LINESTRING(9 5, 12 6, 15 5)' WHERE id = 2;
+SELECT * FROM de9im_run();
+
+-- The least change of the location counts.  Undoing it restores the exception.
+UPDATE streets SET geom = 'LINESTRING(9 5, 12 5, 15 5.000000000000001)' WHERE id = 2;
 SELECT * FROM de9im_run();
 TABLE faults;
 UPDATE streets SET geom = 'LINESTRING(9 5, 12 5, 15 5)' WHERE id = 2;
@@ -76,6 +80,10 @@ SELECT pg_temp.after($$UPDATE b SET geom = replace(geom, '21', '22') WHERE id = 
 SELECT pg_temp.after($$UPDATE b SET geom = replace(geom, '8', '9') WHERE id = 1$$);
 SELECT pg_temp.after($$UPDATE a SET geom = replace(geom, '0 4', '-1 4')$$);
 
+-- The same area, reversed, as a multipolygon, and with a vertex added on an edge.
+SELECT pg_temp.after($$UPDATE b SET geom = 'MULTIPOLYGON(((9 4, 9 0, 3 0, 3 1, 3 4, 9 4)))' WHERE id = 1$$);
+SELECT pg_temp.after($$UPDATE b SET geom = replace(geom, '3 1', '2.9 1') WHERE id = 1$$);
+
 -- A row of the other layer, under a rule that goes both ways.
 UPDATE b SET geom = (SELECT geom FROM a) WHERE id = 1;
 SELECT de9im_replace_rule('r', 'must_cover_each_other', 'a', 'b');
@@ -87,10 +95,11 @@ UPDATE b SET geom = 'POLYGON((-5 0, 3 0, 3 4, -5 4, -5 0))' WHERE id = 1;
 SELECT de9im_replace_rule('r', 'must_be_covered_by_feature_class_of', 'a', 'b');
 SELECT pg_temp.after($$UPDATE b SET geom = replace(geom, '3 ', '2 ') WHERE id = 1$$);
 
--- A gap, while a row is added elsewhere, and then beside it.
+-- A gap, while a row is added elsewhere, the one around it renumbered, and one added in it.
 UPDATE a SET geom = 'POLYGON((0 0, 9 0, 9 9, 0 9, 0 0), (3 3, 6 3, 6 6, 3 6, 3 3))';
 SELECT de9im_replace_rule('r', 'must_not_have_gaps', 'a');
 SELECT pg_temp.after($$INSERT INTO a VALUES (0, 'POLYGON((-5 0, 0 0, 0 9, -5 0))')$$);
+SELECT pg_temp.after($$UPDATE a SET id = 7 WHERE id = 1$$);
 SELECT pg_temp.after($$INSERT INTO a VALUES (2, 'POLYGON((3 3, 6 3, 6 6, 3 3))')$$);
 
 -- Rows with no geometry to speak of.

@@ -36,6 +36,20 @@ UPDATE parcels SET geom = pg_temp.box(0, 0, 10, 10) WHERE id = 1;
 SELECT name, faults FROM de9im_run('overlaps');
 SELECT fault_id, rule_name FROM de9im_faults ORDER BY fault_id;
 
+-- What is new or fixed since the run before.
+SELECT fault_id, rule_name, id, other_id FROM de9im_fixed_faults;
+INSERT INTO parcels VALUES (4, pg_temp.box(1, 1, 2, 2));
+CREATE TEMP VIEW news AS SELECT
+	(SELECT array_agg(other_id) FROM de9im_faults WHERE is_new) AS new,
+	(SELECT array_agg(other_id) FROM de9im_fixed_faults) AS fixed;
+SELECT count(*) FROM de9im_run('overlaps');
+TABLE news;
+SELECT count(*) FROM de9im_run('overlaps');
+TABLE news;
+DELETE FROM parcels WHERE id = 4;
+SELECT count(*) FROM de9im_run('overlaps');
+TABLE news;
+
 SELECT * FROM de9im_assert('valid');
 SELECT * FROM de9im_assert();
 \echo :LAST_ERROR_SQLSTATE

@@ -9,6 +9,7 @@
 #include "utils/lsyscache.h"
 
 #include "pg/type/arguments.h"
+#include "check/saved/run_record.h"
 #include "check/saved/saved_rule.h"
 
 #define MAX_NAME_BYTES 255
@@ -61,7 +62,9 @@ rule_from_call(FunctionCallInfo fcinfo)
 					  .rule = check.family.name,
 					  .layer = save_layer(&given.layer, &check.layer),
 					  .tolerance = check.tolerance,
-					  .owner = reference_to_role(GetUserId())};
+					  .owner = reference_to_role(GetUserId()),
+					  .snap = check.snap,
+					  .filters = saved_filters_create(&given)};
 
 	if (check.has_other)
 		rule.other = save_layer(&given.other, &check.other);
@@ -73,10 +76,10 @@ PG_FUNCTION_INFO_V1(de9im_add_rule);
 Datum
 de9im_add_rule(PG_FUNCTION_ARGS)
 {
-	const RuleCatalog ledger = rule_catalog_open(fcinfo);
+	const RuleCatalog catalog = rule_catalog_open(fcinfo);
 	const SavedRule rule = rule_from_call(fcinfo);
 
-	if (!saved_rule_write(&ledger, &rule, false))
+	if (!saved_rule_write(&catalog, &rule, false))
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_DUPLICATE_OBJECT),
@@ -91,21 +94,19 @@ PG_FUNCTION_INFO_V1(de9im_replace_rule);
 Datum
 de9im_replace_rule(PG_FUNCTION_ARGS)
 {
-	const RuleCatalog ledger = rule_catalog_open(fcinfo);
+	const RuleCatalog catalog = rule_catalog_open(fcinfo);
 	SavedRule rule = rule_from_call(fcinfo);
 	const SavedRule *former;
 
 	/* Between the two steps, someone else may add a rule of this name. */
 	do
 	{
-		former = saved_rule_lock(&ledger, rule.name, true);
+		former = saved_rule_lock(&catalog, rule.name, true);
 		if (former != NULL && OidIsValid(former->owner->oid))
 			rule.owner = former->owner;
-	} while (!saved_rule_write(&ledger, &rule, former != NULL));
+	} while (!saved_rule_write(&catalog, &rule, former != NULL));
 
-	rule_catalog_write(&ledger,
-					   "DELETE FROM @.de9im_runs WHERE rule_name = $1",
-					   ARGUMENTS(text_argument(rule.name)));
+	run_record_delete(&catalog, rule.name);
 	rule_catalog_close();
 	PG_RETURN_VOID();
 }
@@ -114,12 +115,12 @@ PG_FUNCTION_INFO_V1(de9im_drop_rule);
 Datum
 de9im_drop_rule(PG_FUNCTION_ARGS)
 {
-	const RuleCatalog ledger = rule_catalog_open(fcinfo);
+	const RuleCatalog catalog = rule_catalog_open(fcinfo);
 	const char *name = required_text(fcinfo, 0, "name");
 
-	saved_rule_lock(&ledger, name, false);
-	rule_catalog_write(
-		&ledger,
+	saved_rule_lock(&catalog, name, false);
+	rule_catalog_execute(
+		&catalog,
 		"WITH rule AS (DELETE FROM @.de9im_rules WHERE name = $1) "
 		"DELETE FROM @.de9im_exceptions WHERE rule_name = $1",
 		ARGUMENTS(text_argument(name)));

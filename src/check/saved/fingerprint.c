@@ -1,6 +1,6 @@
 /*
  * fingerprint.c
- *	  Recognises a fault from one run to the next.
+ *	  Recognises a fault from one run to the next, by a truncated SHA-256.
  */
 #include "postgres.h"
 
@@ -12,6 +12,7 @@
 #include "port/pg_bswap.h"
 #include "utils/hsearch.h"
 
+#include "overlay/corners.h"
 #include "pg/type/datum.h"
 #include "check/saved/fingerprint.h"
 #include "check/saved/utf8.h"
@@ -42,7 +43,9 @@ struct Fingerprinter
 	pg_cryptohash_ctx *hash;
 	LayerPrints *layer;
 	LayerPrints *other; /* the same, for a rule within one layer */
-	HTAB *repeats;
+	HTAB *repeats;		/* has each fingerprint that is taken */
+	bool with_version_1;
+	bool finds_gaps;
 };
 
 static void
@@ -136,7 +139,7 @@ compare_vertices(const void *a, const void *b, void *context)
 
 /* As a set of vertices: where a ring starts may depend on unrelated rows. */
 static void
-add_location(Fingerprinter *printer, const Shape *location)
+add_vertex_set(Fingerprinter *printer, const Shape *location)
 {
 	ContextHost memory = context_host(CurrentMemoryContext);
 	ARRAY(Vertex) vertices = {0};
@@ -192,24 +195,6 @@ start_layer(Fingerprinter *printer, const Source *source)
 	return layer;
 }
 
-Fingerprinter *
-fingerprinter_start(const Check *check)
-{
-	const HASHCTL repeats = {.keysize = sizeof(pg_uuid_t),
-							 .entrysize = sizeof(Repeats),
-							 .hcxt = CurrentMemoryContext};
-	Fingerprinter *printer = palloc(sizeof(Fingerprinter));
-
-	printer->context = CurrentMemoryContext;
-	printer->hash = pg_cryptohash_create(PG_SHA256);
-	printer->layer = start_layer(printer, &check->layer);
-	printer->other = check->has_other ? start_layer(printer, &check->other)
-									  : printer->layer;
-	printer->repeats = hash_create("de9im fingerprints", 64, &repeats,
-								   HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
-	return printer;
-}
-
 void
 fingerprinter_end(Fingerprinter *printer)
 {
@@ -223,7 +208,7 @@ find_row(const LayerPrints *layer, const char *id)
 }
 
 static void
-announce_row(LayerPrints *layer, const char *id)
+want_row(LayerPrints *layer, const char *id)
 {
 	RowPrint *row;
 	bool found;
@@ -235,12 +220,12 @@ announce_row(LayerPrints *layer, const char *id)
 		*row = (RowPrint){MemoryContextStrdup(layer->printer->context, id)};
 }
 
-void
-fingerprinter_announce(Fingerprinter *printer, const char *id,
-					   const char *other_id)
+/* A ctid changes with every update, and says nothing of the row. */
+static bool
+has_lasting_ids(const LayerPrints *layer)
 {
-	announce_row(printer->layer, id);
-	announce_row(printer->other, other_id);
+	return !list_member_int(layer->source.key_numbers,
+							SelfItemPointerAttributeNumber);
 }
 
 static void
@@ -254,10 +239,7 @@ print_row(const VisitedRow *row, void *context)
 	if (entry == NULL)
 		return;
 	begin_print(printer);
-
-	/* A ctid changes with every update, and says nothing of the row. */
-	if (!list_member_int(layer->source.key_numbers,
-						 SelfItemPointerAttributeNumber))
+	if (has_lasting_ids(layer))
 		add_string(printer, text_as_utf8(row->id));
 	if (row->shape != NULL)
 		add_geometry(printer, row->shape);
@@ -266,8 +248,7 @@ print_row(const VisitedRow *row, void *context)
 				  VARSIZE(row->unreadable) - VARHDRSZ);
 	print = end_print(printer);
 
-	/* Should several rows share an id, a sum does not depend on their order.
-	 */
+	/* Rows may share an id, and a sum does not depend on their order. */
 	for (int i = 0; i < UUID_LEN; i++)
 		entry->print.data[i] += print.data[i];
 }
@@ -279,50 +260,172 @@ read_layer(LayerPrints *layer)
 		source_scan(&layer->source, print_row, layer);
 }
 
-void
-fingerprinter_read_layers(Fingerprinter *printer)
+static bool
+needs_version_1(const Fingerprinter *printer, const FoundFaults *found)
 {
+	return printer->with_version_1 ||
+		   found_value(found, FOUND_LOCATION).isnull;
+}
+
+Fingerprinter *
+fingerprinter_start(const Check *check, FoundFaults *found,
+					bool with_version_1)
+{
+	const HASHCTL repeats = {.keysize = sizeof(pg_uuid_t),
+							 .entrysize = sizeof(Repeats),
+							 .hcxt = CurrentMemoryContext};
+	Fingerprinter *printer = palloc(sizeof(Fingerprinter));
+
+	printer->context = CurrentMemoryContext;
+	printer->hash = pg_cryptohash_create(PG_SHA256);
+	printer->layer = start_layer(printer, &check->layer);
+	printer->other = check->has_other ? start_layer(printer, &check->other)
+									  : printer->layer;
+	printer->repeats = hash_create("de9im fingerprints", 64, &repeats,
+								   HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
+	printer->with_version_1 = with_version_1;
+	printer->finds_gaps = check->family.variants[0].locality == LOCALITY_GAPS;
+
+	while (found_faults_next(found))
+	{
+		if (!needs_version_1(printer, found))
+			continue;
+		want_row(printer->layer, found_text(found, FOUND_ID));
+		want_row(printer->other, found_text(found, FOUND_OTHER_ID));
+	}
 	read_layer(printer->layer);
 	if (printer->other != printer->layer)
 		read_layer(printer->other);
+	return printer;
 }
 
-static const pg_uuid_t *
+static pg_uuid_t
 row_print(const LayerPrints *layer, const char *id)
 {
-	static const pg_uuid_t no_row;
 	const RowPrint *row = find_row(layer, id);
 
-	return row != NULL ? &row->print : &no_row;
+	return row != NULL ? row->print : (pg_uuid_t){{0}};
+}
+
+static pg_uuid_t
+id_print(const LayerPrints *layer, const char *id)
+{
+	if (id == NULL || !has_lasting_ids(layer))
+		return (pg_uuid_t){{0}};
+	begin_print(layer->printer);
+	add_string(layer->printer, text_as_utf8(id));
+	return end_print(layer->printer);
+}
+
+static void
+begin_with_rows(Fingerprinter *printer, pg_uuid_t row, pg_uuid_t other_row)
+{
+	/* Which of a layer's two rows comes first depends on the collation. */
+	const bool swap = printer->other == printer->layer &&
+					  memcmp(&row, &other_row, UUID_LEN) < 0;
+
+	begin_print(printer);
+	add_bytes(printer, swap ? &other_row : &row, UUID_LEN);
+	add_bytes(printer, swap ? &row : &other_row, UUID_LEN);
+}
+
+static pg_uuid_t
+fingerprint_rows(Fingerprinter *printer, const FoundFaults *found)
+{
+	NullableDatum location = found_value(found, FOUND_FULL_LOCATION);
+
+	if (location.isnull)
+		location = found_value(found, FOUND_LOCATION);
+	begin_with_rows(
+		printer, row_print(printer->layer, found_text(found, FOUND_ID)),
+		row_print(printer->other, found_text(found, FOUND_OTHER_ID)));
+	if (!location.isnull)
+	{
+		const Shape shape = datum_get_shape(location.value);
+
+		add_vertex_set(printer, &shape);
+	}
+	return end_print(printer);
 }
 
 pg_uuid_t
-fingerprinter_take(Fingerprinter *printer, const char *id,
-				   const char *other_id, const Shape *location)
+fingerprint_location(Fingerprinter *printer, const char *id,
+					 const char *other_id, Datum location)
 {
-	const pg_uuid_t *row = row_print(printer->layer, id);
-	const pg_uuid_t *other_row = row_print(printer->other, other_id);
+	ContextHost memory = context_host(CurrentMemoryContext);
+	const Shape shape = datum_get_shape(location);
+	const CornerList corners = shape_corners(&memory.host, &shape);
 
-	/* Which of a layer's two rows comes first depends on the collation. */
-	const bool swap = printer->other == printer->layer &&
-					  memcmp(row, other_row, UUID_LEN) < 0;
-	pg_uuid_t print;
-	Repeats *repeats;
-	bool found;
-
-	begin_print(printer);
-	add_bytes(printer, swap ? other_row : row, UUID_LEN);
-	add_bytes(printer, swap ? row : other_row, UUID_LEN);
-	if (location != NULL)
-		add_location(printer, location);
-	print = end_print(printer);
-
-	repeats = hash_search(printer->repeats, &print, HASH_ENTER, &found);
-	repeats->count = found ? repeats->count + 1 : 0;
-	if (!found)
-		return print;
-	begin_print(printer);
-	add_bytes(printer, &print, UUID_LEN);
-	add_number(printer, repeats->count);
+	/* A gap names two of the rows around it, but is the same with others. */
+	if (printer->finds_gaps && corners.count > 0 &&
+		corners.items[0].dimension == 2)
+		id = other_id = NULL;
+	begin_with_rows(printer, id_print(printer->layer, id),
+					id_print(printer->other, other_id));
+	add_number(printer, (uint32) shape.srid);
+	for (size_t i = 0; i < corners.count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		add_ordinate(printer, corners.items[i].vertex.x);
+		add_ordinate(printer, corners.items[i].vertex.y);
+		add_number(printer,
+				   corners.items[i].degree << 2 | corners.items[i].dimension);
+	}
+	host_release(&memory.host, corners.items);
 	return end_print(printer);
+}
+
+static Repeats *
+find_repeats(Fingerprinter *printer, const pg_uuid_t *print, bool *is_taken)
+{
+	Repeats *repeats =
+		hash_search(printer->repeats, print, HASH_ENTER, is_taken);
+
+	if (!*is_taken)
+		repeats->count = 0;
+	return repeats;
+}
+
+void
+fingerprinter_reserve(Fingerprinter *printer, const pg_uuid_t *print)
+{
+	bool is_taken;
+
+	find_repeats(printer, print, &is_taken);
+}
+
+static pg_uuid_t
+make_unique(Fingerprinter *printer, pg_uuid_t print)
+{
+	bool is_taken;
+	Repeats *repeats = find_repeats(printer, &print, &is_taken);
+
+	while (is_taken)
+	{
+		begin_print(printer);
+		add_bytes(printer, &repeats->print, UUID_LEN);
+		add_number(printer, ++repeats->count);
+		print = end_print(printer);
+		find_repeats(printer, &print, &is_taken);
+	}
+	return print;
+}
+
+Fingerprints
+fingerprinter_take(Fingerprinter *printer, const FoundFaults *found)
+{
+	const NullableDatum location = found_value(found, FOUND_LOCATION);
+	Fingerprints prints = {0};
+
+	if (needs_version_1(printer, found))
+		prints.version_1 =
+			make_unique(printer, fingerprint_rows(printer, found));
+	prints.version_2 =
+		location.isnull
+			? prints.version_1
+			: make_unique(printer, fingerprint_location(
+									   printer, found_text(found, FOUND_ID),
+									   found_text(found, FOUND_OTHER_ID),
+									   location.value));
+	return prints;
 }

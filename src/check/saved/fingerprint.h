@@ -2,34 +2,49 @@
  * fingerprint.h
  *	  Recognises a fault from one run to the next.
  *
- * A fingerprint is a hash of the ids and geometries of the fault's rows, and
- * of its location.  Exceptions hold fingerprints, so the recipe is part of the
- * stored format: to change it would reopen every accepted fault.
+ * Exceptions hold fingerprints, so each recipe is part of the stored format:
+ *to change it would reopen every accepted fault.
  */
 #ifndef DE9IM_FINGERPRINT_H
 #define DE9IM_FINGERPRINT_H
 
 #include "utils/uuid.h"
 
-#include "geometry/shape.h"
 #include "check/check.h"
+#include "check/saved/found_faults.h"
+
+/*
+ * Version 1, which release 1.0 wrote, hashes the ids and whole geometries of a
+ * fault's rows and the vertices of its location.  Version 2 hashes the ids and
+ * the location's corners, so that it needs no second scan of the layers, and
+ * outlasts any edit that leaves the fault alone.  For a fault with no location
+ * they are the same.
+ */
+typedef struct Fingerprints
+{
+	pg_uuid_t version_1; /* zeros unless it was asked for */
+	pg_uuid_t version_2;
+} Fingerprints;
 
 typedef struct Fingerprinter Fingerprinter;
 
-/*
- * Use in this order: announce every fault, read the layers under the snapshot
- * that the check had, and then take each fault's fingerprint.  Ids and the
- * location may be NULL.
- */
-extern Fingerprinter *fingerprinter_start(const Check *check);
-extern void fingerprinter_announce(Fingerprinter *printer, const char *id,
-								   const char *other_id);
-extern void fingerprinter_read_layers(Fingerprinter *printer);
-
-/* No two results are equal, even for faults that are alike in every way. */
-extern pg_uuid_t fingerprinter_take(Fingerprinter *printer, const char *id,
-									const char *other_id,
-									const Shape *location);
+/* This may read the layers: call it with the check's snapshot and identity. */
+extern Fingerprinter *fingerprinter_start(const Check *check,
+										  FoundFaults *found,
+										  bool with_version_1);
 extern void fingerprinter_end(Fingerprinter *printer);
+
+/*
+ * Those of the current fault.  No fingerprint is given twice, even to faults
+ * that are alike in every way, and none that has been reserved.
+ */
+extern Fingerprints fingerprinter_take(Fingerprinter *printer,
+									   const FoundFaults *found);
+extern void fingerprinter_reserve(Fingerprinter *printer,
+								  const pg_uuid_t *print);
+
+/* Version 2, for the first of the faults that have these ids and location. */
+extern pg_uuid_t fingerprint_location(Fingerprinter *printer, const char *id,
+									  const char *other_id, Datum location);
 
 #endif /* DE9IM_FINGERPRINT_H */

@@ -7,15 +7,18 @@
 #include "access/htup_details.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_attribute.h"
+#include "catalog/pg_type.h"
 #include "libpq/pqformat.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
+#include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 #include "utils/varlena.h"
 
 #include "check/saved/reference.h"
+#include "check/saved/rule_catalog.h"
 
 StaticAssertDecl(sizeof(Reference) == 8 + 3 * NAMEDATALEN,
 				 "a reference has no padding");
@@ -74,7 +77,11 @@ reference_refresh(const Reference *reference)
 	Reference *fresh = palloc(sizeof(Reference));
 
 	*fresh = *reference;
-	if (!find_by_number(fresh))
+	if (find_by_number(fresh))
+		return fresh;
+	if (fresh->kind == REFERENCE_ROLE)
+		fresh->oid = InvalidOid;
+	else
 		find_by_name(fresh);
 	return fresh;
 }
@@ -109,6 +116,27 @@ reference_text(const Reference *reference)
 	return text.data;
 }
 
+/*
+ * Version 1.0's tables lack the trigger de9im_guard.  The most that the
+ * library can do there is to deny other writers the values that they would
+ * write.
+ */
+static void
+refuse_unguarded_writer(FunctionCallInfo fcinfo)
+{
+	const RuleCatalog catalog = rule_catalog_find(fcinfo);
+	const Oid rules = rule_catalog_relation(&catalog, "de9im_rules");
+	const AclMode writes = ACL_INSERT | ACL_UPDATE;
+
+	if (catalog.is_1_0 && !has_privs_of_role(GetUserId(), catalog.owner) &&
+		(pg_class_aclcheck(rules, GetUserId(), writes) == ACLCHECK_OK ||
+		 pg_attribute_aclcheck_all(rules, GetUserId(), writes, ACLMASK_ANY) ==
+			 ACLCHECK_OK))
+		ereport(ERROR,
+				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				 errmsg("only its owner may write to table \"de9im_rules\"")));
+}
+
 static Reference *
 reference_read(const char *text)
 {
@@ -135,6 +163,7 @@ PG_FUNCTION_INFO_V1(de9im_reference_in);
 Datum
 de9im_reference_in(PG_FUNCTION_ARGS)
 {
+	refuse_unguarded_writer(fcinfo);
 	PG_RETURN_POINTER(reference_read(PG_GETARG_CSTRING(0)));
 }
 
@@ -154,6 +183,7 @@ de9im_reference_recv(PG_FUNCTION_ARGS)
 	StringInfo message = (StringInfo) PG_GETARG_POINTER(0);
 	int length;
 
+	refuse_unguarded_writer(fcinfo);
 	PG_RETURN_POINTER(reference_read(
 		pq_getmsgtext(message, message->len - message->cursor, &length)));
 }
@@ -180,4 +210,37 @@ de9im_reference_table(PG_FUNCTION_ARGS)
 	if (reference->kind == REFERENCE_ROLE || !OidIsValid(reference->oid))
 		PG_RETURN_NULL();
 	PG_RETURN_OID(reference->oid);
+}
+
+/* These two look nothing up, so they can compute generated columns. */
+
+PG_FUNCTION_INFO_V1(de9im_stored_role);
+Datum
+de9im_stored_role(PG_FUNCTION_ARGS)
+{
+	const Reference *reference = (const Reference *) PG_GETARG_POINTER(0);
+
+	PG_RETURN_OID(reference->kind == REFERENCE_ROLE ? reference->oid
+													: InvalidOid);
+}
+
+PG_FUNCTION_INFO_V1(de9im_stored_tables);
+Datum
+de9im_stored_tables(PG_FUNCTION_ARGS)
+{
+	ArrayBuildState *tables =
+		initArrayResult(REGCLASSOID, CurrentMemoryContext, false);
+	ListCell *cell;
+
+	foreach(cell, array_to_list(fcinfo->args[0]))
+	{
+		const Reference *reference = lfirst(cell);
+
+		accumArrayResult(tables,
+						 ObjectIdGetDatum(reference->kind == REFERENCE_ROLE
+											  ? InvalidOid
+											  : reference->oid),
+						 false, REGCLASSOID, CurrentMemoryContext);
+	}
+	return makeArrayResult(tables, CurrentMemoryContext);
 }

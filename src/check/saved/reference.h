@@ -2,10 +2,11 @@
  * reference.h
  *	  de9im_reference: a role, a table or a column, held by number and by name.
  *
- * The number follows a rename.  The name, the last one seen, takes over when
- * the object is dropped, and so finds a table that was loaded afresh.  Unlike
- * regclass it never prints a number and never fails to read, so a dump is
- * restored correctly whatever became of the object.
+ * The number follows a rename.  The name, the last one seen, takes over when a
+ * table or column is dropped, and so finds a table that was loaded afresh.  A
+ * role is found by name only on input: a new role is not the one that was
+ * dropped.  Unlike regclass a reference never prints a number and never fails
+ * to read, so it can be restored or replicated whatever became of the object.
  */
 #ifndef DE9IM_REFERENCE_H
 #define DE9IM_REFERENCE_H
@@ -20,7 +21,7 @@ typedef enum ReferenceKind
 	REFERENCE_COLUMN
 } ReferenceKind;
 
-/* The stored form; 60-rule-tables.sql states its size. */
+/* The stored form; 60-references.sql states its size. */
 typedef struct Reference
 {
 	Oid oid; /* of the role or table; InvalidOid if there was none */

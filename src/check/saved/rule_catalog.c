@@ -1,34 +1,91 @@
 /*
  * rule_catalog.c
- *	  Access to the tables of saved rules, and changes of identity.
+ *	  Access to the tables of saved rules.
  */
 #include "postgres.h"
 
 #include "access/table.h"
 #include "catalog/pg_type.h"
+#include "commands/trigger.h"
 #include "executor/tstoreReceiver.h"
 #include "miscadmin.h"
+#include "utils/array.h"
 #include "utils/builtins.h"
-#include "utils/guc.h"
+#include "utils/hsearch.h"
 #include "utils/lsyscache.h"
+#include "utils/memutils.h"
 #include "utils/rel.h"
+#include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
 #include "pg/type/arguments.h"
+#include "check/saved/guard.h"
+#include "check/saved/identity.h"
 #include "check/saved/rule_catalog.h"
+
+static const char *const tables[] = {"de9im_rules", "de9im_exceptions",
+									 "de9im_runs", "de9im_faults",
+									 "de9im_fixed_faults"};
+
+/* Until the update, any user may have made a table with a later one's name. */
+#define TABLES_IN_1_0 4
+
+typedef struct KeptPlan
+{
+	const char *sql; /* the key is its address */
+	char *qualified_sql;
+	SPIPlanPtr plan;
+} KeptPlan;
+
+Oid
+rule_catalog_relation(const RuleCatalog *catalog, const char *name)
+{
+	const Oid relation = get_relname_relid(name, catalog->schema);
+
+	if (!OidIsValid(relation))
+		ereport(ERROR,
+				(errcode(ERRCODE_UNDEFINED_TABLE),
+				 errmsg("relation \"%s\" of extension de9im does not exist",
+						name)));
+	return relation;
+}
+
+RuleCatalog
+rule_catalog_find(FunctionCallInfo fcinfo)
+{
+	RuleCatalog catalog = {get_func_namespace(fcinfo->flinfo->fn_oid)};
+	Relation rules = table_open(rule_catalog_relation(&catalog, "de9im_rules"),
+								AccessShareLock);
+
+	catalog.owner = rules->rd_rel->relowner;
+	catalog.is_1_0 = get_attnum(RelationGetRelid(rules), "pair_filter") ==
+					 InvalidAttrNumber;
+	table_close(rules, NoLock);
+	return catalog;
+}
+
+void
+rule_catalog_connect(const RuleCatalog *catalog)
+{
+	/* The trigger de9im_guard judges a write only when its statement ends. */
+	if (AfterTriggerPendingOnRel(
+			rule_catalog_relation(catalog, "de9im_rules")))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_OBJECT_IN_USE),
+			 errmsg(
+				 "cannot use saved rules in a statement that writes to de9im_rules")));
+	if (SPI_connect() != SPI_OK_CONNECT)
+		elog(ERROR, "SPI_connect failed");
+}
 
 RuleCatalog
 rule_catalog_open(FunctionCallInfo fcinfo)
 {
-	RuleCatalog ledger = {get_func_namespace(fcinfo->flinfo->fn_oid)};
-	Relation rules = table_open(
-		get_relname_relid("de9im_rules", ledger.schema), AccessShareLock);
+	const RuleCatalog catalog = rule_catalog_find(fcinfo);
 
-	ledger.keeper = rules->rd_rel->relowner;
-	table_close(rules, NoLock);
-	if (SPI_connect() != SPI_OK_CONNECT)
-		elog(ERROR, "SPI_connect failed");
-	return ledger;
+	rule_catalog_connect(&catalog);
+	return catalog;
 }
 
 void
@@ -39,11 +96,11 @@ rule_catalog_close(void)
 }
 
 Oid
-rule_catalog_type(const RuleCatalog *ledger, const char *name)
+rule_catalog_type(const RuleCatalog *catalog, const char *name)
 {
 	return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid,
 						   CStringGetDatum(name),
-						   ObjectIdGetDatum(ledger->schema));
+						   ObjectIdGetDatum(catalog->schema));
 }
 
 Argument
@@ -51,6 +108,38 @@ text_argument(const char *text)
 {
 	return (Argument){text != NULL ? CStringGetTextDatum(text) : 0, TEXTOID,
 					  text == NULL};
+}
+
+Argument
+list_argument(const List *items, Oid type)
+{
+	ArrayBuildState *array =
+		initArrayResult(type, CurrentMemoryContext, false);
+	ListCell *cell;
+
+	foreach(cell, items)
+		accumArrayResult(array, PointerGetDatum(lfirst(cell)), false, type,
+						 CurrentMemoryContext);
+	return (Argument){makeArrayResult(array, CurrentMemoryContext),
+					  get_array_type(type), items == NIL};
+}
+
+List *
+array_to_list(NullableDatum array)
+{
+	List *items = NIL;
+	ArrayIterator elements;
+	NullableDatum element;
+
+	if (array.isnull)
+		return NIL;
+	elements = array_create_iterator(DatumGetArrayTypeP(array.value), 0, NULL);
+	while (array_iterate(elements, &element.value, &element.isnull))
+	{
+		if (!element.isnull)
+			items = lappend(items, DatumGetPointer(element.value));
+	}
+	return items;
 }
 
 void
@@ -74,37 +163,10 @@ required_text(FunctionCallInfo fcinfo, int number, const char *name)
 	return value;
 }
 
-Identity
-identity_assume(Oid role)
-{
-	Identity former;
-
-	GetUserIdAndSecContext(&former.user, &former.security_context);
-	SetUserIdAndSecContext(role, former.security_context |
-									 SECURITY_LOCAL_USERID_CHANGE |
-									 SECURITY_RESTRICTED_OPERATION);
-	former.settings_level = NewGUCNestLevel();
-	return former;
-}
-
-void
-identity_set(const char *name, const char *value)
-{
-	set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
-					  true, 0, false);
-}
-
-void
-identity_restore(Identity former)
-{
-	AtEOXact_GUC(false, former.settings_level);
-	SetUserIdAndSecContext(former.user, former.security_context);
-}
-
 static char *
-qualify(const RuleCatalog *ledger, const char *sql)
+qualify(const RuleCatalog *catalog, const char *sql)
 {
-	const char *schema = quote_identifier(get_namespace_name(ledger->schema));
+	const char *schema = quote_identifier(get_namespace_name(catalog->schema));
 	StringInfoData qualified;
 
 	initStringInfo(&qualified);
@@ -120,51 +182,120 @@ qualify(const RuleCatalog *ledger, const char *sql)
 
 /* The rows go to the receiver if there is one, or else to SPI_tuptable. */
 static void
-execute(const RuleCatalog *ledger, const char *sql, const Argument *arguments,
-		int count, bool read_only, DestReceiver *receiver)
+read_rows(const RuleCatalog *catalog, const char *sql,
+		  const Argument *arguments, int count, DestReceiver *receiver)
 {
-	const SPIExecuteOptions options = {.params = makeParamList(count),
-									   .read_only = read_only,
-									   .dest = receiver};
+	const SPIExecuteOptions options = {
+		.params = makeParamList(count), .read_only = true, .dest = receiver};
 	int status;
 
 	for (int i = 0; i < count; i++)
 		options.params->params[i] =
 			(ParamExternData){arguments[i].value, arguments[i].is_null,
 							  PARAM_FLAG_CONST, arguments[i].type};
-	status = SPI_execute_extended(qualify(ledger, sql), &options);
+	status = SPI_execute_extended(qualify(catalog, sql), &options);
 	if (status < 0)
 		elog(ERROR, "SPI_execute failed: %s", SPI_result_code_string(status));
 }
 
-static SPITupleTable *
-execute_as(const RuleCatalog *ledger, Oid role, bool read_only,
-		   const char *sql, const Argument *arguments, int count)
+SPITupleTable *
+rule_catalog_read(const RuleCatalog *catalog, const char *sql,
+				  const Argument *arguments, int count)
 {
-	const Identity former = identity_assume(role);
+	const Identity former = identity_assume(GetUserId());
 
-	identity_set("search_path", "pg_catalog, pg_temp");
-	execute(ledger, sql, arguments, count, read_only, NULL);
+	identity_set("search_path", SAFE_SEARCH_PATH);
+	read_rows(catalog, sql, arguments, count, NULL);
 	identity_restore(former);
 	return SPI_tuptable;
 }
 
-SPITupleTable *
-rule_catalog_read(const RuleCatalog *ledger, const char *sql,
-				  const Argument *arguments, int count)
+/* Planning would take most of the time of a small edit's check. */
+static SPIPlanPtr
+kept_plan(const RuleCatalog *catalog, const char *sql, Oid *types, int count)
 {
-	return execute_as(ledger, GetUserId(), true, sql, arguments, count);
+	static HTAB *plans = NULL;
+	const char *qualified_sql = qualify(catalog, sql);
+	KeptPlan *kept;
+	SPIPlanPtr plan;
+	char *copy;
+	bool found;
+
+	if (plans == NULL)
+		plans = hash_create("de9im plans", 64,
+							&(HASHCTL){.keysize = sizeof(char *),
+									   .entrysize = sizeof(KeptPlan)},
+							HASH_ELEM | HASH_BLOBS);
+	kept = hash_search(plans, &sql, HASH_ENTER, &found);
+	if (!found)
+		*kept = (KeptPlan){sql};
+
+	/* The extension may have been dropped and created again. */
+	if (kept->plan != NULL && SPI_plan_is_valid(kept->plan) &&
+		strcmp(kept->qualified_sql, qualified_sql) == 0)
+		return kept->plan;
+
+	plan = SPI_prepare(qualified_sql, count, types);
+	copy = MemoryContextStrdup(TopMemoryContext, qualified_sql);
+	if (plan == NULL || SPI_keepplan(plan) != 0)
+		elog(ERROR, "SPI_prepare failed: %s",
+			 SPI_result_code_string(SPI_result));
+	if (kept->plan != NULL)
+	{
+		SPI_freeplan(kept->plan);
+		pfree(kept->qualified_sql);
+	}
+	*kept = (KeptPlan){sql, copy, plan};
+	return plan;
 }
 
 SPITupleTable *
-rule_catalog_write(const RuleCatalog *ledger, const char *sql,
-				   const Argument *arguments, int count)
+rule_catalog_execute_at(const RuleCatalog *catalog, Snapshot snapshot,
+						const char *sql, const Argument *arguments, int count)
 {
-	return execute_as(ledger, ledger->keeper, false, sql, arguments, count);
+	Oid *types = palloc(count * sizeof(Oid));
+	Datum *values = palloc(count * sizeof(Datum));
+	char *nulls = palloc(count);
+	Identity former;
+	int status;
+
+	for (int i = 0; i < count; i++)
+	{
+		types[i] = arguments[i].type;
+		values[i] = arguments[i].value;
+		nulls[i] = arguments[i].is_null ? 'n' : ' ';
+	}
+	snapshot = RegisterSnapshot(snapshot);
+	guard_tables(catalog->schema, tables,
+				 catalog->is_1_0 ? TABLES_IN_1_0 : lengthof(tables));
+
+	former = identity_assume(catalog->owner);
+	identity_set("search_path", SAFE_SEARCH_PATH);
+
+	/* A plan that is made while a table is empty must serve when it is full.
+	 */
+	identity_set("enable_seqscan", "off");
+	identity_set("jit", "off");
+	status =
+		SPI_execute_snapshot(kept_plan(catalog, sql, types, count), values,
+							 nulls, snapshot, InvalidSnapshot, false, true, 0);
+	if (status < 0)
+		elog(ERROR, "SPI_execute failed: %s", SPI_result_code_string(status));
+	identity_restore(former);
+	UnregisterSnapshot(snapshot);
+	return SPI_tuptable;
+}
+
+SPITupleTable *
+rule_catalog_execute(const RuleCatalog *catalog, const char *sql,
+					 const Argument *arguments, int count)
+{
+	return rule_catalog_execute_at(catalog, InvalidSnapshot, sql, arguments,
+								   count);
 }
 
 void
-rule_catalog_collect(const RuleCatalog *ledger, const char *sql,
+rule_catalog_collect(const RuleCatalog *catalog, const char *sql,
 					 const Argument *arguments, int count,
 					 Tuplestorestate *rows)
 {
@@ -172,7 +303,7 @@ rule_catalog_collect(const RuleCatalog *ledger, const char *sql,
 
 	SetTuplestoreDestReceiverParams(receiver, rows, CurrentMemoryContext,
 									false, NULL, NULL);
-	execute(ledger, sql, arguments, count, true, receiver);
+	read_rows(catalog, sql, arguments, count, receiver);
 	receiver->rDestroy(receiver);
 }
 

@@ -1,6 +1,6 @@
 /*
  * rule_catalog.h
- *	  Access to the tables of saved rules, and changes of identity.
+ *	  Access to the tables of saved rules.
  *
  * Users may only read those tables.  The functions in this folder check the
  * caller's rights themselves, and then write as the tables' owner.
@@ -13,14 +13,21 @@
 typedef struct RuleCatalog
 {
 	Oid schema;
-	Oid keeper; /* the owner of the tables */
+	Oid owner;	 /* of the tables */
+	bool is_1_0; /* ALTER EXTENSION has yet to add 1.1's tables and columns */
 } RuleCatalog;
 
-/* Connects to SPI, whose memory context is current until ledger_close. */
+/* That of the extension to which the called function belongs. */
+extern RuleCatalog rule_catalog_find(FunctionCallInfo fcinfo);
+
+/* Connects to SPI, whose memory context is current until rule_catalog_close.
+ */
 extern RuleCatalog rule_catalog_open(FunctionCallInfo fcinfo);
+extern void rule_catalog_connect(const RuleCatalog *catalog);
 extern void rule_catalog_close(void);
 
-extern Oid rule_catalog_type(const RuleCatalog *ledger, const char *name);
+extern Oid rule_catalog_relation(const RuleCatalog *catalog, const char *name);
+extern Oid rule_catalog_type(const RuleCatalog *catalog, const char *name);
 
 typedef struct Argument
 {
@@ -38,24 +45,34 @@ typedef struct Argument
 /* The text may be NULL. */
 extern Argument text_argument(const char *text);
 
-/*
- * In the SQL, "@" is the extension's schema, and only pg_catalog is searched.
- * ledger_read runs as the caller, under the active snapshot.  ledger_write
- * runs as the keeper, and sees what was last committed if the isolation level
- * allows.
- */
-extern SPITupleTable *rule_catalog_read(const RuleCatalog *ledger,
-										const char *sql,
-										const Argument *arguments, int count);
-extern SPITupleTable *rule_catalog_write(const RuleCatalog *ledger,
-										 const char *sql,
-										 const Argument *arguments, int count);
+/* An array of the list's pointers, or NULL for an empty list. */
+extern Argument list_argument(const List *items, Oid type);
 
 /*
- * Like ledger_read, for a result of any size.  It leaves the search path
+ * In the SQL, "@" is the extension's schema, and only pg_catalog is searched.
+ * rule_catalog_read runs as the caller, under the active snapshot.
+ * rule_catalog_execute runs as the tables' owner, and sees what was last
+ * committed if the isolation level allows.  It keeps its plan, so the SQL must
+ * be a constant.
+ */
+extern SPITupleTable *rule_catalog_read(const RuleCatalog *catalog,
+										const char *sql,
+										const Argument *arguments, int count);
+extern SPITupleTable *rule_catalog_execute(const RuleCatalog *catalog,
+										   const char *sql,
+										   const Argument *arguments,
+										   int count);
+
+/* The same, under the given snapshot and this transaction's changes. */
+extern SPITupleTable *
+rule_catalog_execute_at(const RuleCatalog *catalog, Snapshot snapshot,
+						const char *sql, const Argument *arguments, int count);
+
+/*
+ * Like rule_catalog_read, for a result of any size.  It leaves the search path
  * alone, as a layer's functions may need it; so the SQL must not depend on it.
  */
-extern void rule_catalog_collect(const RuleCatalog *ledger, const char *sql,
+extern void rule_catalog_collect(const RuleCatalog *catalog, const char *sql,
 								 const Argument *arguments, int count,
 								 Tuplestorestate *rows);
 
@@ -65,29 +82,13 @@ extern NullableDatum result_value(const SPITupleTable *result, uint64 row,
 extern char *result_text(const SPITupleTable *result, uint64 row,
 						 const char *column);
 
-/* These raise an error for a NULL argument; the second, for a blank one too.
- */
+/* The elements of an array of a type that is passed by reference. */
+extern List *array_to_list(NullableDatum array);
+
+/* Both raise an error for a NULL argument, and the second for a blank one. */
 extern void require_not_null(FunctionCallInfo fcinfo, int number,
 							 const char *name);
 extern char *required_text(FunctionCallInfo fcinfo, int number,
 						   const char *name);
-
-typedef struct Identity
-{
-	Oid user;
-	int security_context;
-	int settings_level;
-} Identity;
-
-/*
- * Acts as the role in the way that REFRESH MATERIALIZED VIEW does: code that
- * runs meanwhile can neither regain the caller's rights nor leave settings or
- * temporary objects behind.  An error restores the identity by itself.
- */
-extern Identity identity_assume(Oid role);
-extern void identity_restore(Identity former);
-
-/* Changes a setting until the identity is restored. */
-extern void identity_set(const char *name, const char *value);
 
 #endif /* DE9IM_RULE_CATALOG_H */

@@ -7,7 +7,6 @@
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
-#include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
@@ -29,37 +28,56 @@ read_reference(NullableDatum value)
 static List *
 read_references(NullableDatum array)
 {
-	List *references = NIL;
-	ArrayIterator elements;
-	NullableDatum element;
+	List *references = array_to_list(array);
+	ListCell *cell;
 
-	if (array.isnull)
-		return NIL;
-	elements = array_create_iterator(DatumGetArrayTypeP(array.value), 0, NULL);
-	while (array_iterate(elements, &element.value, &element.isnull))
-	{
-		if (!element.isnull)
-			references = lappend(references, read_reference(element));
-	}
+	foreach(cell, references)
+		lfirst(cell) = reference_refresh(lfirst(cell));
 	return references;
+}
+
+static SavedFilters
+read_filters(const SPITupleTable *result, uint64 row)
+{
+	const SavedFilters filters = {
+		result_text(result, row, "filter"),
+		result_text(result, row, "other_filter"),
+		result_text(result, row, "pair_filter"),
+		result_text(result, row, "search_path"),
+		read_references(result_value(result, row, "filter_objects")),
+		array_to_list(result_value(result, row, "filter_names"))};
+	ListCell *cell;
+
+	foreach(cell, filters.names)
+		lfirst(cell) = text_to_cstring(lfirst(cell));
+	return filters;
 }
 
 SavedRule
 saved_rule_from_row(const SPITupleTable *result, uint64 row)
 {
 #define COLUMN(name) result_value(result, row, name)
-	return (SavedRule){
-		.name = result_text(result, row, "name"),
-		.rule = result_text(result, row, "rule"),
-		.layer = {read_reference(COLUMN("layer")),
-				  read_references(COLUMN("id_column")),
-				  read_reference(COLUMN("geom_column"))},
-		.other = {read_reference(COLUMN("other")),
-				  read_references(COLUMN("other_id_column")),
-				  read_reference(COLUMN("other_geom_column"))},
-		.tolerance = DatumGetFloat8(COLUMN("tolerance").value),
-		.owner = reference_refresh(
-			(Reference *) DatumGetPointer(COLUMN("owner").value))};
+	SavedRule rule = {.name = result_text(result, row, "name"),
+					  .rule = result_text(result, row, "rule"),
+					  .layer = {read_reference(COLUMN("layer")),
+								read_references(COLUMN("id_column")),
+								read_reference(COLUMN("geom_column"))},
+					  .other = {read_reference(COLUMN("other")),
+								read_references(COLUMN("other_id_column")),
+								read_reference(COLUMN("other_geom_column"))},
+					  .tolerance = DatumGetFloat8(COLUMN("tolerance").value),
+					  .owner = reference_refresh((Reference *) DatumGetPointer(
+						  COLUMN("owner").value)),
+					  .filters = palloc0(sizeof(SavedFilters))};
+
+	/* Version 1.0's table ends here. */
+	if (SPI_fnumber(result->tupdesc, "pair_filter") <= 0)
+		return rule;
+	rule.snap = DatumGetFloat8(COLUMN("snap").value);
+	*rule.filters = read_filters(result, row);
+	rule.is_watched = DatumGetBool(COLUMN("watched").value);
+	rule.is_enforced = DatumGetBool(COLUMN("enforced").value);
+	return rule;
 #undef COLUMN
 }
 
@@ -70,10 +88,10 @@ saved_rule_is_callers(const SavedRule *rule)
 }
 
 static void
-raise_no_such_rule(const RuleCatalog *ledger, const char *name)
+raise_no_such_rule(const RuleCatalog *catalog, const char *name)
 {
 	const SPITupleTable *rules = rule_catalog_read(
-		ledger, "SELECT name FROM @.de9im_rules ORDER BY name", NO_ARGUMENTS);
+		catalog, "SELECT name FROM @.de9im_rules ORDER BY name", NO_ARGUMENTS);
 	NearestName nearest = nearest_name_start(span_of(name));
 
 	for (uint64 row = 0; row < rules->numvals; row++)
@@ -88,11 +106,11 @@ raise_no_such_rule(const RuleCatalog *ledger, const char *name)
 }
 
 static SavedRule *
-fetch_callers_rule(const RuleCatalog *ledger, const char *sql,
+fetch_callers_rule(const RuleCatalog *catalog, const char *sql,
 				   const char *name)
 {
 	const SPITupleTable *result =
-		rule_catalog_write(ledger, sql, ARGUMENTS(text_argument(name)));
+		rule_catalog_execute(catalog, sql, ARGUMENTS(text_argument(name)));
 	SavedRule *rule;
 
 	if (result->numvals == 0)
@@ -100,26 +118,30 @@ fetch_callers_rule(const RuleCatalog *ledger, const char *sql,
 	rule = palloc(sizeof(SavedRule));
 	*rule = saved_rule_from_row(result, 0);
 	if (!saved_rule_is_callers(rule))
-		ereport(ERROR, (errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-						errmsg("must be owner of saved rule \"%s\"", name),
-						errdetail("It belongs to role \"%s\".",
-								  reference_last_name(rule->owner))));
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+			 errmsg("must be owner of saved rule \"%s\"", name),
+			 errdetail(OidIsValid(rule->owner->oid)
+						   ? "It belongs to role \"%s\"."
+						   : "It belongs to a role \"%s\" that was dropped.",
+					   reference_last_name(rule->owner))));
 	return rule;
 }
 
 SavedRule *
-saved_rule_lock(const RuleCatalog *ledger, const char *name, bool missing_ok)
+saved_rule_lock(const RuleCatalog *catalog, const char *name, bool missing_ok)
 {
 	/* Look first, so that nobody takes or awaits a lock without the right. */
 	SavedRule *rule = fetch_callers_rule(
-		ledger, "SELECT * FROM @.de9im_rules WHERE name = $1", name);
+		catalog, "SELECT * FROM @.de9im_rules WHERE name = $1", name);
 
 	if (rule != NULL)
 		rule = fetch_callers_rule(
-			ledger, "SELECT * FROM @.de9im_rules WHERE name = $1 FOR UPDATE",
+			catalog, "SELECT * FROM @.de9im_rules WHERE name = $1 FOR UPDATE",
 			name);
 	if (rule == NULL && !missing_ok)
-		raise_no_such_rule(ledger, name);
+		raise_no_such_rule(catalog, name);
 	return rule;
 }
 
@@ -130,45 +152,64 @@ reference_argument(Oid type, const Reference *reference)
 }
 
 static Argument
-references_argument(Oid type, const List *references)
+names_argument(const List *names)
 {
-	ArrayBuildState *array =
-		initArrayResult(type, CurrentMemoryContext, false);
+	List *texts = NIL;
 	ListCell *cell;
 
-	foreach(cell, references)
-		accumArrayResult(array, PointerGetDatum(lfirst(cell)), false, type,
-						 CurrentMemoryContext);
-	return (Argument){makeArrayResult(array, CurrentMemoryContext),
-					  get_array_type(type), references == NIL};
+	foreach(cell, names)
+		texts = lappend(texts, cstring_to_text(lfirst(cell)));
+	return list_argument(texts, TEXTOID);
 }
 
+#define COLUMNS_1_0                                                           \
+	"rule, layer, other, tolerance, id_column, geom_column, other_id_column, other_geom_column, owner"
+#define VALUES_1_0 "$2, $3, $4, $5, $6, $7, $8, $9, $10"
+#define COLUMNS                                                               \
+	COLUMNS_1_0                                                               \
+		", snap, filter, other_filter, pair_filter, watched, enforced, search_path, filter_objects, filter_names"
+#define VALUES VALUES_1_0 ", $11, $12, $13, $14, $15, $16, $17, $18, $19"
+#define INSERT_RULE(columns, values)                                          \
+	"INSERT INTO @.de9im_rules (name, " columns ") VALUES ($1, " values ") "  \
+	"ON CONFLICT (name) DO NOTHING RETURNING name"
+#define UPDATE_RULE(columns, values)                                          \
+	"UPDATE @.de9im_rules SET (" columns ") = (" values ") "                  \
+	"WHERE name = $1 RETURNING name"
+
 bool
-saved_rule_write(const RuleCatalog *ledger, const SavedRule *rule,
+saved_rule_write(const RuleCatalog *catalog, const SavedRule *rule,
 				 bool overwrite)
 {
-	const Oid type = rule_catalog_type(ledger, "de9im_reference");
-	const char *sql = psprintf(
-		"INSERT INTO @.de9im_rules "
-		"VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) "
-		"ON CONFLICT (name) DO %s RETURNING name",
-		overwrite ? "UPDATE SET (rule, layer, other, tolerance, id_column, "
-					"geom_column, other_id_column, other_geom_column, owner) "
-					"= ($2, $3, $4, $5, $6, $7, $8, $9, $10)"
-				  : "NOTHING");
+	static const char *const statements[2][2] = {
+		{INSERT_RULE(COLUMNS, VALUES), UPDATE_RULE(COLUMNS, VALUES)},
+		{INSERT_RULE(COLUMNS_1_0, VALUES_1_0),
+		 UPDATE_RULE(COLUMNS_1_0, VALUES_1_0)}};
+	const Oid type = rule_catalog_type(catalog, "de9im_reference");
+	const SavedFilters *filters = rule->filters;
 	const Argument values[] = {text_argument(rule->name),
 							   text_argument(rule->rule),
 							   reference_argument(type, rule->layer.table),
 							   reference_argument(type, rule->other.table),
 							   {Float8GetDatum(rule->tolerance), FLOAT8OID},
-							   references_argument(type, rule->layer.key),
+							   list_argument(rule->layer.key, type),
 							   reference_argument(type, rule->layer.geometry),
-							   references_argument(type, rule->other.key),
+							   list_argument(rule->other.key, type),
 							   reference_argument(type, rule->other.geometry),
-							   reference_argument(type, rule->owner)};
+							   reference_argument(type, rule->owner),
+							   {Float8GetDatum(rule->snap), FLOAT8OID},
+							   text_argument(filters->filter),
+							   text_argument(filters->other_filter),
+							   text_argument(filters->pair_filter),
+							   {BoolGetDatum(rule->is_watched), BOOLOID},
+							   {BoolGetDatum(rule->is_enforced), BOOLOID},
+							   text_argument(filters->search_path),
+							   list_argument(filters->objects, type),
+							   names_argument(filters->names)};
 
-	return rule_catalog_write(ledger, sql, values, lengthof(values))->numvals >
-		   0;
+	return rule_catalog_execute(catalog,
+								statements[catalog->is_1_0][overwrite], values,
+								lengthof(values))
+			   ->numvals > 0;
 }
 
 Identity
@@ -183,15 +224,16 @@ saved_rule_assume_owner(const SavedRule *rule)
 			 errmsg(
 				 "role \"%s\", the owner of saved rule \"%s\", does not exist",
 				 reference_last_name(rule->owner), rule->name),
+			 OidIsValid(get_role_oid(reference_last_name(rule->owner), true))
+				 ? errdetail("The role that now has its name is another one.")
+				 : 0,
 			 errhint(REPAIR_HINT)));
 	former = identity_assume(rule->owner->oid);
 
 	/* Ids are keys as text, which must not depend on who runs the rule. */
-	identity_set("TimeZone", "UTC");
-	identity_set("DateStyle", "ISO");
-	identity_set("IntervalStyle", "postgres");
-	identity_set("bytea_output", "hex");
-	identity_set("extra_float_digits", "1");
+	use_portable_settings();
+	if (rule->filters->search_path != NULL)
+		identity_set("search_path", rule->filters->search_path);
 	return former;
 }
 
@@ -251,17 +293,30 @@ require_readable_layers(const Check *check)
 }
 
 Check
-saved_rule_prepare(const RuleCatalog *ledger, const SavedRule *rule)
+saved_rule_prepare(const RuleCatalog *catalog, const SavedRule *rule)
 {
-	const CheckArguments arguments = {
-		.schema = ledger->schema,
-		.rule = rule->rule,
-		.layer = layer_arguments(rule, &rule->layer),
-		.other = layer_arguments(rule, &rule->other),
-		.tolerance = rule->tolerance};
-	const Check check = check_prepare(&arguments);
+	CheckArguments arguments = {.schema = catalog->schema,
+								.rule = rule->rule,
+								.layer = layer_arguments(rule, &rule->layer),
+								.other = layer_arguments(rule, &rule->other),
+								.tolerance = rule->tolerance,
+								.snap = rule->snap};
+	Check check;
+
+	saved_filters_follow_renames(rule->filters, arguments.layer.relation,
+								 arguments.other.relation);
+	arguments.filter = rule->filters->filter;
+	arguments.other_filter = rule->filters->other_filter;
+	arguments.pair_filter = rule->filters->pair_filter;
+	check = check_prepare(&arguments);
 
 	/* This also locks the partitions, and the tables under a view. */
 	require_readable_layers(&check);
 	return check;
+}
+
+void
+saved_rule_error_context(void *name)
+{
+	errcontext("saved rule \"%s\"", (const char *) name);
 }

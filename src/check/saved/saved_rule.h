@@ -7,7 +7,9 @@
 
 #include "check/check.h"
 #include "check/saved/rule_catalog.h"
+#include "check/saved/identity.h"
 #include "check/saved/reference.h"
+#include "check/saved/saved_filters.h"
 
 /* Columns that are left out are chosen afresh at each run. */
 typedef struct SavedLayer
@@ -25,6 +27,10 @@ typedef struct SavedRule
 	SavedLayer other;
 	double tolerance;
 	Reference *owner;
+	double snap;
+	SavedFilters *filters;
+	bool is_watched;
+	bool is_enforced;
 } SavedRule;
 
 /* The references are brought up to date. */
@@ -38,19 +44,25 @@ extern bool saved_rule_is_callers(const SavedRule *rule);
  * rule, its faults or its exceptions does this first.  Returns NULL if there
  * is no such rule and that is allowed.
  */
-extern SavedRule *saved_rule_lock(const RuleCatalog *ledger, const char *name,
+extern SavedRule *saved_rule_lock(const RuleCatalog *catalog, const char *name,
 								  bool missing_ok);
 
 /* Adds or overwrites the row.  Returns false if it may not be overwritten. */
-extern bool saved_rule_write(const RuleCatalog *ledger, const SavedRule *rule,
+extern bool saved_rule_write(const RuleCatalog *catalog, const SavedRule *rule,
 							 bool overwrite);
 
 /* Reading a layer may run its maker's code, so do that only as the owner. */
 extern Identity saved_rule_assume_owner(const SavedRule *rule);
 
-/* Locks the layers, or raises an error if they no longer suit the rule. */
-extern Check saved_rule_prepare(const RuleCatalog *ledger,
+/*
+ * Locks the layers, or raises an error if they no longer suit the rule.  Call
+ * it as the owner.  It brings the names in the rule's filters up to date.
+ */
+extern Check saved_rule_prepare(const RuleCatalog *catalog,
 								const SavedRule *rule);
+
+/* An error context callback, whose argument is a rule's name. */
+extern void saved_rule_error_context(void *name);
 
 /* Raises an error unless the current user may read the layers. */
 extern void require_readable_layers(const Check *check);

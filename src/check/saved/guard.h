@@ -1,0 +1,15 @@
+/*
+ * guard.h
+ *	  Keeps users' code and users' writes out of the extension's tables.
+ */
+#ifndef DE9IM_GUARD_H
+#define DE9IM_GUARD_H
+
+/*
+ * Locks the named tables, and raises an error if a statement on them could run
+ * code that is neither PostgreSQL's nor the extension's.  Call it before each
+ * statement: a layer's functions may have added a trigger since the last one.
+ */
+extern void guard_tables(Oid schema, const char *const *names, int count);
+
+#endif /* DE9IM_GUARD_H */

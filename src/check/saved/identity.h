@@ -1,0 +1,29 @@
+/*
+ * identity.h
+ *	  Acts as another role for a while.
+ */
+#ifndef DE9IM_IDENTITY_H
+#define DE9IM_IDENTITY_H
+
+typedef struct Identity
+{
+	Oid user;
+	int security_context;
+	int settings_level;
+} Identity;
+
+/*
+ * Acts as the role in the way that REFRESH MATERIALIZED VIEW does: code that
+ * runs meanwhile can neither regain the caller's rights nor leave settings or
+ * temporary objects behind.  An error restores the identity by itself.
+ */
+extern Identity identity_assume(Oid role);
+extern void identity_restore(Identity former);
+
+/* Changes a setting until the identity is restored. */
+extern void identity_set(const char *name, const char *value);
+
+/* A search path on which no user can create anything that it would find. */
+#define SAFE_SEARCH_PATH "pg_catalog, pg_temp"
+
+#endif /* DE9IM_IDENTITY_H */

@@ -1,0 +1,41 @@
+/*
+ * run_record.h
+ *	  A row of de9im_runs.
+ */
+#ifndef DE9IM_RUN_RECORD_H
+#define DE9IM_RUN_RECORD_H
+
+#include "check/saved/rule_catalog.h"
+#include "check/saved/visibility.h"
+
+/* Stands for NULL. */
+#define NO_SIGNATURE 0
+
+typedef struct RunRecord
+{
+	Reading reading;
+	bool reading_changed; /* since the run before */
+	int64 fault_count;	  /* with the accepted ones */
+	int64 accepted_count;
+
+	/* What the next run needs in order to check only the dirty areas. */
+	int64 signature;
+	int64 profile;
+} RunRecord;
+
+/* NULL if the rule has no run, or the SQL is 1.0's.  The snapshot is optional.
+ */
+extern RunRecord *run_record_read(const RuleCatalog *catalog,
+								  Snapshot snapshot, const char *rule_name);
+extern void run_record_write(const RuleCatalog *catalog, const char *rule_name,
+							 const RunRecord *run);
+
+/* Removes the run with its faults. */
+extern void run_record_delete(const RuleCatalog *catalog,
+							  const char *rule_name);
+
+/* For a rule that could not be run, whose last run must not pass for clean. */
+extern void run_record_delete_if_clean(const RuleCatalog *catalog,
+									   const char *rule_name);
+
+#endif /* DE9IM_RUN_RECORD_H */

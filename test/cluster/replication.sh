@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Logical replication of all tables goes on while rules are run, although the
+# subscriber lacks their owner and one of their layers.
+
+# shellcheck source=scripts/lib/cluster.sh
+source "$(dirname "$0")/../../scripts/lib/cluster.sh"
+
+cluster_start subscriber
+cluster_start publisher wal_level=logical
+publisher=$(cluster_host publisher)
+subscriber=$(cluster_host subscriber)
+
+# The publisher's tables come from an update, and the subscriber's are fresh.
+sql -h "$publisher" -c "CREATE EXTENSION de9im VERSION '1.0'"
+sql -h "$subscriber" -c 'CREATE EXTENSION de9im'
+for host in "$publisher" "$subscriber"; do
+	sql -h "$host" -c 'CREATE TABLE wells (id integer PRIMARY KEY, geom de9im_shape)'
+done
+sql -h "$publisher" <<'SQL' >/dev/null
+CREATE ROLE steward;
+CREATE VIEW deep_wells AS TABLE wells;
+ALTER TABLE wells OWNER TO steward;
+ALTER VIEW deep_wells OWNER TO steward;
+INSERT INTO wells VALUES (1, 'POINT(0 0)'), (2, 'POINT(0 0)');
+SET ROLE steward;
+SELECT de9im_add_rule('apart', 'must_be_disjoint', 'wells');
+SELECT de9im_add_rule('deep', 'must_be_disjoint', 'deep_wells');
+SELECT de9im_run();
+RESET ROLE;
+ALTER EXTENSION de9im UPDATE;
+CREATE PUBLICATION everything FOR ALL TABLES;
+SQL
+quietly sql -h "$subscriber" -c "CREATE SUBSCRIPTION everything
+	CONNECTION 'host=$publisher port=$PGPORT user=postgres dbname=postgres' PUBLICATION everything"
+
+state="SELECT (SELECT array_agg(id ORDER BY id) FROM wells),
+	(SELECT array_agg(rule_name || ' ' || read_by ORDER BY rule_name) FROM de9im_runs),
+	(SELECT array_agg(fault_id ORDER BY fault_id) FROM de9im_faults),
+	(SELECT count(*) FROM de9im_exceptions), (SELECT count(*) FROM de9im_fixed_faults)"
+
+# arrives WHAT STATE
+arrives() {
+	expect_equal "$1 on the publisher" "$2" "$(sql -h "$publisher" -c "$state")"
+	for ((try = 0; try < 600; try++)); do
+		[[ $(sql -h "$subscriber" -c "$state") == "$2" ]] && return
+		sleep 0.1
+	done
+	die "$1 did not reach the subscriber: $(tail "$subscriber/log")"
+}
+
+arrives "the first copy" '{1,2}|{"apart steward","deep steward"}|{1,2}|0|0'
+
+sql -h "$publisher" <<'SQL' >/dev/null
+SET ROLE steward;
+INSERT INTO wells VALUES (3, 'POINT(5 5)'), (4, 'POINT(5 5)');
+DELETE FROM wells WHERE id = 2;
+SELECT de9im_run();
+SELECT de9im_accept(3, 'twins');
+SELECT de9im_drop_rule('deep');
+INSERT INTO wells VALUES (5, 'POINT(9 9)');
+SQL
+arrives "a run" '{1,3,4,5}|{"apart steward"}|{3}|1|1'
+
+expect_equal "the publisher's run" 'steward|{wells}' \
+	"$(sql -h "$publisher" -c 'SELECT run_as, layers FROM de9im_runs')"
+expect_equal "the subscriber's run" '-|{wells}' \
+	"$(sql -h "$subscriber" -c 'SELECT run_as, layers FROM de9im_runs')"
+expect_equal "errors on the subscriber" "" "$(grep ERROR "$subscriber/log" || true)"
