@@ -7,6 +7,7 @@
  */
 #include "overlay/snapped_shape.h"
 
+#include "overlay/derive.h"
 #include "overlay/overlay.h"
 
 static int
@@ -18,26 +19,48 @@ compare_elements(const void *a, const void *b, void *context)
 	return (first > second) - (first < second);
 }
 
+static ShapeType
+collection_type(const Prepared *shape)
+{
+	if (shape->dimension == 0)
+		return SHAPE_MULTIPOINT;
+	return shape->dimension == 1 && box_is_empty(shape->point_box)
+			   ? SHAPE_MULTILINESTRING
+			   : SHAPE_COLLECTION;
+}
+
+static void
+add_area(Builder *builder, Prepared *shape)
+{
+	const StoredShape area = derive_area(builder->host, shape);
+	const Shape view = stored_shape_view(area);
+
+	derive_append(builder, &view);
+	host_release(builder->host, area.bytes);
+}
+
 static StoredShape
-store_lines_and_points(Host *host, const Prepared *shape)
+store_members(Host *host, Prepared *shape)
 {
 	Builder builder = builder_start(host, shape->srid);
 	ARRAY(Chain) lines = {0};
-	size_t points = 0;
+	size_t count = shape->dimension == 2;
 
 	for (uint32_t i = 0; i < shape->chain_count; i++)
-		*ARRAY_PUSH(host, lines) = shape->chains[i];
+	{
+		if (shape->chains[i].winding == 0)
+			*ARRAY_PUSH(host, lines) = shape->chains[i];
+	}
 	ARRAY_SORT(host, lines, compare_elements, NULL);
+	count += lines.count;
 	for (uint32_t i = 0; i < shape->point_count; i++)
-		points += shape->points[i].ends == 0;
+		count += shape->points[i].ends == 0;
 
-	if (lines.count + points > 1)
-		builder_close(
-			&builder,
-			builder_open(&builder, lines.count == 0 ? SHAPE_MULTIPOINT
-								   : points == 0	? SHAPE_MULTILINESTRING
-													: SHAPE_COLLECTION),
-			lines.count + points);
+	if (count > 1)
+		builder_close(&builder, builder_open(&builder, collection_type(shape)),
+					  count);
+	if (shape->dimension == 2)
+		add_area(&builder, shape);
 	for (size_t i = 0; i < lines.count; i++)
 	{
 		host_poll_at(host, i);
@@ -55,10 +78,12 @@ store_lines_and_points(Host *host, const Prepared *shape)
 }
 
 StoredShape
-store_snapped(Host *host, Prepared *snapped)
+store_snapped(Host *host, Prepared *snapped, const Prepared *original)
 {
-	if (snapped->dimension < 2)
-		return store_lines_and_points(host, snapped);
+	if (snapped->dimension < 2 || !box_is_empty(original->line_box))
+		return store_members(host, snapped);
+
+	/* This also joins up collapsed edges, and drops those that are hidden. */
 	return overlay_cells(host, snapped, snapped, BOUNDARY_MOD2,
 						 CELL_BIT(CELL_II) | CELL_BIT(CELL_BB));
 }

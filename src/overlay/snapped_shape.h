@@ -9,6 +9,7 @@
 #include "relate/prepared.h"
 
 /* The simplest type that holds it, with any crossings of its rings rounded. */
-extern StoredShape store_snapped(Host *host, Prepared *snapped);
+extern StoredShape store_snapped(Host *host, Prepared *snapped,
+								 const Prepared *original);
 
 #endif /* DE9IM_SNAPPED_SHAPE_H */

@@ -127,7 +127,8 @@ add_route(SnapBuilder *builder, const Route *route, const Chain *chain)
 		extend_path(builder, vertices[i].at);
 
 		/* The engine looks for crossings only between different paths. */
-		if (vertices[i].starts_collapse || builder->routes->may_overlap)
+		if (vertices[i].starts_collapse ||
+			(builder->routes->may_overlap && chain->winding != 0))
 		{
 			end_path(builder, chain);
 			if (!vertices[i].starts_collapse)
@@ -162,6 +163,15 @@ add_run(SnapBuilder *builder, uint32_t item, const Chain *chain)
 			count_crossing(builder, run->vertices[i], run->vertices[i + 1],
 						   chain->winding);
 	}
+}
+
+/* Outside the window, other lines that end at the same place may be missing.
+ */
+static void
+add_line_end(SnapBuilder *builder, Vertex end)
+{
+	if (box_covers_vertex(builder->window, end))
+		add_point(builder, snap_site_of(builder->sites, end), 1);
 }
 
 /* Adds a chain's runs in the window.  Returns false if it is the last. */
@@ -199,10 +209,8 @@ add_chain_runs(SnapBuilder *builder, BoxSearch *search, uint32_t *item)
 		add_point(builder, snap_site_of(builder->sites, *first), 0);
 	else if (chain->winding == 0)
 	{
-		if (first == chain->vertices)
-			add_point(builder, snap_site_of(builder->sites, *first), 1);
-		if (last == chain->vertices + chain->segments)
-			add_point(builder, snap_site_of(builder->sites, *last), 1);
+		add_line_end(builder, chain->vertices[0]);
+		add_line_end(builder, chain->vertices[chain->segments]);
 	}
 	return has_next;
 }

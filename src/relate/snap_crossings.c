@@ -16,6 +16,7 @@ typedef struct CrossingSearch
 {
 	SnapSites *sites;
 	const FacetIndex *other; /* that a crossing must be near; or NULL */
+	ARRAY(PointOrEndpoint) found;
 } CrossingSearch;
 
 static double
@@ -95,7 +96,7 @@ any_third_segment(const SnapSites *sites, const Vertex *const pair[2],
 static bool
 visit_crossing(void *context, Segment a, Segment b, Intersection intersection)
 {
-	const CrossingSearch *search = context;
+	CrossingSearch *search = context;
 	SnapSites *sites = search->sites;
 	const Vertex *const pair[2] = {a.ends, b.ends};
 	Vertex at;
@@ -112,28 +113,56 @@ visit_crossing(void *context, Segment a, Segment b, Intersection intersection)
 			sites, pair, at,
 			lesser(2 * sites->snap / sine_between(a.ends, b.ends), DBL_MAX),
 			crosses_more_steeply))
-		snap_sites_add(sites, at);
+		*ARRAY_PUSH(sites->host, search->found) = (PointOrEndpoint){at, 0};
 	return true;
+}
+
+/* Of crossings within the snap of each other, the least stands for all. */
+static void
+add_separate_crossings(SnapSites *sites, const PointOrEndpoint *found,
+					   size_t count)
+{
+	Host *host = sites->host;
+	Prepared *crossings = prepare_parts(
+		host, &(PreparedParts){.points = found, .point_count = count});
+	bool *is_covered = host_allocate_zeros(host, count * sizeof(bool));
+	FacetIndex index;
+
+	facet_index_build(host, crossings, crossings->box, &index);
+	for (uint32_t i = 0; i < crossings->point_count; i++)
+	{
+		const Vertex at = crossings->points[i].at;
+		FacetSearch search;
+		Facet near;
+
+		host_poll_at(host, i);
+		if (is_covered[i])
+			continue;
+		snap_sites_add(sites, at);
+		facet_search(&index, at, at, sites->snap, &search);
+		while (facet_next(&search, &near))
+			is_covered[prepared_point_at(crossings, near.ends[0]) -
+					   crossings->points] |=
+				facet_within_distance(&near, at, sites->snap);
+	}
+	facet_index_free(host, &index);
+	host_release(host, is_covered);
+	prepared_free(crossings);
 }
 
 void
 snap_find_crossings(SnapSites *sites)
 {
 	const FacetIndex *indexes = sites->indexes;
-	CrossingSearch search = {sites, NULL};
+	const bool is_pair = sites->shape_count == 2;
+	CrossingSearch search = {sites};
 	const SegmentIntersector intersector = {.visit = visit_crossing,
 											.context = &search};
 
-	if (sites->shape_count == 1)
-	{
-		find_intersections(sites->host, indexes[0].shape, NULL,
-						   indexes[0].shape->box, &intersector);
-		return;
-	}
-
-	find_intersections(sites->host, indexes[0].shape, indexes[1].shape,
-					   indexes[1].shape->box, &intersector);
-	for (int i = 0; i < 2; i++)
+	find_intersections(sites->host, indexes[0].shape,
+					   is_pair ? indexes[1].shape : NULL,
+					   indexes[is_pair].shape->box, &intersector);
+	for (int i = 0; is_pair && i < 2; i++)
 	{
 		search.other = &indexes[!i];
 		if (indexes[i].shape->needs_union)
@@ -141,4 +170,7 @@ snap_find_crossings(SnapSites *sites)
 							   box_expand(indexes[!i].shape->box, sites->snap),
 							   &intersector);
 	}
+	if (search.found.count > 0)
+		add_separate_crossings(sites, search.found.items, search.found.count);
+	host_release(sites->host, search.found.items);
 }

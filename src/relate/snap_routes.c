@@ -32,6 +32,7 @@ typedef struct Router
 	Vertex from;
 	Vertex to;
 	ARRAY(PassedSite) passed;
+	bool has_tie;
 } Router;
 
 _Static_assert(RUN_SEGMENTS == 8, "a run's segments have a byte");
@@ -154,6 +155,12 @@ keep_nearest(Router *router, Vertex direction)
 
 			if (!(step < 2 * snap))
 				break;
+			if (vertex_equal(site.at, top->at))
+			{
+				is_hidden = true;
+				break;
+			}
+			router->has_tie |= is_tie(step, 0);
 			if (i < last &&
 				dot_sign(router->from, router->to, top->at, site.at) == 0)
 			{
@@ -164,6 +171,8 @@ keep_nearest(Router *router, Vertex direction)
 								   (site.offset + top->offset) /
 								   greater(step, DBL_MIN)) /
 					   2;
+			router->has_tie |=
+				is_tie(bisector - step, reach) || is_tie(bisector, top->start);
 			is_hidden = i < last && bisector - step > reach;
 			if (is_hidden || count == 1 || bisector > top->start)
 			{
@@ -366,6 +375,8 @@ snap_routes_find(SnapSites *sites, int shape, SnapRoutes *routes)
 		host_poll_at(host, i);
 		route_segment(&router, router.queue.items[i], NULL, 0);
 	}
+	routes->may_overlap = router.index->shape->dimension == 2 &&
+						  (router.has_tie || sites->has_tie);
 	if (router.queue.count > 0)
 		ARRAY_SORT(host, routes->routes, compare_routes, NULL);
 

@@ -214,13 +214,15 @@ square_from(const SnapSites *sites, const NearVertex *near, Vertex site)
 
 /* Of sites equally far, the least is taken. */
 static void
-offer_site(const SnapSites *sites, NearVertex *near, Vertex site)
+offer_site(SnapSites *sites, NearVertex *near, Vertex site)
 {
 	const double offered = square_from(sites, near, site);
 	const double held = square_from(sites, near, near->site);
 
 	if (near->is_placed && vertex_equal(near->at, near->site))
 		return;
+	sites->has_tie |= near->is_placed && is_tie(offered, held) &&
+					  !vertex_equal(site, near->site);
 	if (!near->is_placed || offered < held ||
 		(offered == held && vertex_compare(site, near->site) < 0))
 		near->site = site;
@@ -281,8 +283,8 @@ compare_fixed_vertices(const void *a, const void *b, void *context)
 
 /* Visits a node's boxes, the nearest first, while they can hold a site. */
 static void
-offer_fixed_vertices(const SnapSites *sites, const FixedVertices *fixed,
-					 int level, uint32_t index, NearVertex *near)
+offer_fixed_vertices(SnapSites *sites, const FixedVertices *fixed, int level,
+					 uint32_t index, NearVertex *near)
 {
 	const BoxNode *node = boxtree_node(&fixed->tree, level, index);
 	double squares[BOXTREE_FANOUT];
@@ -370,6 +372,7 @@ snap_sites_choose(SnapSites *sites, int rigid)
 
 	sort_near_vertices(sites);
 	sites->segments[0].count = sites->segments[1].count = 0;
+	sites->has_tie = false;
 	if (rigid != NO_SHAPE_NUMBER)
 		place_rigid_vertices(sites, sites->indexes[rigid].shape, &fixed);
 	for (size_t i = 0; i < sites->near.count; i++)

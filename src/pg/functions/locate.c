@@ -87,8 +87,8 @@ de9im_draw(PG_FUNCTION_ARGS)
 	for (int i = 0; i < 2; i++)
 	{
 		if (pair.shapes[i]->has_paths)
-			pair.shapes[i] =
-				prepare_stored(host, store_snapped(host, pair.shapes[i]));
+			pair.shapes[i] = prepare_stored(
+				host, store_snapped(host, pair.shapes[i], pair.originals[i]));
 	}
 	diagram_write(host, pair.shapes[0], pair.shapes[1], &svg);
 	PG_RETURN_TEXT_P(cstring_to_text_with_len(svg.text, (int) svg.length));
@@ -107,10 +107,10 @@ de9im_snap(PG_FUNCTION_ARGS)
 	if (get_call_result_type(fcinfo, NULL, &columns) != TYPEFUNC_COMPOSITE)
 		elog(ERROR, "return type must be a row type");
 	for (int i = 0; i < 2; i++)
-		values[i] =
-			pair.shapes[i] == pair.originals[i]
-				? PG_GETARG_DATUM(i)
-				: stored_shape_get_datum(store_snapped(host, pair.shapes[i]));
+		values[i] = pair.shapes[i] == pair.originals[i]
+						? PG_GETARG_DATUM(i)
+						: stored_shape_get_datum(store_snapped(
+							  host, pair.shapes[i], pair.originals[i]));
 	PG_RETURN_DATUM(HeapTupleGetDatum(
 		heap_form_tuple(BlessTupleDesc(columns), values, nulls)));
 }
