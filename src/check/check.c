@@ -1,17 +1,20 @@
 /*
  * check.c
- *	  de9im_check, and the resolving of its arguments.
+ *	  Resolves the arguments of a check, and tells its properties.
  */
 #include "postgres.h"
 
 #include <math.h>
 
-#include "funcapi.h"
+#include "access/sysattr.h"
 #include "utils/builtins.h"
 #include "utils/float.h"
 #include "utils/lsyscache.h"
+#include "utils/rls.h"
 
+#include "pg/type/arguments.h"
 #include "check/check.h"
+#include "check/layer/search.h"
 
 enum
 {
@@ -37,23 +40,23 @@ require_argument(FunctionCallInfo fcinfo, int argument, const char *name)
 						errmsg("%s must not be null", name)));
 }
 
-static char *
-optional_text(FunctionCallInfo fcinfo, int argument)
+char *
+text_argument_or_null(FunctionCallInfo fcinfo, int argument)
 {
 	return argument >= PG_NARGS() || PG_ARGISNULL(argument)
 			   ? NULL
 			   : text_to_cstring(PG_GETARG_TEXT_PP(argument));
 }
 
-static double
-optional_distance(FunctionCallInfo fcinfo, int argument)
+double
+distance_argument(FunctionCallInfo fcinfo, int argument)
 {
 	return argument >= PG_NARGS() || PG_ARGISNULL(argument)
 			   ? 0
 			   : PG_GETARG_FLOAT8(argument);
 }
 
-static void
+void
 require_distance(double distance, const char *name)
 {
 	if (!isfinite(distance) || distance < 0)
@@ -76,8 +79,9 @@ LayerArguments
 layer_arguments_from_call(FunctionCallInfo fcinfo, int relation, int id_column,
 						  bool is_other)
 {
-	LayerArguments arguments = {InvalidOid, optional_text(fcinfo, id_column),
-								optional_text(fcinfo, id_column + 1)};
+	LayerArguments arguments = {InvalidOid,
+								text_argument_or_null(fcinfo, id_column),
+								text_argument_or_null(fcinfo, id_column + 1)};
 
 	if (!is_other)
 		require_argument(fcinfo, relation, "layer");
@@ -97,16 +101,42 @@ check_arguments_from_call(FunctionCallInfo fcinfo, int first)
 	require_argument(fcinfo, first + ARG_RULE, "rule");
 	return (CheckArguments){
 		get_func_namespace(fcinfo->flinfo->fn_oid),
-		optional_text(fcinfo, first + ARG_RULE),
+		text_argument_or_null(fcinfo, first + ARG_RULE),
 		layer_arguments_from_call(fcinfo, first + ARG_LAYER,
 								  first + ARG_ID_COLUMN, false),
 		layer_arguments_from_call(fcinfo, first + ARG_OTHER,
 								  first + ARG_OTHER_ID_COLUMN, true),
-		optional_distance(fcinfo, first + ARG_TOLERANCE),
-		optional_distance(fcinfo, first + ARG_SNAP),
-		optional_text(fcinfo, first + ARG_FILTER),
-		optional_text(fcinfo, first + ARG_OTHER_FILTER),
-		optional_text(fcinfo, first + ARG_PAIR_FILTER)};
+		distance_argument(fcinfo, first + ARG_TOLERANCE),
+		distance_argument(fcinfo, first + ARG_SNAP),
+		text_argument_or_null(fcinfo, first + ARG_FILTER),
+		text_argument_or_null(fcinfo, first + ARG_OTHER_FILTER),
+		text_argument_or_null(fcinfo, first + ARG_PAIR_FILTER)};
+}
+
+static void
+prepare_pair_filter(Check *check)
+{
+	if (!rule_takes_pairs(&check->family.variants[0]))
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("rule \"%s\" takes no pair_filter",
+							   check->family.name),
+						errdetail("It does not compare rows in pairs."),
+						errhint("To leave rows out, use filter.")));
+
+	check->pair_query = pair_filter_analyze(
+		filter_parse(check->pair_filter, "pair_filter"), &check->layer,
+		check->has_other ? &check->other : &check->layer);
+	if (filter_untrackable_reason(check->pair_query) != NULL)
+		check->layer.reads_unknown_tables = true;
+}
+
+static void
+refuse_without_other(bool given, const char *message)
+{
+	if (given)
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("%s a second layer", message),
+						errhint("Name it in the argument \"other\".")));
 }
 
 Check
@@ -124,29 +154,114 @@ check_prepare(const CheckArguments *arguments)
 	require_distance(check.snap, "snap");
 
 	check.layer = source_find(arguments->layer, arguments->schema, false);
+	source_set_filter(&check.layer, filter_parse(check.filter, "filter"));
 	if (check.has_other)
+	{
 		check.other = source_find(arguments->other, arguments->schema, true);
-	else if (arguments->other.id_column || arguments->other.geom_column)
-		ereport(
-			ERROR,
-			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			 errmsg(
-				 "other_id_column and other_geom_column need a second layer"),
-			 errhint("Name it in the argument \"other\".")));
+		source_set_filter(&check.other,
+						  filter_parse(check.other_filter, "other_filter"));
+	}
+	else
+	{
+		refuse_without_other(arguments->other.id_column ||
+								 arguments->other.geom_column,
+							 "other_id_column and other_geom_column need");
+		refuse_without_other(check.other_filter != NULL, "other_filter needs");
+	}
+	if (check.pair_filter != NULL)
+		prepare_pair_filter(&check);
 	return check;
 }
 
-PG_FUNCTION_INFO_V1(de9im_check);
-Datum
-de9im_check(PG_FUNCTION_ARGS)
+static bool
+reaches_anywhere(const Rule *rule)
 {
-	const CheckArguments arguments = check_arguments_from_call(fcinfo, 0);
-	const Check check = check_prepare(&arguments);
-	const ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
+	PatternSet relation;
 
-	InitMaterializedSRF(fcinfo, 0);
-	check_execute(&check, result->setResult, result->setDesc);
-	return (Datum) 0;
+	if (rule->relation == NULL)
+		return rule->locality == LOCALITY_LAYER;
+	span_get_relation(span_of(rule->relation), &relation);
+	return rule->locality == LOCALITY_LAYER ||
+		   relation_admits_disjoint(&relation);
+}
+
+bool
+check_can_recheck(const Check *check)
+{
+	return !reaches_anywhere(&check->family.variants[0]);
+}
+
+bool
+check_is_local(const Check *check)
+{
+	return check_can_recheck(check) &&
+		   check->family.variants[0].locality != LOCALITY_GAPS;
+}
+
+/* Snapping moves each of two shapes by up to twice the snap. */
+double
+check_margin(const Check *check)
+{
+	const Locality locality = check->family.variants[0].locality;
+
+	if (locality == LOCALITY_ROW)
+		return 0;
+	return lesser(5 * check->snap +
+					  (locality == LOCALITY_NEIGHBOURS ? check->tolerance : 0),
+				  DBL_MAX);
+}
+
+static const char *
+untrackable_filter(const Query *query, const char *argument)
+{
+	const char *reason =
+		query != NULL ? filter_untrackable_reason(query) : NULL;
+
+	return reason != NULL ? psprintf("its %s %s", argument, reason) : NULL;
+}
+
+static const char *
+untrackable_source(const Source *source, const char *argument)
+{
+	if (list_member_int(source->key_numbers, SelfItemPointerAttributeNumber))
+		return psprintf("table \"%s\" has no key", source->name);
+	if (check_enable_rls(source->relation, InvalidOid, true) == RLS_ENABLED)
+		return psprintf("row security applies to table \"%s\"", source->name);
+	return untrackable_filter(source->filter_query, argument);
+}
+
+const char *
+check_untrackable_reason(const Check *check)
+{
+	const char *reason = untrackable_source(&check->layer, "filter");
+
+	if (reason == NULL && check->has_other)
+		reason = untrackable_source(&check->other, "other_filter");
+	return reason != NULL
+			   ? reason
+			   : untrackable_filter(check->pair_query, "pair_filter");
+}
+
+Bitmapset *
+check_columns(const Check *check, bool other)
+{
+	const Source *source = other ? &check->other : &check->layer;
+	Bitmapset *columns = source->filter != NULL
+							 ? filter_columns(source->filter_query, 1)
+							 : NULL;
+	ListCell *cell;
+
+	foreach(cell, lappend_int(list_copy(source->key_numbers),
+							  source->geometry_number))
+		columns = bms_add_member(
+			columns, lfirst_int(cell) - FirstLowInvalidHeapAttributeNumber);
+	if (check->pair_query != NULL && !other)
+		columns =
+			bms_join(columns, filter_columns(check->pair_query, PAIR_A + 1));
+	if (check->pair_query != NULL && other == check->has_other)
+		columns =
+			bms_join(columns, filter_columns(check->pair_query, PAIR_B + 1));
+	return columns;
 }
 
 /* Stands in for a call that would otherwise match no function. */

@@ -39,6 +39,8 @@ typedef struct Check
 	const char *filter;
 	const char *other_filter;
 	const char *pair_filter;
+
+	Query *pair_query; /* SELECT FROM a, b WHERE pair_filter */
 } Check;
 
 /* What a run learns of its layers as a whole. */
@@ -46,7 +48,10 @@ typedef struct CheckSummary
 {
 	bool layer_is_empty; /* no row exists, or none passes the filter */
 	bool other_is_empty; /* false if there is no other layer */
+	int64 profile;		 /* to be kept for a re-check */
 } CheckSummary;
+
+#define PROFILE_UNKNOWN 0
 
 /*
  * Takes de9im_check's arguments, from the given one of a call on.  Those that
@@ -60,10 +65,36 @@ extern LayerArguments layer_arguments_from_call(FunctionCallInfo fcinfo,
 												int relation, int id_column,
 												bool is_other);
 
+/* A null argument, or one that the call lacks, gives NULL or 0. */
+extern char *text_argument_or_null(FunctionCallInfo fcinfo, int argument);
+extern double distance_argument(FunctionCallInfo fcinfo, int argument);
+extern void require_distance(double distance, const char *name);
+
 /* Locks the layers, and raises any error that needs no row to be read. */
 extern Check check_prepare(const CheckArguments *arguments);
 
-/* Adds the faults to the store, as rows of de9im_check's result. */
+/* Whether a re-check can be less than a full run. */
+extern bool check_can_recheck(const Check *check);
+
+/* Whether edits that are far apart can never be at fault together. */
+extern bool check_is_local(const Check *check);
+
+/* An edit adds no fault to a row whose box is further from it than this. */
+extern double check_margin(const Check *check);
+
+/*
+ * NULL if the faults can change only with the columns that check_columns
+ * gives.  Otherwise a clause such as "its filter is not immutable".
+ */
+extern const char *check_untrackable_reason(const Check *check);
+
+/* The columns read of one layer, offset as by pull_varattnos. */
+extern Bitmapset *check_columns(const Check *check, bool other);
+
+/*
+ * In execute.c.  Reads by the active snapshot, and adds the faults to the
+ * store as fault_list_deliver does.
+ */
 extern CheckSummary check_execute(const Check *check, Tuplestorestate *store,
 								  TupleDesc columns);
 

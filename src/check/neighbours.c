@@ -8,7 +8,7 @@
 #include "utils/lsyscache.h"
 
 #include "pg/type/arguments.h"
-#include "check/check.h"
+#include "check/job.h"
 #include "check/layer/inspect.h"
 #include "check/rules/pass.h"
 
@@ -16,7 +16,10 @@ enum
 {
 	ARG_LAYER,
 	ARG_RELATION,
-	ARG_ID_COLUMN
+	ARG_ID_COLUMN,
+	ARG_GEOM_COLUMN,
+	ARG_SNAP,
+	ARG_FILTER
 };
 
 #define VALIDITY_HINT                                                         \
@@ -38,16 +41,16 @@ inspect_rows(Layer *layer)
 	for (size_t i = 0; i < layer->rows.count; i++)
 	{
 		Row *row = &layer->rows.items[i];
-		RowFault flaw;
+		RowFault fault;
 
-		progress_step(layer->progress);
-		flaw = inspect_row(layer, row, srid);
-		if (flaw.kind == ROW_FAULT_UNREADABLE || flaw.kind == ROW_FAULT_SRID)
+		scratch_next_row(layer->scratch);
+		fault = inspect_row(layer, row, srid);
+		if (fault.kind == ROW_FAULT_UNREADABLE || fault.kind == ROW_FAULT_SRID)
 			ereport(ERROR,
 					(errcode(ERRCODE_DATA_EXCEPTION),
-					 errmsg("%s %s", row_name(layer, row), flaw.complaint),
+					 errmsg("%s %s", row_name(layer, row), fault.complaint),
 					 errhint(VALIDITY_HINT)));
-		invalid += flaw.kind == ROW_FAULT_INVALID;
+		invalid += fault.kind == ROW_FAULT_INVALID;
 	}
 	MemoryContextSwitchTo(caller);
 
@@ -65,32 +68,35 @@ static void
 add_if_related(Pass *pass, Row *a, Row *b, Matrix matrix)
 {
 	if (relation_evaluate(&pass->relation, matrix, a->dimension, b->dimension))
-		pass_report(pass, (Fault){a, b, matrix});
+		fault_list_add(pass->faults, &(Fault){a, b, matrix}, NO_FAULT_SCOPE);
 }
 
 /* One matrix serves a pair in both directions. */
 static void
 find_neighbours(Pass *pass)
 {
-	const bool anywhere = relation_admits_disjoint(&pass->relation);
-
 	while (pass_next(pass))
 	{
 		RowSearch search;
 		Row *partner;
 
-		row_search(pass->layer, ANY_DIMENSION,
-				   anywhere ? WHOLE_PLANE : pass->row->box, &search);
+		row_search(pass->layer,
+				   (RowQuery){ANY_DIMENSION,
+							  {&pass->relation, pass->snap},
+							  pass->row->box},
+				   &search);
 		while ((partner = row_next(&search)) != NULL)
 		{
 			Matrix matrix;
 
 			if (search.item < pass->next_item)
 				continue;
-			matrix = relate_matrix(pass->host, pass->shape,
-								   pass_partner(pass, partner), BOUNDARY_MOD2);
+			matrix = snapped_matrix(pass->host, pass->shape,
+									pass_partner(pass, partner), BOUNDARY_MOD2,
+									pass->snap);
 			add_if_related(pass, pass->row, partner, matrix);
 			add_if_related(pass, partner, pass->row, matrix_transpose(matrix));
+			scratch_reset(pass->layer->scratch);
 		}
 	}
 }
@@ -100,39 +106,38 @@ Datum
 de9im_neighbours(PG_FUNCTION_ARGS)
 {
 	const ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
-	Pass pass = {.rule.dimensions = ANY_DIMENSION};
-	Progress *progress;
-	Source source;
-	Layer *layer;
-	FaultList findings;
+	Check check = {.snap = distance_argument(fcinfo, ARG_SNAP)};
+	Pass pass = {
+		.rule = {.locality = LOCALITY_PAIR, .dimensions = ANY_DIMENSION},
+		.snap = check.snap};
+	Job *job;
 
 	span_get_relation(PG_ARGISNULL(ARG_RELATION)
 						  ? span_of("queen")
 						  : text_span(PG_GETARG_TEXT_PP(ARG_RELATION)),
 					  &pass.relation);
-	source = source_find(
+	require_distance(check.snap, "snap");
+	check.layer = source_find(
 		layer_arguments_from_call(fcinfo, ARG_LAYER, ARG_ID_COLUMN, false),
 		get_func_namespace(fcinfo->flinfo->fn_oid), false);
+	source_set_filter(
+		&check.layer,
+		filter_parse(text_argument_or_null(fcinfo, ARG_FILTER), "filter"));
 	InitMaterializedSRF(fcinfo, 0);
 
-	/* Everything below lives in the memory of this connection. */
-	SPI_connect();
-	progress = progress_start("neighbours");
-	layer = layer_open(&source, progress);
-	layer_read(layer);
-	inspect_rows(layer);
-	layer_index(layer);
+	job = job_start(&check, progress_start("neighbours"), NULL);
+	pass.layer = pass.other = job->sides[0];
+	pass.faults = &job->faults;
+	pass.context = job->context;
+	pass.host = scratch_host(job->scratch);
+	layer_read(pass.layer);
+	inspect_rows(pass.layer);
+	layer_index(pass.layer);
 
-	findings = fault_list_start(layer, layer);
-	pass.layer = pass.other = layer;
-	pass.faults = &findings;
-	pass.context = CurrentMemoryContext;
-	pass.host = progress_host(progress);
-	progress_stage(progress, "relating", layer->name, layer->sound.tree.count);
+	progress_stage(pass.layer->progress, "relating", pass.layer->name,
+				   pass.layer->sound.tree.count);
 	find_neighbours(&pass);
-
-	fault_list_deliver(&findings, result->setResult, result->setDesc);
-	layer_close(layer);
-	SPI_finish();
+	fault_list_deliver(&job->faults, result->setResult, result->setDesc);
+	job_end(job);
 	return (Datum) 0;
 }

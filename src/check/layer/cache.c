@@ -1,8 +1,8 @@
 /*
  * cache.c
- *	  Keeps the shapes that a layer has prepared lately.
+ *	  An LRU cache of a layer's prepared shapes.
  *
- * Rows are checked along a space-filling curve, so a row's uses come close
+ * Rows are checked along the Hilbert curve, so a row's uses come close
  * together, and a small cache prepares each about once.
  */
 #include "postgres.h"
@@ -12,106 +12,108 @@
 #include "overlay/derive.h"
 #include "check/layer/layer.h"
 
-/* Whatever the budget, there is room for this many of the largest figure. */
-#define LEAST_FIGURES 8
+/* Whatever the budget, there is room for this many of the largest shape. */
+#define MIN_ENTRIES 8
 
 /* More would rarely be used again, and would outgrow the processor's cache. */
-#define MOST_FIGURES 4096
+#define MAX_ENTRIES 4096
 
 static void
-evict(Layer *layer, CachedShape *figure)
+shrink_cache(Layer *layer, size_t size, size_t count)
 {
 	Host *host = &layer->memory.host;
+	LruNode *node;
 
-	dlist_delete(&figure->recency);
-	layer->figure_count--;
-	layer->weight -= figure->weight;
-	figure->row->figure = NULL;
-	if (figure->prepared != NULL)
-		prepared_free(figure->prepared);
-	if (figure->area != NULL)
-		prepared_free(figure->area);
-	host_release(host, figure->block);
-	host_release(host, figure->area_block);
-	host_release(host, figure);
-}
-
-static void
-make_room(Layer *layer)
-{
-	while (layer->weight > layer->budget ||
-		   layer->figure_count >= MOST_FIGURES)
+	while ((node = lru_evict(&layer->cache, size, count)) != NULL)
 	{
-		CachedShape *oldest =
-			dlist_tail_element(CachedShape, recency, &layer->figures);
+		CachedShape *cached = lru_entry(CachedShape, lru, node);
 
-		if (oldest->row == layer->pinned)
-			dlist_move_head(&layer->figures, &oldest->recency);
-		else
-			evict(layer, oldest);
+		cached->row->cached = NULL;
+		if (cached->prepared != NULL)
+			prepared_free(cached->prepared);
+		if (cached->area != NULL)
+			prepared_free(cached->area);
+		host_release(host, cached->block);
+		host_release(host, cached->area_block);
+		host_release(host, cached);
 	}
 }
 
 static void
-prepare_figure(Host *host, CachedShape *figure, StoredShape stored)
+grow_entry(Layer *layer, CachedShape *cached, size_t more)
 {
-	ShapeFault obstacle;
+	lru_resize(&layer->cache, &cached->lru, cached->lru.size + more);
+	layer->cache_budget =
+		Max(layer->cache_budget, MIN_ENTRIES * cached->lru.size);
+}
 
-	figure->shape = stored_shape_view(stored);
-	figure->prepared = prepare_shape(host, &figure->shape, &obstacle);
-	figure->weight = sizeof(CachedShape) + (figure->block ? stored.size : 0) +
-					 (figure->prepared ? figure->prepared->size : 0);
+static void
+prepare_entry(Host *host, CachedShape *cached, StoredShape stored)
+{
+	ShapeFault fault;
+
+	cached->shape = stored_shape_view(stored);
+	cached->prepared = prepare_shape(host, &cached->shape, &fault);
 }
 
 static CachedShape *
-load_figure(Layer *layer, Row *row)
+load_entry(Layer *layer, Row *row)
 {
 	Host *host = &layer->memory.host;
-	CachedShape *figure = host_allocate(host, sizeof(CachedShape));
-	StoredShape stored = store_get(&layer->store, row->ticket, host);
+	CachedShape *cached = host_allocate(host, sizeof(CachedShape));
+	StoredShape stored = store_get(&layer->store, row->locator, host);
 
-	figure->row = row;
-	figure->area = NULL;
-	figure->area_block = NULL;
-	figure->block = row->ticket.in_memory ? NULL : stored.bytes;
-	prepare_figure(host, figure, stored);
+	*cached = (CachedShape){
+		.row = row, .block = row->locator.in_memory ? NULL : stored.bytes};
+	prepare_entry(host, cached, stored);
 
 	if (layer->aspect != ASPECT_WHOLE)
 	{
 		stored = layer->aspect == ASPECT_ENDS
-					 ? derive_ends(host, figure->prepared)
-					 : derive_boundary(host, figure->prepared);
-		prepared_free(figure->prepared);
-		host_release(host, figure->block);
-		figure->block = stored.bytes;
-		prepare_figure(host, figure, stored);
+					 ? derive_ends(host, cached->prepared)
+					 : derive_boundary(host, cached->prepared);
+		prepared_free(cached->prepared);
+		host_release(host, cached->block);
+		cached->block = stored.bytes;
+		prepare_entry(host, cached, stored);
 	}
-	return figure;
-}
-
-static void
-add_weight(Layer *layer, const CachedShape *figure, size_t weight)
-{
-	layer->weight += weight;
-	layer->budget = Max(layer->budget, LEAST_FIGURES * figure->weight);
+	lru_add(&layer->cache, &cached->lru, sizeof(CachedShape));
+	grow_entry(layer, cached,
+			   (cached->block ? stored.size : 0) +
+				   (cached->prepared ? cached->prepared->size : 0));
+	return cached;
 }
 
 const CachedShape *
 layer_shape(Layer *layer, Row *row)
 {
 	CHECK_FOR_INTERRUPTS();
-	if (row->figure != NULL)
+	if (row->cached != NULL)
+		lru_touch(&layer->cache, &row->cached->lru);
+	else
 	{
-		dlist_move_head(&layer->figures, &row->figure->recency);
-		return row->figure;
+		shrink_cache(layer, layer->cache_budget, MAX_ENTRIES - 1);
+		row->cached = load_entry(layer, row);
 	}
+	return row->cached;
+}
 
-	make_room(layer);
-	row->figure = load_figure(layer, row);
-	dlist_push_head(&layer->figures, &row->figure->recency);
-	layer->figure_count++;
-	add_weight(layer, row->figure, row->figure->weight);
-	return row->figure;
+static void
+unpin(Layer *layer)
+{
+	if (layer->pinned != NULL)
+		lru_unpin(&layer->cache, &layer->pinned->lru);
+	layer->pinned = NULL;
+}
+
+const CachedShape *
+layer_pin(Layer *layer, Row *row)
+{
+	unpin(layer);
+	layer_shape(layer, row);
+	layer->pinned = row->cached;
+	lru_pin(&layer->cache, &layer->pinned->lru);
+	return layer->pinned;
 }
 
 Prepared *
@@ -119,27 +121,26 @@ layer_area(Layer *layer, Row *row)
 {
 	Host *host = &layer->memory.host;
 	Prepared *whole = layer_shape(layer, row)->prepared;
-	CachedShape *figure = row->figure;
+	CachedShape *cached = row->cached;
 
 	if (!whole->needs_union)
 		return whole;
-	if (figure->area == NULL)
+	if (cached->area == NULL)
 	{
 		const StoredShape stored = derive_area(host, whole);
 
-		figure->area_block = stored.bytes;
-		figure->area = prepare_stored(host, stored);
-		figure->weight += stored.size + figure->area->size;
-		add_weight(layer, figure, stored.size + figure->area->size);
+		cached->area_block = stored.bytes;
+		cached->area = prepare_stored(host, stored);
+		grow_entry(layer, cached, stored.size + cached->area->size);
 	}
-	return figure->area;
+	return cached->area;
 }
 
 void
 layer_show(Layer *layer, Aspect aspect)
 {
-	while (aspect != layer->aspect && !dlist_is_empty(&layer->figures))
-		evict(layer,
-			  dlist_head_element(CachedShape, recency, &layer->figures));
+	unpin(layer);
+	if (aspect != layer->aspect)
+		shrink_cache(layer, 0, 0);
 	layer->aspect = aspect;
 }

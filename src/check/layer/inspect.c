@@ -43,28 +43,28 @@ point_if_finite(Host *host, int32 srid, Vertex vertex)
 }
 
 static RowFault
-obstacle_flaw(Host *host, const Shape *shape, Row *row)
+unrelatable_fault(Host *host, const Shape *shape, Row *row)
 {
 	const Vertex first = box_finite_vertices(shape, &row->box);
-	ShapeFault obstacle;
+	ShapeFault fault;
 	Box box;
 
-	shape_measure(shape, &box, &obstacle);
+	shape_measure(shape, &box, &fault);
 	return (RowFault){ROW_FAULT_UNREADABLE,
-					  obstacle.kind == SHAPE_FAULT_TYPE
+					  fault.kind == SHAPE_FAULT_TYPE
 						  ? psprintf("holds a %s, which cannot be related",
-									 shape_types[obstacle.type].name)
+									 shape_types[fault.type].name)
 						  : psprintf("is invalid: vertex %zu is not finite",
-									 obstacle.vertex_number),
+									 fault.vertex_number),
 					  point_if_finite(host, shape->srid, first)};
 }
 
 RowFault
 inspect_row(Layer *layer, Row *row, int32 srid)
 {
-	Host *host = progress_host(layer->progress);
-	const CachedShape *figure;
-	ValidityFaultList defects;
+	Host *host = scratch_host(layer->scratch);
+	const CachedShape *cached;
+	ValidityFaultList faults;
 
 	if (row->state == ROW_NULL)
 		return (RowFault){ROW_FAULT_ABSENT, "has a NULL geometry"};
@@ -73,7 +73,7 @@ inspect_row(Layer *layer, Row *row, int32 srid)
 			ROW_FAULT_UNREADABLE,
 			psprintf(
 				"is unreadable: %s",
-				(char *) store_get(&layer->store, row->ticket, host).bytes)};
+				(char *) store_get(&layer->store, row->locator, host).bytes)};
 	if (row->srid == NO_SRID)
 		return (RowFault){ROW_FAULT_ABSENT, "has an empty geometry"};
 	if (row->srid != srid)
@@ -81,19 +81,19 @@ inspect_row(Layer *layer, Row *row, int32 srid)
 			ROW_FAULT_SRID,
 			psprintf("has SRID %d, but its layer has %d", row->srid, srid)};
 
-	figure = layer_shape(layer, row);
-	if (figure->prepared == NULL)
-		return obstacle_flaw(host, &figure->shape, row);
-	row->box = figure->prepared->box;
-	row->dimension = (int8) figure->prepared->dimension;
+	cached = layer_shape(layer, row);
+	if (cached->prepared == NULL)
+		return unrelatable_fault(host, &cached->shape, row);
+	row->box = cached->prepared->box;
+	row->dimension = (int8) cached->prepared->dimension;
 
-	defects = validate_shape(host, &figure->shape, figure->prepared, 1);
-	if (defects.count == 0)
+	faults = validate_shape(host, &cached->shape, cached->prepared, 1);
+	if (faults.count == 0)
 		return (RowFault){ROW_FAULT_NONE};
 	return (RowFault){ROW_FAULT_INVALID,
 					  psprintf("is invalid: %s",
-							   validity_fault_reason(defects.items[0].kind)),
-					  defects.items[0].has_place
-						  ? point_if_finite(host, srid, defects.items[0].place)
+							   validity_fault_reason(faults.items[0].kind)),
+					  faults.items[0].has_place
+						  ? point_if_finite(host, srid, faults.items[0].place)
 						  : NO_SHAPE};
 }

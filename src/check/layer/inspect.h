@@ -11,7 +11,7 @@ typedef enum RowFaultKind
 {
 	ROW_FAULT_NONE,
 	ROW_FAULT_ABSENT,	  /* NULL or empty */
-	ROW_FAULT_UNREADABLE, /* or a curve, or not finite */
+	ROW_FAULT_UNREADABLE, /* or not finite */
 	ROW_FAULT_SRID,
 	ROW_FAULT_INVALID
 } RowFaultKind;

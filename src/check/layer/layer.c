@@ -1,6 +1,6 @@
 /*
  * layer.c
- *	  Reads a table's rows once, and packs their boxes into a tree.
+ *	  Reads a table's rows once, and builds a packed Hilbert R-tree over them.
  */
 #include "postgres.h"
 
@@ -11,16 +11,6 @@
 
 #include "index/hilbert.h"
 #include "check/layer/layer.h"
-
-/* A row on its way into a tree. */
-typedef struct Placing
-{
-	uint32 key;
-	Row *row;
-} Placing;
-
-/* More rows than this on one step of the curve get a curve of their own. */
-#define CROWD 64
 
 static bool
 has_vertex(const Shape *shape)
@@ -37,10 +27,9 @@ has_vertex(const Shape *shape)
 }
 
 static void
-keep_key(Layer *layer, Row *row)
+keep_key(Layer *layer, Row *row, NullableDatum key)
 {
 	const KeyType *type = &layer->scan->key_type;
-	const NullableDatum key = layer->scan->key;
 	MemoryContext caller;
 
 	row->key_is_null = key.isnull;
@@ -54,95 +43,181 @@ keep_key(Layer *layer, Row *row)
 }
 
 static void
-keep_shape(Layer *layer, Row *row)
+keep_shape(Layer *layer, Row *row, NullableDatum geometry)
 {
-	const char *problem;
-	Shape shape;
-	const struct varlena *value =
-		source_scan_shape(layer->scan, &shape, &problem);
+	const DecodedShape decoded =
+		decode_shape(layer->scan->source->encoding, geometry);
 
-	if (problem != NULL)
+	if (decoded.problem != NULL)
 	{
 		row->state = ROW_UNREADABLE;
-		row->ticket = store_put(&layer->store, problem, strlen(problem) + 1);
+		row->locator = store_put(&layer->store, decoded.problem,
+								 strlen(decoded.problem) + 1);
 	}
-	else if (value != NULL)
+	else if (decoded.value != NULL)
 	{
 		row->state = ROW_STORED;
-		row->ticket = store_put(&layer->store, value, VARSIZE(value));
-		if (has_vertex(&shape))
-			row->srid = shape.srid;
+		row->locator =
+			store_put(&layer->store, decoded.value, VARSIZE(decoded.value));
+		if (has_vertex(&decoded.shape))
+			row->srid = decoded.shape.srid;
 	}
 }
 
 static void
-read_rows(Layer *layer, size_t limit)
+keep_pair_values(Layer *layer, Row *row, const TupleTableSlot *slot)
 {
-	MemoryContext caller = CurrentMemoryContext;
+	MemoryContext caller = MemoryContextSwitchTo(layer->store.context);
+	int column = SCAN_FIRST_EXTRA;
 
-	progress_stage(layer->progress, "reading", layer->name, 0);
-	layer->progress->done = layer->rows.count;
-	while (layer->rows.count < limit && source_scan_next(layer->scan))
+	row->pair_values = pair_values_create(layer->pair_filter);
+	for (PairRole role = PAIR_A; role <= PAIR_B; role++)
 	{
-		Row *row = ARRAY_PUSH(&layer->memory.host, layer->rows);
-
-		progress_step(layer->progress);
-		*row = (Row){.box = EMPTY_BOX, .srid = NO_SRID, .state = ROW_NULL};
-		keep_key(layer, row);
-		keep_shape(layer, row);
+		if (layer->plays[role])
+			column = pair_values_fill(layer->pair_filter, row->pair_values,
+									  role, slot, column);
 	}
 	MemoryContextSwitchTo(caller);
 }
 
+static bool
+keep_row(TupleTableSlot *slot, void *context)
+{
+	Layer *layer = context;
+	Row *row = ARRAY_PUSH(&layer->memory.host, layer->rows);
+
+	scratch_next_row(layer->scratch);
+	*row = (Row){.box = EMPTY_BOX, .srid = NO_SRID, .state = ROW_NULL};
+	keep_key(layer, row, slot_column(slot, SCAN_KEY));
+	keep_shape(layer, row, slot_column(slot, SCAN_GEOMETRY));
+	if (layer->pair_filter != NULL)
+		keep_pair_values(layer, row, slot);
+	return layer->rows.count < layer->row_limit;
+}
+
+static List *
+pair_columns(const LayerRequest *request)
+{
+	List *columns = NIL;
+
+	for (PairRole role = PAIR_A; role <= PAIR_B; role++)
+	{
+		if (request->pair_filter != NULL && request->plays[role])
+			columns = list_concat(
+				columns, pair_filter_columns(request->pair_filter, role));
+	}
+	return columns;
+}
+
 Layer *
-layer_open(const Source *source, Progress *progress)
+layer_open(LayerRequest request)
 {
 	/* One half is for stored shapes, and the other for prepared ones. */
 	const size_t budget = (size_t) maintenance_work_mem * 1024 / 2;
-	Layer *layer = palloc0(sizeof(Layer));
+	MemoryContext context = AllocSetContextCreate(
+		CurrentMemoryContext, "de9im layer", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(context);
+	Layer *layer = palloc(sizeof(Layer));
 
-	layer->name = source->name;
-	layer->memory = context_host(AllocSetContextCreate(
-		CurrentMemoryContext, "de9im layer", ALLOCSET_DEFAULT_SIZES));
-	layer->progress = progress;
-	layer->store = store_start(layer->memory.context, budget);
-	layer->budget = budget;
-	dlist_init(&layer->figures);
+	*layer =
+		(Layer){.name = request.source->name,
+				.memory = context_host(context),
+				.scratch = request.scratch,
+				.progress = request.scratch->progress,
+				.scan = source_scan_open(
+					request.source, pair_columns(&request), request.region),
+				.store = store_start(context, budget),
+				.pair_filter = request.pair_filter,
+				.plays = {request.plays[PAIR_A], request.plays[PAIR_B]},
+				.partner_role = request.plays[PAIR_B] ? PAIR_B : PAIR_A,
+				.searched = EMPTY_BOX,
+				.region = request.region,
+				.cache_budget = budget};
 
-	layer->scan = source_scan_open(source);
-	layer->key_order.ssup_cxt = layer->memory.context;
+	layer->key_order.ssup_cxt = context;
 	layer->key_order.ssup_collation = layer->scan->key_type.collation;
 	PrepareSortSupportFromOrderingOp(
 		lookup_type_cache(layer->scan->key_type.type, TYPECACHE_LT_OPR)
 			->lt_opr,
 		&layer->key_order);
-
-	read_rows(layer, SCAN_BATCH);
+	MemoryContextSwitchTo(caller);
 	return layer;
+}
+
+bool
+layer_read_up_to(Layer *layer, size_t count)
+{
+	progress_stage(layer->progress, "reading", layer->name, 0);
+	layer->progress->done = layer->rows.count;
+	layer->row_limit = count;
+	return source_scan_run(layer->scan, keep_row, layer);
 }
 
 void
 layer_read(Layer *layer)
 {
-	read_rows(layer, PG_UINT32_MAX);
-	if (layer->rows.count == PG_UINT32_MAX)
+	if (!layer_read_up_to(layer, PG_UINT32_MAX))
 		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 						errmsg("layer \"%s\" has more than %u rows",
 							   layer->name, PG_UINT32_MAX - 1)));
-	source_scan_close(layer->scan);
 }
 
 void
 layer_close(Layer *layer)
 {
+	source_scan_close(layer->scan);
 	store_end(&layer->store);
+	MemoryContextDelete(layer->memory.context);
 }
+
+static void
+note_if_missed(Layer *layer, Box window)
+{
+	if (!box_is_empty(window) && !box_set_covers(layer->region, window))
+		*ARRAY_PUSH(&layer->memory.host, layer->missed) = window;
+}
+
+void
+layer_depend_on(Layer *layer, Box window)
+{
+	layer->searched = box_union(layer->searched, window);
+	if (layer->region != NULL)
+		note_if_missed(layer, window);
+}
+
+/*
+ * Nearer rows are likely among those not read, so at first only a part of the
+ * distance is asked for: a multiple of the box's size, which the re-check
+ * raises each time round.  A point has no size but that of its coordinates.
+ */
+void
+layer_depend_on_nearest(Layer *layer, Box from, double distance)
+{
+	const Box window =
+		isinf(distance) ? WHOLE_PLANE : window_around(from, distance);
+	double step;
+
+	layer->searched = box_union(layer->searched, window);
+	if (layer->region == NULL || box_set_covers(layer->region, window))
+		return;
+	step = greater(box_longer_side(from),
+				   1e-6 * (1 + fabs(from.xmin) + fabs(from.ymin)));
+	*ARRAY_PUSH(&layer->memory.host, layer->missed) = box_intersection(
+		window,
+		window_around(from, lesser(step * layer->nearest_growth, DBL_MAX)));
+}
+
+typedef struct SridCount
+{
+	int32 srid;
+	size_t count;
+} SridCount;
 
 static int
 compare_srids(const void *a, const void *b, void *context)
 {
-	const int32 first = *(const int32 *) a;
-	const int32 second = *(const int32 *) b;
+	const int32 first = ((const SridCount *) a)->srid;
+	const int32 second = ((const SridCount *) b)->srid;
 
 	return (first > second) - (first < second);
 }
@@ -152,34 +227,43 @@ int32
 layer_srid(Layer *layer)
 {
 	Host *host = &layer->memory.host;
-	ARRAY(int32) srids = {0};
-	int32 commonest = NO_SRID;
-	size_t most = 0;
+	ARRAY(SridCount) runs = {0};
+	SridCount commonest = {NO_SRID, 0};
 
 	for (size_t i = 0; i < layer->rows.count; i++)
 	{
-		if (layer->rows.items[i].srid != NO_SRID)
-			*ARRAY_PUSH(host, srids) = layer->rows.items[i].srid;
+		const int32 srid = layer->rows.items[i].srid;
+
+		host_poll_at(host, i);
+		if (srid == NO_SRID)
+			continue;
+		if (runs.count == 0 || runs.items[runs.count - 1].srid != srid)
+			*ARRAY_PUSH(host, runs) = (SridCount){srid, 0};
+		runs.items[runs.count - 1].count++;
 	}
-	ARRAY_SORT(host, srids, compare_srids, NULL);
-	for (size_t i = 0, run = 0; i < srids.count; i++)
+	ARRAY_SORT(host, runs, compare_srids, NULL);
+	for (size_t i = 0; i < runs.count; i++)
 	{
-		run = i > 0 && srids.items[i] == srids.items[i - 1] ? run + 1 : 1;
-		if (run >= most)
-		{
-			most = run;
-			commonest = srids.items[i];
-		}
+		if (i > 0 && runs.items[i].srid == runs.items[i - 1].srid)
+			runs.items[i].count += runs.items[i - 1].count;
+		if (runs.items[i].count >= commonest.count)
+			commonest = runs.items[i];
 	}
-	host_release(host, srids.items);
-	return commonest;
+	host_release(host, runs.items);
+	return commonest.srid;
+}
+
+int
+row_compare_keys(Layer *layer, const Row *a, const Row *b)
+{
+	return ApplySortComparator(a->key, a->key_is_null, b->key, b->key_is_null,
+							   &layer->key_order);
 }
 
 bool
 row_precedes(Layer *layer, const Row *a, const Row *b)
 {
-	const int order = ApplySortComparator(a->key, a->key_is_null, b->key,
-										  b->key_is_null, &layer->key_order);
+	const int order = row_compare_keys(layer, a, b);
 
 	return order != 0 ? order < 0 : a < b;
 }
@@ -198,80 +282,80 @@ row_name(Layer *layer, const Row *row)
 	return psprintf("%s %s", layer->name, row_id(layer, row));
 }
 
-/* Keys settle ties, so that no result depends on the order of storage. */
-static inline int
-compare_placings(const Placing *a, const Placing *b, Layer *layer)
-{
-	if (a->key != b->key)
-		return a->key < b->key ? -1 : 1;
-	return a->row == b->row ? 0 : row_precedes(layer, a->row, b->row) ? -1 : 1;
-}
-
-#define ST_SORT sort_placings
-#define ST_ELEMENT_TYPE Placing
-#define ST_COMPARE(a, b, layer) compare_placings(a, b, layer)
-#define ST_COMPARE_ARG_TYPE Layer
-#define ST_CHECK_FOR_INTERRUPTS
-#define ST_SCOPE static
-#define ST_DEFINE
-#include "lib/sort_template.h"
-
 static Box
-centre_of(Box box)
+box_of_row(const void *row)
 {
-	return box_of_vertex(
-		(Vertex){box.xmin / 2 + box.xmax / 2, box.ymin / 2 + box.ymax / 2});
+	return (*(Row *const *) row)->box;
 }
 
-/* One stray row far away can put all the others on one step of the curve. */
-static void
-order_along_curve(Layer *layer, Placing *placings, size_t count)
+static uint32
+partner_hash(const Layer *layer, const Row *row)
 {
-	Box extent = EMPTY_BOX;
+	return row->pair_values->hash[layer->partner_role];
+}
 
-	check_stack_depth();
-	for (size_t i = 0; i < count; i++)
-		extent = box_union(extent, centre_of(placings[i].row->box));
-	for (size_t i = 0; i < count; i++)
-		placings[i].key = hilbert_key(extent, placings[i].row->box);
-	sort_placings(placings, count, layer);
+static int
+compare_hashes(const void *a, const void *b, void *layer)
+{
+	const uint32 first = partner_hash(layer, *(Row *const *) a);
+	const uint32 second = partner_hash(layer, *(Row *const *) b);
 
-	for (size_t start = 0, end = 0; start < count; start = end)
+	return (first > second) - (first < second);
+}
+
+/* Sorts by hash and then along the curve, and returns the hashes. */
+static uint32 *
+sort_by_hash(Layer *layer, RowList rows)
+{
+	Host *host = &layer->memory.host;
+	uint32 *hashes = host_allocate(host, rows.count * sizeof(uint32));
+
+	ARRAY_SORT(host, rows, compare_hashes, layer);
+	for (size_t start = 0, end = 0; start < rows.count; start = end)
 	{
-		while (end < count && placings[end].key == placings[start].key)
-			end++;
-		if (end - start > CROWD && end - start < count)
-			order_along_curve(layer, placings + start, end - start);
+		const uint32 hash = partner_hash(layer, rows.items[start]);
+
+		for (;
+			 end < rows.count && partner_hash(layer, rows.items[end]) == hash;
+			 end++)
+		{
+			host_poll_at(host, end);
+			hashes[end] = hash;
+		}
+		hilbert_sort(host, rows.items + start, end - start, sizeof(Row *),
+					 box_of_row);
 	}
+	return hashes;
 }
 
 static RowIndex
 index_rows(Layer *layer, RowState state)
 {
 	Host *host = &layer->memory.host;
-	ARRAY(Placing) placings = {0};
-	RowIndex index;
+	RowList rows = {0};
+	RowIndex index = {0};
 
 	for (size_t i = 0; i < layer->rows.count; i++)
 	{
 		Row *row = &layer->rows.items[i];
 
+		host_poll_at(host, i);
 		if (row->state == state && !box_is_empty(row->box))
-			*ARRAY_PUSH(host, placings) = (Placing){0, row};
+			*ARRAY_PUSH(host, rows) = row;
 	}
-	order_along_curve(layer, placings.items, placings.count);
+	if (layer->pair_filter != NULL && state == ROW_STORED)
+		index.hashes = sort_by_hash(layer, rows);
+	else
+		hilbert_sort(host, rows.items, rows.count, sizeof(Row *), box_of_row);
 
-	index.rows = host_allocate(host, placings.count * sizeof(Row *));
-	boxtree_start(&index.tree,
-				  host_allocate(host, boxtree_size(placings.count)));
-	for (size_t i = 0; i < placings.count; i++)
+	index.rows = rows.items;
+	boxtree_start(&index.tree, host_allocate(host, boxtree_size(rows.count)));
+	for (size_t i = 0; i < rows.count; i++)
 	{
 		host_poll_at(host, i);
-		index.rows[i] = placings.items[i].row;
-		boxtree_add(&index.tree, index.rows[i]->box);
+		boxtree_add(&index.tree, rows.items[i]->box);
 	}
 	boxtree_finish(&index.tree);
-	host_release(host, placings.items);
 	return index;
 }
 

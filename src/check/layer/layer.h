@@ -1,36 +1,34 @@
 /*
  * layer.h
- *	  A table's rows, read once and held under a tree of their boxes.
+ *	  A table's rows, read once and held under an R-tree of their boxes.
  */
 #ifndef DE9IM_LAYER_H
 #define DE9IM_LAYER_H
 
-#include <float.h>
-
-#include "lib/ilist.h"
 #include "utils/sortsupport.h"
 
-#include "check/layer/progress.h"
+#include "pg/cache/lru.h"
 #include "check/layer/aspect.h"
+#include "check/layer/pair_filter.h"
 #include "check/layer/scan.h"
+#include "check/layer/scratch.h"
 #include "check/layer/store.h"
-
-#define WHOLE_PLANE ((Box){-DBL_MAX, -DBL_MAX, DBL_MAX, DBL_MAX})
 
 typedef enum RowState
 {
 	ROW_NULL,
-	ROW_UNREADABLE, /* its ticket is for the reason */
+	ROW_UNREADABLE, /* the store has the reason in place of a shape */
 	ROW_STORED,
-	ROW_LEFT_OUT /* a bad row, once it has been dealt with */
+	ROW_LEFT_OUT /* a bad row, once it has been reported */
 } RowState;
 
 typedef struct Row
 {
 	Box box; /* this and the dimension are set by inspect_row */
 	Datum key;
-	StoreLocator ticket;
-	struct CachedShape *figure; /* while it is in the cache */
+	StoreLocator locator;
+	struct CachedShape *cached; /* while it is in the cache */
+	PairValues *pair_values;	/* NULL without a pair filter */
 	int32 srid;					/* NO_SRID if it has no vertex */
 	uint8 state;				/* a RowState */
 	int8 dimension;
@@ -44,49 +42,77 @@ typedef struct CachedShape
 {
 	Shape shape;
 	Prepared *prepared; /* NULL if it cannot be related */
+	Row *row;
 
 	/* The cache's own. */
-	dlist_node recency;
-	Row *row;
+	LruNode lru;
 	void *block;	/* the shape's bytes, unless the store has them */
-	Prepared *area; /* of a layered shape, once layer_area is asked for it */
+	Prepared *area; /* of a collection, once layer_area is asked for it */
 	void *area_block;
-	size_t weight;
 } CachedShape;
 
 /* Item i of the tree is rows[i]. */
 typedef struct RowIndex
 {
 	Row **rows;
+	uint32 *hashes; /* of a pair filter, in ascending order; or NULL */
 	BoxTree tree;
 } RowIndex;
+
+/* How a layer is to be read. */
+typedef struct LayerRequest
+{
+	const Source *source;
+	Scratch *scratch;
+	const BoxSet *region; /* NULL for all rows */
+
+	/* In a rule within one layer, its rows play both roles. */
+	PairFilter *pair_filter;
+	bool plays[2];
+} LayerRequest;
 
 typedef struct Layer
 {
 	const char *name;
 	ContextHost memory;
+	Scratch *scratch;
 	Progress *progress;
 	SourceScan *scan;
 	SortSupportData key_order;
 
 	ARRAY(Row) rows; /* as they were read */
+	size_t row_limit;
 	Store store;
 	RowIndex sound;
 	RowIndex left_out; /* those that have a box */
 
-	/* The cache of figures, the latest first. */
+	PairFilter *pair_filter; /* or NULL */
+	bool plays[2];
+	PairRole partner_role; /* that of the rows that a search here finds */
+	bool shares_rows;	   /* with the other layer: equal keys are one row */
+
+	/* Covers the windows searched since it was last emptied. */
+	Box searched;
+
+	/* Unless it is NULL, only the rows that meet the region were read. */
+	const BoxSet *region;
+	BoxList missed;		   /* the windows searched that it does not cover */
+	double nearest_growth; /* see layer_depend_on_nearest */
+
+	/* The cache of prepared shapes. */
 	Aspect aspect;
-	dlist_head figures;
-	size_t figure_count;
-	size_t weight;
-	size_t budget;
-	const Row *pinned;
+	Lru cache;
+	size_t cache_budget;
+	CachedShape *pinned;
 } Layer;
 
 typedef ARRAY(Row *) RowList;
 
-/* In layer.c.  Opening reads only the first rows, and layer_read the rest. */
-extern Layer *layer_open(const Source *source, Progress *progress);
+/* In layer.c.  Opening reads no row. */
+extern Layer *layer_open(LayerRequest request);
+
+/* Reads on until it has so many rows; returns whether there were no more. */
+extern bool layer_read_up_to(Layer *layer, size_t count);
 extern void layer_read(Layer *layer);
 extern void layer_close(Layer *layer);
 
@@ -96,6 +122,14 @@ extern int32 layer_srid(Layer *layer);
 /* Builds both indexes, after each row has been inspected. */
 extern void layer_index(Layer *layer);
 
+/* Notes that the fault being sought depends on the rows in the window. */
+extern void layer_depend_on(Layer *layer, Box window);
+
+/* The same for a distance that may only be great for want of unread rows. */
+extern void layer_depend_on_nearest(Layer *layer, Box from, double distance);
+
+extern int row_compare_keys(Layer *layer, const Row *a, const Row *b);
+
 /* The order of keys.  Rows that share one stay as they were read. */
 extern bool row_precedes(Layer *layer, const Row *a, const Row *b);
 extern char *row_id(Layer *layer, const Row *row);
@@ -103,11 +137,14 @@ extern char *row_id(Layer *layer, const Row *row);
 /* Such as "parcels 17". */
 extern char *row_name(Layer *layer, const Row *row);
 
-/* In cache.c.  A figure lasts until the next call, unless it is pinned. */
+/* In cache.c.  The result lasts until the next call. */
 extern const CachedShape *layer_shape(Layer *layer, Row *row);
+
+/* The same, but it lasts until another row is pinned. */
+extern const CachedShape *layer_pin(Layer *layer, Row *row);
 extern void layer_show(Layer *layer, Aspect aspect);
 
-/* The figure's area, with no segment inside it.  It lasts as that does. */
+/* The row's area, with no segment inside it.  It lasts as its shape does. */
 extern Prepared *layer_area(Layer *layer, Row *row);
 
 static inline NullableDatum
@@ -121,35 +158,6 @@ static inline bool
 row_is_of(const Row *row, Dimensions dimensions)
 {
 	return (DIMENSION_BIT(row->dimension) & dimensions) != 0;
-}
-
-/* A search for the sound rows of some dimensions whose boxes meet a window. */
-typedef struct RowSearch
-{
-	Row *const *rows;
-	Dimensions dimensions;
-	BoxSearch boxes;
-	uint32 item; /* of the row last found */
-} RowSearch;
-
-static inline void
-row_search(const Layer *layer, Dimensions dimensions, Box window,
-		   RowSearch *search)
-{
-	search->rows = layer->sound.rows;
-	search->dimensions = dimensions;
-	boxtree_search(&layer->sound.tree, window, &search->boxes);
-}
-
-static inline Row *
-row_next(RowSearch *search)
-{
-	while (boxtree_next(&search->boxes, &search->item))
-	{
-		if (row_is_of(search->rows[search->item], search->dimensions))
-			return search->rows[search->item];
-	}
-	return NULL;
 }
 
 #endif /* DE9IM_LAYER_H */

@@ -34,12 +34,9 @@ report_if_due(Progress *progress)
 		 errhidestmt(true), errhidecontext(true)));
 }
 
-static void
-poll_and_report(Host *host)
+void
+progress_poll(Progress *progress)
 {
-	Progress *progress = (Progress *) host;
-
-	progress->plain_poll(host);
 	if (++progress->polls % POLLS_PER_CLOCK == 0)
 		report_if_due(progress);
 }
@@ -49,10 +46,6 @@ progress_start(const char *job)
 {
 	Progress *progress = palloc0(sizeof(Progress));
 
-	progress->scratch = context_host(AllocSetContextCreate(
-		CurrentMemoryContext, "de9im row", ALLOCSET_DEFAULT_SIZES));
-	progress->plain_poll = progress->scratch.host.poll;
-	progress->scratch.host.poll = poll_and_report;
 	progress->job = job;
 	progress->interval = FIRST_INTERVAL;
 	progress->due =
@@ -68,13 +61,4 @@ progress_stage(Progress *progress, const char *activity, const char *layer,
 	progress->layer = layer;
 	progress->done = 0;
 	progress->total = total;
-}
-
-void
-progress_step(Progress *progress)
-{
-	progress_reclaim(progress);
-	MemoryContextSwitchTo(progress->scratch.context);
-	progress->done++;
-	poll_and_report(progress_host(progress));
 }

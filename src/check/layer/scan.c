@@ -1,117 +1,242 @@
 /*
  * scan.c
- *	  Reads a source's rows, with the caller's rights and the active snapshot.
+ *	  Reads a source's rows: all of them, or those in a region.
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
+#include "access/sysattr.h"
+#include "executor/executor.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "catalog/pg_type.h"
+#include "rewrite/rewriteManip.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
+#include "utils/hsearch.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
-#include "pg/type/input.h"
+#include "pg/planner/postgis.h"
+#include "pg/type/datum.h"
+#include "check/layer/reload.h"
 #include "check/layer/scan.h"
+#include "check/layer/spatial_index.h"
 
-#define KEY_COLUMN 1
-#define GEOMETRY_COLUMN 2
-
-SourceScan *
-source_scan_open(const Source *source)
+/* Identifies a row of a table that may have partitions.  It has no padding. */
+typedef struct RowAddress
 {
-	MemoryContext caller = CurrentMemoryContext;
-	SourceScan *scan = palloc0(sizeof(SourceScan));
-	SPIParseOpenOptions options = {.cursorOptions = CURSOR_OPT_NO_SCROLL,
-								   .read_only = true};
-	Form_pg_attribute key;
+	Oid table;
+	BlockNumber block;
+	uint32 offset;
+} RowAddress;
+
+static Query *
+select_rows(const Source *source, const List *extras)
+{
+	StringInfoData sql;
+	const ListCell *cell;
+
+	initStringInfo(&sql);
+	appendStringInfo(&sql, "SELECT %s, %s", source->key, source->geometry);
+	foreach(cell, extras)
+	{
+		const AttrNumber column = (AttrNumber) lfirst_int(cell);
+
+		/* Inside a call, the star stands for the row as one value. */
+		if (column == InvalidAttrNumber)
+			appendStringInfo(&sql, ", COALESCE(%s.*)", source->table);
+		else
+			appendStringInfo(&sql, ", %s",
+							 quote_identifier(get_attname(source->relation,
+														  column, false)));
+	}
+	appendStringInfo(&sql, " FROM %s", source->table);
+	return filter_analyze(source->filter, sql.data);
+}
+
+static Node *
+target_expression(const Query *query, int column)
+{
+	return (Node *) list_nth_node(TargetEntry, query->targetList, column)
+		->expr;
+}
+
+static void
+describe_key(KeyType *key, const Node *expression)
+{
 	Oid output;
 	bool is_varlena;
 
-	scan->encoding = source->encoding;
-	scan->cursor =
-		SPI_cursor_parse_open(NULL,
-							  psprintf("SELECT %s, %s FROM %s", source->key,
-									   source->geometry, source->table),
-							  &options);
-	MemoryContextSwitchTo(caller);
+	key->type = exprType(expression);
+	key->collation = exprCollation(expression);
+	get_typlenbyval(key->type, &key->length, &key->by_value);
+	getTypeOutputInfo(key->type, &output, &is_varlena);
+	fmgr_info(output, &key->output);
+}
 
-	key = TupleDescAttr(scan->cursor->tupDesc, KEY_COLUMN - 1);
-	scan->key_type = (KeyType){key->atttypid, key->attcollation, key->attlen,
-							   key->attbyval};
-	getTypeOutputInfo(key->atttypid, &output, &is_varlena);
-	fmgr_info(output, &scan->key_type.output);
+/* Plans the query for the rows whose boxes meet that of parameter 1. */
+static PlannedStmt *
+plan_index_search(Query *query, Oid overlap)
+{
+	Node *geometry = copyObject(target_expression(query, SCAN_GEOMETRY));
+	Param *window = makeNode(Param);
+	const int settings = NewGUCNestLevel();
+	PlannedStmt *plan;
+
+	window->paramkind = PARAM_EXTERN;
+	window->paramid = 1;
+	window->paramtype = getBaseType(exprType(geometry));
+	window->paramtypmod = -1;
+	window->location = -1;
+	AddQual(query, (Node *) make_opclause(
+					   overlap, BOOLOID, false,
+					   (Expr *) relabel_as(geometry, window->paramtype),
+					   (Expr *) window, InvalidOid, InvalidOid));
+
+	/* The plan runs many times, and the estimate for a parameter is a guess.
+	 */
+	set_config_option("enable_seqscan", "off", PGC_USERSET, PGC_S_SESSION,
+					  GUC_ACTION_SAVE, true, 0, false);
+	set_config_option("jit", "off", PGC_USERSET, PGC_S_SESSION,
+					  GUC_ACTION_SAVE, true, 0, false);
+	plan = query_plan(query);
+	AtEOXact_GUC(true, settings);
+	return plan;
+}
+
+SourceScan *
+source_scan_open(const Source *source, const List *extras,
+				 const BoxSet *region)
+{
+	SourceScan *scan = palloc(sizeof(SourceScan));
+	const Oid overlap =
+		region != NULL ? source_index_operator(source) : InvalidOid;
+	Query *query;
+
+	*scan = (SourceScan){.source = source,
+						 .context = CurrentMemoryContext,
+						 .region = region,
+						 .by_index = OidIsValid(overlap)};
+	if (scan->by_index && region->boxes.count > 1)
+	{
+		HASHCTL table = {.keysize = sizeof(RowAddress),
+						 .entrysize = sizeof(RowAddress),
+						 .hcxt = CurrentMemoryContext};
+
+		scan->seen = hash_create("de9im rows read", 64, &table,
+								 HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
+		extras = list_concat_copy(
+			extras, list_make2_int(TableOidAttributeNumber,
+								   SelfItemPointerAttributeNumber));
+	}
+
+	query = select_rows(source, extras);
+	describe_key(&scan->key_type, target_expression(query, SCAN_KEY));
+	if (scan->by_index)
+		scan->plan = plan_index_search(query, overlap);
+	else
+	{
+		scan->plan = query_plan(query);
+		scan->query = query_start(scan->plan, NULL);
+	}
 	return scan;
 }
 
-static NullableDatum
-column_value(const SourceScan *scan, int column)
+/* The box's diagonal, within the range of the floats that indexes hold. */
+static Datum
+shape_of_box(Box box)
 {
-	NullableDatum datum;
+	ContextHost memory = context_host(CurrentMemoryContext);
+	Builder builder = builder_start(&memory.host, 0);
+	const Vertex corners[] = {
+		{stored_lower_bound(box.xmin), stored_lower_bound(box.ymin)},
+		{stored_upper_bound(box.xmax), stored_upper_bound(box.ymax)}};
 
-	datum.value = SPI_getbinval(scan->batch->vals[scan->next],
-								scan->batch->tupdesc, column, &datum.isnull);
-	return datum;
+	builder_add_line(&builder, corners, lengthof(corners));
+	return stored_shape_get_datum(builder_finish(&builder));
+}
+
+static bool
+start_next_box(SourceScan *scan)
+{
+	MemoryContext caller;
+	ParamListInfo parameters;
+
+	if (!scan->by_index || scan->boxes_done == scan->region->boxes.count)
+		return false;
+	caller = MemoryContextSwitchTo(scan->context);
+	parameters = makeParamList(1);
+	parameters->params[0] = (ParamExternData){
+		.value = shape_of_box(scan->region->boxes.items[scan->boxes_done++]),
+		.ptype = getBaseType(
+			get_atttype(scan->source->relation,
+						(AttrNumber) scan->source->geometry_number))};
+	scan->query = query_start(scan->plan, parameters);
+	MemoryContextSwitchTo(caller);
+	return true;
+}
+
+/* The address is in the last two columns. */
+static bool
+first_sight(SourceScan *scan, const TupleTableSlot *slot)
+{
+	const Datum *end = slot->tts_values + slot->tts_tupleDescriptor->natts;
+	ItemPointer place = (ItemPointer) DatumGetPointer(end[-1]);
+	const RowAddress address = {DatumGetObjectId(end[-2]),
+								ItemPointerGetBlockNumber(place),
+								ItemPointerGetOffsetNumber(place)};
+	bool found;
+
+	hash_search(scan->seen, &address, HASH_ENTER, &found);
+	return !found;
+}
+
+static bool
+in_region(const SourceScan *scan, const TupleTableSlot *slot)
+{
+	MemoryContext caller =
+		MemoryContextSwitchTo(GetPerTupleMemoryContext(scan->query->estate));
+	const Box box = source_value_rough_box(scan->source->encoding,
+										   slot_column(slot, SCAN_GEOMETRY));
+
+	MemoryContextSwitchTo(caller);
+	return box_set_intersects(scan->region, box);
+}
+
+static bool
+visit_if_wanted(TupleTableSlot *slot, void *context)
+{
+	SourceScan *scan = context;
+	const bool wanted = scan->by_index
+							? scan->seen == NULL || first_sight(scan, slot)
+							: scan->region == NULL || in_region(scan, slot);
+
+	return !wanted || scan->visit(slot, scan->visit_context);
 }
 
 bool
-source_scan_next(SourceScan *scan)
+source_scan_run(SourceScan *scan, TupleVisitor visit, void *context)
 {
-	if (scan->batch == NULL || scan->next == scan->batch->numvals)
+	scan->visit = visit;
+	scan->visit_context = context;
+	while (scan->query != NULL || start_next_box(scan))
 	{
-		MemoryContext caller = CurrentMemoryContext;
-
-		SPI_freetuptable(scan->batch);
-		SPI_cursor_fetch(scan->cursor, true, SCAN_BATCH);
-		MemoryContextSwitchTo(caller);
-		scan->batch = SPI_tuptable;
-		scan->next = 0;
-		if (scan->batch->numvals == 0)
+		if (!query_run(scan->query, visit_if_wanted, scan))
 			return false;
+		query_end(scan->query);
+		scan->query = NULL;
 	}
-	scan->key = column_value(scan, KEY_COLUMN);
-	scan->geometry = column_value(scan, GEOMETRY_COLUMN);
-	scan->next++;
 	return true;
 }
 
 void
 source_scan_close(SourceScan *scan)
 {
-	MemoryContext caller = CurrentMemoryContext;
-
-	SPI_freetuptable(scan->batch);
-	SPI_cursor_close(scan->cursor);
-	MemoryContextSwitchTo(caller);
-}
-
-static struct varlena *
-decode_geometry(const SourceScan *scan, const char **problem)
-{
-	struct varlena *value = PG_DETOAST_DATUM(scan->geometry.value);
-	Datum shape;
-	InputError error;
-
-	if (scan->encoding == ENCODING_SHAPE)
-		return value;
-	if (scan->encoding == ENCODING_TEXT
-			? input_text(text_to_cstring(value), &shape, &error)
-			: input_wkb(VARDATA(value), VARSIZE(value) - VARHDRSZ, &shape,
-						&error))
-		return (struct varlena *) DatumGetPointer(shape);
-	*problem = error.message;
-	return NULL;
-}
-
-struct varlena *
-source_scan_shape(const SourceScan *scan, Shape *shape, const char **problem)
-{
-	struct varlena *value;
-
-	*problem = NULL;
-	value = scan->geometry.isnull ? NULL : decode_geometry(scan, problem);
-	if (value == NULL || shape_open(value, VARSIZE(value), shape))
-		return value;
-	*problem = "stored shape is corrupt, or of an unknown type";
-	return NULL;
+	if (scan->query != NULL)
+		query_end(scan->query);
+	scan->query = NULL;
+	if (scan->source->reads_unknown_tables)
+		require_none_reloaded();
 }
 
 char *
@@ -120,28 +245,54 @@ key_text(KeyType *type, NullableDatum key)
 	return key.isnull ? NULL : OutputFunctionCall(&type->output, key.value);
 }
 
+/* The state of source_scan_region. */
+typedef struct RowVisit
+{
+	SourceScan *scan;
+	MemoryContext row_memory;
+	RowVisitor visit;
+	void *context;
+} RowVisit;
+
+static bool
+visit_decoded(TupleTableSlot *slot, void *context)
+{
+	const RowVisit *state = context;
+	const NullableDatum geometry = slot_column(slot, SCAN_GEOMETRY);
+	DecodedShape decoded;
+
+	MemoryContextReset(state->row_memory);
+	MemoryContextSwitchTo(state->row_memory);
+	decoded = decode_shape(state->scan->source->encoding, geometry);
+	state->visit(
+		&(VisitedRow){
+			key_text(&state->scan->key_type, slot_column(slot, SCAN_KEY)),
+			decoded.value != NULL ? &decoded.shape : NULL,
+			decoded.problem != NULL ? DatumGetByteaP(geometry.value) : NULL},
+		state->context);
+	return true;
+}
+
+void
+source_scan_region(const Source *source, const BoxSet *region,
+				   RowVisitor visit, void *context)
+{
+	MemoryContext memory = AllocSetContextCreate(
+		CurrentMemoryContext, "de9im scan", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(memory);
+	RowVisit state = {source_scan_open(source, NIL, region), NULL, visit,
+					  context};
+
+	state.row_memory =
+		AllocSetContextCreate(memory, "de9im row", ALLOCSET_DEFAULT_SIZES);
+	source_scan_run(state.scan, visit_decoded, &state);
+	source_scan_close(state.scan);
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(memory);
+}
+
 void
 source_scan(const Source *source, RowVisitor visit, void *context)
 {
-	SourceScan *scan;
-
-	SPI_connect();
-	scan = source_scan_open(source);
-	MemoryContextSwitchTo(AllocSetContextCreate(
-		CurrentMemoryContext, "de9im row", ALLOCSET_DEFAULT_SIZES));
-	while (source_scan_next(scan))
-	{
-		Shape shape;
-		const char *problem;
-		const bool has_shape = source_scan_shape(scan, &shape, &problem);
-		const VisitedRow row = {
-			key_text(&scan->key_type, scan->key), has_shape ? &shape : NULL,
-			problem != NULL ? DatumGetByteaP(scan->geometry.value) : NULL};
-
-		CHECK_FOR_INTERRUPTS();
-		visit(&row, context);
-		MemoryContextReset(CurrentMemoryContext);
-	}
-	source_scan_close(scan);
-	SPI_finish();
+	source_scan_region(source, NULL, visit, context);
 }

@@ -1,17 +1,25 @@
 /*
  * scan.h
- *	  Reads a source's rows, with the caller's rights and the active snapshot.
+ *	  Reads the rows of a source that pass its filter, with the caller's rights
+ *	  and the active snapshot.
  */
 #ifndef DE9IM_SCAN_H
 #define DE9IM_SCAN_H
 
-#include "executor/spi.h"
+#include "fmgr.h"
 
-#include "geometry/shape.h"
+#include "check/layer/decode.h"
+#include "check/layer/query.h"
+#include "check/layer/box_set.h"
 #include "check/layer/source.h"
 
-/* Rows fetched at once. */
-#define SCAN_BATCH 256
+/* The columns of the slots that a scan gives, from 0. */
+enum
+{
+	SCAN_KEY,
+	SCAN_GEOMETRY,
+	SCAN_FIRST_EXTRA
+};
 
 typedef struct KeyType
 {
@@ -24,28 +32,38 @@ typedef struct KeyType
 
 typedef struct SourceScan
 {
-	Encoding encoding;
+	const Source *source;
 	KeyType key_type;
-	Portal cursor;
-	SPITupleTable *batch;
-	uint64 next; /* in the batch */
+	PlannedStmt *plan;
+	QueryDesc *query; /* NULL between two boxes, and at the end */
+	MemoryContext context;
 
-	/* The current row, as it is stored. */
-	NullableDatum key;
-	NullableDatum geometry;
+	const BoxSet *region;
+	bool by_index;	   /* then the plan runs once for each box */
+	size_t boxes_done; /* or begun */
+	struct HTAB *seen; /* the rows that earlier boxes gave */
+
+	TupleVisitor visit;
+	void *visit_context;
 } SourceScan;
 
-/* The caller is connected to SPI.  This is where rights are checked. */
-extern SourceScan *source_scan_open(const Source *source);
-extern bool source_scan_next(SourceScan *scan);
+/*
+ * The extra columns are given by number.  With a region, the scan gives the
+ * rows whose boxes meet it, and perhaps some more.
+ */
+extern SourceScan *source_scan_open(const Source *source, const List *extras,
+									const BoxSet *region);
+
+/* Returns false if the visitor stopped it; it can then be run on. */
+extern bool source_scan_run(SourceScan *scan, TupleVisitor visit,
+							void *context);
 extern void source_scan_close(SourceScan *scan);
 
-/*
- * The current row's shape, detoasted, and its view.  NULL if the row has none;
- * or if it is unreadable, and then *problem says why.
- */
-extern struct varlena *source_scan_shape(const SourceScan *scan, Shape *shape,
-										 const char **problem);
+static inline NullableDatum
+slot_column(const TupleTableSlot *slot, int column)
+{
+	return (NullableDatum){slot->tts_values[column], slot->tts_isnull[column]};
+}
 
 /* A key as the id of a fault; NULL for a null one. */
 extern char *key_text(KeyType *type, NullableDatum key);
@@ -61,5 +79,9 @@ typedef void (*RowVisitor)(const VisitedRow *row, void *context);
 
 /* A whole scan.  What a visit allocates in the current context is freed. */
 extern void source_scan(const Source *source, RowVisitor visit, void *context);
+
+/* The same, for the rows whose boxes meet a region, and perhaps some more. */
+extern void source_scan_region(const Source *source, const BoxSet *region,
+							   RowVisitor visit, void *context);
 
 #endif /* DE9IM_SCAN_H */

@@ -31,29 +31,29 @@ static const char *const usual_geometries[] = {
 	"shape", "wkt",		 "wkb",		 NULL};
 
 /* The state of the choice.  Columns go about as lists of their numbers. */
-typedef struct Choice
+typedef struct ColumnChoice
 {
 	Relation relation;
 	Oid shape_type;
 	const char *prefix;
 	List *columns; /* all of them */
-} Choice;
+} ColumnChoice;
 
 static char *
-column_name(const Choice *choice, int column)
+column_name(const ColumnChoice *choice, int column)
 {
 	return get_attname(RelationGetRelid(choice->relation), column, false);
 }
 
 static Oid
-column_type(const Choice *choice, int column)
+column_type(const ColumnChoice *choice, int column)
 {
 	return getBaseType(
 		get_atttype(RelationGetRelid(choice->relation), column));
 }
 
 static char *
-quote_columns(const Choice *choice, const List *columns)
+quote_columns(const ColumnChoice *choice, const List *columns)
 {
 	StringInfoData names;
 	ListCell *cell;
@@ -67,7 +67,7 @@ quote_columns(const Choice *choice, const List *columns)
 }
 
 static int
-hint_at_column(const Choice *choice, const char *typed)
+hint_at_column(const ColumnChoice *choice, const char *typed)
 {
 	NearestName nearest = nearest_name_start(span_of(typed));
 	ListCell *cell;
@@ -80,7 +80,7 @@ hint_at_column(const Choice *choice, const char *typed)
 
 /* The text is one column's very name, or else identifiers as in SQL. */
 static List *
-named_columns(const Choice *choice, const char *text)
+named_columns(const ColumnChoice *choice, const char *text)
 {
 	const Oid relation = RelationGetRelid(choice->relation);
 	List *names;
@@ -109,7 +109,7 @@ named_columns(const Choice *choice, const char *text)
 
 /* Those of the columns that bear the earliest of the names that any does. */
 static List *
-usual_columns(const Choice *choice, const List *columns,
+usual_columns(const ColumnChoice *choice, const List *columns,
 			  const char *const *names)
 {
 	List *found = NIL;
@@ -128,7 +128,7 @@ usual_columns(const Choice *choice, const List *columns,
 }
 
 static Encoding
-column_encoding(const Choice *choice, int column)
+column_encoding(const ColumnChoice *choice, int column)
 {
 	const Oid type = column_type(choice, column);
 
@@ -137,12 +137,14 @@ column_encoding(const Choice *choice, int column)
 	if (type == TEXTOID || type == VARCHAROID || type == BPCHAROID ||
 		type == JSONOID)
 		return ENCODING_TEXT;
+	if (type == JSONBOID)
+		return ENCODING_JSONB;
 	return type == BYTEAOID ? ENCODING_BYTES : ENCODING_NONE;
 }
 
 /* Explains why one of PostGIS's columns, if there is any, will not do. */
 static int
-hint_at_postgis(const Choice *choice, const List *columns)
+hint_at_postgis(const ColumnChoice *choice, const List *columns)
 {
 	ListCell *cell;
 
@@ -165,7 +167,7 @@ hint_at_postgis(const Choice *choice, const List *columns)
 }
 
 static List *
-find_geometries(const Choice *choice)
+find_geometries(const ColumnChoice *choice)
 {
 	List *shapes = NIL;
 	List *others = NIL;
@@ -185,7 +187,7 @@ find_geometries(const Choice *choice)
 }
 
 static int
-choose_geometry(const Choice *choice, const char *named)
+choose_geometry(const ColumnChoice *choice, const char *named)
 {
 	const char *relation = RelationGetRelationName(choice->relation);
 	const List *columns =
@@ -302,7 +304,7 @@ declared_key(Relation relation, int geometry)
 }
 
 static List *
-find_key(const Choice *choice, int geometry)
+find_key(const ColumnChoice *choice, int geometry)
 {
 	List *key = declared_key(choice->relation, geometry);
 
@@ -325,7 +327,7 @@ find_key(const Choice *choice, int geometry)
 }
 
 static List *
-choose_key(const Choice *choice, const char *named, int geometry)
+choose_key(const ColumnChoice *choice, const char *named, int geometry)
 {
 	List *key =
 		named ? named_columns(choice, named) : find_key(choice, geometry);
@@ -378,8 +380,12 @@ Source
 source_find(LayerArguments arguments, Oid schema, bool is_other)
 {
 	Relation relation = open_layer(arguments.relation);
-	Choice choice = {relation, InvalidOid, is_other ? "other_" : "", NIL};
+	ColumnChoice choice = {relation, InvalidOid, is_other ? "other_" : "",
+						   NIL};
 	Source source = {.relation = RelationGetRelid(relation),
+					 .schema = schema,
+					 .reads_unknown_tables =
+						 relation->rd_rel->relkind == RELKIND_VIEW,
 					 .name = pstrdup(RelationGetRelationName(relation))};
 
 	choice.shape_type = GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid,
@@ -407,4 +413,16 @@ source_find(LayerArguments arguments, Oid schema, bool is_other)
 	/* The lock keeps these names true until the rows are read. */
 	relation_close(relation, NoLock);
 	return source;
+}
+
+void
+source_set_filter(Source *source, const Filter *filter)
+{
+	if (filter == NULL)
+		return;
+	source->filter = filter;
+	source->filter_query =
+		filter_analyze(filter, psprintf("SELECT FROM %s", source->table));
+	if (filter_untrackable_reason(source->filter_query) != NULL)
+		source->reads_unknown_tables = true;
 }

@@ -5,7 +5,8 @@
 #ifndef DE9IM_SOURCE_H
 #define DE9IM_SOURCE_H
 
-#include "nodes/pg_list.h"
+#include "check/layer/decode.h"
+#include "check/layer/filter.h"
 
 typedef struct LayerArguments
 {
@@ -14,17 +15,10 @@ typedef struct LayerArguments
 	const char *geom_column;
 } LayerArguments;
 
-typedef enum Encoding
-{
-	ENCODING_NONE,
-	ENCODING_SHAPE, /* de9im_shape or geometry */
-	ENCODING_TEXT,
-	ENCODING_BYTES
-} Encoding;
-
 typedef struct Source
 {
 	Oid relation;
+	Oid schema; /* the extension's */
 	char *name; /* for messages */
 
 	/* These are quoted for SQL. */
@@ -35,6 +29,13 @@ typedef struct Source
 	List *key_numbers; /* of the columns; the key may be ctid */
 	int geometry_number;
 	Encoding encoding;
+
+	/* NULL for all rows.  The query is SELECT FROM table WHERE filter. */
+	const Filter *filter;
+	Query *filter_query;
+
+	/* Through a function in its view or its filter, it may. */
+	bool reads_unknown_tables;
 } Source;
 
 /*
@@ -42,5 +43,8 @@ typedef struct Source
  * is the extension's; is_other makes hints name the second layer's arguments.
  */
 extern Source source_find(LayerArguments arguments, Oid schema, bool is_other);
+
+/* The filter may be NULL.  Raises an error if it does not fit the columns. */
+extern void source_set_filter(Source *source, const Filter *filter);
 
 #endif /* DE9IM_SOURCE_H */

@@ -71,16 +71,16 @@ flush(Store *store)
 StoreLocator
 store_put(Store *store, const void *bytes, size_t size)
 {
-	StoreLocator ticket = {.size = (uint32) size,
-						   .in_memory =
-							   size <= Max(store->room, ALWAYS_IN_MEMORY)};
+	StoreLocator locator = {.size = (uint32) size,
+							.in_memory =
+								size <= Max(store->room, ALWAYS_IN_MEMORY)};
 
-	if (ticket.in_memory)
+	if (locator.in_memory)
 	{
 		store->room -= Min(size, store->room);
-		ticket.bytes =
+		locator.bytes =
 			memcpy(MemoryContextAlloc(store->context, size), bytes, size);
-		return ticket;
+		return locator;
 	}
 
 	if (store->buffer == NULL)
@@ -89,7 +89,7 @@ store_put(Store *store, const void *bytes, size_t size)
 		store->file = OpenTemporaryFile(false);
 		store->buffer = MemoryContextAlloc(store->context, BUFFER_SIZE);
 	}
-	ticket.offset = store->file_size + (off_t) store->unwritten;
+	locator.offset = store->file_size + (off_t) store->unwritten;
 	if (store->unwritten + size > BUFFER_SIZE)
 		flush(store);
 	if (size > BUFFER_SIZE)
@@ -99,42 +99,43 @@ store_put(Store *store, const void *bytes, size_t size)
 		memcpy(store->buffer + store->unwritten, bytes, size);
 		store->unwritten += size;
 	}
-	return ticket;
+	return locator;
 }
 
 static bool
-is_buffered(const Store *store, StoreLocator ticket)
+is_buffered(const Store *store, StoreLocator locator)
 {
-	return store->buffer_start <= ticket.offset &&
-		   ticket.offset + ticket.size <= store->buffer_end;
+	return store->buffer_start <= locator.offset &&
+		   locator.offset + locator.size <= store->buffer_end;
 }
 
 StoredShape
-store_get(Store *store, StoreLocator ticket, Host *host)
+store_get(Store *store, StoreLocator locator, Host *host)
 {
 	void *bytes;
 
-	if (ticket.in_memory)
-		return (StoredShape){ticket.bytes, ticket.size};
+	if (locator.in_memory)
+		return (StoredShape){locator.bytes, locator.size};
 
 	flush(store);
-	if (ticket.offset == store->read_up_to && ticket.size < BUFFER_SIZE &&
-		!is_buffered(store, ticket))
+	if (locator.offset == store->read_up_to && locator.size < BUFFER_SIZE &&
+		!is_buffered(store, locator))
 	{
-		store->buffer_start = ticket.offset;
-		store->buffer_end = Min(ticket.offset + BUFFER_SIZE, store->file_size);
-		read_in(store, store->buffer, store->buffer_end - ticket.offset,
-				ticket.offset);
+		store->buffer_start = locator.offset;
+		store->buffer_end =
+			Min(locator.offset + BUFFER_SIZE, store->file_size);
+		read_in(store, store->buffer, store->buffer_end - locator.offset,
+				locator.offset);
 	}
-	store->read_up_to = ticket.offset + ticket.size;
+	store->read_up_to = locator.offset + locator.size;
 
-	bytes = host_allocate(host, ticket.size);
-	if (is_buffered(store, ticket))
-		memcpy(bytes, store->buffer + (ticket.offset - store->buffer_start),
-			   ticket.size);
+	bytes = host_allocate(host, locator.size);
+	if (is_buffered(store, locator))
+		memcpy(bytes, store->buffer + (locator.offset - store->buffer_start),
+			   locator.size);
 	else
-		read_in(store, bytes, ticket.size, ticket.offset);
-	return (StoredShape){bytes, ticket.size};
+		read_in(store, bytes, locator.size, locator.offset);
+	return (StoredShape){bytes, locator.size};
 }
 
 void

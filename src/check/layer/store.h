@@ -43,7 +43,7 @@ extern Store store_start(MemoryContext parent, size_t budget);
 extern StoreLocator store_put(Store *store, const void *bytes, size_t size);
 
 /* Unless it is in memory, the result is a block from the host. */
-extern StoredShape store_get(Store *store, StoreLocator ticket, Host *host);
+extern StoredShape store_get(Store *store, StoreLocator locator, Host *host);
 
 extern void store_end(Store *store);
 

@@ -7,6 +7,7 @@
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
+#include "utils/geo_decls.h"
 #include "utils/typcache.h"
 
 #include "pg/type/arguments.h"
@@ -24,6 +25,8 @@ enum
 	COLUMN_NEAREST_ID,
 	COLUMN_NEAREST_DISTANCE,
 	COLUMN_FULL_LOCATION,
+	COLUMN_ANCHOR,
+	COLUMN_EXTENT,
 	COLUMN_X,
 	COLUMN_Y,
 	COLUMN_COUNT
@@ -45,6 +48,8 @@ fault_list_start(Layer *layer, Layer *other)
 									 [COLUMN_NEAREST_ID] = TEXTOID,
 									 [COLUMN_NEAREST_DISTANCE] = FLOAT8OID,
 									 [COLUMN_FULL_LOCATION] = BYTEAOID,
+									 [COLUMN_ANCHOR] = BOXOID,
+									 [COLUMN_EXTENT] = BOXOID,
 									 [COLUMN_X] = FLOAT8OID,
 									 [COLUMN_Y] = FLOAT8OID};
 	Oid collations[lengthof(sort_columns)] = {layer->scan->key_type.collation,
@@ -91,12 +96,29 @@ set_location(TupleTableSlot *slot, StoredShape location)
 	set_column(slot, COLUMN_Y, Float8GetDatum(box.ymin));
 }
 
+static void
+set_box(TupleTableSlot *slot, int column, Box box)
+{
+	BOX *value = palloc(sizeof(BOX));
+
+	*value = (BOX){.high = {box.xmax, box.ymax}, .low = {box.xmin, box.ymin}};
+	set_column(slot, column, BoxPGetDatum(value));
+}
+
 void
-fault_list_add(FaultList *faults, const Fault *fault)
+fault_list_add(FaultList *faults, const Fault *fault, FaultScope scope)
 {
 	TupleTableSlot *slot = ExecClearTuple(faults->slot);
 
+	if (faults->selection != NULL &&
+		!fault_selection_has(faults->selection, scope.anchor))
+		return;
 	memset(slot->tts_isnull, true, COLUMN_COUNT * sizeof(bool));
+	if (!box_is_empty(scope.anchor))
+	{
+		set_box(slot, COLUMN_ANCHOR, scope.anchor);
+		set_box(slot, COLUMN_EXTENT, scope.extent);
+	}
 	if (!row_key(fault->row).isnull)
 		set_column(slot, COLUMN_ID, fault->row->key);
 	if (!row_key(fault->other_row).isnull)
@@ -144,7 +166,7 @@ fault_list_deliver(FaultList *faults, Tuplestorestate *store,
 	tuplesort_performsort(faults->sort);
 	while (tuplesort_gettupleslot(faults->sort, true, false, slot, NULL))
 	{
-		progress_step(progress);
+		scratch_next_row(faults->layer->scratch);
 		slot_getallattrs(slot);
 		spell_key(slot, COLUMN_ID, faults->layer);
 		spell_key(slot, COLUMN_OTHER_ID, faults->other);
@@ -156,6 +178,11 @@ fault_list_deliver(FaultList *faults, Tuplestorestate *store,
 							 slot->tts_isnull);
 	}
 	MemoryContextSwitchTo(caller);
-	ExecDropSingleTupleTableSlot(slot);
+}
+
+void
+fault_list_end(FaultList *faults)
+{
+	ExecDropSingleTupleTableSlot(faults->slot);
 	tuplesort_end(faults->sort);
 }

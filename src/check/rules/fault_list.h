@@ -37,20 +37,46 @@ typedef struct Fault
 	StoredShape full_location;
 } Fault;
 
+/* Where a fault is, for a re-check. */
+typedef struct FaultScope
+{
+	Box anchor; /* the same in every run that finds the fault */
+	Box extent; /* covers it, and meets each row that the fault depends on */
+} FaultScope;
+
+#define NO_FAULT_SCOPE ((FaultScope){EMPTY_BOX, EMPTY_BOX})
+
+/* The faults whose anchors meet one region, or lie in a box of the other. */
+typedef struct FaultSelection
+{
+	BoxSet meeting;
+	BoxSet covered_by;
+} FaultSelection;
+
+static inline bool
+fault_selection_has(const FaultSelection *selection, Box anchor)
+{
+	return box_set_intersects(&selection->meeting, anchor) ||
+		   box_set_covers(&selection->covered_by, anchor);
+}
+
 typedef struct FaultList
 {
 	Layer *layer;
 	Layer *other;
 	Tuplesortstate *sort;
 	TupleTableSlot *slot;
+	const FaultSelection *selection; /* NULL to list every fault */
 } FaultList;
 
 extern FaultList fault_list_start(Layer *layer, Layer *other);
-extern void fault_list_add(FaultList *faults, const Fault *fault);
+extern void fault_list_add(FaultList *faults, const Fault *fault,
+						   FaultScope scope);
+extern void fault_list_end(FaultList *faults);
 
 /*
  * Fills as many columns as the result has: those of de9im_check, and then
- * nearest_id, nearest_distance and full_location.
+ * nearest_id, nearest_distance, full_location, and anchor and extent as box.
  */
 extern void fault_list_deliver(FaultList *faults, Tuplestorestate *store,
 							   TupleDesc columns);

@@ -142,8 +142,10 @@ check_forbidden_pairs(Pass *pass)
 		RowSearch search;
 		Row *partner;
 
-		row_search(pass->other, pass->rule.other_dimensions,
-				   anywhere ? WHOLE_PLANE : pass->row->box, &search);
+		row_search(pass->other,
+				   (RowQuery){pass->rule.other_dimensions,
+							  .box = anywhere ? WHOLE_PLANE : pass->row->box},
+				   &search);
 		while ((partner = row_next(&search)) != NULL)
 		{
 			if (pass->other != pass->layer)
@@ -159,7 +161,7 @@ check_forbidden_pairs(Pass *pass)
 									 symmetric);
 
 			/* One large row can have a fault with each of a million. */
-			progress_reclaim(pass->layer->progress);
+			scratch_reset(pass->layer->scratch);
 		}
 	}
 }

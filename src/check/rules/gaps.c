@@ -44,7 +44,7 @@ find_border(Pass *pass, Prepared *gap)
 	RowSearch search;
 	Row *row;
 
-	row_search(pass->layer, AREAS, gap->box, &search);
+	row_search(pass->layer, (RowQuery){AREAS, .box = gap->box}, &search);
 	while ((row = row_next(&search)) != NULL)
 	{
 		const int shared = matrix_greatest(
@@ -128,7 +128,7 @@ check_gaps(Pass *pass)
 	{
 		if (element.vertex_count == 0)
 			continue;
-		progress_step(progress);
+		scratch_next_row(pass->layer->scratch);
 		report_gap(pass,
 				   derive_element(pass->host, pass->srid, &gaps, &element));
 	}

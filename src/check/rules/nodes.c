@@ -52,7 +52,8 @@ find_junction(Pass *pass, Vertex at, int enough)
 	Row *row;
 
 	add_arms(&junction, pass->row, pass->shape, at, enough);
-	row_search(pass->layer, LINES, box_of_vertex(at), &search);
+	row_search(pass->layer, (RowQuery){LINES, .box = box_of_vertex(at)},
+			   &search);
 	while (junction.count < enough && (row = row_next(&search)) != NULL)
 	{
 		if (row != pass->row)

@@ -29,8 +29,10 @@ find_matches(Pass *pass, bool anywhere, bool confines)
 	RowSearch search;
 	Row *partner;
 
-	row_search(pass->other, pass->rule.other_dimensions,
-			   anywhere ? WHOLE_PLANE : pass->row->box, &search);
+	row_search(pass->other,
+			   (RowQuery){pass->rule.other_dimensions,
+						  .box = anywhere ? WHOLE_PLANE : pass->row->box},
+			   &search);
 	while ((partner = row_next(&search)) != NULL)
 	{
 		if (partner == pass->row ||
@@ -95,7 +97,8 @@ find_near_miss(Pass *pass, bool confines)
 	RowSearch search;
 	Row *partner;
 
-	row_search(pass->other, pass->rule.other_dimensions, pass->row->box,
+	row_search(pass->other,
+			   (RowQuery){pass->rule.other_dimensions, .box = pass->row->box},
 			   &search);
 	while ((partner = row_next(&search)) != NULL)
 	{

@@ -13,16 +13,16 @@
 static inline void
 prefetch_rows(const RowIndex *index, uint32 item)
 {
-	const StoreLocator *ticket;
+	const StoreLocator *locator;
 
 	if (index->tree.count - item <= 2 * LOOK_AHEAD)
 		return;
 	__builtin_prefetch(&index->rows[item + 2 * LOOK_AHEAD]->box);
 	__builtin_prefetch(&index->rows[item + 2 * LOOK_AHEAD]->dimension);
-	ticket = &index->rows[item + LOOK_AHEAD]->ticket;
-	for (size_t i = 0; ticket->in_memory && i < 3; i++)
-		__builtin_prefetch((char *) ticket->bytes +
-						   Min(64 * i, ticket->size - 1));
+	locator = &index->rows[item + LOOK_AHEAD]->locator;
+	for (size_t i = 0; locator->in_memory && i < 3; i++)
+		__builtin_prefetch((char *) locator->bytes +
+						   Min(64 * i, locator->size - 1));
 }
 
 static void
@@ -33,7 +33,7 @@ run_one_way(Pass pass)
 
 	pass.context =
 		AllocSetContextCreate(caller, "de9im pass", ALLOCSET_DEFAULT_SIZES);
-	pass.host = progress_host(progress);
+	pass.host = scratch_host(pass.layer->scratch);
 	layer_show(pass.layer, pass.rule.aspect);
 	layer_show(pass.other, pass.rule.other_aspect);
 
@@ -73,6 +73,16 @@ pass_run(Pass pass)
 		run_one_way(reverse_pass(&pass));
 }
 
+/* A re-check passes over the rows whose faults it does not want. */
+static bool
+is_selected(const Pass *pass)
+{
+	return pass->faults->selection == NULL ||
+		   pass->rule.locality == LOCALITY_PAIR ||
+		   pass->rule.locality == LOCALITY_GAPS ||
+		   fault_selection_has(pass->faults->selection, pass->row->box);
+}
+
 bool
 pass_next(Pass *pass)
 {
@@ -80,13 +90,13 @@ pass_next(Pass *pass)
 
 	while (pass->next_item < layer->sound.tree.count)
 	{
-		progress_step(layer->progress);
+		scratch_next_row(layer->scratch);
 		prefetch_rows(&layer->sound, pass->next_item);
 		pass->row = layer->sound.rows[pass->next_item++];
-		if (row_is_of(pass->row, pass->rule.dimensions))
+		if (row_is_of(pass->row, pass->rule.dimensions) && is_selected(pass))
 		{
-			layer->pinned = pass->row;
-			pass->figure = layer_shape(layer, pass->row);
+			layer->searched = pass->other->searched = EMPTY_BOX;
+			pass->figure = layer_pin(layer, pass->row);
 			pass->shape = pass->figure->prepared;
 			return true;
 		}
@@ -95,11 +105,59 @@ pass_next(Pass *pass)
 	return false;
 }
 
+static Box
+box_of_location(const Fault *fault)
+{
+	const Shape shape = stored_shape_view(fault->full_location.bytes != NULL
+											  ? fault->full_location
+											  : fault->location);
+	ShapeFault ignored;
+	Box box;
+
+	shape_measure(&shape, &box, &ignored);
+	return box;
+}
+
+static FaultScope
+scope_of(const Pass *pass, const Fault *fault)
+{
+	Box anchor = WHOLE_PLANE;
+	Box searched = EMPTY_BOX;
+
+	switch (pass->rule.locality)
+	{
+		case LOCALITY_ROW:
+			anchor = pass->row->box;
+			break;
+		case LOCALITY_PAIR:
+			anchor = box_intersection(
+				window_around(fault->row->box, pass->snap),
+				window_around(fault->other_row->box, pass->snap));
+			if (anchor.xmin > anchor.xmax || anchor.ymin > anchor.ymax)
+				anchor = WHOLE_PLANE;
+			break;
+		case LOCALITY_NEIGHBOURS:
+			anchor = pass->row->box;
+			searched = box_union(pass->layer->searched, pass->other->searched);
+			break;
+		case LOCALITY_GAPS:
+			anchor = box_of_location(fault);
+			break;
+		case LOCALITY_LAYER:
+			break;
+	}
+	return (FaultScope){
+		anchor, box_union(window_around(anchor, pass->margin), searched)};
+}
+
 void
 pass_report(Pass *pass, Fault fault)
 {
+	FaultScope scope;
+
 	if (fault.has_reach && pass_tolerates(pass, fault.reach))
 		return;
+	scope = scope_of(pass, &fault);
 
 	/* Only id may name a row of the first layer, and a fault has one owner. */
 	if (pass->reversed)
@@ -108,7 +166,7 @@ pass_report(Pass *pass, Fault fault)
 		fault.row = NULL;
 		fault.matrix = matrix_transpose(fault.matrix);
 	}
-	fault_list_add(pass->faults, &fault);
+	fault_list_add(pass->faults, &fault, scope);
 }
 
 bool
@@ -122,12 +180,10 @@ pass_meets(Pass *pass, Row *partner)
 const char *
 left_out_caveat(Layer *layer, Box place)
 {
-	BoxSearch search;
-	uint32 item;
+	const Row *row = left_out_row_in(layer, place);
 
-	boxtree_search(&layer->left_out.tree, place, &search);
-	if (!boxtree_next(&search, &item))
+	if (row == NULL)
 		return "";
 	return psprintf(" (%s, a bad row nearby, was left out)",
-					row_name(layer, layer->left_out.rows[item]));
+					row_name(layer, row));
 }

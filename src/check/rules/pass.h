@@ -7,6 +7,7 @@
 
 #include "relate/relate.h"
 #include "overlay/derive.h"
+#include "check/layer/search.h"
 #include "check/rules/fault_list.h"
 #include "check/rules/relation_traits.h"
 #include "check/rules/rule.h"
@@ -23,6 +24,7 @@ struct Pass
 	BoundaryRule boundary;
 	double snap;
 	double tolerance;
+	double margin; /* see check_margin */
 	int32 srid;
 	FaultList *faults;
 	MemoryContext context; /* lasts for the pass */

@@ -7,22 +7,6 @@
 #include "check/rules/relation_traits.h"
 
 bool
-relation_admits_disjoint(const PatternSet *relation)
-{
-	/* No row is empty, so each interior lies in the other's exterior. */
-	const Matrix always = MATRIX_OF(CELL_IE, 0) | MATRIX_OF(CELL_EI, 0);
-
-	for (int i = 0; i < relation->count; i++)
-	{
-		const Pattern pattern = relation->clauses[i].pattern;
-
-		if (!(pattern.needed & MATRIX_CONTACT) && !(pattern.banned & always))
-			return true;
-	}
-	return false;
-}
-
-bool
 relation_confines(const PatternSet *relation)
 {
 	for (int i = 0; i < relation->count; i++)

@@ -9,9 +9,6 @@
 
 #define MATRIX_A_OUTSIDE_B (MATRIX_OF(CELL_IE, 2) | MATRIX_OF(CELL_BE, 2))
 
-/* Whether shapes that share no point, and are not empty, can have it. */
-extern bool relation_admits_disjoint(const PatternSet *relation);
-
 /* Whether all that the relation rules out is that a should leave b. */
 extern bool relation_confines(const PatternSet *relation);
 

@@ -9,7 +9,7 @@
 #include "lib/stringinfo.h"
 
 #include "pg/type/arguments.h"
-#include "check/rules/relation_traits.h"
+#include "check/layer/search.h"
 #include "check/rules/rule_name.h"
 
 #define MAX_RULE_LENGTH 4096

@@ -27,8 +27,10 @@ one_partner_covers(Pass *pass)
 	RowSearch search;
 	Row *partner;
 
-	row_search(pass->other, pass->rule.other_dimensions, pass->shape->box,
-			   &search);
+	row_search(
+		pass->other,
+		(RowQuery){pass->rule.other_dimensions, .box = pass->shape->box},
+		&search);
 	while ((partner = row_next(&search)) != NULL)
 	{
 		if (partner != pass->row &&
@@ -54,7 +56,9 @@ add_rows_in(Pass *pass, Box window, RowList *rows)
 	RowSearch search;
 	Row *row;
 
-	row_search(pass->other, pass->rule.other_dimensions, window, &search);
+	row_search(pass->other,
+			   (RowQuery){pass->rule.other_dimensions, .box = window},
+			   &search);
 	while ((row = row_next(&search)) != NULL)
 	{
 		if (row != pass->row)

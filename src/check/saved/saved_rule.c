@@ -287,9 +287,9 @@ layer_arguments(const SavedRule *rule, const SavedLayer *layer)
 void
 require_readable_layers(const Check *check)
 {
-	source_scan_close(source_scan_open(&check->layer));
+	source_scan_close(source_scan_open(&check->layer, NIL, NULL));
 	if (check->has_other)
-		source_scan_close(source_scan_open(&check->other));
+		source_scan_close(source_scan_open(&check->other, NIL, NULL));
 }
 
 Check

@@ -1,0 +1,220 @@
+/*
+ * gap_window.c
+ *	  Finds how far around an edit the gaps of a layer must be traced again.
+ *
+ * A frame is laid around a window, so that all uncovered ground in it becomes
+ * closed faces.  A face that stays within the window is a gap.  One that runs
+ * up to the frame is the outside if a ray from there meets no row; otherwise
+ * the window is widened until one or the other holds.
+ */
+#include "postgres.h"
+
+#include "check/gap_window.h"
+#include "check/job.h"
+#include "check/rules/gaps.h"
+
+/* A ray that passes the boxes of more rows than this counts as blocked. */
+#define MAX_ROWS_NEAR_RAY 16
+
+typedef struct GapProbe
+{
+	const Check *check;
+	ReadBudget *budget;
+	Host *host;
+	int32 srid;
+	Box frame; /* its inner edge */
+} GapProbe;
+
+/* The box as a polygon, with another as its hole unless that is empty. */
+static Prepared *
+prepare_box(const GapProbe *probe, Box shell, Box hole)
+{
+	const Box boxes[] = {shell, hole};
+	const size_t count = box_is_empty(hole) ? 1 : 2;
+	Builder builder = builder_start(probe->host, probe->srid);
+	const size_t polygon = builder_open(&builder, SHAPE_POLYGON);
+
+	for (size_t i = 0; i < count; i++)
+	{
+		const Box b = boxes[i];
+		const Vertex ring[] = {{b.xmin, b.ymin},
+							   {b.xmax, b.ymin},
+							   {b.xmax, b.ymax},
+							   {b.xmin, b.ymax},
+							   {b.xmin, b.ymin}};
+
+		builder_add_ring(&builder, ring, lengthof(ring));
+	}
+	builder_close(&builder, polygon, count);
+	return prepare_stored(probe->host, builder_finish(&builder));
+}
+
+/* Always a little larger than the box, even if that is a point. */
+static Box
+widen(Box box, double factor)
+{
+	return window_around(box, greater(factor * box_longer_side(box), DBL_MIN));
+}
+
+/* The state of a search for something in the way of a ray. */
+typedef struct RaySearch
+{
+	const GapProbe *probe;
+	Box strip;
+	int rows;
+} RaySearch;
+
+/* Bad rows count too: at worst, the window is widened in vain. */
+static bool
+row_is_clear(TupleTableSlot *slot, void *context)
+{
+	RaySearch *ray = context;
+	const DecodedShape decoded = decode_shape(
+		ray->probe->check->layer.encoding, slot_column(slot, SCAN_GEOMETRY));
+	ShapeFault fault;
+	const Prepared *shape =
+		decoded.value != NULL
+			? prepare_shape(ray->probe->host, &decoded.shape, &fault)
+			: NULL;
+	SegmentSearch search;
+	Segment segment;
+
+	if (shape == NULL || shape->dimension < 2)
+		return true;
+	segment_search(shape, ray->strip, &search);
+	return !segment_next(&search, &segment) &&
+		   ++ray->rows <= MAX_ROWS_NEAR_RAY;
+}
+
+static bool
+ray_is_clear(const GapProbe *probe, Box ray)
+{
+	RaySearch search = {probe, window_around(ray, check_margin(probe->check))};
+	const BoxSet region =
+		box_set_of(probe->host, (BoxList){&search.strip, 1, 1});
+	SourceScan *scan = source_scan_open(&probe->check->layer, NIL, &region);
+	const bool clear = budget_spend_on_scan(probe->budget, scan) &&
+					   source_scan_run(scan, row_is_clear, &search);
+
+	source_scan_close(scan);
+	return clear;
+}
+
+/* The middle of the face's longest edge on one side of the frame, if any. */
+static bool
+find_opening(const Prepared *face, Box side, Vertex *middle)
+{
+	double longest = 0;
+	SegmentSearch search;
+	Segment segment;
+
+	segment_search(face, side, &search);
+	while (segment_next(&search, &segment))
+	{
+		const Box edge = box_of_segment(segment.ends[0], segment.ends[1]);
+
+		if (box_covers(side, edge) && box_longer_side(edge) > longest)
+		{
+			longest = box_longer_side(edge);
+			*middle = (Vertex){edge.xmin + (edge.xmax - edge.xmin) / 2,
+							   edge.ymin + (edge.ymax - edge.ymin) / 2};
+		}
+	}
+	return longest > 0;
+}
+
+static bool
+is_the_outside(const GapProbe *probe, const Prepared *face)
+{
+	const Box f = probe->frame;
+	Vertex at;
+
+	return (find_opening(face, (Box){f.xmin, f.ymin, f.xmin, f.ymax}, &at) &&
+			ray_is_clear(probe, (Box){-DBL_MAX, at.y, at.x, at.y})) ||
+		   (find_opening(face, (Box){f.xmax, f.ymin, f.xmax, f.ymax}, &at) &&
+			ray_is_clear(probe, (Box){at.x, at.y, DBL_MAX, at.y})) ||
+		   (find_opening(face, (Box){f.xmin, f.ymin, f.xmax, f.ymin}, &at) &&
+			ray_is_clear(probe, (Box){at.x, -DBL_MAX, at.x, at.y})) ||
+		   (find_opening(face, (Box){f.xmin, f.ymax, f.xmax, f.ymax}, &at) &&
+			ray_is_clear(probe, (Box){at.x, at.y, at.x, DBL_MAX}));
+}
+
+static Shape
+trace_faces(const GapProbe *probe, Job *job)
+{
+	Pass pass = {.rule = probe->check->family.variants[0],
+				 .layer = job->sides[0],
+				 .other = job->sides[0],
+				 .boundary = BOUNDARY_MOD2,
+				 .snap = probe->check->snap,
+				 .srid = probe->srid,
+				 .faults = &job->faults,
+				 .context = job->context,
+				 .host = scratch_host(job->scratch)};
+	StoredShape faces;
+
+	job_inspect(job, probe->srid);
+	layer_index(pass.layer);
+	faces = trace_gaps(
+		&pass, prepare_box(probe, widen(probe->frame, 1), probe->frame));
+	MemoryContextSwitchTo(job->context);
+	return stored_shape_view(faces);
+}
+
+/* The box of the faces at the edit that are neither gaps nor the outside. */
+static Box
+box_of_undecided_faces(const GapProbe *probe, Job *job, Box edited, Box window)
+{
+	const Shape faces = trace_faces(probe, job);
+	Prepared *place = prepare_box(probe, edited, EMPTY_BOX);
+	ShapeCursor cursor = shape_walk(&faces);
+	Element element;
+	Box undecided = EMPTY_BOX;
+
+	while (shape_next(&cursor, &element))
+	{
+		Prepared *face;
+
+		if (element.vertex_count == 0)
+			continue;
+		face = prepare_stored(
+			probe->host,
+			derive_element(probe->host, probe->srid, &faces, &element));
+		if (!box_covers(window, face->box) &&
+			shapes_within_distance(probe->host, face, place, 0) &&
+			!is_the_outside(probe, face))
+			undecided = box_union(undecided, face->box);
+	}
+	return undecided;
+}
+
+bool
+find_gap_window(const Check *check, int32 srid, Box edited, ReadBudget *budget,
+				Box *window)
+{
+	const double margin = check_margin(check);
+	ContextHost memory = context_host(CurrentMemoryContext);
+
+	/* Room for rounding: a face's crossings are not exactly on the rows. */
+	edited = widen(edited, 1.0 / 1024);
+	for (*window = widen(edited, 1.0 / 8);;)
+	{
+		const Box frame = window_around(widen(*window, 1.0 / 8), margin);
+		Box read = window_around(frame, margin);
+		const BoxSet region = box_set_of(&memory.host, (BoxList){&read, 1, 1});
+		Job *job = job_start(check, budget->progress, &region);
+		ContextHost job_memory = context_host(job->context);
+		const GapProbe probe = {check, budget, &job_memory.host,
+								srid == NO_SRID ? 0 : srid, frame};
+		const bool affordable =
+			box_covers(EVERYWHERE, read) && budget_read(budget, job->sides[0]);
+		const Box undecided =
+			affordable ? box_of_undecided_faces(&probe, job, edited, *window)
+					   : EMPTY_BOX;
+
+		job_end(job);
+		if (box_is_empty(undecided))
+			return affordable;
+		*window = box_union(*window, widen(undecided, 0.5));
+	}
+}

@@ -1,0 +1,38 @@
+/*
+ * decode.h
+ *	  Reads the value of a geometry column, whatever its type, without raising.
+ */
+#ifndef DE9IM_DECODE_H
+#define DE9IM_DECODE_H
+
+#include "geometry/shape.h"
+
+typedef enum Encoding
+{
+	ENCODING_NONE,
+	ENCODING_SHAPE, /* de9im_shape or geometry */
+	ENCODING_TEXT,
+	ENCODING_BYTES,
+	ENCODING_JSONB
+} Encoding;
+
+typedef struct DecodedShape
+{
+	struct varlena *value; /* detoasted; NULL if it is null or unreadable */
+	Shape shape;		   /* its view */
+	const char *problem;   /* why it is unreadable, or NULL */
+} DecodedShape;
+
+/* These allocate in the current memory context. */
+extern DecodedShape decode_shape(Encoding encoding, NullableDatum geometry);
+
+/*
+ * The box that an edit of this value makes dirty.  A value that is null, empty
+ * or cannot be related is at fault in no place, and gives WHOLE_PLANE.
+ */
+extern Box source_value_box(Encoding encoding, Datum value, bool is_null);
+
+/* A box that covers the value, from its header if that has one. */
+extern Box source_value_rough_box(Encoding encoding, NullableDatum geometry);
+
+#endif /* DE9IM_DECODE_H */

@@ -1,0 +1,91 @@
+/*
+ * query.c
+ *	  Runs an analyzed SELECT.
+ *
+ * SPI takes only text, and copies every row that it returns.
+ */
+#include "postgres.h"
+
+#include "executor/executor.h"
+#include "rewrite/rewriteHandler.h"
+#include "tcop/tcopprot.h"
+#include "tcop/utility.h"
+#include "utils/snapmgr.h"
+
+#include "check/layer/query.h"
+#include "check/layer/reload.h"
+
+/* What logs and hooks show as the query's text. */
+#define QUERY_TEXT "/* de9im reads a layer */"
+
+typedef struct VisitingReceiver
+{
+	DestReceiver receiver;
+	TupleVisitor visit;
+	void *context;
+	bool stopped;
+} VisitingReceiver;
+
+PlannedStmt *
+query_plan(Query *query)
+{
+	PlannedStmt *plan = pg_plan_query(
+		linitial_node(Query, QueryRewrite(query)), QUERY_TEXT, 0, NULL);
+	ListCell *cell;
+
+	if (!CommandIsReadOnly(plan))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			 errmsg("a check cannot lock rows with FOR UPDATE or FOR SHARE")));
+	foreach(cell, plan->relationOids)
+		require_not_reloaded(lfirst_oid(cell));
+	return plan;
+}
+
+QueryDesc *
+query_start(PlannedStmt *plan, ParamListInfo parameters)
+{
+	QueryDesc *query =
+		CreateQueryDesc(plan, QUERY_TEXT, GetActiveSnapshot(), InvalidSnapshot,
+						None_Receiver, parameters, NULL, 0);
+
+	ExecutorStart(query, 0);
+	return query;
+}
+
+static bool
+receive_slot(TupleTableSlot *slot, DestReceiver *receiver)
+{
+	VisitingReceiver *self = (VisitingReceiver *) receiver;
+	MemoryContext executor = CurrentMemoryContext;
+
+	slot_getallattrs(slot);
+	self->stopped = !self->visit(slot, self->context);
+	MemoryContextSwitchTo(executor);
+	return !self->stopped;
+}
+
+bool
+query_run(QueryDesc *query, TupleVisitor visit, void *context)
+{
+	VisitingReceiver self = {*None_Receiver, visit, context};
+
+	self.receiver.receiveSlot = receive_slot;
+	query->dest = &self.receiver;
+#if PG_VERSION_NUM >= 180000
+	ExecutorRun(query, ForwardScanDirection, 0);
+#else
+	ExecutorRun(query, ForwardScanDirection, 0, false);
+#endif
+	query->dest = None_Receiver;
+	return !self.stopped;
+}
+
+void
+query_end(QueryDesc *query)
+{
+	ExecutorFinish(query);
+	ExecutorEnd(query);
+	FreeQueryDesc(query);
+}

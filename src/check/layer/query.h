@@ -1,0 +1,24 @@
+/*
+ * query.h
+ *	  Runs an analyzed SELECT, with the caller's rights and the active
+ *snapshot.
+ */
+#ifndef DE9IM_QUERY_H
+#define DE9IM_QUERY_H
+
+#include "executor/execdesc.h"
+
+/* The slot is deformed.  Returning false stops the query, to be resumed. */
+typedef bool (*TupleVisitor)(TupleTableSlot *slot, void *context);
+
+/* Also raises an error if a relation that it reads has been reloaded. */
+extern PlannedStmt *query_plan(Query *query);
+
+/* This is where rights are checked. */
+extern QueryDesc *query_start(PlannedStmt *plan, ParamListInfo parameters);
+
+/* Returns false if the visitor stopped it. */
+extern bool query_run(QueryDesc *query, TupleVisitor visit, void *context);
+extern void query_end(QueryDesc *query);
+
+#endif /* DE9IM_QUERY_H */

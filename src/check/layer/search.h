@@ -1,0 +1,67 @@
+/*
+ * search.h
+ *	  Finds a layer's sound rows by their boxes.
+ *
+ * Every search notes its window in the layer, which is how a re-check knows
+ * what a fault depends on.  So rules must reach other rows in no other way.
+ */
+#ifndef DE9IM_ROW_SEARCH_H
+#define DE9IM_ROW_SEARCH_H
+
+#include "relate/condition.h"
+#include "check/layer/layer.h"
+
+typedef struct RowQuery
+{
+	Dimensions dimensions;
+
+	/*
+	 * Rows that may meet the condition with a shape in the box.  With no
+	 * relation, those whose boxes are within the distance of it.
+	 */
+	SpatialCondition condition;
+	Box box;
+
+	/* If not NULL, just this row's partners, which it is not one of. */
+	const Row *partner_of;
+} RowQuery;
+
+typedef struct RowSearch
+{
+	Layer *layer;
+	Dimensions dimensions;
+	const Row *partner_of;
+	BoxSearch boxes;
+	uint32 item; /* of the row last found */
+
+	/* The items that the pair filter's equalities leave. */
+	uint32 start;
+	uint32 end;
+} RowSearch;
+
+extern void row_search(Layer *layer, RowQuery query, RowSearch *search);
+
+/* NULL after the last. */
+extern Row *row_next(RowSearch *search);
+
+/* At least that between the boxes; infinite to pass over the row. */
+typedef double (*RowDistance)(Row *row, void *context);
+
+/*
+ * The row at the least distance, and of those the first by key; or NULL.  The
+ * query's condition plays no part.
+ */
+extern Row *row_nearest(Layer *layer, RowQuery query, RowDistance distance_to,
+						void *context, double *distance);
+
+/* Whether the pair filter lets a row have this one of the layer as partner. */
+extern bool rows_are_partners(Layer *layer, const Row *row,
+							  const Row *partner);
+
+/* The first by key of the bad rows whose boxes meet the window, or NULL. */
+extern Row *left_out_row_in(Layer *layer, Box window);
+
+/* Whether shapes that share no point, and are not empty, can have it. */
+extern bool relation_admits_disjoint(const PatternSet *relation);
+
+#endif /* DE9IM_ROW_SEARCH_H */

@@ -1,0 +1,313 @@
+/*
+ * recheck.c
+ *	  Checks again only where layers were edited.
+ *
+ * An edit can add a fault only within the check's margin, and can change or
+ * remove only a fault whose extent it meets.  That gives a selection of
+ * anchors.  The rule is run on the rows that are near them, and lists just the
+ * selected faults.  If it searches where no rows were read, the result is
+ * dropped and it runs again on more.  Once that has cost as much as a full run
+ * would, a full run is made.
+ */
+#include "postgres.h"
+
+#include "check/gap_window.h"
+#include "check/job.h"
+#include "check/recheck.h"
+
+/* With each round, a search for the nearest row goes so much further. */
+#define NEAREST_GROWTH 8
+
+/* Rows read at first to learn about a layer; and the factor for more. */
+#define SAMPLE_ROWS 8
+
+typedef struct RecheckState
+{
+	const Check *check;
+	Host *host; /* the caller's memory */
+	ReadBudget budget;
+	Profile profile;
+	bool profile_confirmed;
+
+	Recheck *result;
+	BoxList regions;
+	BoxList windows[2]; /* to be read, of each side */
+	double nearest_growth;
+} RecheckState;
+
+typedef enum RoundResult
+{
+	ROUND_DONE,
+	ROUND_NEEDS_ROWS,
+	ROUND_NEEDS_FULL_RUN
+} RoundResult;
+
+static Locality
+locality_of(const RecheckState *state)
+{
+	return state->check->family.variants[0].locality;
+}
+
+/* Inspects the first rows; returns whether they were all that there are. */
+static bool
+sample_layers(RecheckState *state, size_t rows, Profile *profile)
+{
+	Job *job = job_start(state->check, state->budget.progress, NULL);
+	bool complete = true;
+
+	for (int side = 0; side < job->side_count; side++)
+		complete &= layer_read_up_to(job->sides[side], rows);
+	job_inspect(job, job_common_srid(job));
+	*profile = job->profile;
+	state->result->summary.layer_is_empty = job->sides[0]->rows.count == 0;
+	state->result->summary.other_is_empty =
+		state->check->has_other && job->sides[1]->rows.count == 0;
+	job_end(job);
+	return complete;
+}
+
+/* Whether rows like those seen choose the variants that the profile does. */
+static bool
+proves_profile(const RecheckState *state, const Job *job,
+			   const Dimensions seen[2])
+{
+	const Dimensions *present = state->profile.present;
+
+	return (seen[0] == 0) == (present[0] == 0) &&
+		   (seen[1] == 0) == (present[1] == 0) &&
+		   job_suitable_variants(job, seen) ==
+			   job_suitable_variants(job, present);
+}
+
+/*
+ * Edits may have added a kind of row, which is then among those read; or they
+ * may have removed the last of a kind, which only finding one can rule out.
+ */
+static bool
+profile_holds(RecheckState *state, const Job *job)
+{
+	Dimensions seen[2] = {job->profile.present[0], job->profile.present[1]};
+	bool settled = seen[0] != 0 && (seen[1] != 0 || job->side_count == 1) &&
+				   proves_profile(state, job, seen);
+
+	if (job->profile.irregular ||
+		(seen[0] & ~state->profile.present[0]) != 0 ||
+		(seen[1] & ~state->profile.present[1]) != 0 ||
+		job_suitable_variants(job, state->profile.present) == 0)
+		return false;
+
+	/* A side with no rows here is sampled in any case, as it may be empty. */
+	for (size_t rows = SAMPLE_ROWS; !settled && !state->profile_confirmed;
+		 rows *= SAMPLE_ROWS)
+	{
+		Profile sample;
+		const bool complete = sample_layers(state, rows, &sample);
+
+		seen[0] |= sample.present[0];
+		seen[1] |= sample.present[1];
+		settled = proves_profile(state, job, seen);
+		if (!settled &&
+			(complete ||
+			 !budget_spend(&state->budget, (double) rows * SAMPLE_ROWS)))
+			return false;
+	}
+	state->profile_confirmed = true;
+	return true;
+}
+
+/* Asks for what the selected rows are sure to search, before they do. */
+static void
+foresee_searches(RecheckState *state, const Job *job)
+{
+	const bool two_way =
+		state->check->family.variants[0].converse_verb != NULL;
+	const double margin = check_margin(state->check);
+
+	for (int side = 0; side < (two_way ? job->side_count : 1); side++)
+	{
+		const Layer *layer = job->sides[side];
+
+		for (size_t i = 0; i < layer->rows.count; i++)
+		{
+			const Row *row = &layer->rows.items[i];
+
+			host_poll_at(state->host, i);
+			if (row->state != ROW_STORED ||
+				!fault_selection_has(&state->result->selection, row->box))
+				continue;
+			layer_depend_on(job->sides[!side],
+							window_around(row->box, margin));
+			*ARRAY_PUSH(state->host, state->regions) = row->box;
+		}
+	}
+}
+
+/* Adds the windows that were searched but not read; false if there are none.
+ */
+static bool
+take_missed_windows(RecheckState *state, const Job *job)
+{
+	size_t count = 0;
+
+	for (int side = 0; side < job->side_count; side++)
+	{
+		box_list_append(state->host, &state->windows[side],
+						job->sides[side]->missed);
+		count += job->sides[side]->missed.count;
+	}
+	return count > 0;
+}
+
+static RoundResult
+judge_rows(RecheckState *state, Job *job)
+{
+	/* Other rules need no rows but those that they were given. */
+	const bool searches = locality_of(state) == LOCALITY_NEIGHBOURS;
+
+	for (int side = 0; side < job->side_count; side++)
+	{
+		if (!budget_read(&state->budget, job->sides[side]))
+			return ROUND_NEEDS_FULL_RUN;
+		job->sides[side]->nearest_growth = state->nearest_growth;
+	}
+	job->faults.selection = &state->result->selection;
+	job_inspect(job, state->profile.srid);
+	if (!profile_holds(state, job))
+		return ROUND_NEEDS_FULL_RUN;
+
+	if (searches)
+		foresee_searches(state, job);
+	if (take_missed_windows(state, job))
+		return ROUND_NEEDS_ROWS;
+	job_run_rule(job, state->profile.present);
+	state->nearest_growth *= NEAREST_GROWTH;
+	return searches && take_missed_windows(state, job) ? ROUND_NEEDS_ROWS
+													   : ROUND_DONE;
+}
+
+static RoundResult
+run_round(RecheckState *state, Tuplestorestate *store, TupleDesc columns)
+{
+	const BoxSet regions[] = {box_set_around(state->host, state->windows[0]),
+							  box_set_around(state->host, state->windows[1])};
+	const size_t region_count = state->regions.count;
+	Job *job = job_start(state->check, state->budget.progress, regions);
+	const RoundResult result = judge_rows(state, job);
+
+	if (result == ROUND_DONE)
+		fault_list_deliver(&job->faults, store, columns);
+	else
+		state->regions.count = region_count;
+	job_end(job);
+	state->windows[0] = regions[0].boxes;
+	state->windows[1] = regions[1].boxes;
+	return result;
+}
+
+/* Decides which faults to find anew.  False if that would cost too much. */
+static bool
+select_faults(RecheckState *state, const RecheckRequest *request)
+{
+	Host *host = state->host;
+	const double margin = check_margin(state->check);
+	BoxList near = {0};
+	BoxList stale = {0};
+	BoxSet edited;
+
+	for (size_t i = 0; i < request->dirty_count; i++)
+	{
+		if (box_covers(request->dirty[i], WHOLE_PLANE))
+			return false;
+		*ARRAY_PUSH(host, near) = window_around(request->dirty[i], margin);
+	}
+	edited = box_set_around(host, near);
+	for (size_t i = 0; i < request->stored_count; i++)
+	{
+		if (box_set_intersects(&edited, request->stored[i].extent))
+			*ARRAY_PUSH(host, stale) = request->stored[i].anchor;
+	}
+
+	if (locality_of(state) == LOCALITY_GAPS)
+	{
+		for (size_t i = 0; i < edited.boxes.count; i++)
+		{
+			Box *window = ARRAY_PUSH(host, stale);
+
+			if (!find_gap_window(state->check, state->profile.srid,
+								 edited.boxes.items[i], &state->budget,
+								 window))
+				return false;
+		}
+		state->result->selection.covered_by = box_set_around(host, stale);
+	}
+	else
+	{
+		state->result->selection.meeting = edited;
+		if (locality_of(state) == LOCALITY_NEIGHBOURS)
+			state->result->selection.covered_by = box_set_of(host, stale);
+	}
+	return true;
+}
+
+static bool
+recheck_locally(RecheckState *state, const RecheckRequest *request,
+				Tuplestorestate *store, TupleDesc columns)
+{
+	const FaultSelection *selection = &state->result->selection;
+	const double margin = check_margin(state->check);
+	RoundResult result;
+
+	if (request->profile == PROFILE_UNKNOWN)
+		sample_layers(state, SAMPLE_ROWS, &state->profile);
+	else
+		state->profile = profile_unpack(request->profile);
+	if (state->profile.irregular || !select_faults(state, request))
+		return false;
+
+	box_list_append(state->host, &state->regions, selection->meeting.boxes);
+	box_list_append(state->host, &state->regions, selection->covered_by.boxes);
+	for (size_t i = 0; i < state->regions.count; i++)
+	{
+		for (int side = 0; side < 2; side++)
+			*ARRAY_PUSH(state->host, state->windows[side]) =
+				window_around(state->regions.items[i], margin);
+	}
+
+	do
+		result = run_round(state, store, columns);
+	while (result == ROUND_NEEDS_ROWS);
+	return result == ROUND_DONE;
+}
+
+Recheck *
+check_recheck(const Check *check, const RecheckRequest *request,
+			  Tuplestorestate *store, TupleDesc columns)
+{
+	ContextHost memory = context_host(CurrentMemoryContext);
+	Recheck *result = palloc0(sizeof(Recheck));
+	RecheckState state = {
+		.check = check,
+		.host = &memory.host,
+		.budget = budget_start(check, progress_start(check->family.name)),
+		.result = result,
+		.nearest_growth = 1};
+
+	result->summary.profile = request->profile;
+	if (check_can_recheck(check) &&
+		recheck_locally(&state, request, store, columns))
+	{
+		state.regions = box_set_around(state.host, state.regions).boxes;
+		ereport(DEBUG1, (errmsg_internal("%s: re-checked locally",
+										 check->family.name)));
+	}
+	else
+	{
+		result->is_full = true;
+		result->summary = check_execute(check, store, columns);
+		state.regions.count = 0;
+		*ARRAY_PUSH(state.host, state.regions) = WHOLE_PLANE;
+	}
+	result->regions = state.regions.items;
+	result->region_count = state.regions.count;
+	return result;
+}
