@@ -144,6 +144,8 @@ keep_nearest(Router *router, Vertex direction)
 		bool is_hidden = false;
 
 		host_poll_at(router->sites->host, i);
+		if (vertex_equal(site.at, passed[count - 1].at))
+			continue;
 		site.start = -reach;
 		for (;; count--)
 		{
@@ -155,11 +157,6 @@ keep_nearest(Router *router, Vertex direction)
 
 			if (!(step < 2 * snap))
 				break;
-			if (vertex_equal(site.at, top->at))
-			{
-				is_hidden = true;
-				break;
-			}
 			router->has_tie |= is_tie(step, 0);
 			if (i < last &&
 				dot_sign(router->from, router->to, top->at, site.at) == 0)
