@@ -14,7 +14,7 @@
 
 #include "pg/type/arguments.h"
 #include "check/check.h"
-#include "check/layer/search.h"
+#include "check/layer/pair_filter.h"
 
 enum
 {
@@ -173,22 +173,10 @@ check_prepare(const CheckArguments *arguments)
 	return check;
 }
 
-static bool
-reaches_anywhere(const Rule *rule)
-{
-	PatternSet relation;
-
-	if (rule->relation == NULL)
-		return rule->locality == LOCALITY_LAYER;
-	span_get_relation(span_of(rule->relation), &relation);
-	return rule->locality == LOCALITY_LAYER ||
-		   relation_admits_disjoint(&relation);
-}
-
 bool
 check_can_recheck(const Check *check)
 {
-	return !reaches_anywhere(&check->family.variants[0]);
+	return check->family.variants[0].locality != LOCALITY_LAYER;
 }
 
 bool
