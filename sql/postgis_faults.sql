@@ -18,6 +18,8 @@ SELECT fault_id, id, other_id, ST_AsEWKT(geom) FROM de9im_fault_points ORDER BY 
 SELECT fault_id, id, other_id, ST_AsEWKT(ST_Normalize(geom)) FROM de9im_fault_lines ORDER BY 1;
 SELECT fault_id, id, other_id, ST_AsEWKT(ST_Normalize(geom)) FROM de9im_fault_areas ORDER BY 1;
 
+SELECT fault_id, srid, is_new, nearest_id, nearest_distance FROM de9im_fault_areas;
+
 -- An exception outlasts a change of the column's type, and of the stored box.
 SELECT de9im_accept(1, 'a party wall');
 ALTER TABLE lots ALTER geom TYPE de9im_shape USING postgis_dropbbox(geom);

@@ -1,0 +1,14 @@
+-- A control file cannot require a version of another extension
+
+DO $$
+BEGIN
+	PERFORM FROM pg_catalog.pg_extension
+	WHERE extname OPERATOR(pg_catalog.=) 'de9im' AND extversion OPERATOR(pg_catalog.=) '1.0';
+	IF FOUND THEN
+		RAISE 'de9im_postgis 1.1 needs de9im 1.1'
+			USING ERRCODE = 'object_not_in_prerequisite_state',
+				HINT = 'Run ALTER EXTENSION de9im UPDATE first.';
+	END IF;
+END
+$$;
+

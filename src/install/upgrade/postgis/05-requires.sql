@@ -1,0 +1,1 @@
+\ir ../../postgis/05-requires.sql
