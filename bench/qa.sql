@@ -12,7 +12,7 @@ CREATE FUNCTION with_coverages(query text) RETURNS text
 	RETURN CASE WHEN to_regproc('st_coverageinvalidedges') IS NOT NULL THEN query END;
 
 INSERT INTO comparisons (suite, name, target, de9im, plain, expert) VALUES
-('qa', 'qa_counties_overlap', 3, faults_of($$'must_not_overlap', 'counties'$$), $$
+('qa', 'qa_counties_overlap', 4, faults_of($$'must_not_overlap', 'counties'$$), $$
 	SELECT count(ST_Intersection(a.geom, b.geom))
 	FROM counties a JOIN counties b ON a.id < b.id AND a.geom && b.geom
 	WHERE ST_Relate(a.geom, b.geom, 'T********')
@@ -26,7 +26,7 @@ $$, with_coverages($$
 $$)),
 
 -- ST_CoverageUnion refuses rows that overlap, so those are united apart.
-('qa', 'qa_counties_gaps', 3, faults_of($$'must_not_have_gaps', 'counties'$$), $$
+('qa', 'qa_counties_gaps', 4, faults_of($$'must_not_have_gaps', 'counties'$$), $$
 	SELECT count(ring.geom)
 	FROM ST_Dump((SELECT ST_Union(geom) FROM counties)) part, ST_DumpRings(part.geom) ring
 	WHERE ring.path[1] > 0
@@ -39,7 +39,7 @@ $$, with_coverages($$
 	WHERE ring.path[1] > 0
 $$)),
 
-('qa', 'qa_counties_covered', 3,
+('qa', 'qa_counties_covered', 4,
 	faults_of($$'must_be_covered_by_feature_class_of', 'counties', 'states'$$), $$
 	SELECT count(*) FROM (
 		SELECT coalesce(ST_Difference(c.geom,
@@ -57,7 +57,7 @@ $$, $$
 	WHERE NOT ST_IsEmpty(part)
 $$),
 
-('qa', 'qa_rivers_dangles', 3, faults_of($$'must_not_have_dangles', 'rivers'$$), $$
+('qa', 'qa_rivers_dangles', 4, faults_of($$'must_not_have_dangles', 'rivers'$$), $$
 	WITH parts AS MATERIALIZED (SELECT id, d.path, d.geom FROM rivers r, ST_Dump(r.geom) d)
 	SELECT count(tip)
 	FROM parts p, LATERAL (VALUES (ST_StartPoint(p.geom), 0), (ST_EndPoint(p.geom), ST_NPoints(p.geom) - 1)) e (tip, n)

@@ -203,6 +203,40 @@ SELECT * FROM faults('must_be_larger_than_cluster_tolerance',
 	ARRAY['LINESTRING(0 0,3 4)', 'LINESTRING(0 0,3 3)', rect(0,0,900,4.5), rect(0,0,5.5,5.5), rect(0,0,99,99)],
 	places => ARRAY['LINESTRING(0 0,3 3)', rect(0,0,900,4.5)], tolerance => 5);
 
+-- A spike is as long as its shorter side, however many vertices that has.
+SELECT * FROM faults('must_not_have_spikes',
+	'{"POLYGON((0 0,4 0,4 2,10 2,15.9 2,16 2,3 2.1,3 4,0 4,0 0))","LINESTRING(0 0,9 0,8.9 0,8.9 5)",
+	  "LINESTRING(0 1e300,1e308 0,0 0)","POLYGON((0 0,100 0,100 9,0 0))"}',
+	places => '{"POINT(16 2)","POINT(1e308 0)"}', reaches => '{12,1e308}', tolerance => 0.2);
+
+-- Neighbours and networks
+
+SELECT * FROM faults('must_have_matching_vertices', ARRAY[rect(4,1,8,3), rect(0,0,4,4), rect(0,4,4,5)],
+	places => '{"MULTIPOINT(4 1,4 3)"}');
+-- The largest group stays, though it has neither the first key nor the most length.
+SELECT * FROM faults('must_be_connected',
+	'{"LINESTRING(0 9,90 9)","LINESTRING(0 0,1 0)","LINESTRING(2 0,3 0)","LINESTRING(1 0,2 0)",
+	  "LINESTRING(7 3,8 3)","LINESTRING(8 3,8 4)"}',
+	places => '{"LINESTRING(0 9,90 9)","LINESTRING(7 3,8 3,8 4)"}');
+
+-- A location leaves out the parts that the tolerance forgives
+
+SELECT f.* FROM (VALUES ('POLYGON((0 1,1 -0.01,2 1,3 -0.02,4 1,5 0,6 -3,7 0,8 1,9 -0.01,10 1,5 5,0 1))')) v (saw),
+	(VALUES ('must_be_covered_by', rect(-1,0,11,9)), ('must_be_covered_by_feature_class_of', rect(-1,0,11,9)),
+		('must_not_overlap_with', rect(-9,-20,20,0))) r (rule, other),
+	faults(rule, ARRAY[saw], ARRAY[other], '{"POLYGON((5 0,6 -3,7 0,5 0))"}', '{3}', tolerance => 0.1) f;
+SELECT * FROM faults('endpoint_must_be_covered_by', '{"MULTILINESTRING((0 0,9 0),(9 0,9 9))"}',
+	'{"POINT(0 0.01)","POINT(9 0)","POINT(9 7)"}', '{"POINT(9 9)"}', '{2}', tolerance => 0.1);
+
+-- The nearest candidate
+
+-- The box of the first line is the nearer; of two at one distance, the lesser key wins.
+SELECT * FROM faults('must_be_covered_by', '{"POINT(1 8)","POINT(30 0)"}',
+	'{"LINESTRING(0 0,9 9)","LINESTRING(-1 8.002,2 8.002)","LINESTRING(33 4,40 4)","LINESTRING(25 0,24 0)"}',
+	'{"POINT(1 8)","POINT(30 0)"}');
+SELECT * FROM faults('must_be_covered_by_endpoint_of', '{"POINT(4 0.5)"}',
+	'{"LINESTRING(0 0,9 0)","LINESTRING(4 2.5,4 9)"}', '{"POINT(4 0.5)"}');
+
 -- The general forms
 
 -- A pair is given in the order in which it has the relation.

@@ -19,6 +19,8 @@ extern void check_union(Pass *pass);
 extern void check_gaps(Pass *pass);
 extern void check_dangles(Pass *pass);
 extern void check_pseudo_nodes(Pass *pass);
+extern void check_matching_vertices(Pass *pass);
+extern void check_connected(Pass *pass);
 extern void check_self_overlaps(Pass *pass);
 extern void check_self_intersections(Pass *pass);
 extern void check_spikes(Pass *pass);

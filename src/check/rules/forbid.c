@@ -4,24 +4,33 @@
  */
 #include "postgres.h"
 
-#include "overlay/overlay.h"
 #include "measure/reach.h"
-#include "check/rules/pass.h"
+#include "check/rules/location.h"
+#include "check/rules/partner_search.h"
 
 #define OUTSIDE_EITHER                                                        \
 	(MATRIX_A_OUTSIDE_B | matrix_transpose(MATRIX_A_OUTSIDE_B))
 
-/* What makes a matrix fit the relation. */
-typedef struct Offence
+/* The cells that make a matrix fit the relation. */
+typedef struct FaultCells
 {
 	CellSet cells;		 /* none, if it is the row as a whole */
 	int least_dimension; /* of the parts in them that count */
-} Offence;
+} FaultCells;
 
-static Offence
-find_offence(const PatternSet *relation, Matrix matrix, DimensionPairs pair)
+typedef struct FaultyPair
 {
-	Offence offence = {0, 2};
+	Pass *pass;
+	const CachedShape *first;
+	const CachedShape *second;
+	CellSet cells;
+} FaultyPair;
+
+static FaultCells
+find_fault_cells(const PatternSet *relation, Matrix matrix,
+				 DimensionPairs pair)
+{
+	FaultCells found = {0, 2};
 
 	for (int i = 0; i < relation->count; i++)
 	{
@@ -33,7 +42,7 @@ find_offence(const PatternSet *relation, Matrix matrix, DimensionPairs pair)
 
 		/* A duplicate is no less of one for being small. */
 		if ((pattern.banned & OUTSIDE_EITHER) == OUTSIDE_EITHER)
-			return (Offence){0, 0};
+			return (FaultCells){0, 0};
 		for (Cell cell = 0; cell < MATRIX_CELLS; cell++)
 		{
 			const int dimension =
@@ -41,54 +50,63 @@ find_offence(const PatternSet *relation, Matrix matrix, DimensionPairs pair)
 
 			if (dimension >= 0)
 			{
-				offence.cells |= CELL_BIT(cell);
-				offence.least_dimension =
-					Min(offence.least_dimension, dimension);
+				found.cells |= CELL_BIT(cell);
+				found.least_dimension = Min(found.least_dimension, dimension);
 			}
 		}
 	}
-	return offence;
+	return found;
 }
 
 /* Lines that must not overlap may still cross, so leave those points out. */
 static StoredShape
-locate_offence(Pass *pass, Prepared *a, Prepared *b, Offence offence)
+locate_fault(Pass *pass, Prepared *a, Prepared *b, FaultCells at_fault)
 {
-	const StoredShape all =
-		overlay_cells(pass->host, a, b, pass->boundary, offence.cells);
-	const Shape view = stored_shape_view(all);
-	const StoredShape kept =
-		offence.least_dimension > 0
-			? derive_at_least(pass->host, &view, offence.least_dimension)
-			: NO_SHAPE;
+	const StoredShape all = locate_cells(pass, a, b, at_fault.cells);
+	Shape view;
+	StoredShape kept;
 
+	if (all.bytes == NULL || at_fault.least_dimension == 0)
+		return all;
+	view = stored_shape_view(all);
+	kept = derive_at_least(pass->host, &view, at_fault.least_dimension);
 	return kept.bytes != NULL ? kept : all;
 }
 
-/* Raises the fault's reach to the depth of the intruder in the row's area. */
-static void
-measure_depth(Pass *pass, Fault *fault, Prepared *intruder, Layer *layer,
-			  const CachedShape *figure)
+/* How deep a part goes into the area of a row, or NO_REACH. */
+static double
+depth_in_row(Pass *pass, Prepared *part, Layer *layer,
+			 const CachedShape *cached)
 {
-	const Prepared *whole = figure->prepared;
-	StoredShape inside = fault->location;
+	const Prepared *whole = cached->prepared;
 	Prepared *area;
-	Prepared *part;
 
 	if (whole->dimension < 2)
-		return;
-	area = layer_area(layer, figure->row);
+		return NO_REACH;
+	area = layer_area(layer, cached->row);
 
 	/* What meets only a collection's lines and points is at no depth. */
 	if (!box_is_empty(box_union(whole->line_box, whole->point_box)))
-		inside = overlay_cells(pass->host, intruder, area, pass->boundary,
-							   CELL_BIT(CELL_II) | CELL_BIT(CELL_BI));
-	part = prepare_stored(pass->host, inside);
-	if (part->dimension < 0)
-		return;
-	fault->has_reach = true;
-	fault->reach =
-		greater(fault->reach, directed_hausdorff(pass->host, part, area));
+		part = prepare_stored(
+			pass->host, overlay_cells(pass->host, part, area, pass->boundary,
+									  CELL_BIT(CELL_II) | CELL_BIT(CELL_BI)));
+	return part->dimension < 0 ? NO_REACH
+							   : directed_hausdorff(pass->host, part, area);
+}
+
+static double
+measure_depth(void *context, Prepared *part)
+{
+	const FaultyPair *pair = context;
+	Pass *pass = pair->pass;
+	double depth = NO_REACH;
+
+	if (pair->cells & (CELL_BIT(CELL_II) | CELL_BIT(CELL_BI)))
+		depth = depth_in_row(pass, part, pass->other, pair->second);
+	if (pair->cells & (CELL_BIT(CELL_II) | CELL_BIT(CELL_IB)))
+		depth =
+			greater(depth, depth_in_row(pass, part, pass->layer, pair->first));
+	return depth;
 }
 
 static void
@@ -96,19 +114,23 @@ report_pair(Pass *pass, const CachedShape *first, const CachedShape *second)
 {
 	Prepared *a = first->prepared;
 	Prepared *b = second->prepared;
-	Fault fault = {first->row, second->row,
-				   relate_matrix(pass->host, a, b, pass->boundary)};
-	const Offence offence =
-		find_offence(&pass->relation, fault.matrix,
-					 DIMENSION_PAIR(a->dimension, b->dimension));
+	Fault fault = {first->row, second->row, pass_matrix(pass, a, b)};
+	const FaultCells at_fault =
+		find_fault_cells(&pass->relation, fault.matrix,
+						 DIMENSION_PAIR(a->dimension, b->dimension));
+	FaultyPair pair = {pass, first, second, at_fault.cells};
 
-	fault.location = offence.cells != 0
-						 ? locate_offence(pass, a, b, offence)
-						 : derive_copy(pass->host, &first->shape);
-	if (offence.cells & (CELL_BIT(CELL_II) | CELL_BIT(CELL_BI)))
-		measure_depth(pass, &fault, a, pass->other, second);
-	if (offence.cells & (CELL_BIT(CELL_II) | CELL_BIT(CELL_IB)))
-		measure_depth(pass, &fault, b, pass->layer, first);
+	if (at_fault.cells != 0)
+		fault.location = locate_fault(pass, a, b, at_fault);
+	if (fault.location.bytes != NULL)
+	{
+		fault.reach =
+			measure_depth(&pair, prepare_stored(pass->host, fault.location));
+		fault.has_reach = fault.reach != NO_REACH;
+		trim_location(pass, &fault, measure_depth, &pair);
+	}
+	else
+		fault.location = derive_copy(pass->host, &first->shape);
 
 	fault.message =
 		psprintf("%s %s %s", row_name(pass->layer, first->row),
@@ -116,25 +138,39 @@ report_pair(Pass *pass, const CachedShape *first, const CachedShape *second)
 	pass_report(pass, fault);
 }
 
-/* Within one layer a pair has no order, but is reported in one that fits. */
+/*
+ * Within one layer a pair is reported once: with the lesser key first, unless
+ * it is at fault only the other way round.  Under a symmetric relation it is
+ * also visited only once.
+ */
 static void
-check_unordered_pair(Pass *pass, const CachedShape *a, const CachedShape *b,
-					 bool symmetric)
+check_pair_in_layer(Pass *pass, Row *partner, bool symmetric)
 {
-	const bool forward = pass_holds(pass, a->prepared, b->prepared);
-	const bool backward =
-		symmetric ? forward : pass_holds(pass, b->prepared, a->prepared);
+	const CachedShape *a = pass->cached;
+	const CachedShape *b = layer_shape(pass->layer, partner);
 
-	if (forward && (!backward || row_precedes(pass->layer, a->row, b->row)))
+	if (!pass_holds(pass, a->prepared, b->prepared))
+		return;
+	if (row_precedes(pass->layer, a->row, b->row) ||
+		!is_mutual(pass, partner) ||
+		(!symmetric && !pass_holds(pass, b->prepared, a->prepared)))
 		report_pair(pass, a, b);
-	else if (backward)
+	else if (symmetric)
 		report_pair(pass, b, a);
+}
+
+static void
+check_pair_across_layers(Pass *pass, Row *partner)
+{
+	const CachedShape *cached = layer_shape(pass->other, partner);
+
+	if (pass_holds(pass, pass->shape, cached->prepared))
+		report_pair(pass, pass->cached, cached);
 }
 
 void
 check_forbidden_pairs(Pass *pass)
 {
-	const bool anywhere = relation_admits_disjoint(&pass->relation);
 	const bool symmetric = relation_is_symmetric(&pass->relation);
 
 	while (pass_next(pass))
@@ -142,23 +178,13 @@ check_forbidden_pairs(Pass *pass)
 		RowSearch search;
 		Row *partner;
 
-		row_search(pass->other,
-				   (RowQuery){pass->rule.other_dimensions,
-							  .box = anywhere ? WHOLE_PLANE : pass->row->box},
-				   &search);
-		while ((partner = row_next(&search)) != NULL)
+		search_related(pass, &search);
+		while ((partner = next_related(pass, &search)) != NULL)
 		{
 			if (pass->other != pass->layer)
-			{
-				const CachedShape *figure = layer_shape(pass->other, partner);
-
-				if (pass_holds(pass, pass->shape, figure->prepared))
-					report_pair(pass, pass->figure, figure);
-			}
-			else if (search.item >= pass->next_item)
-				check_unordered_pair(pass, pass->figure,
-									 layer_shape(pass->other, partner),
-									 symmetric);
+				check_pair_across_layers(pass, partner);
+			else if (!symmetric || leads_pair(pass, &search, partner))
+				check_pair_in_layer(pass, partner, symmetric);
 
 			/* One large row can have a fault with each of a million. */
 			scratch_reset(pass->layer->scratch);

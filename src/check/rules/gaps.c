@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "relate/snap.h"
 #include "overlay/edge_sum.h"
 #include "overlay/overlay.h"
 #include "measure/reach.h"
@@ -44,13 +45,15 @@ find_border(Pass *pass, Prepared *gap)
 	RowSearch search;
 	Row *row;
 
-	row_search(pass->layer, (RowQuery){AREAS, .box = gap->box}, &search);
+	row_search(pass->layer,
+			   (RowQuery){.dimensions = AREAS,
+						  .condition = {NULL, pass->snap},
+						  .box = gap->box},
+			   &search);
 	while ((row = row_next(&search)) != NULL)
 	{
 		const int shared = matrix_greatest(
-			relate_matrix(pass->host, gap, pass_partner(pass, row),
-						  BOUNDARY_MOD2) &
-			MATRIX_CONTACT);
+			pass_matrix(pass, gap, pass_partner(pass, row)) & MATRIX_CONTACT);
 
 		if (shared >= 0)
 			add_to_border(pass->layer, shared > 0 ? &sides : &corners, row);
@@ -80,7 +83,8 @@ report_gap(Pass *pass, StoredShape location)
 	const double width = inscribed_circle_diameter(pass->host, gap);
 	Border border;
 
-	if (pass_tolerates(pass, width))
+	/* Edges that cross in almost one point have no vertex there to snap to. */
+	if (pass_tolerates(pass, width) || width < pass->snap)
 		return;
 	border = find_border(pass, gap);
 	pass_report(pass,
@@ -95,6 +99,7 @@ trace_gaps(Pass *pass, const Prepared *extra_area)
 {
 	ContextHost lasting = context_host(pass->context);
 	EdgeSum sum = {&lasting.host};
+	Prepared *outline;
 	Shape gaps;
 
 	while (pass_next(pass))
@@ -104,7 +109,8 @@ trace_gaps(Pass *pass, const Prepared *extra_area)
 
 	progress_stage(pass->layer->progress, "tracing the gaps in",
 				   pass->layer->name, 0);
-	gaps = stored_shape_view(overlay_gaps(pass->host, edge_sum_finish(&sum)));
+	outline = snap_to_itself(pass->host, edge_sum_finish(&sum), pass->snap);
+	gaps = stored_shape_view(overlay_gaps(pass->host, outline));
 	edge_sum_free(&sum);
 	gaps.srid = pass->srid;
 	return derive_copy(&lasting.host, &gaps);

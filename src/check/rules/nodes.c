@@ -4,69 +4,33 @@
  */
 #include "postgres.h"
 
-#include "relate/orientation.h"
-#include "check/rules/pass.h"
+#include "valid/junction.h"
+#include "check/rules/partner_search.h"
 
-/* A piece of line that leaves a node. */
-typedef struct Arm
-{
-	Row *row;
-	uint32 line; /* its number in the row */
-} Arm;
-
-/* A line that ends at a node gives it one arm; one that passes, two. */
-typedef struct Junction
-{
-	int count;
-	Arm arms[2];
-} Junction;
-
-static void
-add_arms(Junction *junction, Row *row, const Prepared *shape, Vertex at,
-		 int enough)
-{
-	SegmentSearch search;
-	Segment segment;
-
-	segment_search(shape, box_of_vertex(at), &search);
-	while (junction->count < enough && segment_next(&search, &segment))
-	{
-		const bool at_end = vertex_equal(at, segment.ends[0]) ||
-							vertex_equal(at, segment.ends[1]);
-
-		if (!at_end && orient(segment.ends[0], segment.ends[1], at) != 0)
-			continue;
-		if (junction->count < (int) lengthof(junction->arms))
-			junction->arms[junction->count] =
-				(Arm){row, segment.chain->element};
-		junction->count += at_end ? 1 : 2;
-	}
-}
-
-/* The first arm is the current row's.  Stops counting at enough. */
 static Junction
-find_junction(Pass *pass, Vertex at, int enough)
+find_junction(Pass *pass, Vertex at, int limit)
 {
-	Junction junction = {0};
+	Junction junction = {at, pass->snap, limit};
 	RowSearch search;
 	Row *row;
 
-	add_arms(&junction, pass->row, pass->shape, at, enough);
-	row_search(pass->layer, (RowQuery){LINES, .box = box_of_vertex(at)},
-			   &search);
-	while (junction.count < enough && (row = row_next(&search)) != NULL)
-	{
-		if (row != pass->row)
-			add_arms(&junction, row, pass_partner(pass, row), at, enough);
-	}
+	junction_add(pass->host, &junction, pass->shape, pass->row);
+	search_partners(pass, box_of_vertex(at), &search);
+	while (!junction_is_full(&junction) && (row = row_next(&search)) != NULL)
+		junction_add(pass->host, &junction, pass_partner(pass, row), row);
 	return junction;
+}
+
+static Fault
+fault_at(Pass *pass, Vertex at)
+{
+	return (Fault){.row = pass->row,
+				   .location = derive_point(pass->host, pass->srid, at)};
 }
 
 static void
 report_node(Pass *pass, Vertex at, Fault fault, const char *complaint)
 {
-	fault.row = pass->row;
-	fault.location = derive_point(pass->host, pass->srid, at);
 	fault.message =
 		psprintf("%s %s%s", row_name(pass->layer, pass->row), complaint,
 				 left_out_caveat(pass->layer, box_of_vertex(at)));
@@ -74,50 +38,65 @@ report_node(Pass *pass, Vertex at, Fault fault, const char *complaint)
 }
 
 static void
-check_dangle(Pass *pass, Vertex at)
+check_dangle(Pass *pass, PointOrEndpoint end)
 {
-	if (find_junction(pass, at, 2).count == 1)
-		report_node(pass, at, (Fault){0}, "has an end that touches no line");
+	Fault fault;
+	const char *nearest;
+
+	if (end.ends > 1 || find_junction(pass, end.at, 0).lines > 1)
+		return;
+	fault = fault_at(pass, end.at);
+	nearest =
+		note_nearest(pass, &fault, prepare_stored(pass->host, fault.location));
+	report_node(pass, end.at, fault,
+				psprintf("has an end that touches no line%s", nearest));
 }
 
+/* Each of the two ends finds the node, and the lesser reports it. */
 static void
-check_pseudo_node(Pass *pass, Vertex at)
+check_pseudo_node(Pass *pass, PointOrEndpoint end)
 {
-	const Junction junction = find_junction(pass, at, 3);
-	Row *partner = junction.arms[1].row;
+	const Junction junction = find_junction(pass, end.at, 3);
+	const LineEnd *ends = junction.ends;
+	Row *partner = ends[1].owner;
+	Fault fault;
 
-	if (junction.count != 2)
+	if (junction.degree != 2 || junction.end_count != 2 ||
+		ends[0].owner != pass->row)
 		return;
 	if (partner == pass->row)
 	{
 		/* A closed line cannot do without its node. */
-		if (junction.arms[0].line != junction.arms[1].line)
-			report_node(pass, at, (Fault){0},
+		if (ends[0].line != ends[1].line &&
+			vertex_equal(end.at,
+						 ends[vertex_compare(ends[0].at, ends[1].at) > 0].at))
+			report_node(pass, end.at, fault_at(pass, end.at),
 						"has two parts that meet at a pseudo-node");
 	}
-	else if (row_precedes(pass->layer, pass->row, partner))
-		report_node(
-			pass, at,
-			(Fault){.other_row = partner,
-					.matrix = relate_matrix(pass->host, pass->shape,
-											pass_partner(pass, partner),
-											BOUNDARY_ENDPOINT)},
-			psprintf("meets %s at a pseudo-node",
-					 row_name(pass->layer, partner)));
+	else if (vertex_equal(end.at, ends[0].at) &&
+			 (row_precedes(pass->layer, pass->row, partner) ||
+			  !is_mutual(pass, partner)))
+	{
+		fault = fault_at(pass, end.at);
+		fault.other_row = partner;
+		fault.matrix =
+			pass_matrix(pass, pass->shape, pass_partner(pass, partner));
+		report_node(pass, end.at, fault,
+					psprintf("meets %s at a pseudo-node",
+							 row_name(pass->layer, partner)));
+	}
 }
 
 static void
-check_ends(Pass *pass, void (*check_end)(Pass *pass, Vertex at))
+check_ends(Pass *pass, void (*check_end)(Pass *pass, PointOrEndpoint end))
 {
 	while (pass_next(pass))
 	{
 		for (uint32 i = 0; i < pass->shape->point_count; i++)
 		{
-			const PointOrEndpoint mark = pass->shape->points[i];
-
 			pass->host->poll(pass->host);
-			if (mark.ends > 0)
-				check_end(pass, mark.at);
+			if (pass->shape->points[i].ends > 0)
+				check_end(pass, pass->shape->points[i]);
 		}
 	}
 }

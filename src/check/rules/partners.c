@@ -4,10 +4,10 @@
  */
 #include "postgres.h"
 
-#include "overlay/overlay.h"
 #include "measure/extreme_vertices.h"
 #include "measure/reach.h"
-#include "check/rules/pass.h"
+#include "check/rules/location.h"
+#include "check/rules/partner_search.h"
 
 typedef struct Candidate
 {
@@ -21,28 +21,23 @@ typedef struct Matches
 	Row *first; /* by key */
 } Matches;
 
-/* Counts them all only if the rule is for exactly one. */
+/* Stops at the first, unless all are wanted. */
 static Matches
-find_matches(Pass *pass, bool anywhere, bool confines)
+find_matches(Pass *pass, bool all_wanted)
 {
 	Matches matches = {0, NULL};
 	RowSearch search;
 	Row *partner;
 
-	row_search(pass->other,
-			   (RowQuery){pass->rule.other_dimensions,
-						  .box = anywhere ? WHOLE_PLANE : pass->row->box},
-			   &search);
-	while ((partner = row_next(&search)) != NULL)
+	search_related(pass, &search);
+	while ((partner = next_related(pass, &search)) != NULL)
 	{
-		if (partner == pass->row ||
-			(confines && !box_covers(partner->box, pass->row->box)) ||
-			!pass_holds(pass, pass->shape, pass_partner(pass, partner)))
+		if (!pass_holds(pass, pass->shape, pass_partner(pass, partner)))
 			continue;
 		if (matches.count++ == 0 ||
 			row_precedes(pass->other, partner, matches.first))
 			matches.first = partner;
-		if (pass->rule.check == check_some_partner)
+		if (!all_wanted)
 			break;
 	}
 	return matches;
@@ -61,25 +56,40 @@ compare_candidates(const void *a, const void *b, void *layer)
 	return row_precedes(layer, first->row, second->row) ? -1 : 1;
 }
 
+typedef struct Container
+{
+	Pass *pass;
+	Row *row;
+} Container;
+
+static double
+measure_outside(void *context, Prepared *part)
+{
+	const Container *container = context;
+	Pass *pass = container->pass;
+
+	return directed_hausdorff(pass->host, part,
+							  pass_partner(pass, container->row));
+}
+
 /* Makes the partner the fault's, if the row sticks out of it the least yet. */
 static void
 try_container(Pass *pass, Row *partner, Fault *fault)
 {
-	Prepared *container = pass_partner(pass, partner);
-	const StoredShape part = overlay_cells(pass->host, pass->shape, container,
-										   pass->boundary, CELLS_A_OUTSIDE_B);
-	Prepared *outside = prepare_stored(pass->host, part);
+	const StoredShape outside = locate_cells(
+		pass, pass->shape, pass_partner(pass, partner), CELLS_A_OUTSIDE_B);
 	double reach;
 
 	/* It is in there, but not as the rule wants: no tolerance excuses that. */
-	if (outside->dimension < 0)
+	if (outside.bytes == NULL)
 	{
 		*fault = (Fault){pass->row, partner};
 		return;
 	}
-	reach = directed_hausdorff(pass->host, outside, container);
+	reach = measure_outside(&(Container){pass, partner},
+							prepare_stored(pass->host, outside));
 	if (!fault->has_reach || reach < fault->reach)
-		*fault = (Fault){pass->row, partner, NO_MATRIX, part, true, reach};
+		*fault = (Fault){pass->row, partner, NO_MATRIX, outside, true, reach};
 }
 
 /*
@@ -97,15 +107,11 @@ find_near_miss(Pass *pass, bool confines)
 	RowSearch search;
 	Row *partner;
 
-	row_search(pass->other,
-			   (RowQuery){pass->rule.other_dimensions, .box = pass->row->box},
-			   &search);
+	search_partners(pass, pass->row->box, &search);
 	while ((partner = row_next(&search)) != NULL)
-	{
-		if (partner != pass->row)
-			*ARRAY_PUSH(pass->host, candidates) = (Candidate){
-				partner, hausdorff_lower_bound(&extremes, partner->box)};
-	}
+		*ARRAY_PUSH(pass->host, candidates) = (Candidate){
+			partner, hausdorff_lower_bound(
+						 &extremes, box_expand(partner->box, 4 * pass->snap))};
 	ARRAY_SORT(pass->host, candidates, compare_candidates, pass->other);
 
 	for (size_t i = 0; i < candidates.count; i++)
@@ -121,6 +127,8 @@ find_near_miss(Pass *pass, bool confines)
 		else
 			fault.other_row = candidate.row;
 	}
+	trim_location(pass, &fault, measure_outside,
+				  &(Container){pass, fault.other_row});
 	return fault;
 }
 
@@ -128,29 +136,58 @@ static void
 report_row(Pass *pass, Fault fault)
 {
 	if (fault.other_row != NULL)
-		fault.matrix =
-			relate_matrix(pass->host, pass->shape,
-						  pass_partner(pass, fault.other_row), pass->boundary);
+		fault.matrix = pass_matrix(pass, pass->shape,
+								   pass_partner(pass, fault.other_row));
 	if (fault.location.bytes == NULL)
-		fault.location = derive_copy(pass->host, &pass->figure->shape);
+		fault.location = derive_copy(pass->host, &pass->cached->shape);
 	pass_report(pass, fault);
+}
+
+/* How far the current row's points are from being on a partner's boundary. */
+static double
+distance_to_boundary(Row *partner, void *context)
+{
+	Pass *pass = context;
+	const Prepared *shape = pass_partner(pass, partner);
+	const Prepared *boundary =
+		shape->dimension == 2
+			? layer_area(pass->other, partner)
+			: prepare_stored(pass->host, derive_ends(pass->host, shape));
+
+	return directed_hausdorff(pass->host, pass->shape, boundary);
+}
+
+/* Says what the row misses, and notes the nearest candidate in the fault. */
+static const char *
+describe_miss(Pass *pass, Fault *fault)
+{
+	const char *met = fault->other_row == NULL
+						  ? NULL
+						  : row_name(pass->other, fault->other_row);
+	const char *nearest;
+
+	if (fault->has_reach)
+		return psprintf(": it sticks out of %s", met);
+	nearest = pass->rule.seeks_boundary
+				  ? note_nearest_by(pass, fault, pass->row->box,
+									distance_to_boundary, pass)
+				  : note_nearest(pass, fault, pass->shape);
+	if (met == NULL)
+		return nearest;
+	return psprintf(", though it meets %s%s", met,
+					pass->rule.seeks_boundary ? nearest : "");
 }
 
 static void
 report_none(Pass *pass, bool confines)
 {
 	Fault fault = find_near_miss(pass, confines);
+	const char *miss = describe_miss(pass, &fault);
 
-	fault.message =
-		psprintf("%s %s no %srow of %s%s%s", row_name(pass->layer, pass->row),
-				 pass->rule.verb, pass->other == pass->layer ? "other " : "",
-				 pass->other->name,
-				 fault.other_row == NULL
-					 ? ""
-					 : psprintf(fault.has_reach ? ": it sticks out of %s"
-												: ", though it meets %s",
-								row_name(pass->other, fault.other_row)),
-				 left_out_caveat(pass->other, pass->row->box));
+	fault.message = psprintf(
+		"%s %s no %srow of %s%s%s", row_name(pass->layer, pass->row),
+		pass->rule.verb, pass->other == pass->layer ? "other " : "",
+		pass->other->name, miss, left_out_caveat(pass->other, pass->row->box));
 	report_row(pass, fault);
 }
 
@@ -165,25 +202,30 @@ report_several(Pass *pass, Matches matches)
 										   pass->other->name)});
 }
 
-void
-check_one_partner(Pass *pass)
+static void
+check_partners(Pass *pass, bool exactly_one)
 {
-	check_some_partner(pass);
-}
-
-void
-check_some_partner(Pass *pass)
-{
-	const bool anywhere = relation_admits_disjoint(&pass->relation);
 	const bool confines = relation_confines(&pass->relation);
 
 	while (pass_next(pass))
 	{
-		const Matches matches = find_matches(pass, anywhere, confines);
+		const Matches matches = find_matches(pass, exactly_one);
 
 		if (matches.count == 0)
 			report_none(pass, confines);
 		else if (matches.count > 1)
 			report_several(pass, matches);
 	}
+}
+
+void
+check_some_partner(Pass *pass)
+{
+	check_partners(pass, false);
+}
+
+void
+check_one_partner(Pass *pass)
+{
+	check_partners(pass, true);
 }

@@ -59,6 +59,19 @@ reverse_pass(const Pass *pass)
 	return reverse;
 }
 
+static SnapEffect
+find_snap_effect(const Pass *pass)
+{
+	const Rule *rule = &pass->rule;
+
+	if (pass->snap == 0 || rule->relation == NULL)
+		return SNAP_EITHER_WAY;
+	if (relation_is_coveredby(&pass->relation))
+		return SNAP_ONLY_GRANTS;
+	return rule_forbids_area_overlap(rule) ? SNAP_ONLY_DENIES
+										   : SNAP_EITHER_WAY;
+}
+
 void
 pass_run(Pass pass)
 {
@@ -66,7 +79,11 @@ pass_run(Pass pass)
 	if (pass.rule.other_dimensions == 0)
 		pass.rule.other_dimensions = pass.rule.dimensions;
 	if (pass.rule.relation != NULL)
+	{
 		span_get_relation(span_of(pass.rule.relation), &pass.relation);
+		pass.box_filter = relation_box_filter(&pass.relation);
+	}
+	pass.snap_effect = find_snap_effect(&pass);
 
 	run_one_way(pass);
 	if (pass.rule.converse_verb != NULL)
@@ -96,8 +113,8 @@ pass_next(Pass *pass)
 		if (row_is_of(pass->row, pass->rule.dimensions) && is_selected(pass))
 		{
 			layer->searched = pass->other->searched = EMPTY_BOX;
-			pass->figure = layer_pin(layer, pass->row);
-			pass->shape = pass->figure->prepared;
+			pass->cached = layer_pin(layer, pass->row);
+			pass->shape = pass->cached->prepared;
 			return true;
 		}
 	}
@@ -172,9 +189,8 @@ pass_report(Pass *pass, Fault fault)
 bool
 pass_meets(Pass *pass, Row *partner)
 {
-	return relate_holds(pass->host, pass->shape, pass_partner(pass, partner),
-						pass->boundary,
-						predicate_relation(PREDICATE_INTERSECTS));
+	return shapes_within_distance(pass->host, pass->shape,
+								  pass_partner(pass, partner), pass->snap);
 }
 
 const char *

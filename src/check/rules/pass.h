@@ -5,12 +5,21 @@
 #ifndef DE9IM_PASS_H
 #define DE9IM_PASS_H
 
-#include "relate/relate.h"
+#include "relate/box_filter.h"
+#include "relate/condition.h"
 #include "overlay/derive.h"
 #include "check/layer/search.h"
 #include "check/rules/fault_list.h"
 #include "check/rules/relation_traits.h"
 #include "check/rules/rule.h"
+
+/* What a snap can do to a relation.  The exact test is the cheaper one. */
+typedef enum SnapEffect
+{
+	SNAP_EITHER_WAY,
+	SNAP_ONLY_GRANTS, /* what is covered stays covered */
+	SNAP_ONLY_DENIES  /* areas that do not overlap never come to */
+} SnapEffect;
 
 struct Pass
 {
@@ -21,8 +30,10 @@ struct Pass
 	bool reversed;
 
 	PatternSet relation;
+	BoxFilter box_filter;
 	BoundaryRule boundary;
 	double snap;
+	SnapEffect snap_effect;
 	double tolerance;
 	double margin; /* see check_margin */
 	int32 srid;
@@ -33,7 +44,7 @@ struct Pass
 	/* The row that pass_next has reached. */
 	uint32 next_item;
 	Row *row;
-	const CachedShape *figure;
+	const CachedShape *cached;
 	Prepared *shape;
 };
 
@@ -67,13 +78,45 @@ pass_partner(Pass *pass, Row *partner)
 	return layer_shape(pass->other, partner)->prepared;
 }
 
+static inline Matrix
+pass_matrix(Pass *pass, Prepared *a, Prepared *b)
+{
+	return snapped_matrix(pass->host, a, b, pass->boundary, pass->snap);
+}
+
 static inline bool
-pass_holds(Pass *pass, Prepared *a, Prepared *b)
+pass_holds_exactly(Pass *pass, Prepared *a, Prepared *b)
 {
 	return relate_holds(pass->host, a, b, pass->boundary, &pass->relation);
 }
 
-/* Whether the partner shares a point with the current row. */
+static inline bool
+pass_holds_snapped(Pass *pass, Prepared *a, Prepared *b)
+{
+	return condition_holds(pass->host,
+						   (SpatialCondition){&pass->relation, pass->snap}, a,
+						   b, pass->boundary);
+}
+
+/* Whether the shapes have the rule's relation, under its snap. */
+static inline bool
+pass_holds(Pass *pass, Prepared *a, Prepared *b)
+{
+	switch (pass->snap_effect)
+	{
+		case SNAP_ONLY_GRANTS:
+			return pass_holds_exactly(pass, a, b) ||
+				   pass_holds_snapped(pass, a, b);
+		case SNAP_ONLY_DENIES:
+			return pass_holds_exactly(pass, a, b) &&
+				   pass_holds_snapped(pass, a, b);
+		case SNAP_EITHER_WAY:
+			break;
+	}
+	return pass_holds_snapped(pass, a, b);
+}
+
+/* Whether the partner is within the snap of the current row. */
 extern bool pass_meets(Pass *pass, Row *partner);
 
 #endif /* DE9IM_PASS_H */

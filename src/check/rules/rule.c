@@ -55,9 +55,11 @@ const Rule named_rules[] = {
 	{"Must Be Properly Inside (Point-Area)",
 	 SOME, POINTS, AREAS, "within", "is properly inside"},
 	{"Must Be Covered By Boundary Of (Point-Area)",
-	 SOME, POINTS, AREAS, "FTF******", "is on the boundary of"},
+	 SOME, POINTS, AREAS, "FTF******", "is on the boundary of",
+	 .seeks_boundary = true},
 	{"Must Be Covered By Endpoint Of (Point-Line)",
-	 SOME, POINTS, LINES, "FTF******", "is at an end of", .by_ends = true},
+	 SOME, POINTS, LINES, "FTF******", "is at an end of",
+	 .by_ends = true, .seeks_boundary = true},
 	{"Must Coincide With (Point-Point)",
 	 SOME, POINTS, POINTS, COVERED, "coincides with"},
 
@@ -85,7 +87,7 @@ const Rule named_rules[] = {
 	{"Must Not Have Dangles (Line)",
 	 check_dangles, LOCALITY_NEIGHBOURS, LINES},
 	{"Must Not Have Pseudo-Nodes (Line)",
-	 check_pseudo_nodes, LOCALITY_NEIGHBOURS, LINES},
+	 check_pseudo_nodes, LOCALITY_NEIGHBOURS, LINES, .by_ends = true},
 	{"Must Not Self-Overlap (Line)",
 	 check_self_overlaps, LOCALITY_ROW, LINES},
 	{"Must Not Self-Intersect (Line)",
@@ -108,10 +110,21 @@ const Rule named_rules[] = {
 	/* What neither has */
 	{"Must Not Have Spikes (line or area)",
 	 check_spikes, LOCALITY_ROW, LINES | AREAS},
+	{"Must Have Matching Vertices (line or area)",
+	 check_matching_vertices, LOCALITY_PAIR, LINES | AREAS},
+	{"Must Be Connected (line or area)",
+	 check_connected, LOCALITY_LAYER, LINES | AREAS},
 };
 /* clang-format on */
 
 const size_t named_rule_count = lengthof(named_rules);
+
+bool
+rule_forbids_area_overlap(const Rule *rule)
+{
+	return rule->check == check_forbidden_pairs && rule->dimensions == AREAS &&
+		   strcmp(rule->relation, INTERIORS_MEET) == 0;
+}
 
 const char *
 dimensions_name(Dimensions dimensions)

@@ -31,7 +31,8 @@ typedef struct Rule
 	/* Set if the rule also holds from the other layer to the first. */
 	const char *converse_verb;
 
-	bool by_ends; /* every line end is boundary, a closed line's too */
+	bool by_ends;		 /* every line end is boundary, a closed line's too */
+	bool seeks_boundary; /* a miss is measured to the partner's boundary */
 	Aspect aspect;
 	Aspect other_aspect;
 } Rule;
@@ -55,6 +56,9 @@ rule_takes_pairs(const Rule *rule)
 {
 	return rule->locality != LOCALITY_ROW && rule->locality != LOCALITY_GAPS;
 }
+
+/* Whether it is must_not_overlap or must_not_overlap_with, for areas. */
+extern bool rule_forbids_area_overlap(const Rule *rule);
 
 /* Such as "lines or areas". */
 extern const char *dimensions_name(Dimensions dimensions);

@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "relate/snap.h"
 #include "measure/collapse.h"
 #include "valid/self_intersection.h"
 #include "valid/spike.h"
@@ -24,8 +25,10 @@ report_self_intersections(Pass *pass, bool points_wanted)
 {
 	while (pass_next(pass))
 	{
+		const Prepared *lines =
+			snap_to_itself(pass->host, pass->shape, pass->snap);
 		const Shape places = stored_shape_view(
-			find_self_intersections(pass->host, pass->shape, points_wanted));
+			find_self_intersections(pass->host, lines, points_wanted));
 		ShapeCursor cursor = shape_walk(&places);
 		Element place;
 
@@ -83,7 +86,7 @@ check_single_part(Pass *pass)
 {
 	while (pass_next(pass))
 	{
-		const Shape *shape = &pass->figure->shape;
+		const Shape *shape = &pass->cached->shape;
 		ShapeCursor cursor = shape_walk(shape);
 		Element element;
 		size_t parts = 0;
@@ -96,11 +99,11 @@ check_single_part(Pass *pass)
 	}
 }
 
-/* Here the tolerance is the cluster tolerance, and hides nothing. */
+/* The cluster tolerance is the tolerance or the snap, and hides nothing. */
 void
 check_large_enough(Pass *pass)
 {
-	const double tolerance = pass->tolerance;
+	const double tolerance = greater(pass->tolerance, pass->snap);
 
 	while (tolerance > 0 && pass_next(pass))
 	{
@@ -110,7 +113,7 @@ check_large_enough(Pass *pass)
 				? area_collapses(pass->host,
 								 layer_area(pass->layer, pass->row), tolerance)
 				: lines_collapse(pass->shape, tolerance))
-			report_row(pass, derive_copy(pass->host, &pass->figure->shape),
+			report_row(pass, derive_copy(pass->host, &pass->cached->shape),
 					   is_area ? "is nowhere as wide as the tolerance"
 							   : "spans less than the tolerance");
 	}

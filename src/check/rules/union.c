@@ -4,14 +4,14 @@
  */
 #include "postgres.h"
 
-#include "overlay/overlay.h"
+#include "relate/snap.h"
 #include "overlay/parts.h"
 #include "measure/reach.h"
-#include "check/rules/pass.h"
+#include "check/rules/location.h"
+#include "check/rules/partner_search.h"
 
-/* The first look around a fault goes this many times less far than it could.
- */
-#define FIRST_LOOK 16
+/* The first window around a fault has this share of the greatest margin. */
+#define FIRST_MARGIN (1.0 / 16)
 
 /* The last collection made: neighbouring rows often need the same one. */
 typedef struct Collection
@@ -19,7 +19,15 @@ typedef struct Collection
 	ContextHost memory;
 	RowList rows;
 	Prepared *prepared;
+	Prepared *snapped; /* to itself, once that is needed */
 } Collection;
+
+/* The part of the current row that is at fault is measured against these. */
+typedef struct Cover
+{
+	Pass *pass;
+	Prepared *together;
+} Cover;
 
 static bool
 one_partner_covers(Pass *pass)
@@ -27,27 +35,13 @@ one_partner_covers(Pass *pass)
 	RowSearch search;
 	Row *partner;
 
-	row_search(
-		pass->other,
-		(RowQuery){pass->rule.other_dimensions, .box = pass->shape->box},
-		&search);
-	while ((partner = row_next(&search)) != NULL)
+	search_related(pass, &search);
+	while ((partner = next_related(pass, &search)) != NULL)
 	{
-		if (partner != pass->row &&
-			box_covers(partner->box, pass->shape->box) &&
-			pass_holds(pass, pass->shape, pass_partner(pass, partner)))
+		if (pass_holds(pass, pass->shape, pass_partner(pass, partner)))
 			return true;
 	}
 	return false;
-}
-
-static int
-compare_rows(const void *a, const void *b, void *layer)
-{
-	const Row *first = *(Row *const *) a;
-	const Row *second = *(Row *const *) b;
-
-	return first == second ? 0 : row_precedes(layer, first, second) ? -1 : 1;
 }
 
 static void
@@ -56,14 +50,9 @@ add_rows_in(Pass *pass, Box window, RowList *rows)
 	RowSearch search;
 	Row *row;
 
-	row_search(pass->other,
-			   (RowQuery){pass->rule.other_dimensions, .box = window},
-			   &search);
+	search_partners(pass, window, &search);
 	while ((row = row_next(&search)) != NULL)
-	{
-		if (row != pass->row)
-			*ARRAY_PUSH(pass->host, *rows) = row;
-	}
+		*ARRAY_PUSH(pass->host, *rows) = row;
 }
 
 /* The partners that the row meets, in the order of their keys. */
@@ -80,7 +69,7 @@ find_partners(Pass *pass)
 		add_rows_in(pass, shape->box, &rows);
 	for (uint32 i = 0; shape->dimension == 0 && i < shape->point_count; i++)
 		add_rows_in(pass, box_of_vertex(shape->points[i].at), &rows);
-	ARRAY_SORT(pass->host, rows, compare_rows, pass->other);
+	sort_rows(pass, &rows);
 
 	for (size_t i = 0; i < rows.count; i++)
 	{
@@ -99,7 +88,6 @@ collect(Pass *pass, Collection *collection, RowList rows)
 {
 	Host *host = &collection->memory.host;
 	const size_t size = rows.count * sizeof(Row *);
-	Builder builder;
 
 	if (rows.count == 1)
 		return pass_partner(pass, rows.items[0]);
@@ -112,14 +100,28 @@ collect(Pass *pass, Collection *collection, RowList rows)
 	collection->rows.items =
 		memcpy(host_allocate(host, size), rows.items, size);
 
-	builder = builder_start(host, pass->srid);
-	builder_close(&builder, builder_open(&builder, SHAPE_COLLECTION),
-				  rows.count);
-	for (size_t i = 0; i < rows.count; i++)
-		derive_append(&builder,
-					  &layer_shape(pass->other, rows.items[i])->shape);
-	collection->prepared = prepare_stored(host, builder_finish(&builder));
+	collection->prepared =
+		prepare_stored(host, collect_rows(pass, host, rows));
+	collection->snapped = NULL;
 	return collection->prepared;
+}
+
+/*
+ * Closes the cracks between the partners.  Points have none, and to merge them
+ * could move one out of the row's reach.  The same goes for a row of points
+ * that only has to be covered.
+ */
+static Prepared *
+close_cracks(Pass *pass, Collection *collection, Prepared *together)
+{
+	if (pass->snap == 0 || together != collection->prepared ||
+		together->dimension == 0 ||
+		(pass->shape->dimension == 0 && pass->snap_effect == SNAP_ONLY_GRANTS))
+		return together;
+	if (collection->snapped == NULL)
+		collection->snapped =
+			snap_to_itself(&collection->memory.host, together, pass->snap);
+	return collection->snapped;
 }
 
 /*
@@ -129,9 +131,7 @@ collect(Pass *pass, Collection *collection, RowList rows)
 static Prepared *
 prepare_surroundings(Pass *pass, Box box, double margin)
 {
-	const Box window = box_intersection(
-		WHOLE_PLANE, (Box){box.xmin - margin, box.ymin - margin,
-						   box.xmax + margin, box.ymax + margin});
+	const Box window = box_expand(box, margin);
 	Builder builder = builder_start(pass->host, pass->srid);
 	const size_t opened = builder_open(&builder, SHAPE_COLLECTION);
 	RowList rows = {0};
@@ -159,8 +159,9 @@ reach_from_layer(Pass *pass, Prepared *part, double reach)
 	{
 		Prepared *surroundings;
 
-		margin = lesser(
-			reach, greater(4 * margin, greater(reach / FIRST_LOOK, DBL_MIN)));
+		margin =
+			lesser(reach, greater(4 * margin,
+								  greater(reach * FIRST_MARGIN, DBL_MIN)));
 		surroundings = prepare_surroundings(pass, part->box, margin);
 		if (surroundings->dimension >= 0)
 			reach = lesser(reach,
@@ -169,24 +170,54 @@ reach_from_layer(Pass *pass, Prepared *part, double reach)
 	return reach;
 }
 
+static double
+measure_uncovered(void *context, Prepared *part)
+{
+	const Cover *cover = context;
+	Pass *pass = cover->pass;
+	const double bound = directed_hausdorff(pass->host, part, cover->together);
+
+	return pass_tolerates(pass, bound) ? bound
+									   : reach_from_layer(pass, part, bound);
+}
+
+/* The part is what is not covered, which may be the whole row. */
 static void
-report_uncovered(Pass *pass, Fault fault, Box place, bool meets_any)
+report_uncovered(Pass *pass, Fault fault, Prepared *part, bool meets_any)
 {
 	static const char *const subjects[] = {
 		[ASPECT_WHOLE] = "",
 		[ASPECT_BOUNDARY] = "the boundary of ",
 		[ASPECT_ENDS] = "an end of ",
 	};
+	const char *nearest = !meets_any || part->dimension == 0
+							  ? note_nearest(pass, &fault, part)
+							  : "";
 
 	fault.message = psprintf(
-		"%s%s is not %scovered by %s%s%s", subjects[pass->layer->aspect],
+		"%s%s is not %scovered by %s%s%s%s", subjects[pass->layer->aspect],
 		row_name(pass->layer, pass->row),
 		meets_any && pass->layer->aspect != ASPECT_ENDS ? "wholly " : "",
 		pass->other == pass->layer				 ? "the other rows of "
 		: pass->other->aspect == ASPECT_BOUNDARY ? "the boundaries of "
 												 : "",
-		pass->other->name, left_out_caveat(pass->other, place));
+		pass->other->name, nearest, left_out_caveat(pass->other, part->box));
 	pass_report(pass, fault);
+}
+
+static void
+report_partly_uncovered(Pass *pass, Fault fault, Prepared *together)
+{
+	Cover cover = {pass, together};
+
+	fault.has_reach = true;
+	fault.reach =
+		measure_uncovered(&cover, prepare_stored(pass->host, fault.location));
+	if (pass_tolerates(pass, fault.reach))
+		return;
+	trim_location(pass, &fault, measure_uncovered, &cover);
+	report_uncovered(pass, fault, prepare_stored(pass->host, fault.location),
+					 true);
 }
 
 static void
@@ -194,47 +225,62 @@ report_mismatch(Pass *pass, Fault fault, bool meets_any)
 {
 	const char *row = row_name(pass->layer, pass->row);
 	const char *caveat = left_out_caveat(pass->other, pass->row->box);
+	const char *nearest =
+		meets_any ? "" : note_nearest(pass, &fault, pass->shape);
 
 	fault.message =
 		meets_any
 			? psprintf(
 				  "%s lacks the relation \"%s\" to the rows of %s that it meets%s",
 				  row, pass->rule.relation, pass->other->name, caveat)
-			: psprintf("%s meets no %srow of %s%s", row,
+			: psprintf("%s meets no %srow of %s%s%s", row,
 					   pass->other == pass->layer ? "other " : "",
-					   pass->other->name, caveat);
+					   pass->other->name, nearest, caveat);
 	pass_report(pass, fault);
 }
 
+/* together is NULL if the row meets no partner. */
 static void
 report_row(Pass *pass, RowList partners, Prepared *together)
 {
 	Fault fault = {pass->row, partners.count == 1 ? partners.items[0] : NULL};
-	Prepared *part;
 
 	if (together != NULL)
-		fault.matrix =
-			relate_matrix(pass->host, pass->shape, together, pass->boundary);
-	if (together != NULL && relation_confines(&pass->relation) &&
-		(fault.matrix & MATRIX_A_OUTSIDE_B))
+		fault.matrix = pass_matrix(pass, pass->shape, together);
+	if ((fault.matrix & MATRIX_A_OUTSIDE_B) &&
+		relation_confines(&pass->relation))
+		fault.location =
+			locate_cells(pass, pass->shape, together, CELLS_A_OUTSIDE_B);
+	if (fault.location.bytes != NULL)
 	{
-		fault.location = overlay_cells(pass->host, pass->shape, together,
-									   pass->boundary, CELLS_A_OUTSIDE_B);
-		part = prepare_stored(pass->host, fault.location);
-		fault.has_reach = true;
-		fault.reach = directed_hausdorff(pass->host, part, together);
-		if (pass_tolerates(pass, fault.reach))
-			return;
-		fault.reach = reach_from_layer(pass, part, fault.reach);
-		report_uncovered(pass, fault, part->box, true);
+		report_partly_uncovered(pass, fault, together);
 		return;
 	}
 
-	fault.location = derive_copy(pass->host, &pass->figure->shape);
+	fault.location = derive_copy(pass->host, &pass->cached->shape);
 	if (relation_is_coveredby(&pass->relation))
-		report_uncovered(pass, fault, pass->row->box, false);
+		report_uncovered(pass, fault, pass->shape, false);
 	else
 		report_mismatch(pass, fault, together != NULL);
+}
+
+static void
+check_row(Pass *pass, Collection *collection)
+{
+	const RowList partners = find_partners(pass);
+	Prepared *together =
+		partners.count > 0 ? collect(pass, collection, partners) : NULL;
+
+	if (together != NULL)
+	{
+		if (pass->snap_effect == SNAP_ONLY_GRANTS &&
+			pass_holds_exactly(pass, pass->shape, together))
+			return;
+		together = close_cracks(pass, collection, together);
+		if (pass_holds_snapped(pass, pass->shape, together))
+			return;
+	}
+	report_row(pass, partners, together);
 }
 
 void
@@ -246,15 +292,7 @@ check_union(Pass *pass)
 
 	while (pass_next(pass))
 	{
-		RowList partners;
-		Prepared *together;
-
-		if (one_may_do && one_partner_covers(pass))
-			continue;
-		partners = find_partners(pass);
-		together =
-			partners.count > 0 ? collect(pass, &collection, partners) : NULL;
-		if (together == NULL || !pass_holds(pass, pass->shape, together))
-			report_row(pass, partners, together);
+		if (!one_may_do || !one_partner_covers(pass))
+			check_row(pass, &collection);
 	}
 }

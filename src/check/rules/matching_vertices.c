@@ -1,0 +1,47 @@
+/*
+ * matching_vertices.c
+ *	  The rule that neighbours have the same vertices where they meet.
+ */
+#include "postgres.h"
+
+#include "valid/unmatched_vertex.h"
+#include "check/rules/partner_search.h"
+
+static void
+check_pair(Pass *pass, Row *partner)
+{
+	Prepared *other = pass_partner(pass, partner);
+	Fault fault = {pass->row, partner,
+				   .location = find_unmatched_vertices(pass->host, pass->shape,
+													   other, pass->snap)};
+
+	if (fault.location.bytes == NULL)
+		return;
+	fault.matrix = pass_matrix(pass, pass->shape, other);
+	if (row_precedes(pass->layer, partner, pass->row) &&
+		is_mutual(pass, partner))
+		fault = (Fault){partner, pass->row, matrix_transpose(fault.matrix),
+						fault.location};
+	fault.message =
+		psprintf("%s and %s meet where only one of them has a vertex",
+				 row_name(pass->layer, fault.row),
+				 row_id(pass->layer, fault.other_row));
+	pass_report(pass, fault);
+}
+
+void
+check_matching_vertices(Pass *pass)
+{
+	while (pass_next(pass))
+	{
+		RowSearch search;
+		Row *partner;
+
+		search_partners(pass, pass->row->box, &search);
+		while ((partner = row_next(&search)) != NULL)
+		{
+			if (leads_pair(pass, &search, partner))
+				check_pair(pass, partner);
+		}
+	}
+}

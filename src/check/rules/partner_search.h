@@ -1,0 +1,58 @@
+/*
+ * partner_search.h
+ *	  Finds the rows that a rule compares with the current one.
+ *
+ * A partner is a row of the other layer that the rule is for, that passes the
+ * pair filter, and that is not the current row itself.
+ */
+#ifndef DE9IM_PARTNER_SEARCH_H
+#define DE9IM_PARTNER_SEARCH_H
+
+#include "check/rules/pass.h"
+
+/* The partners whose boxes are within the snap of a box. */
+extern void search_partners(Pass *pass, Box box, RowSearch *search);
+
+/* The partners whose boxes allow the rule's relation; step with next_related.
+ */
+extern void search_related(Pass *pass, RowSearch *search);
+
+static inline Row *
+next_related(const Pass *pass, RowSearch *search)
+{
+	Row *row;
+
+	do
+		row = row_next(search);
+	while (row != NULL &&
+		   !box_filter_covers(pass->box_filter, pass->shape->box, row->box,
+							  pass->snap));
+	return row;
+}
+
+/*
+ * Within one layer, two rows may each find the other.  This is true for just
+ * one of them, given the search that has just found the partner.
+ */
+extern bool leads_pair(Pass *pass, const RowSearch *search, Row *partner);
+
+/* Whether the current row is a partner of its partner, in the same layer. */
+extern bool is_mutual(Pass *pass, Row *partner);
+
+/*
+ * Records in the fault the partner of its row that is nearest to something in
+ * the box, by the given measure.  Returns words to end the message with.
+ */
+extern const char *note_nearest_by(Pass *pass, Fault *fault, Box box,
+								   RowDistance measure, void *context);
+
+/* The same, by the least distance from a shape. */
+extern const char *note_nearest(Pass *pass, Fault *fault, Prepared *shape);
+
+/* Puts partners in the order of their keys. */
+extern void sort_rows(Pass *pass, RowList *rows);
+
+/* The shape of one partner, or a collection of the shapes of several. */
+extern StoredShape collect_rows(Pass *pass, Host *host, RowList rows);
+
+#endif /* DE9IM_PARTNER_SEARCH_H */

@@ -1,0 +1,94 @@
+/*
+ * unmatched_vertex.c
+ *	  Finds where one shape has a vertex on an edge of another that has none.
+ *
+ * Such shapes are not fully noded, in JTS's words: they part or overlap as
+ * soon as their coordinates are transformed.
+ */
+#include "valid/unmatched_vertex.h"
+
+#include "relate/distance.h"
+
+typedef ARRAY(Vertex) UnmatchedList;
+
+static bool
+is_unmatched(Host *host, Vertex vertex, const Prepared *other, double snap)
+{
+	SegmentSearch search;
+	Segment segment;
+	bool is_on_edge = false;
+
+	segment_search(other, box_expand(box_of_vertex(vertex), snap), &search);
+	for (size_t step = 0; segment_next(&search, &segment); step++)
+	{
+		const Vertex *ends = segment.ends;
+
+		host_poll_at(host, step);
+		if (vertices_within_distance(ends[0], vertex, snap) ||
+			vertices_within_distance(ends[1], vertex, snap))
+			return false;
+		is_on_edge = is_on_edge ||
+					 segment_within_distance(ends[0], ends[1], vertex, snap);
+	}
+	return is_on_edge;
+}
+
+static void
+add_unmatched(Host *host, const Prepared *shape, const Prepared *other,
+			  double snap, UnmatchedList *found)
+{
+	const Box window = box_expand(other->box, snap);
+	SegmentSearch search;
+	Segment segment;
+
+	segment_search(shape, window, &search);
+	for (size_t step = 0; segment_next(&search, &segment); step++)
+	{
+		host_poll_at(host, step);
+
+		/* Any other segment's start is the end of the one before. */
+		for (int i = !segment_is_first(segment); i < 2; i++)
+		{
+			if (box_covers_vertex(window, segment.ends[i]) &&
+				is_unmatched(host, segment.ends[i], other, snap))
+				*ARRAY_PUSH(host, *found) = segment.ends[i];
+		}
+	}
+}
+
+static int
+compare_vertices(const void *a, const void *b, void *context)
+{
+	return vertex_compare(*(const Vertex *) a, *(const Vertex *) b);
+}
+
+StoredShape
+find_unmatched_vertices(Host *host, const Prepared *a, const Prepared *b,
+						double snap)
+{
+	UnmatchedList found = {0};
+	size_t count = 0;
+	Builder builder;
+
+	add_unmatched(host, a, b, snap, &found);
+	add_unmatched(host, b, a, snap, &found);
+	if (found.count == 0)
+		return NO_SHAPE;
+
+	ARRAY_SORT(host, found, compare_vertices, NULL);
+	for (size_t i = 0; i < found.count; i++)
+	{
+		if (count == 0 ||
+			!vertex_equal(found.items[count - 1], found.items[i]))
+			found.items[count++] = found.items[i];
+	}
+
+	builder = builder_start(host, a->srid);
+	if (count > 1)
+		builder_close(&builder, builder_open(&builder, SHAPE_MULTIPOINT),
+					  count);
+	for (size_t i = 0; i < count; i++)
+		builder_add_point(&builder, found.items[i]);
+	host_release(host, found.items);
+	return builder_finish(&builder);
+}
