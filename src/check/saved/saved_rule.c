@@ -87,7 +87,7 @@ saved_rule_is_callers(const SavedRule *rule)
 	return has_privs_of_role(GetUserId(), rule->owner->oid);
 }
 
-static void
+void
 raise_no_such_rule(const RuleCatalog *catalog, const char *name)
 {
 	const SPITupleTable *rules = rule_catalog_read(

@@ -36,6 +36,9 @@ typedef struct SavedRule
 /* The references are brought up to date. */
 extern SavedRule saved_rule_from_row(const SPITupleTable *result, uint64 row);
 
+/* With a hint at the nearest name. */
+extern void raise_no_such_rule(const RuleCatalog *catalog, const char *name);
+
 /* Whether the caller has the privileges of its owner. */
 extern bool saved_rule_is_callers(const SavedRule *rule);
 
