@@ -94,6 +94,13 @@ box_is_empty(Box box)
 }
 
 static inline bool
+box_equal(Box a, Box b)
+{
+	return a.xmin == b.xmin && a.ymin == b.ymin && a.xmax == b.xmax &&
+		   a.ymax == b.ymax;
+}
+
+static inline bool
 box_intersects(Box a, Box b)
 {
 	return a.xmin <= b.xmax && b.xmin <= a.xmax && a.ymin <= b.ymax &&

@@ -15,6 +15,7 @@ typedef struct EdgeWalk
 	RelateState *state;
 	int walked; /* the shape's number */
 	bool needs_union;
+	bool may_be_equal; /* the boxes are */
 	Box window; /* only a hole that strays from its shell meets outside it */
 	Matrix at_crossing; /* the most that a plain crossing can show */
 
@@ -39,16 +40,6 @@ shared_evidence(const Chain *own, const Chain *twin, int direction)
 					twin->winding * direction == side ? INTERIOR : EXTERIOR),
 			2);
 	return evidence;
-}
-
-static void
-learn_shared(const EdgeWalk *walk)
-{
-	relate_state_learn(
-		walk->state,
-		seen_from(walk->walked,
-				  shared_evidence(walk->own.chain, walk->twin.chain,
-								  walk->direction)));
 }
 
 /* Passes over a run that continues a shared stretch, in lock step. */
@@ -97,10 +88,12 @@ starts_line(Segment segment, Vertex vertex)
 		   vertex_equal(segment.ends[0], vertex);
 }
 
+/* A ring needs five segments to touch itself. */
 static bool
-is_one_ring(const Prepared *shape)
+is_one_short_ring(const Prepared *shape)
 {
-	return shape->chain_count == 1 && shape->dimension == 2;
+	return shape->chain_count == 1 && shape->dimension == 2 &&
+		   shape->chains[0].segments < 5;
 }
 
 /*
@@ -119,6 +112,8 @@ meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
 	RelateState *state = walk->state;
 	Segment segments[2];
 	int direction;
+	Matrix suggested;
+	bool is_certain;
 
 	if (!box_covers_vertex(walk->window, vertex))
 		return;
@@ -140,21 +135,29 @@ meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
 		walk->own = own;
 		walk->twin = other;
 		walk->direction = direction;
-		learn_shared(walk);
-		return;
+		suggested = seen_from(
+			walk->walked, shared_evidence(own.chain, other.chain, direction));
+		is_certain = true;
+	}
+	else
+	{
+		/* What is true at a vertex, some pair of passes through it suggests. */
+		segments[walk->walked] = own;
+		segments[1 - walk->walked] = other;
+		edge_star_examine_pair(&state->star, segments, vertex);
+		suggested = state->star.evidence;
+		is_certain = is_one_short_ring(state->shapes[0]) &&
+					 is_one_short_ring(state->shapes[1]);
 	}
 
-	/* What is true at a vertex, some pair of chains through it suggests. */
-	segments[walk->walked] = own;
-	segments[1 - walk->walked] = other;
-	edge_star_examine_pair(&state->star, segments, vertex);
-	if (is_one_ring(state->shapes[0]) && is_one_ring(state->shapes[1]))
-		relate_state_learn(state, state->star.evidence);
-	else if (state->star.evidence & state->wanted)
+	/* Only valid rings give certainty, but any shape must equal itself. */
+	if (is_certain && !walk->may_be_equal)
+		relate_state_learn(state, suggested);
+	else if (suggested & state->wanted)
 	{
 		const ExactPoint site = exact_point_of_vertex(vertex);
 
-		confirm(state, &site, state->star.evidence);
+		confirm(state, &site, suggested);
 	}
 }
 
@@ -213,6 +216,7 @@ walk_shape(RelateState *state, int walked, Box window)
 	EdgeWalk walk = {.state = state,
 					 .walked = walked,
 					 .needs_union = a->needs_union || b->needs_union,
+					 .may_be_equal = box_equal(a->box, b->box),
 					 .window = box_intersection(a->box, b->box),
 					 .skipped = EMPTY_BOX};
 	const SegmentIntersector visitor = {visit_meeting, skip_shared_run, &walk};

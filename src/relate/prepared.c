@@ -162,27 +162,55 @@ copy_chain(Prepared *prepared, const Shape *shape, const double *ordinates,
 	return true;
 }
 
-/* 1 for an anticlockwise ring, -1 for a clockwise one. */
+/* The lowest edge seen so far among those at a ring's least vertex. */
+typedef struct LowestEdge
+{
+	const Vertex *end; /* its other end */
+	int balance;	   /* times the ring leaves along it, less times it returns */
+} LowestEdge;
+
+static void
+consider_edge(LowestEdge *lowest, Vertex least, const Vertex *end, int way)
+{
+	const int side =
+		lowest->end == NULL ? -1 : orient(least, *lowest->end, *end);
+
+	if (side < 0)
+		*lowest = (LowestEdge){end, way};
+	else if (side == 0)
+		lowest->balance += way;
+}
+
+/*
+ * 1 for an anticlockwise ring, -1 for a clockwise one.
+ *
+ * The outside lies just below the lowest edge at the least vertex, so that
+ * edge's direction decides.  The usual test, of the turn at that vertex, fails
+ * if the ring touches itself there.
+ */
 static int
 ring_direction(const Chain *ring)
 {
 	const Vertex *v = ring->vertices;
-	uint32_t corner = ring->segments;
+	Vertex least = {ring->box.xmin, INFINITY};
+	LowestEdge lowest = {NULL, 0};
 	double area = 0;
-	int turn;
 
-	/* A simple ring turns its own way at its least vertex. */
 	for (uint32_t i = 0; i < ring->segments; i++)
 	{
-		if (v[i].x == ring->box.xmin && vertex_compare(v[i], v[corner]) <= 0)
-			corner = i;
+		if (v[i].x != least.x || v[i].y > least.y)
+			continue;
+		if (v[i].y < least.y)
+			lowest.end = NULL;
+		least = v[i];
+		consider_edge(&lowest, least, &v[i + 1], 1);
+		consider_edge(&lowest, least, segment_previous((Segment){&v[i], ring}),
+					  -1);
 	}
-	turn = orient(*segment_previous((Segment){&v[corner], ring}), v[corner],
-				  v[corner + 1]);
-	if (turn != 0)
-		return turn;
+	if (lowest.balance != 0)
+		return lowest.balance > 0 ? 1 : -1;
 
-	/* An invalid one has a spike there; a guess will do. */
+	/* That edge is a spike, so fall back on the sign of the area. */
 	for (uint32_t i = 1; i < ring->segments; i++)
 		area += (v[i].x - v[0].x) * (v[i + 1].y - v[i - 1].y);
 	return area < 0 ? -1 : 1;

@@ -235,6 +235,24 @@ inquire(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 	return state.known;
 }
 
+/*
+ * An invalid area may have collapsed to its boundary.  So that it still equals
+ * itself, areas that agree in everything else are taken to share an interior.
+ */
+static Matrix
+relate_areas_in_one_box(Host *host, Prepared *a, Prepared *b,
+						BoundaryRule rule, const PatternSet *relation)
+{
+	const Matrix only_boundaries =
+		MATRIX_OF(CELL_BB, 1) | MATRIX_OF(CELL_EE, 2);
+	Matrix matrix = inquire(host, a, b, rule, relation);
+
+	if (relation != NULL && (matrix & ~only_boundaries) == 0)
+		matrix = inquire(host, a, b, rule, NULL);
+	return (matrix & ~only_boundaries) == 0 ? matrix | MATRIX_OF(CELL_II, 2)
+											: matrix;
+}
+
 static inline Matrix
 relate(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 	   const PatternSet *relation)
@@ -245,6 +263,8 @@ relate(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 		return relate_point_and_area(host, a, b);
 	if (is_point_and_area(b, a))
 		return matrix_transpose(relate_point_and_area(host, b, a));
+	if (a->dimension == 2 && b->dimension == 2 && box_equal(a->box, b->box))
+		return relate_areas_in_one_box(host, a, b, rule, relation);
 
 	matrix = relate_clear_of_rings(host, a, b, rule);
 	if (matrix == 0)

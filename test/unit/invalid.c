@@ -1,7 +1,7 @@
 /*
  * invalid.c
  *	  Invalid polygons have no right matrix, but must always get the same one:
- *	  fresh or much used, in full or as a predicate.
+ *	  fresh or much used, in full or as a predicate.  And each equals itself.
  */
 #include "support/agreement.h"
 #include "support/check.h"
@@ -30,6 +30,24 @@ probe(Scene *scene, Subject *subject)
 	figure_free(points);
 }
 
+static const char *
+find_inequality(Random *random, Subject *subject)
+{
+	Subject *copy = subject_view(&subject->shape);
+	const Matrix matrix = subject_relate(subject, copy, BOUNDARY_MOD2);
+	const Matrix diagonal =
+		MATRIX_OF(CELL_II, 2) | MATRIX_OF(CELL_BB, 1) | MATRIX_OF(CELL_EE, 2);
+	const char *complaint =
+		find_disagreement(random, subject, copy, BOUNDARY_MOD2, matrix);
+
+	if ((matrix & ~diagonal) != 0 ||
+		(subject->prepared->dimension >= 0) !=
+			(matrix_cell(matrix, CELL_II) >= 0))
+		complaint = "a shape does not equal itself";
+	subject_free(copy);
+	return complaint;
+}
+
 static bool
 trial(Random *random)
 {
@@ -55,6 +73,8 @@ trial(Random *random)
 	if (!box_intersects(a->prepared->box, b->prepared->box) &&
 		(fresh & MATRIX_CONTACT) != 0)
 		complaint = "the shapes meet, and their boxes do not";
+	for (int i = 0; i < 2 && complaint == NULL; i++)
+		complaint = find_inequality(random, i == 0 ? a : b);
 	upholds(complaint, pair);
 	if (random_one_in(random, 10))
 		locate_everything(&work.host, a, b);
