@@ -27,7 +27,7 @@ SELECT * FROM de9im_neighbours('cells', 'within + contains');
 
 INSERT INTO cells VALUES (13, 'POLYGON((10 0,14 4,14 0,10 4,10 0))');
 SELECT count(*) FROM de9im_neighbours('cells');
-UPDATE cells SET geom = 'CIRCULARSTRING(1 0,2 1,3 0)' WHERE id = 13;
+UPDATE cells SET geom = 'CIRCULARSTRING(1 0,1e308 1,1e307 0)' WHERE id = 13;
 SELECT count(*) FROM de9im_neighbours('cells');
 UPDATE cells SET geom = 'SRID=4326;POINT(0 0)' WHERE id = 13;
 SELECT count(*) FROM de9im_neighbours('cells');

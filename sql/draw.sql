@@ -61,5 +61,5 @@ FROM (VALUES (0, 12000), (0.3, 120000)) AS kinds (teeth, limit_bytes), LATERAL (
 -- An invalid polygon is drawn; what cannot be related is not.
 SELECT de9im_draw('POLYGON((0 0, 2 2, 2 0, 0 2, 0 0))', 'POINT(1 1)') LIKE '<svg %</svg>' AS drawn;
 SELECT de9im_draw('SRID=4326;POINT(0 0)', 'SRID=3857;POINT(0 0)');
-SELECT de9im_draw('POINT(0 0)', 'CIRCULARSTRING(0 0, 1 1, 2 0)');
+SELECT de9im_draw('POINT(0 0)', 'LINESTRING(0 0, NaN 1)');
 SELECT de9im_draw(NULL, 'POINT(0 0)') IS NULL AS is_null;

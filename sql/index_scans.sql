@@ -117,7 +117,7 @@ FROM unnest(ARRAY['de9im_intersects(a.geom, b.geom)', 'de9im_touches(b.geom, a.g
 	pairs('sorted', test, false) scanned;
 
 -- A shape that cannot be related can be indexed, and the index does not hide it.
-INSERT INTO cells VALUES (-1, 'CIRCULARSTRING(500 500,501 501,502 500)');
+INSERT INTO cells VALUES (-1, 'CIRCULARSTRING(500 500,1e308 1,1e307 0)');
 SELECT id FROM cells WHERE de9im_intersects(geom, 'POINT(501 501)');
 
 SET client_min_messages = warning;

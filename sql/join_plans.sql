@@ -146,7 +146,7 @@ ANALYZE strays;
 EXPLAIN (COSTS OFF) SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom);
 SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom);
 UPDATE strays SET geom = 'POINT(500 500)';
-UPDATE strays SET geom = 'CIRCULARSTRING(500 500,501 501,502 500)' WHERE id = 50;
+UPDATE strays SET geom = 'CIRCULARSTRING(500 500,1e308 1,1e307 0)' WHERE id = 50;
 SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom);
 SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom) AND s.id + d.id * 0 <> 50;
 

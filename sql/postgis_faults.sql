@@ -6,7 +6,7 @@ CREATE EXTENSION de9im_postgis CASCADE;
 CREATE TABLE roads (gid integer PRIMARY KEY, geom geometry(GeometryZ, 2056));
 INSERT INTO roads VALUES
 	(1, 'LINESTRING(0 0 5, 10 0 5)'), (2, 'LINESTRING(1 0 7, 3 0 7, 5 1 7, 7 -1 7)'),
-	(3, 'CIRCULARSTRING(20 0 0, 21 1 0, 22 0 0)'), (4, NULL);
+	(3, 'LINESTRING(20 0 0, 20 0 1)'), (4, NULL);
 CREATE TABLE lots (gid integer PRIMARY KEY, geom geometry(Polygon, 3857));
 INSERT INTO lots VALUES (1, ST_MakeEnvelope(0, 0, 3, 2)), (2, ST_MakeEnvelope(2, 0, 5, 2));
 SELECT de9im_add_rule('roads', 'must_not_intersect', 'roads'), de9im_add_rule('lots', 'must_not_overlap', 'lots');

@@ -73,4 +73,3 @@ SELECT de9im_intersects('SRID=4326;POINT(0 0)', 'POINT(9 9)');
 SELECT de9im_intersects('SRID=4326;POINT EMPTY', 'SRID=3857;POINT(9 9)');
 SELECT de9im_intersects('POINT(NaN NaN)', :square);
 SELECT de9im_disjoint(:square, 'MULTILINESTRING((7 7,8 8),(9 9,Infinity 9))');
-SELECT de9im_relate(:square, 'GEOMETRYCOLLECTION(CIRCULARSTRING(0 0,1 1,2 0))');

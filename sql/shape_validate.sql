@@ -17,7 +17,6 @@ SELECT count(*) AS shapes, count(reason) AS defects FROM (VALUES
 ) AS valid (shape) LEFT JOIN LATERAL de9im_validate(shape) ON true;
 
 SELECT name, reason, location FROM (VALUES
-	('curve', 'CIRCULARSTRING(0 0,1 1,2 0)'),
 	('infinity', 'LINESTRING(0 0,Infinity 1)'),
 	('dot', 'SRID=4326;LINESTRING(1 2,1 2)'),
 	('open', 'POLYGON((0 0,1 0,0 1))'),

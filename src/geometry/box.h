@@ -128,6 +128,13 @@ box_covers_vertex(Box box, Vertex v)
 	return box_covers(box, box_of_vertex(v));
 }
 
+/* The greatest size of a coordinate. */
+static inline double
+box_magnitude(Box box)
+{
+	return greater(greater(-box.xmin, box.xmax), greater(-box.ymin, box.ymax));
+}
+
 /* How far the vertex is outside the box, along each axis. */
 static inline Vertex
 box_gap(Box box, Vertex v)

@@ -202,9 +202,13 @@ builder_finish(Builder *builder)
 	header[7] = SHAPE_FLAG_VERSION_2 | (builder->has_z ? SHAPE_FLAG_Z : 0) |
 				(builder->has_m ? SHAPE_FLAG_M : 0);
 
-	/* A shape that cannot be related gets no box that would let it pass. */
-	if (deserves_box(&shape) && shape_measure(&shape, &box, &obstacle) &&
-		!box_is_empty(box))
+	/*
+	 * A shape that cannot be related gets no box that would let it pass.  Nor
+	 * does a curve or surface, whose bytes must stay as version 1.0 wrote
+	 * them.
+	 */
+	if (deserves_box(&shape) && shape_is_linear(&shape) &&
+		shape_measure(&shape, &box, &obstacle) && !box_is_empty(box))
 	{
 		header[7] |= SHAPE_FLAG_BOX;
 		for (size_t ordinate = 0; ordinate < stride; ordinate++)

@@ -6,7 +6,12 @@
 
 #include <float.h>
 
+#include "geometry/arc.h"
+
 #define HEADER_SIZE 8
+
+/* PostGIS 3.7 stores this type, in a layout of its own. */
+#define STORED_NURBSCURVE 16
 
 #define ONLY(type) (1U << (type))
 #define ANY_CURVE                                                             \
@@ -49,13 +54,13 @@ is_known_type(uint32_t type)
 	return type > SHAPE_NO_TYPE && type < SHAPE_TYPE_COUNT;
 }
 
-bool
-shape_peek(const void *bytes, size_t size, Shape *shape)
+/* Like shape_peek, but of any type. */
+static inline bool
+read_header(const void *bytes, size_t size, Shape *shape)
 {
 	const uint8_t *header = bytes;
 	size_t offset = HEADER_SIZE;
 	uint32_t srid;
-	uint32_t type;
 	uint8_t flags;
 
 	if (size < HEADER_SIZE)
@@ -87,9 +92,14 @@ shape_peek(const void *bytes, size_t size, Shape *shape)
 
 	shape->body = header + offset;
 	shape->end = header + size;
-	type = *(const uint32_t *) shape->body;
-	shape->type = (ShapeType) type;
-	return is_known_type(type);
+	shape->type = (ShapeType) * (const uint32_t *) shape->body;
+	return true;
+}
+
+bool
+shape_peek(const void *bytes, size_t size, Shape *shape)
+{
+	return read_header(bytes, size, shape) && is_known_type(shape->type);
 }
 
 /* Returns false at the end, and short of the end if the bytes are corrupt. */
@@ -157,39 +167,139 @@ shape_open(const void *bytes, size_t size, Shape *shape)
 }
 
 bool
-shape_measure(const Shape *shape, Box *box, ShapeFault *obstacle)
+shape_bytes_hold_nurbs(const void *bytes, size_t size)
+{
+	Shape shape;
+	ShapeCursor cursor;
+	Element element;
+
+	if (!read_header(bytes, size, &shape))
+		return false;
+	cursor = shape_walk(&shape);
+	while (shape_next(&cursor, &element))
+		continue;
+	return cursor.pending > 0 &&
+		   (size_t) (shape.end - cursor.next) >= ELEMENT_HEADER_SIZE &&
+		   *(const uint32_t *) cursor.next == STORED_NURBSCURVE;
+}
+
+bool
+shape_is_linear(const Shape *shape)
 {
 	ShapeCursor cursor = shape_walk(shape);
 	Element element;
-	size_t vertices_before = 0;
+
+	if (shape->type >= SHAPE_POINT && shape->type <= SHAPE_POLYGON)
+		return true;
+	while (shape_next(&cursor, &element))
+	{
+		if (element.type > SHAPE_COLLECTION)
+			return false;
+	}
+	return true;
+}
+
+typedef struct Measurement
+{
+	const Shape *shape;
+	size_t vertices_before; /* the current element */
+	size_t chords;
+	ShapeFault *fault;
+} Measurement;
+
+static bool
+fail_at(Measurement *measurement, ShapeFaultKind kind, size_t index,
+		Vertex vertex)
+{
+	*measurement->fault =
+		(ShapeFault){kind, measurement->vertices_before + index + 1, vertex};
+	return false;
+}
+
+static bool
+measure_arcs(Measurement *measurement, const Element *string, Box *box)
+{
+	const Shape *shape = measurement->shape;
+
+	for (size_t i = 0; i + 2 < string->vertex_count; i += 2)
+	{
+		const Arc arc =
+			arc_through(shape_vertex(shape, string->ordinates, i),
+						shape_vertex(shape, string->ordinates, i + 1),
+						shape_vertex(shape, string->ordinates, i + 2));
+		Box arc_box;
+
+		if (!arc_measure(&arc, &arc_box))
+			return fail_at(measurement, SHAPE_FAULT_ARC_TOO_LARGE, i,
+						   arc.from);
+		measurement->chords += (size_t) arc.chords;
+		if (measurement->chords > SHAPE_MAX_CHORDS)
+			return fail_at(measurement, SHAPE_FAULT_TOO_MANY_CHORDS, i,
+						   arc.from);
+		*box = box_union(*box, arc_box);
+	}
+	return true;
+}
+
+static bool
+measure_element(Measurement *measurement, const Element *element, Box *result)
+{
+	const size_t outline = element_outline_size(element);
+	Box box = EMPTY_BOX;
+
+	for (size_t i = 0; i < element->vertex_count; i++)
+	{
+		const Vertex vertex =
+			shape_vertex(measurement->shape, element->ordinates, i);
+
+		if (!vertex_is_finite(vertex))
+			return fail_at(measurement, SHAPE_FAULT_NOT_FINITE, i, vertex);
+		if (i < outline)
+			box = box_union(box, box_of_vertex(vertex));
+	}
+	*result = box;
+	return element->type != SHAPE_CIRCULARSTRING ||
+		   measure_arcs(measurement, element, result);
+}
+
+bool
+shape_measure(const Shape *shape, Box *box, ShapeFault *fault)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Measurement measurement = {.shape = shape, .fault = fault};
+	Element element;
+
+	/* The values of cursor.pending between which a curve polygon has holes. */
+	uint64_t after_shell = UINT64_MAX;
+	uint64_t after_holes = UINT64_MAX;
+	bool in_holes = false;
 
 	*box = EMPTY_BOX;
 	while (shape_next(&cursor, &element))
 	{
-		const size_t outline = element_outline_size(&element);
+		Box own;
 
-		if (element.type > SHAPE_COLLECTION)
-		{
-			*obstacle =
-				(ShapeFault){.kind = SHAPE_FAULT_TYPE, .type = element.type};
+		if (!measure_element(&measurement, &element, &own))
 			return false;
-		}
-		for (size_t i = 0; i < element.vertex_count; i++)
-		{
-			const Vertex vertex = shape_vertex(shape, element.ordinates, i);
+		measurement.vertices_before += element.vertex_count;
+		if (!in_holes)
+			*box = box_union(*box, own);
 
-			if (!vertex_is_finite(vertex))
-			{
-				*obstacle = (ShapeFault){SHAPE_FAULT_NOT_FINITE, element.type,
-										 vertices_before + i + 1, vertex};
-				return false;
-			}
-			if (i < outline)
-				*box = box_union(*box, box_of_vertex(vertex));
+		if (element.type == SHAPE_CURVEPOLYGON && element.count > 1 &&
+			after_holes == UINT64_MAX)
+		{
+			after_shell = cursor.pending - 1;
+			after_holes = cursor.pending - element.count;
 		}
-		vertices_before += element.vertex_count;
+		else if (cursor.pending == after_holes)
+		{
+			after_shell = after_holes = UINT64_MAX;
+			in_holes = false;
+		}
+		else if (cursor.pending == after_shell)
+			in_holes = true;
 	}
-	obstacle->kind = SHAPE_FAULT_NONE;
+	fault->kind = SHAPE_FAULT_NONE;
 	return true;
 }
 

@@ -17,6 +17,9 @@
 #define SHAPE_MAX_SIZE ((size_t) 0x3FFFFFFF)
 #define SHAPE_MAX_SRID 999999
 
+/* The chords that one shape's arcs may take, at 16 bytes each. */
+#define SHAPE_MAX_CHORDS 30000000
+
 /* The length word is the caller's; nothing here reads or writes it. */
 #define SHAPE_LENGTH_WORD 4
 
@@ -43,7 +46,7 @@ typedef enum ShapeType
 	SHAPE_MULTILINESTRING,
 	SHAPE_MULTIPOLYGON,
 	SHAPE_COLLECTION,
-	/* From here on, types are stored and printed but cannot be related. */
+	/* From here on, types are related as their linear twins. */
 	SHAPE_CIRCULARSTRING,
 	SHAPE_COMPOUNDCURVE,
 	SHAPE_CURVEPOLYGON,
@@ -117,6 +120,12 @@ typedef struct ShapeCursor
 extern bool shape_peek(const void *bytes, size_t size, Shape *shape);
 extern bool shape_open(const void *bytes, size_t size, Shape *shape);
 
+/* Whether bytes that they refuse hold a NURBSCURVE, and may not be corrupt. */
+extern bool shape_bytes_hold_nurbs(const void *bytes, size_t size);
+
+/* Whether it has only points, lines, polygons and collections of them. */
+extern bool shape_is_linear(const Shape *shape);
+
 static inline ShapeCursor
 shape_walk(const Shape *shape)
 {
@@ -124,6 +133,16 @@ shape_walk(const Shape *shape)
 }
 
 extern bool shape_next(ShapeCursor *cursor, Element *element);
+
+/* What cursor->pending falls to once the element just read has been passed. */
+static inline uint64_t
+shape_pending_after(const ShapeCursor *cursor, const Element *element)
+{
+	return cursor->pending -
+		   (shape_types[element->type].layout == LAYOUT_MEMBERS
+				? element->count
+				: 0);
+}
 
 static inline Vertex
 shape_vertex(const Shape *shape, const double *ordinates, size_t index)
@@ -162,23 +181,24 @@ element_outline_size(const Element *element)
 typedef enum ShapeFaultKind
 {
 	SHAPE_FAULT_NONE,
-	SHAPE_FAULT_TYPE,
-	SHAPE_FAULT_NOT_FINITE
+	SHAPE_FAULT_NOT_FINITE,
+	SHAPE_FAULT_ARC_TOO_LARGE, /* for double precision */
+	SHAPE_FAULT_TOO_MANY_CHORDS
 } ShapeFaultKind;
 
 typedef struct ShapeFault
 {
 	ShapeFaultKind kind;
-	ShapeType type;		  /* of the element at fault */
 	size_t vertex_number; /* from 1, over the whole shape */
 	Vertex vertex;
 } ShapeFault;
 
 /*
- * Finds the exact box of the points, lines and shells; EMPTY_BOX if there are
- * none.  Returns false, and the reason, if the shape cannot be related.
+ * Finds the box of the points, lines and shells; EMPTY_BOX if there are none.
+ * It is exact, except that it covers both an arc and its chords.  Returns
+ * false, and the reason, if the shape cannot be related.
  */
-extern bool shape_measure(const Shape *shape, Box *box, ShapeFault *obstacle);
+extern bool shape_measure(const Shape *shape, Box *box, ShapeFault *fault);
 
 /*
  * Round as a stored box does: outward, but no further than FLT_MAX.  Boxes

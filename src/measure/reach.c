@@ -100,12 +100,6 @@ between(Vertex from, Vertex to, double share)
 }
 
 static double
-box_magnitude(Box box)
-{
-	return greater(greater(-box.xmin, box.xmax), greater(-box.ymin, box.ymax));
-}
-
-static double
 extent(Axis axis, Box box)
 {
 	return along(axis, high_corner(box)) - along(axis, low_corner(box));

@@ -4,6 +4,7 @@
  */
 #include "overlay/derive.h"
 
+#include "geometry/linearize.h"
 #include "overlay/overlay.h"
 
 StoredShape
@@ -34,23 +35,13 @@ append_element(Builder *builder, const Shape *shape, const Element *element)
 void
 derive_append(Builder *builder, const Shape *shape)
 {
-	ShapeCursor cursor = shape_walk(shape);
-	Element element;
-
-	for (size_t step = 0; shape_next(&cursor, &element); step++)
-	{
-		host_poll_at(builder->host, step);
-		append_element(builder, shape, &element);
-	}
+	linearize_into(builder, shape);
 }
 
 StoredShape
 derive_copy(Host *host, const Shape *shape)
 {
-	Builder builder = builder_start(host, shape->srid);
-
-	derive_append(&builder, shape);
-	return builder_finish(&builder);
+	return linearize_shape(host, shape);
 }
 
 StoredShape

@@ -1,6 +1,8 @@
 /*
  * derive.h
- *	  Shapes made from other shapes.  None has Z or M.
+ *	  Shapes made from other shapes.  None has Z, M or curves.
+ *
+ * Only derive_copy and derive_append may be given a shape with curves.
  */
 #ifndef DE9IM_DERIVE_H
 #define DE9IM_DERIVE_H

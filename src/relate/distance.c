@@ -7,7 +7,7 @@
  */
 #include "relate/distance.h"
 
-#include "relate/exact.h"
+#include "geometry/exact.h"
 #include "relate/orientation.h"
 
 /* Far above the relative error of the few operations in each filter. */

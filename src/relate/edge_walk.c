@@ -141,7 +141,8 @@ meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
 	}
 	else
 	{
-		/* What is true at a vertex, some pair of passes through it suggests. */
+		/* What is true at a vertex, some pair of passes through it suggests.
+		 */
 		segments[walk->walked] = own;
 		segments[1 - walk->walked] = other;
 		edge_star_examine_pair(&state->star, segments, vertex);

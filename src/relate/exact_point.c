@@ -8,7 +8,7 @@
  */
 #include "relate/exact_point.h"
 
-#include "relate/exact.h"
+#include "geometry/exact.h"
 #include "relate/orientation.h"
 
 /* The positive weights of the first segment's ends. */

@@ -4,7 +4,7 @@
  */
 #include "relate/orientation.h"
 
-#include "relate/exact.h"
+#include "geometry/exact.h"
 
 static inline int
 sign_of_difference(double from, double to)

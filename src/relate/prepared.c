@@ -5,6 +5,7 @@
 #include "relate/prepared.h"
 
 #include "index/hilbert.h"
+#include "geometry/linearize.h"
 #include "relate/orientation.h"
 
 /* Vertices between polls. */
@@ -23,7 +24,7 @@ runs_for(size_t segments)
 	return (segments + RUN_SEGMENTS - 1) / RUN_SEGMENTS;
 }
 
-/* Upper bounds, from the counts alone.  False for an unsupported type. */
+/* Upper bounds, from the counts alone.  False if the shape is not linear. */
 static bool
 take_census(Host *host, const Shape *shape, Census *census)
 {
@@ -73,6 +74,7 @@ start_prepared(Prepared *prepared, Host *host, int32_t srid)
 	prepared->grid = NULL;
 	prepared->probes = 0;
 	prepared->has_copies = false;
+	prepared->linear_twin = (StoredShape){NULL, 0};
 	prepared->size = 0;
 	boxtree_start(&prepared->tree, NULL);
 }
@@ -166,7 +168,7 @@ copy_chain(Prepared *prepared, const Shape *shape, const double *ordinates,
 typedef struct LowestEdge
 {
 	const Vertex *end; /* its other end */
-	int balance;	   /* times the ring leaves along it, less times it returns */
+	int balance; /* times the ring leaves along it, less times it returns */
 } LowestEdge;
 
 static void
@@ -440,26 +442,45 @@ finish_prepared(Prepared *prepared)
 	boxtree_finish(&prepared->tree);
 }
 
-Prepared *
-prepare_shape(Host *host, const Shape *shape, ShapeFault *obstacle)
+static Prepared *
+prepare_curves(Host *host, const Shape *shape, ShapeFault *fault)
 {
-	Census census;
+	StoredShape twin;
+	Shape view;
+	Prepared *prepared;
 	Box box;
 
-	if (take_census(host, shape, &census))
-	{
-		Prepared *prepared = allocate_prepared(host, shape->srid, census);
+	if (!shape_measure(shape, &box, fault))
+		return NULL;
+	twin = linearize_shape(host, shape);
+	twin.bytes = host->resize(host, twin.bytes, twin.size);
+	view = stored_shape_view(twin);
+	prepared = prepare_shape(host, &view, fault);
+	prepared->linear_twin = twin;
+	prepared->size += twin.size;
+	return prepared;
+}
 
-		if (add_elements(prepared, shape))
-		{
-			finish_prepared(prepared);
-			obstacle->kind = SHAPE_FAULT_NONE;
-			return prepared;
-		}
+Prepared *
+prepare_shape(Host *host, const Shape *shape, ShapeFault *fault)
+{
+	Census census;
+	Prepared *prepared;
+	Box box;
+
+	if (!take_census(host, shape, &census))
+		return prepare_curves(host, shape, fault);
+
+	prepared = allocate_prepared(host, shape->srid, census);
+	if (!add_elements(prepared, shape))
+	{
 		prepared_free(prepared);
+		shape_measure(shape, &box, fault);
+		return NULL;
 	}
-	shape_measure(shape, &box, obstacle);
-	return NULL;
+	finish_prepared(prepared);
+	fault->kind = SHAPE_FAULT_NONE;
+	return prepared;
 }
 
 Prepared *
@@ -537,6 +558,7 @@ prepared_free(Prepared *prepared)
 		if (prepared->chains[i].is_copy)
 			host_release(host, (void *) prepared->chains[i].vertices);
 	}
+	host_release(host, prepared->linear_twin.bytes);
 	host_release(host, prepared->grid);
 	host_release(host, prepared);
 }

@@ -6,8 +6,7 @@
 #define DE9IM_PREPARED_H
 
 #include "index/boxtree.h"
-#include "geometry/host.h"
-#include "geometry/shape.h"
+#include "geometry/builder.h"
 
 #define RUN_SEGMENTS 8
 
@@ -75,8 +74,9 @@ typedef struct Prepared
 
 	struct Grid *grid; /* for a shape that many points are located in */
 	size_t probes;
-	bool has_copies; /* some chain is_copy */
-	size_t size;	 /* bytes held, without the stored shape */
+	StoredShape linear_twin; /* of a curve or surface; else with no bytes */
+	bool has_copies;		 /* some chain is_copy */
+	size_t size;			 /* bytes held, without the stored shape */
 } Prepared;
 
 /*
@@ -86,6 +86,15 @@ typedef struct Prepared
 extern Prepared *prepare_shape(Host *host, const Shape *shape,
 							   ShapeFault *obstacle);
 extern void prepared_free(Prepared *prepared);
+
+/* The shape that was prepared, but with only points, lines and polygons. */
+static inline Shape
+prepared_linear_shape(const Prepared *prepared, const Shape *shape)
+{
+	return prepared->linear_twin.bytes != NULL
+			   ? stored_shape_view(prepared->linear_twin)
+			   : *shape;
+}
 
 /*
  * Prepares a finite point in the caller's storage, with nothing to free.

@@ -31,6 +31,7 @@ ring_alone(Nesting *nesting, const Chain *ring)
 		Chain path = *ring;
 
 		path.is_copy = false;
+		path.is_hole = false;
 		state->alone = prepare_paths(nesting->validation->host, &path, 1);
 	}
 	return state->alone;

@@ -16,8 +16,11 @@ const char *
 validity_fault_reason(ValidityFaultKind kind)
 {
 	static const char *const reasons[] = {
-		[INVALID_UNSUPPORTED_TYPE] = "curves and surfaces are not supported",
 		[INVALID_NOT_FINITE] = "coordinate is not finite",
+		[INVALID_ARC_TOO_LARGE] = "arc is too large for double precision",
+		[INVALID_TOO_MANY_CHORDS] = "arcs take too many chords",
+		[INVALID_PARTIAL_ARC] = "circular string ends within an arc",
+		[INVALID_BROKEN_CURVE] = "pieces of a compound curve do not join",
 		[INVALID_UNCLOSED_RING] = "ring is not closed",
 		[INVALID_SHORT_LINE] = "line has too few distinct points",
 		[INVALID_SHORT_RING] = "ring has too few distinct points",
@@ -91,6 +94,42 @@ check_vertices(Validation *validation, const Shape *shape)
 					 2)
 			report_fault(validation, INVALID_SHORT_LINE,
 						 shape_vertex(shape, element.ordinates, 0));
+	}
+}
+
+/* Finds what the linear twin of a shape would hide. */
+static void
+check_curves(Validation *validation, const Shape *shape)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+	uint64_t after_compound = UINT64_MAX;
+	bool continues = false;
+	Vertex end = {0, 0};
+
+	for (size_t step = 0; shape_next(&cursor, &element); step++)
+	{
+		const size_t count = element.vertex_count;
+
+		host_poll_at(validation->host, step);
+		if (element.type == SHAPE_COMPOUNDCURVE &&
+			after_compound == UINT64_MAX)
+			after_compound = shape_pending_after(&cursor, &element);
+		if (count > 0)
+		{
+			if (continues &&
+				!vertex_equal(end, shape_vertex(shape, element.ordinates, 0)))
+				report_fault(validation, INVALID_BROKEN_CURVE, end);
+			end = shape_vertex(shape, element.ordinates, count - 1);
+			continues = after_compound != UINT64_MAX;
+			if (element.type == SHAPE_CIRCULARSTRING && count % 2 == 0)
+				report_fault(validation, INVALID_PARTIAL_ARC, end);
+		}
+		if (cursor.pending == after_compound)
+		{
+			after_compound = UINT64_MAX;
+			continues = false;
+		}
 	}
 }
 
@@ -236,25 +275,40 @@ check_rings(Validation *validation)
 	host_release(validation->host, validation->touches.items);
 }
 
+static ValidityFault
+fault_of_unrelatable(const ShapeFault *fault)
+{
+	switch (fault->kind)
+	{
+		case SHAPE_FAULT_ARC_TOO_LARGE:
+			return (ValidityFault){INVALID_ARC_TOO_LARGE, true, fault->vertex};
+		case SHAPE_FAULT_TOO_MANY_CHORDS:
+			return (ValidityFault){INVALID_TOO_MANY_CHORDS};
+		default:
+			return (ValidityFault){INVALID_NOT_FINITE};
+	}
+}
+
 ValidityFaultList
 validate_shape(Host *host, const Shape *shape, Prepared *prepared,
 			   size_t limit)
 {
 	Validation validation = {.host = host, .shape = prepared, .limit = limit};
-	ShapeFault obstacle;
+	ShapeFault fault;
+	Shape linear;
 
 	if (prepared == NULL)
-		validation.shape = prepare_shape(host, shape, &obstacle);
+		validation.shape = prepare_shape(host, shape, &fault);
 	if (validation.shape == NULL)
 	{
-		*ARRAY_PUSH(host, validation.defects) =
-			(ValidityFault){.kind = obstacle.kind == SHAPE_FAULT_TYPE
-										? INVALID_UNSUPPORTED_TYPE
-										: INVALID_NOT_FINITE};
+		*ARRAY_PUSH(host, validation.defects) = fault_of_unrelatable(&fault);
 		return validation.defects;
 	}
 
-	check_vertices(&validation, shape);
+	linear = prepared_linear_shape(validation.shape, shape);
+	if (linear.body != shape->body)
+		check_curves(&validation, shape);
+	check_vertices(&validation, &linear);
 	if (validation.shape->dimension == 2 && validation.defects.count < limit)
 		check_rings(&validation);
 	if (prepared == NULL)

@@ -50,7 +50,7 @@ RETURN (SELECT sum(used_bytes) FROM pg_backend_memory_contexts);
 CREATE VIEW faults (fault, state, statement) AS VALUES
 	('not finite', '22000', $$SELECT relate(ring, 'LINESTRING(0 0,NaN 0)') FROM shapes$$),
 	('other SRID', '22000', $$SELECT relate(ring, 'SRID=4326;POINT(0 0)') FROM shapes$$),
-	('curve', '0A000', $$SELECT relate(ring, 'CIRCULARSTRING(0 0,1 1,2 0)') FROM shapes$$),
+	('vast arc', '22003', $$SELECT relate(ring, 'CIRCULARSTRING(0 0,1e308 1,1e307 0)') FROM shapes$$),
 	('cancel in preparing', '57014', 'SELECT relate(ring, dots, true) FROM shapes'),
 	('cancel in relating', '57014',
 		'SELECT relate(ring, dots), relate(dots, ring, true) FROM shapes');

@@ -40,9 +40,8 @@ find_inequality(Random *random, Subject *subject)
 	const char *complaint =
 		find_disagreement(random, subject, copy, BOUNDARY_MOD2, matrix);
 
-	if ((matrix & ~diagonal) != 0 ||
-		(subject->prepared->dimension >= 0) !=
-			(matrix_cell(matrix, CELL_II) >= 0))
+	if ((matrix & ~diagonal) != 0 || (subject->prepared->dimension >= 0) !=
+										 (matrix_cell(matrix, CELL_II) >= 0))
 		complaint = "a shape does not equal itself";
 	subject_free(copy);
 	return complaint;

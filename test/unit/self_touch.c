@@ -60,7 +60,7 @@ open_ring_at(const Figure *ring, bool is_hole, Position start)
 		const size_t step = (area > 0) != is_hole ? i + 1 : segments - i;
 		const Position next = p[(first + step) % segments];
 
-		if (!position_equal(next, start))
+		if (step < segments || !position_equal(next, start))
 			figure_add_position(path, next);
 	}
 	return path;
@@ -97,8 +97,8 @@ any_ring(Random *random, const Figure *area)
 {
 	const size_t part = (size_t) random_below(random, (int64_t) area->count);
 
-	return (RingIndex){
-		part, (size_t) random_below(random, (int64_t) area->parts[part]->count)};
+	return (RingIndex){part, (size_t) random_below(
+								 random, (int64_t) area->parts[part]->count)};
 }
 
 static bool
@@ -117,7 +117,8 @@ touches_only_itself(const Figure *area)
 	return touches;
 }
 
-/* A copy with the second ring spliced into the first; NULL if they are apart. */
+/* A copy with the second ring spliced into the first; NULL if they are apart.
+ */
 static Figure *
 splice(Random *random, const Figure *area, RingIndex kept, RingIndex lost)
 {
@@ -237,7 +238,7 @@ trial(Random *random)
 	spliced = respell(random, valid);
 	for (int i = 0; spliced != NULL && is_right && i < 4; i++)
 	{
-		Figure *other = i == 0 ? figure_copy(valid)
+		Figure *other = i == 0	 ? figure_copy(valid)
 						: i == 1 ? scene_area(&scene)
 								 : scene_figure(&scene);
 

@@ -51,9 +51,8 @@ unrelatable_fault(Host *host, const Shape *shape, Row *row)
 
 	shape_measure(shape, &box, &fault);
 	return (RowFault){ROW_FAULT_UNREADABLE,
-					  fault.kind == SHAPE_FAULT_TYPE
-						  ? psprintf("holds a %s, which cannot be related",
-									 shape_types[fault.type].name)
+					  fault.kind != SHAPE_FAULT_NOT_FINITE
+						  ? "has arcs too large or too many to be related"
 						  : psprintf("is invalid: vertex %zu is not finite",
 									 fault.vertex_number),
 					  point_if_finite(host, shape->srid, first)};

@@ -167,7 +167,7 @@ names_argument(const List *names)
 #define VALUES_1_0 "$2, $3, $4, $5, $6, $7, $8, $9, $10"
 #define COLUMNS                                                               \
 	COLUMNS_1_0                                                               \
-		", snap, filter, other_filter, pair_filter, watched, enforced, search_path, filter_objects, filter_names"
+	", snap, filter, other_filter, pair_filter, watched, enforced, search_path, filter_objects, filter_names"
 #define VALUES VALUES_1_0 ", $11, $12, $13, $14, $15, $16, $17, $18, $19"
 #define INSERT_RULE(columns, values)                                          \
 	"INSERT INTO @.de9im_rules (name, " columns ") VALUES ($1, " values ") "  \

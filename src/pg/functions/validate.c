@@ -9,7 +9,24 @@
 #include "utils/builtins.h"
 
 #include "valid/validate.h"
+#include "geometry/portable.h"
+#include "overlay/derive.h"
 #include "pg/type/datum.h"
+
+/* The place may be NULL. */
+static void
+put_fault(const ReturnSetInfo *rows, Host *host, int32 srid,
+		  const char *reason, const Vertex *place)
+{
+	bool nulls[] = {false, place == NULL};
+	Datum values[] = {CStringGetTextDatum(reason), (Datum) 0};
+
+	if (place != NULL)
+		values[1] = stored_shape_get_datum(derive_point(host, srid, *place));
+	tuplestore_putvalues(rows->setResult, rows->setDesc, values, nulls);
+	pfree(DatumGetPointer(values[0]));
+	host_release(host, DatumGetPointer(values[1]));
+}
 
 PG_FUNCTION_INFO_V1(de9im_validate);
 Datum
@@ -20,22 +37,21 @@ de9im_validate(PG_FUNCTION_ARGS)
 	ContextHost memory = context_host(CurrentMemoryContext);
 	const ValidityFaultList faults =
 		validate_shape(&memory.host, &shape, NULL, SIZE_MAX);
+	const char *reason;
 
 	InitMaterializedSRF(fcinfo, 0);
 	for (size_t i = 0; i < faults.count; i++)
 	{
 		const ValidityFault *fault = &faults.items[i];
-		Builder builder = builder_start(&memory.host, shape.srid);
-		bool nulls[] = {false, !fault->has_place};
-		Datum values[2];
 
 		CHECK_FOR_INTERRUPTS();
-		builder_add_point(&builder, fault->place);
-		values[0] = CStringGetTextDatum(validity_fault_reason(fault->kind));
-		values[1] = stored_shape_get_datum(builder_finish(&builder));
-		tuplestore_putvalues(rows->setResult, rows->setDesc, values, nulls);
-		pfree(DatumGetPointer(values[0]));
-		pfree(DatumGetPointer(values[1]));
+		put_fault(rows, &memory.host, shape.srid,
+				  validity_fault_reason(fault->kind),
+				  fault->has_place ? &fault->place : NULL);
 	}
+
+	/* What PostGIS cannot take is no obstacle to a check, only to the cast. */
+	if (faults.count == 0 && !shape_is_portable(&shape, &reason))
+		put_fault(rows, &memory.host, shape.srid, reason, NULL);
 	return (Datum) 0;
 }

@@ -39,8 +39,11 @@ context_host(MemoryContext context)
 }
 
 static void
-raise_corrupt(void)
+raise_unreadable(const struct varlena *value)
 {
+	if (shape_bytes_hold_nurbs(value, VARSIZE(value)))
+		ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+						errmsg("NURBSCURVE is not supported")));
 	ereport(ERROR, (errcode(ERRCODE_DATA_CORRUPTED),
 					errmsg("stored shape is corrupt, or of an unknown type")));
 }
@@ -51,7 +54,7 @@ varlena_get_shape(const struct varlena *value)
 	Shape shape;
 
 	if (!shape_open(value, VARSIZE(value), &shape))
-		raise_corrupt();
+		raise_unreadable(value);
 	return shape;
 }
 
@@ -85,25 +88,33 @@ stored_shape_get_datum(StoredShape stored)
 Prepared *
 prepare_or_raise(Host *host, const Shape *shape)
 {
-	ShapeFault obstacle;
-	Prepared *prepared = prepare_shape(host, shape, &obstacle);
+	ShapeFault fault;
+	Prepared *prepared = prepare_shape(host, shape, &fault);
 
 	if (prepared != NULL)
 		return prepared;
-	if (obstacle.kind == SHAPE_FAULT_TYPE)
+	if (fault.kind == SHAPE_FAULT_TOO_MANY_CHORDS)
 		ereport(
 			ERROR,
-			(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-			 errmsg("cannot relate a %s", shape_types[obstacle.type].name),
-			 errhint(
-				 "Convert curves and surfaces to lines and polygons first, as PostGIS's ST_CurveToLine and ST_ForceSFS do.")));
+			(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			 errmsg(
+				 "cannot relate a shape whose arcs take more than %d chords",
+				 SHAPE_MAX_CHORDS),
+			 errhint("Split the shape into its parts.")));
+	if (fault.kind == SHAPE_FAULT_ARC_TOO_LARGE)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+			 errmsg(
+				 "cannot relate a shape whose arc from vertex %zu is too large for double precision",
+				 fault.vertex_number)));
 	ereport(
 		ERROR,
 		(errcode(ERRCODE_DATA_EXCEPTION),
 		 errmsg(
 			 "cannot relate a shape whose vertex %zu is not finite: (%s %s)",
-			 obstacle.vertex_number, float8out_internal(obstacle.vertex.x),
-			 float8out_internal(obstacle.vertex.y)),
+			 fault.vertex_number, float8out_internal(fault.vertex.x),
+			 float8out_internal(fault.vertex.y)),
 		 errhint(
 			 "Find such shapes with de9im_validate, and repair them or leave them out.")));
 	pg_unreachable();
@@ -135,34 +146,38 @@ box_as_stored(Box box)
 				 stored_upper_bound(box.xmax), stored_upper_bound(box.ymax)};
 }
 
-/* Returns false if the header has no box. */
+/*
+ * Returns false if the header has no box that can be trusted.  PostGIS boxes
+ * a very small or flat arc by its ends alone, so whatever may hold an arc is
+ * measured afresh.
+ */
 static bool
-peek_outline(const struct varlena *prefix, ShapeHeader *outline)
+peek_header(const struct varlena *prefix, ShapeHeader *header)
 {
 	Shape shape;
 	const float *box;
 
 	if (!shape_peek(prefix, VARSIZE(prefix), &shape))
-		raise_corrupt();
+		raise_unreadable(prefix);
 	box = shape.box;
-	outline->srid = shape.srid;
-	if (box == NULL)
+	header->srid = shape.srid;
+	if (box == NULL || shape.type >= SHAPE_COLLECTION)
 		return false;
 
-	outline->box = (Box){box[0], box[2], box[1], box[3]};
-	if (shape.type > SHAPE_COLLECTION || !box_covers(EVERYWHERE, outline->box))
-		outline->box = EVERYWHERE;
+	header->box = (Box){box[0], box[2], box[1], box[3]};
+	if (!box_covers(EVERYWHERE, header->box))
+		header->box = EVERYWHERE;
 	return true;
 }
 
 static ShapeHeader
-measure_outline(const struct varlena *value)
+measure_header(const struct varlena *value)
 {
 	const Shape shape = varlena_get_shape(value);
-	ShapeFault obstacle;
+	ShapeFault fault;
 	Box box;
 
-	return (ShapeHeader){shape.srid, shape_measure(&shape, &box, &obstacle)
+	return (ShapeHeader){shape.srid, shape_measure(&shape, &box, &fault)
 										 ? box_as_stored(box)
 										 : EVERYWHERE};
 }
@@ -172,7 +187,7 @@ datum_get_header(Datum datum)
 {
 	struct varlena *stored = (struct varlena *) DatumGetPointer(datum);
 	struct varlena *value;
-	ShapeHeader outline;
+	ShapeHeader header;
 	bool boxed;
 
 	if (varlena_is_at_hand(stored))
@@ -180,18 +195,18 @@ datum_get_header(Datum datum)
 		ShortBuffer buffer;
 		const struct varlena *aligned = varlena_align(stored, &buffer);
 
-		return peek_outline(aligned, &outline) ? outline
-											   : measure_outline(aligned);
+		return peek_header(aligned, &header) ? header
+											 : measure_header(aligned);
 	}
 
 	value = detoast_attr_slice(stored, 0, SHAPE_PREFIX_SIZE - VARHDRSZ);
-	boxed = peek_outline(value, &outline);
+	boxed = peek_header(value, &header);
 	pfree(value);
 	if (!boxed)
 	{
 		value = detoast_attr(stored);
-		outline = measure_outline(value);
+		header = measure_header(value);
 		pfree(value);
 	}
-	return outline;
+	return header;
 }

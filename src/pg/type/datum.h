@@ -102,7 +102,7 @@ typedef struct ShapeHeader
 
 extern Box box_as_stored(Box box);
 
-/* Fetches only the header when that has a box.  Leaves nothing allocated. */
+/* Fetches only the header when its box will do.  Leaves nothing allocated. */
 extern ShapeHeader datum_get_header(Datum datum);
 
 #endif /* DE9IM_DATUM_H */

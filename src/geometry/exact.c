@@ -2,7 +2,7 @@
  * exact.c
  *	  Sums and products of doubles, with no rounding, overflow or underflow.
  */
-#include "relate/exact.h"
+#include "geometry/exact.h"
 
 #include <float.h>
 #include <stdint.h>
