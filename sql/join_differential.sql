@@ -63,17 +63,29 @@ CREATE FUNCTION random_input() RETURNS text
 		$$(SELECT id, k, coalesce(geom, 'POINT(3 3)') AS geom FROM indexed)$$,
 		'(SELECT p.id, p.k, i.geom FROM plain p LEFT JOIN indexed i ON i.id = p.id * 2 WHERE p.id < 80)');
 
+-- A constant, a parameter, a column of either side (at times NULL), or both.
+CREATE FUNCTION random_distance() RETURNS text
+	LANGUAGE sql RETURN any_of('1::float8', '(SELECT 0.5::float8)', '(SELECT NULL::float8)',
+		'(%1$s.k - 1)::float8', '(%1$s.k - 1)::float8', '(%2$s.k - 1)::float8', '(%2$s.k - 1)::float8',
+		'abs(%1$s.k - %2$s.k)::float8');
+
 CREATE FUNCTION random_condition(a text, b text) RETURNS text
 	LANGUAGE sql RETURN format(
 		format(any_of('de9im_intersects(%s, %s)', 'de9im_touches(%s, %s)', 'de9im_contains(%s, %s)',
 					  'de9im_within(%s, %s)', 'de9im_coveredby(%s, %s)', 'de9im_crosses(%s, %s)',
 					  'de9im_equals(%s, %s)', 'de9im_overlaps(%s, %s)', '%s &&# %s', '%s &#& %s',
 					  $$de9im_relate(%s, %s, 'F***1****+covers')$$,
-					  '%1$s &#& %2$s AND de9im_covers(%2$s, %1$s)'),
+					  '%1$s &#& %2$s AND de9im_covers(%2$s, %1$s)',
+					  '(de9im_touches(%1$s, %2$s) OR de9im_within(%2$s, %1$s))',
+					  'de9im_dwithin(%s, %s, %s)', 'de9im_dwithin(%s, %s, %s)', 'de9im_dwithin(%s, %s, %s)',
+					  'de9im_dwithin(%1$s, %2$s, %3$s) AND %1$s &#& %2$s',
+					  $$de9im_relate(%s, %s, 'covers', %s / 8)$$, $$de9im_relate(%s, %s, 'touches', %s / 8)$$),
 			   VARIADIC CASE WHEN random() < 0.5 THEN '{%1$s.geom,%2$s.geom}'::text[]
-							 ELSE '{%2$s.geom,%1$s.geom}' END) ||
+							 ELSE '{%2$s.geom,%1$s.geom}' END || random_distance()) ||
 		any_of('', '', '', ' AND %1$s.id < %2$s.id', ' AND %1$s.k = %2$s.k', ' AND %1$s.k > 1',
 			   ' AND (%1$s.k <> %2$s.k OR %2$s.k IS NULL)', ' AND current_user IS NOT NULL',
+			   ' AND (SELECT count(*) > 5 FROM few WHERE k > 2)',
+			   ' AND %1$s.k::text = %2$s.k::text AND %1$s.id %% 2 = %2$s.id::bigint %% 2',
 			   ' AND de9im_relate(%1$s.geom, %2$s.geom) LIKE ''%%2''',
 			   ' AND EXISTS (SELECT FROM few f WHERE f.id = %1$s.k + %2$s.k + 7)'),
 		a, b);
@@ -128,9 +140,10 @@ BEGIN
 			SET LOCAL max_parallel_workers_per_gather = %s;
 			SET LOCAL parallel_leader_participation = %s;
 			SET LOCAL enable_partitionwise_join = %s;
+			SET LOCAL de9im.cache_size = %L;
 			SET LOCAL de9im.enable_join = on',
-			any_of('64kB', '64kB', '200kB', '4MB'), any_of('0', '0', '0', '0', '2'),
-			any_of('on', 'off'), any_of('on', 'off'));
+			any_of('64kB', '64kB', '200kB', '4MB'), any_of('0', '0', '0', '2'),
+			any_of('on', 'off'), any_of('on', 'off'), any_of('0', '100kB', '64MB'));
 
 		EXECUTE trial.settings;
 		EXECUTE 'EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) ' || trial.query INTO trial.plan;
@@ -152,9 +165,18 @@ SELECT node ->> 'Join Type' AS join_type,
 	bool_or((node -> 'Batches')::integer > 1) AS in_batches
 FROM trials, jsonb_path_query(plan, 'strict $.** ? (@."Custom Plan Provider" == "de9im Join")') node
 GROUP BY 1 ORDER BY 1;
-SELECT DISTINCT node ->> 'Join Type' AS parallel_join_type
+SELECT count(DISTINCT node ->> 'Join Type') >= 4 AS several_types_in_parallel
 FROM trials, jsonb_path_query(plan, 'strict $.** ? (@."Custom Plan Provider" == "de9im Join")') node
-WHERE (node -> 'Parallel Aware')::boolean ORDER BY 1;
+WHERE (node -> 'Parallel Aware')::boolean;
+SELECT feature, count(DISTINCT node ->> 'Join Type') >= 3 AS in_several_join_types,
+	bool_or((node -> 'Batches')::integer > 1) AS in_batches,
+	bool_or((node -> 'Parallel Aware')::boolean) AS in_parallel
+FROM trials, jsonb_path_query(plan, 'strict $.** ? (@."Custom Plan Provider" == "de9im Join")') node,
+	LATERAL (VALUES ('column distance', node ->> 'Spatial Cond' ~ 'k - 1'),
+		('other distance', node ->> 'Spatial Cond' ~ 'dwithin' AND node ->> 'Spatial Cond' !~ 'k - 1'),
+		('snap', node ->> 'Spatial Cond' ~ '''(covers|touches)'''),
+		('hash', node ? 'Hash Cond')) f (feature, is_used)
+WHERE is_used GROUP BY 1 ORDER BY 1;
 
 SET client_min_messages = warning;
 DROP SCHEMA differential CASCADE;

@@ -16,6 +16,9 @@ BEGIN
 	RETURN jsonb_path_query_first(plan, 'strict $.** ? (@."Custom Plan Provider" == "de9im Join")');
 END $$;
 
+CREATE FUNCTION value_of(query text, OUT result text)
+	LANGUAGE plpgsql AS 'BEGIN EXECUTE query INTO result; END';
+
 -- 10,000 unit cells, and 100 districts of 100 cells each.
 CREATE TABLE cells AS
 SELECT 100 * y + x AS id, square(x, y, 1) AS geom
@@ -39,12 +42,17 @@ EXPLAIN (COSTS OFF)
 SELECT * FROM districts d LEFT JOIN cells c ON d.geom &&# c.geom WHERE c.id IS DISTINCT FROM 7;
 
 -- Along each axis a district's box meets 12 cells, or 11 at the rim: 118 * 118.
+-- It covers 10, whichever side it is on.  A cell's box equals only its own.
 SELECT n -> 'Candidates' AS candidates, n -> 'Matches' AS matches, n -> 'Batches' AS batches
-FROM node('SELECT FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom)') n;
+FROM unnest(ARRAY[
+	'SELECT FROM districts d JOIN cells c ON d.geom &&# c.geom',
+	'SELECT FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom)',
+	'SELECT FROM districts d JOIN cells c ON de9im_contains(c.geom, d.geom)',
+	'SELECT FROM cells a JOIN cells b ON de9im_equals(a.geom, b.geom)']) query, node(query) n;
 
--- Many probes go through a raster.  Along each axis, of the 209 positions 0.5
+-- Many probes go through a grid.  Along each axis, of the 209 positions 0.5
 -- apart, 201 are in a district and 9 of those in two; 190 are in an interior.
--- The nest crowds one cell of the raster, and has 40 * 1 + 20 * 4 more pairs.
+-- The nest crowds one cell of the grid, and has 40 * 1 + 20 * 4 more pairs.
 CREATE TABLE posts AS
 SELECT format('POINT(%s %s)', x / 2.0, y / 2.0)::de9im_shape AS geom
 FROM generate_series(-4, 204) x, generate_series(-4, 204) y;
@@ -63,6 +71,20 @@ SET LOCAL parallel_setup_cost = 0;
 SET LOCAL min_parallel_table_scan_size = 0;
 SELECT n -> 'Parallel Aware' AS parallel, n -> 'Candidates' AS candidates, n -> 'Matches' AS matches
 FROM node('SELECT count(*) FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom)') n;
+
+-- Each process may instead build a part of the table.  One post in four, where
+-- x and y are halves, is inside a cell.
+SET LOCAL parallel_tuple_cost = 0;
+SET LOCAL work_mem = '64MB';
+CREATE FUNCTION all_posts() RETURNS SETOF posts
+	LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 40000 AS 'BEGIN RETURN QUERY TABLE posts; END';
+SELECT n -> 'Parallel Aware' AS parallel, n ->> 'Join Type' AS type, n -> 'Matches' AS matches, result
+FROM unnest(ARRAY[
+	'cells c JOIN all_posts() p ON de9im_contains(c.geom, p.geom)',
+	'cells c LEFT JOIN all_posts() p ON de9im_contains(c.geom, p.geom) AND c.id % 4 = 0',
+	'cells c WHERE EXISTS (SELECT FROM all_posts() p WHERE de9im_contains(c.geom, p.geom))',
+	'cells c WHERE NOT EXISTS (SELECT FROM all_posts() p WHERE de9im_contains(c.geom, p.geom) AND c.id % 4 = 0)'
+	]) tables, concat('SELECT count(*) FROM ', tables) query, node(query) n, value_of(query) result;
 COMMIT;
 
 -- Where it could be wrong it is not offered, and a few rows use the index.
@@ -73,8 +95,8 @@ SELECT node(query) IS NOT NULL AS chosen, query FROM unnest(ARRAY[
 	$$SELECT FROM districts a JOIN districts b ON de9im_relate(a.geom, b.geom, '******FF*')$$,
 	'SELECT FROM districts a JOIN districts b ON a.geom &&# b.geom OR a.id = b.id',
 	'SELECT FROM districts a JOIN districts b ON a.geom &&# square(b.id, random(), 1) WHERE a.id < 5',
-	'SELECT FROM districts a JOIN districts b ON a.geom &&# b.geom FOR SHARE OF a',
-	'UPDATE districts a SET id = a.id FROM districts b WHERE a.geom &&# b.geom',
+	'SELECT FROM districts a JOIN districts b ON de9im_dwithin(a.geom, b.geom, a.id + b.id)',
+	'SELECT FROM districts a JOIN districts b ON de9im_dwithin(a.geom, b.geom, random())',
 	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom) WHERE a.id = 505',
 	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom) WHERE a.id < 10',
 	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom) LIMIT 3']) query;
@@ -93,6 +115,7 @@ ANALYZE hatches;
 BEGIN;
 SET LOCAL work_mem = '256kB';
 SET LOCAL hash_mem_multiplier = 2;
+SET LOCAL de9im.cache_size = 0;
 SET LOCAL enable_nestloop = off;
 SELECT n -> 'Matches' AS matches, (n -> 'Batches')::integer > 1 AS in_batches,
 	(n -> 'Peak Memory Usage')::integer BETWEEN 256 AND 512 AS within_limit
@@ -139,16 +162,72 @@ EXECUTE inside(3);
 EXECUTE inside(50);
 RESET plan_cache_mode;
 
--- Differing SRIDs and unfit shapes are errors, however far away they lie.
+-- An equality narrows the search: every fence holds every ping, and has five.
+CREATE TABLE fences AS SELECT i AS owner, square(i % 7, i % 11, 50) AS geom FROM generate_series(1, 400) i;
+CREATE TABLE pings AS
+SELECT (i % 400 + 1)::bigint AS owner, format('POINT(%s %s)', 20 + i % 13, 20 + i % 17)::de9im_shape AS geom
+FROM generate_series(1, 2000) i;
+ANALYZE fences, pings;
+EXPLAIN (COSTS OFF)
+SELECT FROM fences f JOIN pings p ON f.owner = p.owner AND de9im_contains(f.geom, p.geom);
+BEGIN;
+SET LOCAL enable_hashjoin = off;
+SET LOCAL enable_mergejoin = off;
+SET LOCAL hash_mem_multiplier = 1;
+SELECT set_config('work_mem', memory, true), n -> 'Candidates' AS candidates, n -> 'Matches' AS matches,
+	(n -> 'Batches')::integer > 1 AS in_batches
+FROM unnest('{4MB,64kB}'::text[]) memory, unnest('{400,2}'::integer[]) groups,
+	node(format('SELECT FROM fences f JOIN pings p ON f.owner %% %1$s = p.owner %% %1$s
+		AND de9im_contains(f.geom, p.geom) /* %2$s */', groups, set_config('work_mem', memory, true))) n
+ORDER BY 1, 2;
+COMMIT;
+
+-- Once every fence has a ping, no more are read.
+SELECT n ->> 'Join Type' AS type, n -> 'Candidates' AS candidates,
+	(n #> '{Plans,0,Actual Rows}')::numeric::integer AS pings_read
+FROM node('SELECT FROM fences f WHERE EXISTS (SELECT FROM pings p WHERE de9im_contains(f.geom, p.geom))') n;
+
+-- A condition that no row affects is evaluated once.
+CREATE FUNCTION noted(answer boolean) RETURNS boolean
+	LANGUAGE plpgsql STABLE AS $$BEGIN RAISE NOTICE 'called'; RETURN answer; END$$;
+EXPLAIN (COSTS OFF)
+SELECT FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom) AND noted(true);
+SELECT count(*) FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom) AND noted(true);
+SELECT count(*) FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom) AND noted(false);
+SELECT count(*), count(d.id) FROM cells c LEFT JOIN districts d ON de9im_contains(d.geom, c.geom) WHERE noted(true);
+SELECT count(*), count(d.id) FROM cells c LEFT JOIN districts d ON de9im_contains(d.geom, c.geom) WHERE noted(false);
+SELECT count(*), count(d.id) FROM cells c LEFT JOIN districts d ON de9im_contains(d.geom, c.geom) AND noted(false);
+SELECT n, (SELECT count(*) FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom) AND noted(n % 2 = 0))
+FROM generate_series(1, 4) n;
+
+-- The distance may change from one scan to the next.  Along each axis, the
+-- pairs of districts at most r apart number 10 + 2 * 9 + ... + 2 * (10 - r).
+-- At 10 the diagonal pairs, 16 * 16, are too far; the pairs are 44 * 44 - 256.
+SELECT distance, (SELECT count(*) FROM districts a JOIN districts b ON de9im_dwithin(a.geom, b.geom, distance))
+FROM unnest('{0,9.99,10,15,NULL,Infinity}'::float8[]) distance;
+SELECT node('SELECT (SELECT count(*) FROM districts a JOIN districts b ON de9im_dwithin(a.geom, b.geom, n))
+	FROM generate_series(1, 2) n') IS NOT NULL AS chosen;
+
+-- A bad distance is an error, however far away its row lies.
+SELECT count(*) FROM districts d JOIN cells c ON de9im_dwithin(d.geom, square(c.id + 1000, 0, 1), c.id - 1);
+SELECT count(*) FROM districts d JOIN cells c ON de9im_dwithin(square(d.id + 1000, 0, 1), c.geom, d.id - 1);
+SELECT count(*) FROM districts d JOIN cells c ON de9im_relate(d.geom, c.geom, 'covers', (SELECT 'NaN'::float8));
+
+-- A shape with another SRID, or a NaN, raises an error only if it is near.
 CREATE TABLE strays (id integer, geom de9im_shape);
-INSERT INTO strays SELECT i, format('SRID=4326;POINT(%s 500)', i) FROM generate_series(1, 100) i;
+INSERT INTO strays SELECT i, format('POINT(%s.5 0.5)', i) FROM generate_series(0, 98) i;
+INSERT INTO strays VALUES (99, 'SRID=4326;POINT(500 500)');
 ANALYZE strays;
-EXPLAIN (COSTS OFF) SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom);
-SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom);
-UPDATE strays SET geom = 'POINT(500 500)';
-UPDATE strays SET geom = 'CIRCULARSTRING(500 500,1e308 1,1e307 0)' WHERE id = 50;
-SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom);
-SELECT count(*) FROM districts d JOIN strays s ON de9im_contains(d.geom, s.geom) AND s.id + d.id * 0 <> 50;
+\set strays_join 'SELECT count(*) FROM districts d JOIN strays s ON de9im_intersects(d.geom, s.geom)'
+SELECT node(:'strays_join') IS NOT NULL AS chosen;
+:strays_join;
+UPDATE strays SET geom = 'LINESTRING(500 500,NaN 501)' WHERE id = 99;
+:strays_join;
+UPDATE strays SET geom = 'SRID=4326;POINT(5 5)' WHERE id = 99;
+:strays_join;
+UPDATE strays SET geom = 'LINESTRING(5 5,NaN 6)' WHERE id = 99;
+:strays_join;
+:strays_join AND s.id + d.id * 0 <> 99;
 
 -- Each SRID may be paired with itself.
 UPDATE strays SET geom = format('SRID=%s;POINT(%s 0)', 32601 + id % 2, id / 2);

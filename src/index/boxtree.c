@@ -55,3 +55,19 @@ boxtree_finish(BoxTree *tree)
 		boxes = nodes;
 	}
 }
+
+void
+boxtree_remove(BoxTree *tree, uint32_t item)
+{
+	Box box = EMPTY_BOX;
+
+	for (int level = 0; level < tree->levels; level++)
+	{
+		BoxNode *node =
+			&tree->nodes[tree->level_start[level] + item / BOXTREE_FANOUT];
+
+		boxnode_set(node, item % BOXTREE_FANOUT, box);
+		box = node_extent(node);
+		item /= BOXTREE_FANOUT;
+	}
+}

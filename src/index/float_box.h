@@ -31,6 +31,15 @@ widen_box(FloatBox box)
 	return (Box){box.xmin, box.ymin, box.xmax, box.ymax};
 }
 
+/* Whether it would lose nothing.  It must be within the range of floats. */
+static inline bool
+box_is_rounded(Box box)
+{
+	const Box rounded = widen_box(narrow_box(box));
+
+	return box_covers(rounded, box) && box_covers(box, rounded);
+}
+
 /*
  * A box that reaches the end of the floats may stand for a shape that has no
  * true box.  Any other is the very box that PostGIS's operators compare.

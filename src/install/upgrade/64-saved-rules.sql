@@ -36,6 +36,5 @@ CALL de9im_supersede(
 COMMENT ON FUNCTION de9im_accept(bigint, text) IS
 	'accepts a fault as an exception, for as long as it stays as it is';
 
-\ir ../65-watch.sql
 \ir ../66-guards.sql
 

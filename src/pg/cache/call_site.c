@@ -55,6 +55,12 @@ scope_of_context(MemoryContext context)
 	return scope;
 }
 
+QueryNumber
+query_number(MemoryContext context)
+{
+	return scope_of_context(context)->number;
+}
+
 static void
 end_call_site(void *argument)
 {

@@ -47,6 +47,9 @@ typedef struct CallSite
 	MemoryContextCallback at_end;
 } CallSite;
 
+/* The number of the query that has this memory context. */
+extern QueryNumber query_number(MemoryContext context);
+
 extern CallSite *call_site_create(const FmgrInfo *function);
 
 static inline CallSite *

@@ -11,6 +11,7 @@
 
 #include <limits.h>
 
+#include "access/detoast.h"
 #include "port/pg_crc32c.h"
 #include "utils/guc.h"
 #include "utils/memutils.h"
@@ -24,6 +25,14 @@ typedef struct CacheSlot
 	uint32 hash;
 	char status;
 } CacheSlot;
+
+/* A pin that lasts until a memory context is reset. */
+typedef struct Loan
+{
+	CacheEntry *entry;
+	size_t size;
+	MemoryContextCallback at_end;
+} Loan;
 
 /* Every byte counts, and this is the server's fastest way through them. */
 static inline uint32
@@ -54,6 +63,7 @@ static int cache_size_kb = 65536;
 static MemoryContext cache_context;
 static slots_hash *slots;
 static Lru unpinned;
+static size_t borrowed_size;
 
 static void
 remove_from_table(const CacheEntry *entry)
@@ -65,9 +75,11 @@ remove_from_table(const CacheEntry *entry)
 static void
 shrink_to(int kilobytes)
 {
+	const size_t size = (size_t) kilobytes * 1024;
 	LruNode *node;
 
-	while ((node = lru_evict(&unpinned, (size_t) kilobytes * 1024, SIZE_MAX)))
+	while ((node = lru_evict(&unpinned, size - Min(size, borrowed_size),
+							 SIZE_MAX)))
 	{
 		const CacheEntry *entry = lru_entry(CacheEntry, lru, node);
 
@@ -186,4 +198,38 @@ shape_cache_add(const struct varlena *value, QueryNumber query)
 	lru_add(&unpinned, &entry->lru, 0);
 	lru_pin(&unpinned, &entry->lru);
 	return entry;
+}
+
+static void
+end_loan(void *argument)
+{
+	const Loan *loan = argument;
+
+	borrowed_size -= loan->size;
+	shape_cache_unpin(loan->entry);
+}
+
+Prepared *
+shape_cache_borrow(const struct varlena *value, QueryNumber query,
+				   MemoryContext borrower)
+{
+	const size_t likely_size =
+		2 * toast_raw_datum_size(PointerGetDatum(value));
+	Loan *loan;
+
+	if (borrowed_size + likely_size > (size_t) cache_size_kb * 1024)
+		return NULL;
+	loan = MemoryContextAlloc(borrower, sizeof(Loan));
+	loan->entry = shape_cache_find(value, query);
+	if (loan->entry == NULL)
+		loan->entry = shape_cache_add(value, query);
+	if (loan->entry == NULL)
+		return NULL;
+
+	loan->size = MemoryContextMemAllocated(loan->entry->memory.context, false);
+	loan->at_end = (MemoryContextCallback){end_loan, loan};
+	MemoryContextRegisterResetCallback(borrower, &loan->at_end);
+	borrowed_size += loan->size;
+	shrink_to(cache_size_kb);
+	return loan->entry->prepared;
 }

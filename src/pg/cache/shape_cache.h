@@ -39,6 +39,14 @@ extern CacheEntry *shape_cache_find(const struct varlena *value,
 extern CacheEntry *shape_cache_add(const struct varlena *value,
 								   QueryNumber query);
 
+/*
+ * Finds or adds the shape, and pins it until the borrower is reset.  Unlike
+ * other pinned entries it counts against de9im.cache_size, so that any number
+ * may be asked for.  Returns NULL if it does not fit, or cannot be prepared.
+ */
+extern Prepared *shape_cache_borrow(const struct varlena *value,
+									QueryNumber query, MemoryContext borrower);
+
 /* Raises no error, so it may be called while a transaction aborts. */
 extern void shape_cache_unpin(CacheEntry *entry);
 

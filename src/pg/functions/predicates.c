@@ -183,12 +183,3 @@ call_get_condition(Oid function, const List *arguments, PatternSet *relation,
 	}
 	return false;
 }
-
-bool
-call_get_relation(Oid function, const List *arguments, PatternSet *relation)
-{
-	Node *distance;
-
-	return call_get_condition(function, arguments, relation, &distance) &&
-		   distance == NULL;
-}

@@ -19,8 +19,4 @@
 extern bool call_get_condition(Oid function, const List *arguments,
 							   PatternSet *relation, Node **distance);
 
-/* The same, but false for a call that has a distance. */
-extern bool call_get_relation(Oid function, const List *arguments,
-							  PatternSet *relation);
-
 #endif /* DE9IM_PREDICATES_H */

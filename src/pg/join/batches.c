@@ -1,6 +1,7 @@
 /*
  * batches.c
- *	  Joining piece by piece, when the held side does not fit in memory.
+ *	  Cuts a build side that does not fit in memory into batches, by an
+ *	  external sort, and routes probe rows to them.
  */
 #include "postgres.h"
 
@@ -21,64 +22,90 @@
 
 #define DIRECTORY_ENTRY_SIZE (2 * sizeof(Box))
 
+/* The hash, if the join has one, and the place on the curve. */
+#define MAX_SORT_KEYS 2
+
 typedef struct Batch
 {
 	size_t row_count;
-	Spill waiting; /* streamed rows */
+	RowFile deferred; /* probe rows */
 } Batch;
+
+/* Some consecutive sorted rows, all of one batch. */
+typedef struct DirectoryEntry
+{
+	int batch;
+	uint32 least_hash;
+	uint32 greatest_hash;
+} DirectoryEntry;
 
 struct Batches
 {
 	ContextHost memory;
 	Size memory_limit;
-	HeldTable *table;
+	BuildTable *table;
 
-	/* Until the cut: the held rows, with a sort key as a last column. */
+	/* Until the cut: the build rows, with their sort keys as last columns. */
 	Tuplesortstate *sort;
 	TupleTableSlot *keyed_row;
 	size_t row_count;
-	Size weight;
+	Size footprint;
 
 	/* From the cut on. */
-	Spill held; /* batch after batch */
+	RowFile build_rows; /* batch after batch */
 	Batch *batches;
 	int count;
 	size_t max_count;
 	int current;
 
-	/* Each entry boxes a stretch of the sorted rows, all of one batch. */
+	/* Item i of the tree is the box of entry i. */
 	BoxTree directory;
-	int *batch_of_entry;
+	DirectoryEntry *entries;
 };
+
+/* What a probe row looks for in the directory. */
+typedef struct DirectorySearch
+{
+	const Batches *batches;
+	uint32 hash;
+} DirectorySearch;
 
 static void
 begin_sort(Batches *batches)
 {
-	TupleDesc columns = batches->table->slot->tts_tupleDescriptor;
-	AttrNumber key = (AttrNumber) (columns->natts + 1);
-	TupleDesc keyed = CreateTemplateTupleDesc(key);
-	Oid less = Int8LessOperator;
-	Oid collation = InvalidOid;
-	bool nulls_first = false;
+	const JoinInput *input = batches->table->input;
+	TupleDesc columns = input->slot->tts_tupleDescriptor;
+	const int key_count = input->hashed_count > 0 ? 2 : 1;
+	TupleDesc keyed = CreateTemplateTupleDesc(columns->natts + key_count);
+	AttrNumber keys[MAX_SORT_KEYS];
+	Oid less[MAX_SORT_KEYS] = {Int8LessOperator, Int8LessOperator};
+	Oid collations[MAX_SORT_KEYS] = {InvalidOid, InvalidOid};
+	bool nulls_first[MAX_SORT_KEYS] = {false, false};
 
-	for (AttrNumber column = 1; column < key; column++)
+	for (AttrNumber column = 1; column <= (AttrNumber) columns->natts;
+		 column++)
 		TupleDescCopyEntry(keyed, column, columns, column);
-	TupleDescInitEntry(keyed, key, NULL, INT8OID, -1, 0);
+	for (int i = 0; i < key_count; i++)
+	{
+		keys[i] = (AttrNumber) (columns->natts + 1 + i);
+		TupleDescInitEntry(keyed, keys[i], NULL, INT8OID, -1, 0);
+	}
 	batches->keyed_row = MakeSingleTupleTableSlot(keyed, &TTSOpsVirtual);
 	batches->sort = tuplesort_begin_heap(
-		keyed, 1, &key, &less, &collation, &nulls_first,
+		keyed, key_count, keys, less, collations, nulls_first,
 		(int) Min(SORT_SHARE(batches->memory_limit) / 1024, PG_INT32_MAX),
 		NULL, TUPLESORT_NONE);
 }
 
 Batches *
-batches_begin(HeldTable *table, Size memory_limit)
+batches_begin(BuildTable *table, Size memory_limit)
 {
 	MemoryContext context = AllocSetContextCreate(
 		CurrentMemoryContext, "de9im batches", ALLOCSET_SMALL_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(context);
 	Batches *batches = palloc(sizeof(Batches));
-	Spill parked = {0};
+	TupleTableSlot *row = table->input->slot;
+	RowFile stored = {0};
 
 	*batches = (Batches){
 		.memory = context_host(context),
@@ -91,38 +118,43 @@ batches_begin(HeldTable *table, Size memory_limit)
 	for (size_t i = 0; i < table->rows.count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		spill_write(&parked, context,
-					table_fetch(table, &table->rows.items[i]), false);
+		row_file_write(&stored, context,
+					   table_fetch(table, &table->rows.items[i], 0), false);
 	}
 	table_clear(table);
 
 	begin_sort(batches);
-	while (spill_read(&parked, table->slot, NULL))
+	while (row_file_read(&stored, row, NULL))
 	{
-		const RowSummary summary = table_summarize(table, table->slot);
+		JoinKey key;
 
-		batches_add(batches, table->slot, &summary);
+		input_read_key(table->input, row, &key);
+		batches_add(batches, row, &key, table_row_footprint(table, row));
 	}
-	spill_close(&parked);
+	row_file_close(&stored);
 	MemoryContextSwitchTo(caller);
 	return batches;
 }
 
 void
-batches_add(Batches *batches, TupleTableSlot *row, const RowSummary *summary)
+batches_add(Batches *batches, TupleTableSlot *row, const JoinKey *key,
+			Footprint footprint)
 {
 	TupleTableSlot *keyed = ExecClearTuple(batches->keyed_row);
-	const int key = row->tts_tupleDescriptor->natts;
+	const int columns = row->tts_tupleDescriptor->natts;
+	const int last = keyed->tts_tupleDescriptor->natts - 1;
 
 	CHECK_FOR_INTERRUPTS();
-	memcpy(keyed->tts_values, row->tts_values, key * sizeof(Datum));
-	memcpy(keyed->tts_isnull, row->tts_isnull, key * sizeof(bool));
-	keyed->tts_values[key] =
-		Int64GetDatum((int64) (hilbert_key_global(summary->outline.box) >> 1));
-	keyed->tts_isnull[key] = false;
+	memcpy(keyed->tts_values, row->tts_values, columns * sizeof(Datum));
+	memcpy(keyed->tts_isnull, row->tts_isnull, columns * sizeof(bool));
+	if (last > columns)
+		keyed->tts_values[columns] = Int64GetDatum(key->hash);
+	keyed->tts_values[last] =
+		Int64GetDatum((int64) (hilbert_key_global(key->window) >> 1));
+	keyed->tts_isnull[columns] = keyed->tts_isnull[last] = false;
 	tuplesort_puttupleslot(batches->sort, ExecStoreVirtualTuple(keyed));
 	batches->row_count++;
-	batches->weight += weight_total(summary->weight);
+	batches->footprint += footprint_total(footprint);
 }
 
 /* Makes room for the batches, and returns the rows to a directory entry. */
@@ -135,25 +167,39 @@ begin_directory(Batches *batches)
 		batches->row_count / (DIRECTORY_SHARE(limit) / DIRECTORY_ENTRY_SIZE) +
 		1;
 
-	/* Any two batches in a row are together too heavy to be one. */
-	const size_t max_batches = 2 * (batches->weight / TABLE_SHARE(limit) + 1);
+	/* Any two batches in a row are together too large to be one. */
+	const size_t max_batches =
+		2 * (batches->footprint / TABLE_SHARE(limit) + 1);
 	const size_t max_entries = batches->row_count / stride + max_batches;
 
 	batches->max_count = max_batches;
 	batches->batches = palloc0(max_batches * sizeof(Batch));
-	batches->batch_of_entry = host_allocate(host, max_entries * sizeof(int));
+	batches->entries =
+		host_allocate(host, max_entries * sizeof(DirectoryEntry));
 	boxtree_start(&batches->directory,
 				  host_allocate(host, boxtree_size(max_entries)));
 	return stride;
 }
 
+/* The box is that of the entry's rows so far. */
 static void
-add_entry(Batches *batches, Box *box)
+extend_entry(Batches *batches, Box *box, const JoinKey *key)
 {
-	if (box_is_empty(*box))
+	DirectoryEntry *entry = &batches->entries[batches->directory.count];
+
+	if (box_is_empty(key->window))
 		return;
-	batches->batch_of_entry[batches->directory.count] = batches->count - 1;
-	boxtree_add(&batches->directory, *box);
+	if (box_is_empty(*box))
+		*entry = (DirectoryEntry){batches->count - 1, key->hash};
+	entry->greatest_hash = key->hash;
+	*box = box_union(*box, key->window);
+}
+
+static void
+end_entry(Batches *batches, Box *box)
+{
+	if (!box_is_empty(*box))
+		boxtree_add(&batches->directory, *box);
 	*box = EMPTY_BOX;
 }
 
@@ -162,35 +208,39 @@ batches_cut(Batches *batches)
 {
 	MemoryContext caller = MemoryContextSwitchTo(batches->memory.context);
 	const size_t stride = begin_directory(batches);
-	TupleTableSlot *row = batches->table->slot;
-	Box entry = EMPTY_BOX;
-	Size weight = 0;
+	BuildTable *table = batches->table;
+	TupleTableSlot *row = table->input->slot;
+	Box entry_box = EMPTY_BOX;
+	Size filled = 0;
 
 	tuplesort_performsort(batches->sort);
 	batches->count = 1;
 
-	/* The slot does not know of the key column, and ignores it. */
+	/* The slot does not know of the sort keys, and ignores them. */
 	while (tuplesort_gettupleslot(batches->sort, true, false, row, NULL))
 	{
-		const RowSummary summary = table_summarize(batches->table, row);
+		JoinKey key;
+		Size size;
 
 		CHECK_FOR_INTERRUPTS();
-		if (weight > 0 && weight + weight_total(summary.weight) >
-							  TABLE_SHARE(batches->memory_limit))
+		input_read_key(table->input, row, &key);
+		size = footprint_total(table_row_footprint(table, row));
+		if (filled > 0 && filled + size > table->capacity)
 		{
 			if ((size_t) batches->count == batches->max_count)
-				elog(ERROR, "held rows of spatial join have grown heavier");
-			add_entry(batches, &entry);
+				elog(ERROR, "build rows of spatial join have grown");
+			end_entry(batches, &entry_box);
 			batches->count++;
-			weight = 0;
+			filled = 0;
 		}
-		spill_write(&batches->held, batches->memory.context, row, false);
-		weight += weight_total(summary.weight);
-		entry = box_union(entry, summary.outline.box);
+		row_file_write(&batches->build_rows, batches->memory.context, row,
+					   false);
+		filled += size;
+		extend_entry(batches, &entry_box, &key);
 		if (++batches->batches[batches->count - 1].row_count % stride == 0)
-			add_entry(batches, &entry);
+			end_entry(batches, &entry_box);
 	}
-	add_entry(batches, &entry);
+	end_entry(batches, &entry_box);
 	boxtree_finish(&batches->directory);
 
 	tuplesort_end(batches->sort);
@@ -202,7 +252,8 @@ batches_cut(Batches *batches)
 bool
 batches_load_next(Batches *batches)
 {
-	HeldTable *table = batches->table;
+	BuildTable *table = batches->table;
+	TupleTableSlot *row = table->input->slot;
 	const Batch *batch;
 
 	if (batches->current + 1 == batches->count)
@@ -212,13 +263,13 @@ batches_load_next(Batches *batches)
 	table_clear(table);
 	while (table->rows.count < batch->row_count)
 	{
-		RowSummary summary;
+		JoinKey key;
 
 		CHECK_FOR_INTERRUPTS();
-		if (!spill_read(&batches->held, table->slot, NULL))
-			elog(ERROR, "held rows of spatial join are missing");
-		summary = table_summarize(table, table->slot);
-		table_add(table, table->slot, &summary);
+		if (!row_file_read(&batches->build_rows, row, NULL))
+			elog(ERROR, "build rows of spatial join are missing");
+		input_read_key(table->input, row, &key);
+		table_add(table, row, &key, table_row_footprint(table, row));
 	}
 	table_finish(table);
 	return true;
@@ -242,40 +293,48 @@ next_stop(const Batches *batches, int destination)
 	return destination >> dropped << dropped;
 }
 
-bool
-batches_postpone(Batches *batches, TupleTableSlot *streamed, Box window,
-				 bool matched)
+static inline bool
+is_past_or_of_other_hash(const void *context, Box box, uint32 first,
+						 uint32 last)
 {
-	BoxSearch search;
-	uint32 entry;
+	const DirectorySearch *search = context;
+	const DirectoryEntry *entries = search->batches->entries;
 
-	boxtree_search(&batches->directory, window, &search);
-	while (boxtree_next(&search, &entry))
-	{
-		const int destination = batches->batch_of_entry[entry];
-		Batch *stop;
-
-		if (destination <= batches->current)
-			continue;
-		stop = &batches->batches[next_stop(batches, destination)];
-		spill_write(&stop->waiting, batches->memory.context, streamed,
-					matched);
-		return true;
-	}
-	return false;
+	return entries[last].batch <= search->batches->current ||
+		   entries[last].greatest_hash < search->hash ||
+		   entries[first].least_hash > search->hash;
 }
 
-Spill
-batches_take_waiting(Batches *batches)
+bool
+batches_defer(Batches *batches, TupleTableSlot *probe_row,
+			  const TableSearch *search, bool matched)
 {
-	return spill_take(&batches->batches[batches->current].waiting);
+	const DirectorySearch wanted = {batches, search->hash};
+	BoxSearch in_directory;
+	uint32 entry;
+	int stop;
+
+	boxtree_search(&batches->directory, search->window, &in_directory);
+	if (!boxtree_next_pruned(&in_directory, &entry, is_past_or_of_other_hash,
+							 &wanted))
+		return false;
+	stop = next_stop(batches, batches->entries[entry].batch);
+	row_file_write(&batches->batches[stop].deferred, batches->memory.context,
+				   probe_row, matched);
+	return true;
+}
+
+RowFile
+batches_take_deferred(Batches *batches)
+{
+	return row_file_take(&batches->batches[batches->current].deferred);
 }
 
 void
 batches_end(Batches *batches)
 {
 	for (int i = 0; i < batches->count; i++)
-		spill_close(&batches->batches[i].waiting);
-	spill_close(&batches->held);
+		row_file_close(&batches->batches[i].deferred);
+	row_file_close(&batches->build_rows);
 	MemoryContextDelete(batches->memory.context);
 }

@@ -1,29 +1,51 @@
 /*
  * clause.h
- *	  Finding the condition that a spatial join can be driven by.
+ *	  Sorts the conditions of a join by the part they play in a spatial join.
  */
 #ifndef DE9IM_CLAUSE_H
 #define DE9IM_CLAUSE_H
 
 #include "nodes/pathnodes.h"
 
-/* A join condition that is true only where the boxes of two shapes meet. */
-typedef struct SpatialClause
+#include "pg/join/join.h"
+
+/* The outer or the inner side of a join, and the makings of its rows' keys. */
+typedef struct JoinOperand
 {
-	RestrictInfo *condition;
-	Expr *outer_shape;
-	Expr *inner_shape;
-	bool outer_is_first; /* in the arguments of the call */
-} SpatialClause;
+	RelOptInfo *rel;
+	Expr *shape;
+	bool shape_is_first; /* in the arguments of the spatial clause */
+	Expr *distance;		 /* NULL unless it is computed from this side */
+	List *hashed;		 /* an expression for each clause of STAGE_HASH */
+	List *hash_functions;
+} JoinOperand;
 
-extern bool find_spatial_clause(PlannerInfo *root, List *conditions,
-								Relids outer, Relids inner,
-								SpatialClause *found);
+/* One join that the planner is considering. */
+typedef struct JoinProblem
+{
+	PlannerInfo *root;
+	RelOptInfo *rel;
+	JoinType type;
+	JoinOperand outer;
+	JoinOperand inner;
+	RestrictInfo *spatial; /* true only where two boxes are near each other */
+	Oid shape_type;		   /* of its arguments */
+	bool has_distance;
+	List *stages[STAGE_COUNT]; /* of bare clauses */
+	List *hash_collations;
+	List *filter;			/* on the rows that an outer join gives */
+	Selectivity candidates; /* the fraction of the pairs that are tried */
+} JoinProblem;
 
-/* Whether the clause says only that the boxes of the same two shapes meet. */
-extern bool spatial_clause_implies(const SpatialClause *spatial, Node *clause);
+/*
+ * Takes a problem that has its relations and type, and fills in the rest but
+ * for the candidates.  Returns false if no condition can drive a spatial join.
+ */
+extern bool classify_join_clauses(JoinProblem *join, List *restrictions);
 
-/* Whether the clause is a call of one of our functions, or PostGIS's &&. */
+/* Whether the clause is a spatial test, or a comparison of boxes. */
 extern bool clause_is_spatial(Node *clause);
+
+extern Cost clause_cost(PlannerInfo *root, Node *clause);
 
 #endif /* DE9IM_CLAUSE_H */

@@ -27,56 +27,69 @@
 /* The rows that one probe finds tend to share pages. */
 #define COST_PER_PARTNER (seq_page_cost / 4)
 
-Cost
-clause_cost(PlannerInfo *root, Node *clause)
-{
-	QualCost cost;
-
-	cost_qual_eval_node(&cost, clause, root);
-	return cost.per_tuple;
-}
-
 static bool
-needs_batches(const Path *held)
+needs_batches(const Path *build)
 {
-	const Size width = held->pathtarget->width;
+	const Size width = build->pathtarget->width;
 	const Size capacity = TABLE_SHARE(get_hash_memory_limit());
 
-	return held->rows * (double) weight_total(held_row_weight(width, width)) >
+	return build->rows *
+			   (double) footprint_total(footprint_estimate(width, width)) >
 		   (double) capacity;
 }
 
-void
-cost_spatial_join(const JoinProblem *join, const Path *streamed,
-				  const Path *held, Path *path)
+Selectivity
+estimate_candidates(const JoinProblem *join, SpecialJoinInfo *info)
 {
-	PlannerInfo *root = join->root;
-	const double depth = log2(held->rows + 1);
-	const double candidates = join->meeting * streamed->rows * held->rows;
-	const Cost per_row = clause_cost(root, (Node *) join->costly) +
-						 clause_cost(root, (Node *) join->filter) +
+	SpatialTest test;
+	const Selectivity near =
+		clause_get_spatial_test((Node *) join->spatial->clause, &test)
+			? candidate_selectivity(join->root, &test)
+			: clause_selectivity(join->root, (Node *) join->spatial, 0,
+								 JOIN_INNER, info);
+
+	return near * clauselist_selectivity(join->root, join->stages[STAGE_HASH],
+										 0, JOIN_INNER, info);
+}
+
+static Cost
+stage_cost(const JoinProblem *join, JoinStage stage)
+{
+	return clause_cost(join->root, (Node *) join->stages[stage]);
+}
+
+void
+cost_spatial_join(const JoinProblem *join, const Path *probe,
+				  const Path *build, Path *path)
+{
+	const double depth = log2(build->rows + 1);
+	const double candidates = join->candidates * probe->rows * build->rows;
+	const Cost per_key =
+		list_length(join->stages[STAGE_HASH]) * cpu_operator_cost;
+	const Cost per_row = stage_cost(join, STAGE_COSTLY) +
+						 clause_cost(join->root, (Node *) join->filter) +
 						 cpu_tuple_cost + path->pathtarget->cost.per_tuple;
-	Cost per_held = cpu_tuple_cost + depth * cpu_operator_cost;
-	Cost per_streamed = (1 + depth / BOXTREE_FANOUT) * cpu_operator_cost;
+	Cost per_build_row = cpu_tuple_cost + depth * cpu_operator_cost + per_key;
+	Cost per_probe_row =
+		(1 + depth / BOXTREE_FANOUT) * cpu_operator_cost + per_key;
 	Cost per_candidate = cpu_operator_cost;
 
-	if (join->cheap != NIL)
-		per_candidate +=
-			cpu_tuple_cost + clause_cost(root, (Node *) join->cheap);
-	if (needs_batches(held))
+	if (join->stages[STAGE_HASH] != NIL || join->stages[STAGE_CHEAP] != NIL)
+		per_candidate += cpu_tuple_cost + stage_cost(join, STAGE_HASH) +
+						 stage_cost(join, STAGE_CHEAP);
+	if (needs_batches(build))
 	{
-		per_held *= 3;
-		per_streamed += 2 * cpu_operator_cost;
+		per_build_row *= 3;
+		per_probe_row += 2 * cpu_operator_cost;
 	}
 
-	path->startup_cost = held->total_cost + held->rows * per_held +
-						 streamed->startup_cost +
-						 path->pathtarget->cost.startup;
-	path->total_cost = path->startup_cost + streamed->total_cost -
-					   streamed->startup_cost + streamed->rows * per_streamed +
+	path->startup_cost = build->total_cost + build->rows * per_build_row +
+						 probe->startup_cost + path->pathtarget->cost.startup;
+	path->total_cost = path->startup_cost + probe->total_cost -
+					   probe->startup_cost + probe->rows * per_probe_row +
 					   candidates * per_candidate + path->rows * per_row;
 #if PG_VERSION_NUM >= 180000
-	path->disabled_nodes = streamed->disabled_nodes + held->disabled_nodes;
+	path->disabled_nodes = probe->disabled_nodes + build->disabled_nodes;
 #endif
 }
 
@@ -138,10 +151,9 @@ index_is_better(const JoinProblem *join, const RelOptInfo *probes,
 
 	if (!can_be_probed(indexed, probes))
 		return false;
-	partners = indexed->tuples *
-			   typical_meeting_selectivity(join->root,
-										   (Node *) join->spatial.outer_shape,
-										   (Node *) join->spatial.inner_shape);
+	partners = indexed->tuples * typical_meeting_selectivity(
+									 join->root, (Node *) join->outer.shape,
+									 (Node *) join->inner.shape);
 	per_probe =
 		PAGES_PER_PROBE * random_page_cost + partners * COST_PER_PARTNER;
 	return probes->rows * per_probe < indexed->cheapest_total_path->total_cost;

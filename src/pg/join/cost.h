@@ -7,25 +7,13 @@
 
 #include "pg/join/clause.h"
 
-/* One join that the planner is considering. */
-typedef struct JoinProblem
-{
-	PlannerInfo *root;
-	RelOptInfo *rel;
-	JoinType type;
-	SpatialClause spatial;
-	List *cheap; /* clauses, by JoinStage */
-	List *implied;
-	List *costly;
-	List *filter;
-	Selectivity meeting; /* the fraction of the pairs that are candidates */
-} JoinProblem;
-
-extern Cost clause_cost(PlannerInfo *root, Node *clause);
+/* The fraction of the pairs whose boxes are near and whose hashes agree. */
+extern Selectivity estimate_candidates(const JoinProblem *join,
+									   SpecialJoinInfo *info);
 
 /* Fills in the costs of a path that has its rows and its target. */
-extern void cost_spatial_join(const JoinProblem *join, const Path *streamed,
-							  const Path *held, Path *path);
+extern void cost_spatial_join(const JoinProblem *join, const Path *probe,
+							  const Path *build, Path *path);
 
 /* Whether the probes are so few that the other input should not be scanned. */
 extern bool index_is_better(const JoinProblem *join, const RelOptInfo *probes,

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "optimizer/cost.h"
+#include "optimizer/geqo.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
@@ -13,150 +14,149 @@
 #include "utils/guc.h"
 
 #include "pg/join/cost.h"
-#include "pg/join/join.h"
+#include "pg/join/row_identity.h"
 
-typedef struct JoinInput
-{
-	Path *path;
-	Expr *shape;
-} JoinInput;
+bool de9im_enable_join = true;
 
-static bool enable_join = true;
-static set_join_pathlist_hook_type previous_hook = NULL;
+static set_join_pathlist_hook_type previous_pathlist_hook = NULL;
 
-/* Makes the input give its shape as a column, and returns which. */
+/* Makes the path give the expression as a column, and returns which. */
 static int
-expose_shape(PlannerInfo *root, JoinInput *input)
+expose_column(PlannerInfo *root, Path **path, Expr *expression)
 {
-	PathTarget *target = input->path->pathtarget;
+	PathTarget *target = (*path)->pathtarget;
 	ListCell *cell;
 
+	if (expression == NULL)
+		return NO_COLUMN;
 	foreach(cell, target->exprs)
 	{
-		if (equal(lfirst(cell), input->shape))
+		if (equal(lfirst(cell), expression))
 			return foreach_current_index(cell);
 	}
 	target = copy_pathtarget(target);
-	add_column_to_pathtarget(target, input->shape, 0);
-	input->path = (Path *) create_projection_path(
-		root, input->path->parent, input->path,
-		set_pathtarget_cost_width(root, target));
+	add_column_to_pathtarget(target, expression, 0);
+	*path = (Path *) create_projection_path(
+		root, (*path)->parent, *path, set_pathtarget_cost_width(root, target));
 	return list_length(target->exprs) - 1;
 }
 
-/* The path is partial if the streamed input is. */
-static Path *
-make_join_path(const JoinProblem *join, JoinInput streamed, JoinInput held,
-			   bool holds_left)
+/* Makes the side's path give its key, and returns its JoinInputParts. */
+static List *
+expose_key(const JoinProblem *join, const JoinOperand *side, Path **path)
 {
+	const int shape = expose_column(join->root, path, side->shape);
+	const int distance = expose_column(join->root, path, side->distance);
+	List *hashed = NIL;
+	ListCell *cell;
+
+	foreach(cell, side->hashed)
+		hashed =
+			lappend_int(hashed, expose_column(join->root, path, lfirst(cell)));
+	return list_make5(makeInteger(shape), makeInteger(distance), hashed,
+					  side->hash_functions, join->hash_collations);
+}
+
+/* The join's path is partial if that of either side is. */
+static void
+size_path(const JoinProblem *join, const Path *probe, const Path *build,
+		  Path *path)
+{
+	const Path *partial = probe->parallel_workers > 0 ? probe : build;
+
+	path->parallel_safe = join->rel->consider_parallel &&
+						  probe->parallel_safe && build->parallel_safe;
+	path->parallel_workers = partial->parallel_workers;
+	path->parallel_aware = path->parallel_workers > 0;
+	path->rows = join->rel->rows;
+	if (path->parallel_aware)
+		path->rows = clamp_row_est(path->rows * partial->rows /
+								   Max(partial->parent->rows, 1));
+	cost_spatial_join(join, probe, build, path);
+}
+
+static Path *
+make_join_path(const JoinProblem *join, Path *outer, Path *inner,
+			   bool build_is_left)
+{
+	const JoinOperand *probe_side =
+		build_is_left ? &join->inner : &join->outer;
+	const JoinOperand *build_side =
+		build_is_left ? &join->outer : &join->inner;
+	Path *probe = build_is_left ? inner : outer;
+	Path *build = build_is_left ? outer : inner;
 	CustomPath *custom = makeNode(CustomPath);
 	Path *path = &custom->path;
-	List *streamed_columns = streamed.path->pathtarget->exprs;
 	List *columns =
-		list_concat_copy(streamed_columns, held.path->pathtarget->exprs);
-	List *settings = list_make4_int(join->type, holds_left,
-									join->spatial.outer_is_first != holds_left,
-									list_length(streamed_columns));
-	List *stages = list_make3(
-		join->cheap,
-		lcons(join->spatial.condition->clause, list_copy(join->implied)),
-		join->costly);
+		list_concat_copy(probe->pathtarget->exprs, build->pathtarget->exprs);
+	List *settings = list_make5_int(
+		join->type, build_is_left, probe_side->shape_is_first,
+		list_length(probe->pathtarget->exprs), probe->parallel_workers > 0);
+	List *inputs = list_make2(expose_key(join, probe_side, &probe),
+							  expose_key(join, build_side, &build));
+	List *stages = NIL;
 
-	settings = lappend_int(settings, expose_shape(join->root, &streamed));
-	settings = lappend_int(settings, expose_shape(join->root, &held));
+	for (JoinStage stage = 0; stage < STAGE_COUNT; stage++)
+		stages = lappend(stages, join->stages[stage]);
 
 	path->pathtype = T_CustomScan;
 	path->parent = join->rel;
-	path->pathtarget = join->rel->reltarget;
-	path->parallel_safe = join->rel->consider_parallel &&
-						  streamed.path->parallel_safe &&
-						  held.path->parallel_safe;
-	path->parallel_workers = streamed.path->parallel_workers;
-	path->rows = join->rel->rows;
-	if (path->parallel_workers > 0)
-	{
-		/* The processes share nothing but their counts for EXPLAIN. */
-		path->parallel_aware = true;
-		path->rows = clamp_row_est(path->rows * streamed.path->rows /
-								   Max(streamed.path->parent->rows, 1));
-	}
-	cost_spatial_join(join, streamed.path, held.path, path);
+	path->pathtarget =
+		row_identity_hide_target(join->root, join->rel->reltarget);
+	size_path(join, probe, build, path);
 
 	custom->flags = CUSTOMPATH_SUPPORT_PROJECTION;
-	custom->custom_paths = list_make2(streamed.path, held.path);
-	custom->custom_private = list_make5(settings, stages, join->filter,
-										columns, join->rel->reltarget->exprs);
+	custom->custom_paths = list_make2(probe, build);
+	custom->custom_private = list_concat(
+		list_make3(settings, inputs, list_make1_oid(join->shape_type)),
+		list_make4(stages, join->filter,
+				   row_identity_hide(join->root, columns),
+				   path->pathtarget->exprs));
 	custom->methods = &join_path_methods;
-	return path;
+	return row_identity_reveal(join->root, path);
+}
+
+/*
+ * The processes share out the rows of the left side, and each reads all of the
+ * right: one that saw only a part could not tell that a row has no partner.
+ * Where the left is the build side, each builds just its own part of the
+ * table.
+ */
+static void
+add_partial_paths(const JoinProblem *join)
+{
+	List *outer = join->outer.rel->partial_pathlist;
+	Path *inner;
+
+	if (!join->rel->consider_parallel || outer == NIL)
+		return;
+	inner = get_cheapest_parallel_safe_total_inner(join->inner.rel->pathlist);
+	if (inner == NULL)
+		return;
+	add_partial_path(join->rel,
+					 make_join_path(join, linitial(outer), inner, false));
+	add_partial_path(join->rel,
+					 make_join_path(join, linitial(outer), inner, true));
 }
 
 static void
-add_paths(const JoinProblem *join, RelOptInfo *outer_rel,
-		  RelOptInfo *inner_rel)
+add_paths(const JoinProblem *join)
 {
-	JoinInput outer = {outer_rel->cheapest_total_path,
-					   join->spatial.outer_shape};
-	JoinInput inner = {inner_rel->cheapest_total_path,
-					   join->spatial.inner_shape};
+	Path *outer = join->outer.rel->cheapest_total_path;
+	Path *inner = join->inner.rel->cheapest_total_path;
 
 	add_path(join->rel, make_join_path(join, outer, inner, false));
 
 	/* An inner join comes to the hook a second time, with sides exchanged. */
 	if (join->type != JOIN_INNER)
-		add_path(join->rel, make_join_path(join, inner, outer, true));
-
-	/*
-	 * Each process holds the whole of one side and streams a part of the
-	 * other.  None could tell which held rows have no partner at all, so the
-	 * left side is never the held one.
-	 */
-	if (join->rel->consider_parallel && outer_rel->partial_pathlist != NIL)
-	{
-		outer.path = linitial(outer_rel->partial_pathlist);
-		inner.path =
-			get_cheapest_parallel_safe_total_inner(inner_rel->pathlist);
-		if (inner.path != NULL)
-			add_partial_path(join->rel,
-							 make_join_path(join, outer, inner, false));
-	}
-}
-
-/*
- * Row security and security barriers act in the scans below a join, so its
- * conditions see only visible rows and may run in any order.
- */
-static void
-sort_conditions(JoinProblem *join, List *conditions)
-{
-	const Cost spatial_cost =
-		clause_cost(join->root, (Node *) join->spatial.condition);
-	ListCell *cell;
-
-	foreach(cell, conditions)
-	{
-		RestrictInfo *condition = lfirst_node(RestrictInfo, cell);
-
-		if (condition == join->spatial.condition)
-			continue;
-		if (spatial_clause_implies(&join->spatial, (Node *) condition->clause))
-			join->implied = lappend(join->implied, condition->clause);
-		else if (clause_cost(join->root, (Node *) condition) < spatial_cost)
-			join->cheap = lappend(join->cheap, condition->clause);
-		else
-			join->costly = lappend(join->costly, condition->clause);
-	}
+		add_path(join->rel, make_join_path(join, outer, inner, true));
+	add_partial_paths(join);
 }
 
 static bool
-join_is_supported(const PlannerInfo *root, const RelOptInfo *rel,
-				  const RelOptInfo *outer, const RelOptInfo *inner,
-				  JoinType type)
+join_is_supported(const RelOptInfo *rel, const RelOptInfo *outer,
+				  const RelOptInfo *inner, JoinType type)
 {
-	/* The join cannot recheck a row that changed while it waited for a lock.
-	 */
-	if (root->rowMarks != NIL)
-		return false;
-
 	/* Neither input may depend on the other, nor on a third relation. */
 	if (!bms_is_empty(rel->lateral_relids) ||
 		outer->cheapest_total_path->param_info != NULL ||
@@ -208,47 +208,82 @@ consider_spatial_join(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
 					  RelOptInfo *inner, JoinType type,
 					  JoinPathExtraData *extra)
 {
-	JoinProblem join = {.root = root, .rel = rel, .type = type};
-	List *conditions = NIL;
-	ListCell *cell;
+	JoinProblem join = {.root = root,
+						.rel = rel,
+						.type = type,
+						.outer.rel = outer,
+						.inner.rel = inner};
 
-	if (previous_hook != NULL)
-		previous_hook(root, rel, outer, inner, type, extra);
-	if (!enable_join || !join_is_supported(root, rel, outer, inner, type))
+	if (previous_pathlist_hook != NULL)
+		previous_pathlist_hook(root, rel, outer, inner, type, extra);
+	if (!de9im_enable_join || !join_is_supported(rel, outer, inner, type) ||
+		!classify_join_clauses(&join, extra->restrictlist) ||
+		!row_identity_is_supported(root) ||
+		is_joined_remotely(rel, outer, inner))
 		return;
 
-	foreach(cell, extra->restrictlist)
-	{
-		RestrictInfo *condition = lfirst_node(RestrictInfo, cell);
-
-		if (IS_OUTER_JOIN(type) &&
-			RINFO_IS_PUSHED_DOWN(condition, rel->relids))
-			join.filter = lappend(join.filter, condition->clause);
-		else
-			conditions = lappend(conditions, condition);
-	}
-	if (!find_spatial_clause(root, conditions, outer->relids, inner->relids,
-							 &join.spatial))
-		return;
-
-	if (is_joined_remotely(rel, outer, inner) ||
-		index_is_better(&join, outer, inner) ||
+	if (index_is_better(&join, outer, inner) ||
 		(type == JOIN_INNER && index_is_better(&join, inner, outer)))
 		return;
 
-	sort_conditions(&join, conditions);
-	join.meeting = clause_selectivity(root, (Node *) join.spatial.condition, 0,
-									  JOIN_INNER, extra->sjinfo);
-	add_paths(&join, outer, inner);
+	join.candidates = estimate_candidates(&join, extra->sjinfo);
+	add_paths(&join);
 }
+
+#if PG_VERSION_NUM < 170000
+static join_search_hook_type previous_search_hook = NULL;
+
+static bool
+only_we_add_join_paths(const PlannerInfo *root)
+{
+	for (int i = 1; i < root->simple_rel_array_size; i++)
+	{
+		if (root->simple_rel_array[i] != NULL &&
+			root->simple_rel_array[i]->fdwroutine != NULL)
+			return false;
+	}
+	return set_join_pathlist_hook == consider_spatial_join &&
+		   previous_pathlist_hook == NULL && previous_search_hook == NULL;
+}
+
+/*
+ * Before PostgreSQL 17, no extension is asked about a join that has a
+ * pseudoconstant condition, since the plan would lose the condition.  Ours
+ * evaluates it by itself.  So, unless another extension would be misled too,
+ * the search runs with the flag cleared; nothing else in it reads that.
+ */
+static RelOptInfo *
+search_joins(PlannerInfo *root, int levels, List *rels)
+{
+	const bool has_pseudoconstants = root->hasPseudoConstantQuals;
+	RelOptInfo *rel;
+
+	if (has_pseudoconstants && only_we_add_join_paths(root))
+		root->hasPseudoConstantQuals = false;
+
+	if (previous_search_hook != NULL)
+		rel = previous_search_hook(root, levels, rels);
+	else if (enable_geqo && levels >= geqo_threshold)
+		rel = geqo(root, levels, rels);
+	else
+		rel = standard_join_search(root, levels, rels);
+	root->hasPseudoConstantQuals = has_pseudoconstants;
+	return rel;
+}
+#endif
 
 void
 join_register(void)
 {
-	DefineCustomBoolVariable(
-		"de9im.enable_join", "Enables the planner's use of spatial joins.",
-		NULL, &enable_join, true, PGC_USERSET, GUC_EXPLAIN, NULL, NULL, NULL);
+	DefineCustomBoolVariable("de9im.enable_join",
+							 "Enables the planner's use of spatial joins.",
+							 NULL, &de9im_enable_join, true, PGC_USERSET,
+							 GUC_EXPLAIN, NULL, NULL, NULL);
 	RegisterCustomScanMethods(&join_plan_methods);
-	previous_hook = set_join_pathlist_hook;
+	previous_pathlist_hook = set_join_pathlist_hook;
 	set_join_pathlist_hook = consider_spatial_join;
+#if PG_VERSION_NUM < 170000
+	previous_search_hook = join_search_hook;
+	join_search_hook = search_joins;
+#endif
 }

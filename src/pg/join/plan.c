@@ -2,8 +2,8 @@
  * plan.c
  *	  Turns the path of a spatial join into a plan.
  *
- * A custom scan has one scan tuple, which here is the streamed row followed by
- * the held row.  Both the output and the conditions are resolved against it.
+ * A custom scan has one scan tuple, which here is the probe row followed by
+ * the build row.  Both the output and the conditions are resolved against it.
  * From PostgreSQL 16 they spell a column differently in an outer join: only in
  * the output is it marked as nullable by this join.  The output must keep its
  * spelling for the nodes above, so the scan tuple and conditions adopt that.
@@ -14,7 +14,7 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 
-#include "pg/join/join.h"
+#include "pg/join/index_probe.h"
 
 static bool
 same_column(const Node *a, const Node *b)
@@ -70,16 +70,35 @@ apply_spelling(Node *node, void *columns)
 	return copyObjectImpl(lfirst(column));
 }
 
+/*
+ * The index is searched once for each build row.  So it cannot serve a join
+ * that asks about each probe row, nor a distance that is the probe row's.
+ */
+static List *
+plan_indexes(PlannerInfo *root, const List *parts, Plan *probe_side)
+{
+	const List *settings = list_nth(parts, PATH_SETTINGS);
+	const List *input = list_nth(list_nth(parts, PATH_INPUTS), PROBE_SIDE);
+
+	if ((list_nth_int(settings, SETTING_TYPE) != JOIN_INNER &&
+		 !list_nth_int(settings, SETTING_BUILD_IS_LEFT)) ||
+		intVal(list_nth(input, INPUT_DISTANCE)) != NO_COLUMN)
+		return NIL;
+	return index_probe_plan(root, probe_side,
+							intVal(list_nth(input, INPUT_SHAPE)),
+							linitial_oid(list_nth(parts, PATH_SHAPE_TYPE)));
+}
+
 static Plan *
 make_join_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path,
 			   List *target_list, List *clauses, List *children)
 {
 	CustomScan *plan = makeNode(CustomScan);
 	List *parts = path->custom_private;
-	List *columns = list_copy(list_nth(parts, PART_COLUMNS));
+	List *columns = list_copy(list_nth(parts, PATH_COLUMNS));
 	ListCell *cell;
 
-	adopt_spelling(list_nth(parts, PART_OUTPUT), columns);
+	adopt_spelling(list_nth(parts, PATH_OUTPUT), columns);
 	foreach(cell, columns)
 	{
 		const AttrNumber number =
@@ -93,12 +112,14 @@ make_join_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path,
 
 	plan->scan.plan.targetlist = target_list;
 	plan->scan.plan.qual =
-		(List *) apply_spelling(list_nth(parts, PART_FILTER), columns);
+		(List *) apply_spelling(list_nth(parts, PATH_FILTER), columns);
 	plan->flags = path->flags;
 	plan->custom_plans = children;
 	plan->custom_exprs =
-		(List *) apply_spelling(list_nth(parts, PART_STAGES), columns);
-	plan->custom_private = list_nth(parts, PART_SETTINGS);
+		(List *) apply_spelling(list_nth(parts, PATH_STAGES), columns);
+	plan->custom_private = list_make3(
+		list_nth(parts, PATH_SETTINGS), list_nth(parts, PATH_INPUTS),
+		plan_indexes(root, parts, linitial(children)));
 	plan->methods = &join_plan_methods;
 	return &plan->scan.plan;
 }

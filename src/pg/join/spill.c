@@ -1,84 +1,114 @@
 /*
  * spill.c
- *	  Rows that wait in a temporary file, each with a flag.
- *
- * A row is a MinimalTuple.  Its length is less than a gigabyte, which leaves a
- * bit of the length word for the flag.  The padding that follows the word may
- * be uninitialized, and is not written.
+ *	  When the join spills to temporary files, and what.
  */
 #include "postgres.h"
 
-#include "access/htup_details.h"
-#include "commands/tablespace.h"
+#include "miscadmin.h"
+#include "utils/memutils.h"
 
 #include "pg/join/spill.h"
 
-#define FLAG_BIT 0x80000000U
-
 void
-spill_write(Spill *spill, MemoryContext context, TupleTableSlot *row,
-			bool flag)
+spill_init(Spill *spill, BuildTable *table, JoinInput *build)
 {
-	bool is_copy;
-	MinimalTuple tuple = ExecFetchSlotMinimalTuple(row, &is_copy);
-	uint32 word = tuple->t_len | (flag ? FLAG_BIT : 0);
+	MemoryContext caller;
 
-	if (spill->file == NULL)
-	{
-		MemoryContext caller = MemoryContextSwitchTo(context);
-
-		PrepareTempTablespaces();
-		spill->file = BufFileCreateTemp(false);
-		MemoryContextSwitchTo(caller);
-	}
-	BufFileWrite(spill->file, &word, sizeof(word));
-	BufFileWrite(spill->file, (char *) tuple + MINIMAL_TUPLE_DATA_OFFSET,
-				 tuple->t_len - MINIMAL_TUPLE_DATA_OFFSET);
-	if (is_copy)
-		pfree(tuple);
+	*spill = (Spill){
+		.memory = AllocSetContextCreate(CurrentMemoryContext, "de9im join",
+										ALLOCSET_SMALL_SIZES),
+		.memory_limit = get_hash_memory_limit(),
+		.table = table,
+	};
+	caller = MemoryContextSwitchTo(spill->memory);
+	table_init(table, build, spill->memory_limit);
+	MemoryContextSwitchTo(caller);
 }
 
-/* Returns false at the end of the file, if that may come here. */
-static bool
-read_exactly(BufFile *file, void *bytes, size_t size, bool may_end)
+void
+spill_update_peak(Spill *spill)
 {
-	const size_t read = BufFileRead(file, bytes, size);
+	const Size used = MemoryContextMemAllocated(spill->memory, true);
 
-	if (read != size && (read > 0 || !may_end))
-		ereport(ERROR, errcode(ERRCODE_IO_ERROR),
-				errmsg("temporary file of spatial join ends too soon"));
-	return read > 0;
+	spill->peak_memory = Max(spill->peak_memory, used);
+}
+
+void
+spill_add_build_row(Spill *spill, TupleTableSlot *row, const JoinKey *key)
+{
+	const Footprint footprint = table_row_footprint(spill->table, row);
+
+	if (spill->batches == NULL && !table_can_take(spill->table, footprint))
+	{
+		MemoryContext caller = MemoryContextSwitchTo(spill->memory);
+
+		spill_update_peak(spill);
+		spill->batches = batches_begin(spill->table, spill->memory_limit);
+		MemoryContextSwitchTo(caller);
+	}
+	if (spill->batches != NULL)
+		batches_add(spill->batches, row, key, footprint);
+	else
+		table_add(spill->table, row, key, footprint);
+}
+
+void
+spill_finish_build(Spill *spill)
+{
+	if (spill->batches == NULL)
+	{
+		spill->batch_count = 1;
+		table_finish(spill->table);
+		return;
+	}
+	spill_update_peak(spill);
+	spill->batch_count = batches_cut(spill->batches);
+	batches_load_next(spill->batches);
+}
+
+static void
+start_reading(Spill *spill, RowFile probe_rows)
+{
+	row_file_close(&spill->current);
+	spill->current = probe_rows;
+	spill->is_reading = true;
 }
 
 bool
-spill_read(Spill *spill, TupleTableSlot *row, bool *flag)
+spill_next_pass(Spill *spill)
 {
-	MinimalTuple tuple;
-	uint32 word;
-
-	if (spill->file == NULL)
+	spill_update_peak(spill);
+	if (spill->next_pass.file == NULL)
 		return false;
-	if (!spill->is_being_read && BufFileSeek(spill->file, 0, 0, SEEK_SET) != 0)
-		ereport(ERROR, errcode_for_file_access(),
-				errmsg("could not rewind temporary file of spatial join"));
-	spill->is_being_read = true;
-	if (!read_exactly(spill->file, &word, sizeof(word), true))
-		return false;
+	spill->batch_count++;
+	table_next_pass(spill->table);
+	start_reading(spill, row_file_take(&spill->next_pass));
+	return true;
+}
 
-	tuple = MemoryContextAlloc(row->tts_mcxt, word & ~FLAG_BIT);
-	tuple->t_len = word & ~FLAG_BIT;
-	read_exactly(spill->file, (char *) tuple + MINIMAL_TUPLE_DATA_OFFSET,
-				 tuple->t_len - MINIMAL_TUPLE_DATA_OFFSET, false);
-	ExecStoreMinimalTuple(tuple, row, true);
-	if (flag != NULL)
-		*flag = word & FLAG_BIT;
+bool
+spill_next_batch(Spill *spill)
+{
+	if (spill->batches == NULL || !batches_load_next(spill->batches))
+		return false;
+	start_reading(spill, batches_take_deferred(spill->batches));
 	return true;
 }
 
 void
-spill_close(Spill *spill)
+spill_reset_probe(Spill *spill)
 {
-	if (spill->file != NULL)
-		BufFileClose(spill->file);
-	*spill = (Spill){0};
+	row_file_close(&spill->next_pass);
+	row_file_close(&spill->current);
+	spill->is_reading = false;
+	spill->batch_count = Min(spill->batch_count, 1);
+}
+
+void
+spill_reset_build(Spill *spill)
+{
+	table_clear(spill->table);
+	if (spill->batches != NULL)
+		batches_end(spill->batches);
+	spill->batches = NULL;
 }

@@ -1,12 +1,13 @@
 /*
  * table.c
- *	  The held rows of one batch: in memory, under a tree of their boxes.
+ *	  The build table: the rows of one batch, under a packed Hilbert R-tree.
  */
 #include "postgres.h"
 
 #include "access/detoast.h"
 #include "access/htup_details.h"
 #include "miscadmin.h"
+#include "port/pg_bitutils.h"
 #include "utils/memutils.h"
 
 #include "index/hilbert.h"
@@ -17,49 +18,43 @@
 #define MIN_BLOCK_SIZE ((Size) 1024)
 
 /*
- * A turn costs less than a batch: nothing is sorted, and the shapes that are
- * asked for most come first.  But a streamed row may have to visit every turn.
+ * A pass costs less than a batch: nothing is sorted, and the shapes that are
+ * asked for most come first.  But a probe row may have to visit every pass.
  */
-#define MAX_EXPECTED_TURNS 3
+#define MAX_EXPECTED_PASSES 3
 
 /* The array of rows doubles, and the tree takes about as much again. */
-#define ROW_OVERHEAD (3 * sizeof(HeldRow) + CHUNK_OVERHEAD)
+#define ROW_OVERHEAD (3 * sizeof(BuildRow) + CHUNK_OVERHEAD)
 
 /* What even the smallest line or polygon takes, once prepared. */
 #define PREPARED_OVERHEAD                                                     \
 	(sizeof(Prepared) + sizeof(Chain) + 2 * sizeof(PointOrEndpoint) +         \
 	 sizeof(BoxNode) + 2 * CHUNK_OVERHEAD)
 
+/* A hash bucket of so few rows is searched without the tree. */
+#define SMALL_BUCKET 32
+
+#define ST_SORT sort_by_hash
+#define ST_ELEMENT_TYPE BuildRow
+#define ST_COMPARE(a, b) (((a)->hash > (b)->hash) - ((a)->hash < (b)->hash))
+#define ST_CHECK_FOR_INTERRUPTS
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
+
 static Size
-prepared_weight(Size shape_size)
+prepared_size(Size shape_size)
 {
 	return shape_size <= POINT_MAX_SIZE ? 0
 										: PREPARED_OVERHEAD + shape_size / 2;
 }
 
-Weight
-held_row_weight(Size tuple_size, Size shape_size)
-{
-	return (Weight){ROW_OVERHEAD + MAXALIGN(tuple_size),
-					prepared_weight(shape_size)};
-}
-
-bool
-table_can_take(const HeldTable *table, Weight weight)
-{
-	const Weight sum = weight_add(table->weight, weight);
-
-	return table->rows.count == 0 ||
-		   (sum.rows <= table->capacity &&
-			sum.shapes / MAX_EXPECTED_TURNS <= table->capacity - sum.rows);
-}
-
 /*
  * Of the copy that a shape needs unless it can be read in place.  A small one
- * that was just computed gets a short header when its row is held.
+ * that was just computed gets a short header when its row is stored.
  */
 static Size
-fetched_weight(Datum shape, Size shape_size)
+fetched_size(Datum shape, Size shape_size)
 {
 	const Pointer value = DatumGetPointer(shape);
 
@@ -69,30 +64,41 @@ fetched_weight(Datum shape, Size shape_size)
 			   : 0;
 }
 
-RowSummary
-table_summarize(const HeldTable *table, TupleTableSlot *row)
+Footprint
+footprint_estimate(Size tuple_size, Size shape_size)
 {
-	RowSummary summary = {.outline.box = EMPTY_BOX};
-	Size shape_size = 0;
-	Size fetched = 0;
-	Size size;
+	return (Footprint){ROW_OVERHEAD + MAXALIGN(tuple_size),
+					   prepared_size(shape_size)};
+}
 
-	slot_getallattrs(row);
-	size = SizeofMinimalTupleHeader +
-		   heap_compute_data_size(row->tts_tupleDescriptor, row->tts_values,
-								  row->tts_isnull);
-	if (!row->tts_isnull[table->shape_column])
-	{
-		const Datum shape = row->tts_values[table->shape_column];
+Footprint
+table_row_footprint(const BuildTable *table, const TupleTableSlot *row)
+{
+	const int column = table->input->shape_column;
+	const Size tuple_size =
+		SizeofMinimalTupleHeader +
+		heap_compute_data_size(row->tts_tupleDescriptor, row->tts_values,
+							   row->tts_isnull);
+	Footprint footprint;
+	Size shape_size;
 
-		summary.outline = datum_get_header(shape);
-		if (table->prepares)
-			shape_size = toast_raw_datum_size(shape);
-		fetched = fetched_weight(shape, shape_size);
-	}
-	summary.weight = held_row_weight(size, shape_size);
-	summary.weight.shapes += fetched;
-	return summary;
+	if (row->tts_isnull[column] || !table->input->is_related)
+		return footprint_estimate(tuple_size, 0);
+	shape_size = toast_raw_datum_size(row->tts_values[column]);
+	footprint = footprint_estimate(tuple_size, shape_size);
+	footprint.shapes += fetched_size(row->tts_values[column], shape_size);
+	return footprint;
+}
+
+bool
+table_can_take(const BuildTable *table, Footprint footprint)
+{
+	const Size rows = table->footprint.rows + footprint.rows;
+	const Size shapes = table->footprint.shapes + footprint.shapes;
+
+	return table->rows.count == 0 ||
+		   (rows <= table->capacity &&
+			shapes / MAX_EXPECTED_PASSES <= table->capacity - rows);
 }
 
 /* Its blocks are small, so the unused end of the last is of no account. */
@@ -108,129 +114,276 @@ create_memory(const char *name, Size memory_limit)
 }
 
 void
-table_init(HeldTable *table, TupleTableSlot *slot, int shape_column,
-		   bool prepares, Size memory_limit)
+table_init(BuildTable *table, JoinInput *input, Size memory_limit)
 {
-	*table = (HeldTable){
-		.memory = create_memory("de9im held rows", memory_limit),
-		.shapes = create_memory("de9im held shapes", memory_limit),
-		.slot = slot,
-		.shape_column = shape_column,
-		.prepares = prepares,
+	*table = (BuildTable){
+		.input = input,
+		.memory = create_memory("de9im build rows", memory_limit),
+		.shapes = create_memory("de9im build shapes", memory_limit),
 		.capacity = TABLE_SHARE(memory_limit),
-		.atlas_budget = ATLAS_SHARE(memory_limit),
-		.turn = 1,
+		.grid_budget = GRID_SHARE(memory_limit),
+		.pass = 1,
 	};
 }
 
 void
-table_clear(HeldTable *table)
+table_clear(BuildTable *table)
 {
-	ExecClearTuple(table->slot);
+	ExecClearTuple(table->input->slot);
 	MemoryContextReset(table->memory.context);
 	MemoryContextReset(table->shapes.context);
 	memset(&table->rows, 0, sizeof(table->rows));
 	boxtree_start(&table->tree, NULL);
-	table->atlas = NULL;
+	table->has_removals = false;
+	table->buckets = NULL;
+	table->grid = NULL;
 	table->searches = 0;
-	table->weight = (Weight){0};
-	table->turn = 1;
+	table->footprint = (Footprint){0};
+	table->pass = 1;
 }
 
 void
-table_add(HeldTable *table, TupleTableSlot *row, const RowSummary *summary)
+table_add(BuildTable *table, TupleTableSlot *row, const JoinKey *key,
+		  Footprint footprint)
 {
 	MemoryContext caller = MemoryContextSwitchTo(table->memory.context);
-	const HeldRow held = {
-		.box = narrow_box(summary->outline.box),
+	const BuildRow stored = {
+		.window = narrow_box(key->distance == 0 ? key->window
+												: box_as_stored(key->window)),
 		.tuple = ExecCopySlotMinimalTuple(row),
-		.srid = summary->outline.srid,
+		.srid = key->srid,
+		.hash = key->hash,
 	};
 
 	MemoryContextSwitchTo(caller);
-	*ARRAY_PUSH(&table->memory.host, table->rows) = held;
-	table->weight = weight_add(table->weight, summary->weight);
+	*ARRAY_PUSH(&table->memory.host, table->rows) = stored;
+	table->footprint.rows += footprint.rows;
+	table->footprint.shapes += footprint.shapes;
 }
 
 static Box
-row_box(const void *row)
+row_window(const void *row)
 {
-	return widen_box(((const HeldRow *) row)->box);
+	return widen_box(((const BuildRow *) row)->window);
+}
+
+/* Orders the first rows by hash, and those of one hash along the curve. */
+static void
+group_by_hash(BuildTable *table, size_t count)
+{
+	BuildRow *rows = table->rows.items;
+
+	sort_by_hash(rows, count);
+	for (size_t start = 0, end = 0; start < count; start = end)
+	{
+		while (end < count && rows[end].hash == rows[start].hash)
+			end++;
+		if (end - start > SMALL_BUCKET)
+			hilbert_sort(&table->memory.host, rows + start, end - start,
+						 sizeof(BuildRow), row_window);
+	}
+}
+
+static void
+make_buckets(BuildTable *table, uint32 count)
+{
+	const int bits = pg_leftmost_one_pos32(Max(count, 2));
+	const uint32 buckets = (uint32) 1 << bits;
+	uint32 row = 0;
+
+	table->bucket_shift = 32 - bits;
+	table->buckets =
+		host_allocate(&table->memory.host, (buckets + 1) * sizeof(uint32));
+	for (uint32 bucket = 0; bucket <= buckets; bucket++)
+	{
+		while (row < count &&
+			   table->rows.items[row].hash >> table->bucket_shift < bucket)
+			row++;
+		table->buckets[bucket] = row;
+	}
+}
+
+static void
+fill_tree(BuildTable *table, BoxNode *nodes, size_t count)
+{
+	boxtree_start(&table->tree, nodes);
+	for (size_t i = 0; i < count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		boxtree_add(&table->tree, row_window(&table->rows.items[i]));
+	}
+	boxtree_finish(&table->tree);
+	table->has_removals = false;
+}
+
+static void
+undo_removals(BuildTable *table)
+{
+	if (table->has_removals)
+		fill_tree(table, table->tree.nodes, table->tree.count);
 }
 
 void
-table_finish(HeldTable *table)
+table_finish(BuildTable *table)
 {
-	const size_t boxed =
-		hilbert_sort(&table->memory.host, table->rows.items, table->rows.count,
-					 sizeof(HeldRow), row_box);
+	Host *host = &table->memory.host;
+	const size_t count =
+		hilbert_sort(host, table->rows.items, table->rows.count,
+					 sizeof(BuildRow), row_window);
 
-	boxtree_start(&table->tree,
-				  host_allocate(&table->memory.host, boxtree_size(boxed)));
-	for (size_t i = 0; i < boxed; i++)
+	if (table->input->hashed_count > 0)
 	{
-		CHECK_FOR_INTERRUPTS();
-		boxtree_add(&table->tree, widen_box(table->rows.items[i].box));
+		group_by_hash(table, count);
+		make_buckets(table, (uint32) count);
 	}
-	boxtree_finish(&table->tree);
+	fill_tree(table, host_allocate(host, boxtree_size(count)), count);
 }
 
-/* A turn always has room for its first shape. */
-static bool
-has_room(const HeldTable *table, Size weight)
+/* The grid outlives a scan, so it lists the removed rows too. */
+void
+table_build_grid(BuildTable *table)
 {
-	return table->shapes.context->isReset ||
-		   MemoryContextMemAllocated(table->memory.context, false) +
-				   MemoryContextMemAllocated(table->shapes.context, false) +
-				   weight <=
-			   table->capacity;
+	undo_removals(table);
+	table->grid =
+		box_grid_build(&table->memory.host, &table->tree, table->grid_budget);
+}
+
+void
+table_search_bucket(const BuildTable *table, TableSearch *search)
+{
+	const uint32 *bucket =
+		&table->buckets[search->hash >> table->bucket_shift];
+
+	search->next = bucket[0];
+	search->end = bucket[1];
+	search->method = SEARCH_BY_SCAN;
+	if (search->end - search->next > SMALL_BUCKET)
+	{
+		search->method = SEARCH_BY_BUCKET;
+		boxtree_search(&table->tree, search->window, &search->in_tree);
+	}
+}
+
+static inline bool
+is_outside_bucket(const void *context, Box box, uint32 first, uint32 last)
+{
+	const TableSearch *search = context;
+
+	return last < search->next || first >= search->end;
+}
+
+BuildRow *
+table_next_in_range(BuildTable *table, TableSearch *search)
+{
+	BuildRow *rows = table->rows.items;
+	uint32 item;
+
+	if (search->method == SEARCH_BY_BUCKET)
+	{
+		while (boxtree_next_pruned(&search->in_tree, &item, is_outside_bucket,
+								   search))
+		{
+			if (rows[item].hash == search->hash)
+				return &rows[item];
+		}
+		return NULL;
+	}
+
+	while (search->next < search->end)
+	{
+		BuildRow *row = &rows[search->next++];
+
+		if (row->hash == search->hash &&
+			box_intersects(row_window(row), search->window))
+			return row;
+	}
+	return NULL;
+}
+
+/* The other methods look at only a few rows in any case. */
+void
+table_remove(BuildTable *table, const TableSearch *search, const BuildRow *row)
+{
+	if (search->method != SEARCH_BY_TREE && search->method != SEARCH_BY_BUCKET)
+		return;
+	boxtree_remove(&table->tree, (uint32) (row - table->rows.items));
+	table->has_removals = true;
+}
+
+/*
+ * The parent context has all the join's memory, with the buffers of the files
+ * that are open so far.
+ */
+static bool
+has_room(const BuildTable *table, Size size)
+{
+	MemoryContext join_memory = MemoryContextGetParent(table->shapes.context);
+
+	return MemoryContextMemAllocated(join_memory, true) + size <=
+		   table->capacity + table->grid_budget;
+}
+
+/* A pass always has room for its first shape. */
+static bool
+prepare_row(BuildTable *table, BuildRow *row)
+{
+	const bool is_first = table->shapes.context->isReset;
+	const Datum datum =
+		table_fetch_column(table, row, table->input->shape_column);
+	Prepared point;
+	ShapeFault fault;
+	Shape shape;
+	Size size;
+
+	if (datum_prepare_point(datum, &point))
+		return true;
+	row->prepared =
+		input_borrow_shape(table->input, datum, table->shapes.context);
+	if (row->prepared != NULL)
+		return true;
+
+	size = toast_raw_datum_size(datum);
+	if (!is_first &&
+		!has_room(table, fetched_size(datum, size) + prepared_size(size)))
+		return false;
+	shape = datum_get_shape_in(datum, table->shapes.context);
+	row->prepared = prepare_shape(&table->shapes.host, &shape, &fault);
+	return true;
 }
 
 bool
-table_admit(HeldTable *table, HeldRow *row)
+table_admit(BuildTable *table, BuildRow *row)
 {
-	const Datum datum = table_fetch_shape(table, row);
-	Prepared point;
-
-	if (table->prepares && !datum_prepare_point(datum, &point))
-	{
-		const Size size = toast_raw_datum_size(datum);
-		ShapeFault obstacle;
-		Shape shape;
-
-		if (!has_room(table,
-					  fetched_weight(datum, size) + prepared_weight(size)))
-			return false;
-		shape = datum_get_shape_in(datum, table->shapes.context);
-		row->prepared = prepare_shape(&table->shapes.host, &shape, &obstacle);
-	}
-	row->turn = table->turn;
+	if (table->input->is_related && !prepare_row(table, row))
+		return false;
+	row->pass = table->pass;
 	return true;
 }
 
 void
-table_next_turn(HeldTable *table)
+table_next_pass(BuildTable *table)
 {
 	MemoryContextReset(table->shapes.context);
-	table->turn++;
+	table->pass++;
 }
 
-/* If one turn was enough, the prepared shapes serve again. */
+/* If one pass was enough, the prepared shapes serve again. */
 void
-table_restart(HeldTable *table)
+table_restart(BuildTable *table)
 {
 	for (size_t i = 0; i < table->rows.count; i++)
 	{
-		HeldRow *row = &table->rows.items[i];
+		BuildRow *row = &table->rows.items[i];
 
 		row->matched = false;
-		if (table->turn > 1)
+		if (table->pass > 1)
 		{
-			row->turn = 0;
+			row->pass = 0;
 			row->prepared = NULL;
 		}
 	}
-	if (table->turn > 1)
+	if (table->pass > 1)
 		MemoryContextReset(table->shapes.context);
-	table->turn = 1;
+	table->pass = 1;
+	undo_removals(table);
 }

@@ -1,155 +1,195 @@
 /*
  * table.h
- *	  The held rows of one batch: in memory, under a tree of their boxes.
+ *	  The build table: the rows of one batch, under a packed Hilbert R-tree.
  *
- * A row is held as it came, with any TOAST pointers.  Its shape is fetched and
- * prepared when it first becomes a candidate, and then kept.
+ * A row is stored as it came, with any TOAST pointers.  Its shape is fetched
+ * and prepared when it first becomes a candidate, and then kept.  Large shapes
+ * are borrowed from the session's cache, as far as that has room.
  *
  * When the prepared shapes fill the table, the rows that have not been
- * candidates yet wait for another turn, in which only the streamed rows that
+ * candidates yet wait for another pass, in which only the probe rows that
  * asked for them are tried again.  So nothing is ever evicted and prepared a
  * second time.
+ *
+ * If the join has hashed columns, the rows are ordered by hash first, and a
+ * search looks only at the rows of its hash bucket.
  */
 #ifndef DE9IM_TABLE_H
 #define DE9IM_TABLE_H
 
 #include "executor/tuptable.h"
 
-#include "pg/type/datum.h"
 #include "index/box_grid.h"
+#include "pg/join/input.h"
 
 /* The rest of the join's memory is for grids, file buffers and a directory. */
 #define TABLE_SHARE(memory_limit) ((memory_limit) / 4 * 3)
-#define ATLAS_SHARE(memory_limit) ((memory_limit) / 16)
+#define GRID_SHARE(memory_limit) ((memory_limit) / 16)
 
-typedef struct HeldRow
+typedef struct BuildRow
 {
-	FloatBox box;
+	FloatBox window;
 	MinimalTuple tuple;
-	Prepared *prepared; /* in its turn; NULL for a point or an unfit shape */
+	Prepared *prepared; /* in its pass; NULL for a point or an unfit shape */
 	int32 srid;
-	uint32 turn : 31; /* 0 until it has been a candidate */
-	uint32 matched : 1;
-} HeldRow;
+	uint32 hash;
+	uint32 pass; /* 0 until it has been a candidate */
+	bool matched;
+} BuildRow;
 
-/* The bytes that holding some rows is likely to take. */
-typedef struct Weight
+/* The bytes that some build rows are likely to take. */
+typedef struct Footprint
 {
 	Size rows;
 	Size shapes; /* once fetched and prepared */
-} Weight;
+} Footprint;
 
-/* What is known of a row before its shape is fetched. */
-typedef struct RowSummary
+typedef struct BuildTable
 {
-	ShapeHeader outline; /* empty, if the shape is NULL */
-	Weight weight;
-} RowSummary;
-
-typedef struct HeldTable
-{
-	ContextHost memory;	  /* has the rows and the tree */
-	ContextHost shapes;	  /* has the prepared shapes of this turn */
-	TupleTableSlot *slot; /* for a look into one row */
-	int shape_column;
-	bool prepares; /* else only boxes are compared */
+	JoinInput *input;
+	ContextHost memory; /* has the rows and the tree */
+	ContextHost shapes; /* has the prepared shapes of this pass */
 	Size capacity;
-	Size atlas_budget;
+	Size grid_budget;
 
-	/* Item i of the tree is row i.  Rows with no box follow the items. */
-	ARRAY(HeldRow) rows;
+	/* Item i of the tree is row i.  Rows with no window follow the items. */
+	ARRAY(BuildRow) rows;
 	BoxTree tree;
-	BoxGrid *atlas; /* once the searches have been many */
+	bool has_removals; /* some items have been taken out of the tree */
+	uint32 *buckets;   /* the first row of each, and the end; or NULL */
+	int bucket_shift;  /* takes a hash to its bucket */
+	BoxGrid *grid;	   /* once the searches have been many */
 	size_t searches;
-	Weight weight;
-	int turn; /* from 1 */
-} HeldTable;
+	Footprint footprint;
+	uint32 pass; /* from 1 */
+} BuildTable;
 
 static inline Size
-weight_total(Weight weight)
+footprint_total(Footprint footprint)
 {
-	return weight.rows + weight.shapes;
-}
-
-static inline Weight
-weight_add(Weight a, Weight b)
-{
-	return (Weight){a.rows + b.rows, a.shapes + b.shapes};
+	return footprint.rows + footprint.shapes;
 }
 
 /* A shape that will not be prepared counts as one of size 0. */
-extern Weight held_row_weight(Size tuple_size, Size shape_size);
+extern Footprint footprint_estimate(Size tuple_size, Size shape_size);
 
-/* Whether the table can take these rows too, in a few turns at most. */
-extern bool table_can_take(const HeldTable *table, Weight weight);
+/* The row's columns must be at hand. */
+extern Footprint table_row_footprint(const BuildTable *table,
+									 const TupleTableSlot *row);
 
-extern void table_init(HeldTable *table, TupleTableSlot *slot,
-					   int shape_column, bool prepares, Size memory_limit);
-extern void table_clear(HeldTable *table);
-extern RowSummary table_summarize(const HeldTable *table, TupleTableSlot *row);
-extern void table_add(HeldTable *table, TupleTableSlot *row,
-					  const RowSummary *summary);
+/* Whether the table can take these rows too, in a few passes at most. */
+extern bool table_can_take(const BuildTable *table, Footprint footprint);
+
+extern void table_init(BuildTable *table, JoinInput *input, Size memory_limit);
+extern void table_clear(BuildTable *table);
+extern void table_add(BuildTable *table, TupleTableSlot *row,
+					  const JoinKey *key, Footprint footprint);
 
 /* Builds the tree, after the last row is added. */
-extern void table_finish(HeldTable *table);
+extern void table_finish(BuildTable *table);
 
-/* A search for the rows whose boxes meet a window. */
+typedef enum SearchMethod
+{
+	SEARCH_BY_GRID,
+	SEARCH_BY_TREE,
+	SEARCH_BY_BUCKET, /* the tree, but only the rows from next to end */
+	SEARCH_BY_SCAN	  /* each of the rows from next to end */
+} SearchMethod;
+
+/* A search for the rows whose windows meet a window, and that have a hash. */
 typedef struct TableSearch
 {
 	Box window;
-	bool uses_atlas;
-	BoxGridSearch in_atlas;
+	uint32 hash;
+	SearchMethod method;
+	uint32 next;
+	uint32 end;
+	BoxGridSearch in_grid;
 	BoxSearch in_tree;
 } TableSearch;
 
-static inline void
-table_search(HeldTable *table, Box window, TableSearch *search)
-{
-	/* Build the atlas once searches have cost about as much as it will. */
-	if (++table->searches == 4096 + 4 * table->rows.count)
-		table->atlas = box_grid_build(&table->memory.host, &table->tree,
-									  table->atlas_budget);
+/* The parts of the next functions that are not inlined. */
+extern void table_build_grid(BuildTable *table);
+extern void table_search_bucket(const BuildTable *table, TableSearch *search);
+extern BuildRow *table_next_in_range(BuildTable *table, TableSearch *search);
 
+static inline void
+table_search(BuildTable *table, Box window, uint32 hash, TableSearch *search)
+{
 	search->window = window;
-	search->uses_atlas =
-		table->atlas != NULL &&
-		box_grid_search(table->atlas, window, &search->in_atlas);
-	if (!search->uses_atlas)
+	search->hash = hash;
+	if (table->buckets != NULL)
+	{
+		table_search_bucket(table, search);
+		return;
+	}
+
+	/* Build the grid once searches have cost about as much as it will. */
+	if (++table->searches == 4096 + 4 * table->rows.count)
+		table_build_grid(table);
+
+	search->method = SEARCH_BY_GRID;
+	if (table->grid == NULL ||
+		!box_grid_search(table->grid, window, &search->in_grid))
+	{
+		search->method = SEARCH_BY_TREE;
 		boxtree_search(&table->tree, window, &search->in_tree);
+	}
+}
+
+/* The same search, of one row alone. */
+static inline void
+table_search_row(uint32 row, Box window, uint32 hash, TableSearch *search)
+{
+	search->window = window;
+	search->hash = hash;
+	search->method = SEARCH_BY_SCAN;
+	search->next = row;
+	search->end = row + 1;
 }
 
 /* NULL after the last. */
-static inline HeldRow *
-table_next(HeldTable *table, TableSearch *search)
+static inline BuildRow *
+table_next(BuildTable *table, TableSearch *search)
 {
 	uint32 item;
-	const bool found = search->uses_atlas
-						   ? box_grid_next(&search->in_atlas, &item)
-						   : boxtree_next(&search->in_tree, &item);
+	bool found;
 
+	if (search->method == SEARCH_BY_GRID)
+		found = box_grid_next(&search->in_grid, &item);
+	else if (search->method == SEARCH_BY_TREE)
+		found = boxtree_next(&search->in_tree, &item);
+	else
+		return table_next_in_range(table, search);
 	return found ? &table->rows.items[item] : NULL;
 }
 
-/* Gives the present turn to a row that has had none, if there is room. */
-extern bool table_admit(HeldTable *table, HeldRow *row);
-extern void table_next_turn(HeldTable *table);
+/* Spares most later searches a row that the search has just given. */
+extern void table_remove(BuildTable *table, const TableSearch *search,
+						 const BuildRow *row);
+
+/* Gives the present pass to a row that has had none, if there is room. */
+extern bool table_admit(BuildTable *table, BuildRow *row);
+extern void table_next_pass(BuildTable *table);
 
 /* Forgets all matches, for another scan with the same rows. */
-extern void table_restart(HeldTable *table);
+extern void table_restart(BuildTable *table);
 
-/* The row, with all its columns at hand until the next call. */
+/* The row, with so many of its columns at hand until the next call. */
 static inline TupleTableSlot *
-table_fetch(HeldTable *table, const HeldRow *row)
+table_fetch(BuildTable *table, const BuildRow *row, int columns)
 {
-	ExecStoreMinimalTuple(row->tuple, table->slot, false);
-	slot_getallattrs(table->slot);
-	return table->slot;
+	TupleTableSlot *slot = table->input->slot;
+
+	ExecStoreMinimalTuple(row->tuple, slot, false);
+	slot_getsomeattrs(slot, columns);
+	return slot;
 }
 
 static inline Datum
-table_fetch_shape(HeldTable *table, const HeldRow *row)
+table_fetch_column(BuildTable *table, const BuildRow *row, int column)
 {
-	return table_fetch(table, row)->tts_values[table->shape_column];
+	return table_fetch(table, row, column + 1)->tts_values[column];
 }
 
 #endif /* DE9IM_TABLE_H */

@@ -47,15 +47,6 @@ function_is_ours(Oid function)
 		   function_has_code(get_func_support(function), de9im_support);
 }
 
-bool
-call_implies_contact(Call call)
-{
-	SpatialTest test;
-
-	return call_get_spatial_test(call.function, call.arguments, &test) &&
-		   test.filter.meet && test.distance == NULL;
-}
-
 /*
  * A relation is read the same way under any collation.  postgres_fdw cannot
  * know that, and keeps a call local if a literal gave it one.

@@ -20,7 +20,4 @@ extern bool expression_get_call(Node *expression, Call *call);
 /* Whether de9im_support is the function's planner support. */
 extern bool function_is_ours(Oid function);
 
-/* Whether the call is true only if its first two arguments share a point. */
-extern bool call_implies_contact(Call call);
-
 #endif /* DE9IM_SUPPORT_H */

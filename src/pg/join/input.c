@@ -1,0 +1,133 @@
+/*
+ * input.c
+ *	  One side of a spatial join, and the join key of each of its rows.
+ */
+#include "postgres.h"
+
+#include "common/hashfn.h"
+#include "executor/executor.h"
+#include "utils/memutils.h"
+
+#include "index/float_box.h"
+#include "relate/distance.h"
+#include "pg/cache/call_site.h"
+#include "pg/join/input.h"
+#include "pg/type/search.h"
+
+void
+input_init(JoinInput *input, PlanState *child, const List *description,
+		   bool is_related)
+{
+	const List *columns = list_nth(description, INPUT_HASH_COLUMNS);
+	const List *functions = list_nth(description, INPUT_HASH_FUNCTIONS);
+	const List *collations = list_nth(description, INPUT_HASH_COLLATIONS);
+
+	*input = (JoinInput){
+		.child = child,
+		.slot = ExecInitExtraTupleSlot(child->state, ExecGetResultType(child),
+									   &TTSOpsMinimalTuple),
+		.shape_column = intVal(list_nth(description, INPUT_SHAPE)),
+		.distance_column = intVal(list_nth(description, INPUT_DISTANCE)),
+		.hashed = palloc(list_length(columns) * sizeof(HashedColumn)),
+		.hashed_count = list_length(columns),
+		.is_related = is_related,
+		.query = query_number(child->state->es_query_cxt),
+	};
+	for (int i = 0; i < input->hashed_count; i++)
+	{
+		input->hashed[i].column = list_nth_int(columns, i);
+		input->hashed[i].collation = list_nth_oid(collations, i);
+		fmgr_info(list_nth_oid(functions, i), &input->hashed[i].function);
+	}
+	if (input->hashed_count > 0)
+		input->hash_memory = AllocSetContextCreate(
+			CurrentMemoryContext, "de9im join hash", ALLOCSET_SMALL_SIZES);
+}
+
+Box
+window_around(Box box, double distance)
+{
+	if (!distance_is_ordinary(distance))
+		return EVERYWHERE;
+	if (distance == 0 || box_is_empty(box))
+		return box;
+	return box_intersection(box_expand(box, distance), EVERYWHERE);
+}
+
+/* Returns false if a column is NULL, and so equal to nothing. */
+static bool
+hash_row(JoinInput *input, const TupleTableSlot *row, uint32 *hash)
+{
+	MemoryContext caller;
+
+	for (int i = 0; i < input->hashed_count; i++)
+	{
+		if (row->tts_isnull[input->hashed[i].column])
+			return false;
+	}
+
+	MemoryContextReset(input->hash_memory);
+	caller = MemoryContextSwitchTo(input->hash_memory);
+	for (int i = 0; i < input->hashed_count; i++)
+	{
+		HashedColumn *hashed = &input->hashed[i];
+		const Datum value =
+			FunctionCall1Coll(&hashed->function, hashed->collation,
+							  row->tts_values[hashed->column]);
+
+		*hash = murmurhash32(*hash ^ DatumGetUInt32(value));
+	}
+	MemoryContextSwitchTo(caller);
+	return true;
+}
+
+static ShapeHeader
+read_header(JoinInput *input, Datum shape)
+{
+	ShapeHeader header;
+	bool not_finite;
+
+	if (!input->is_related)
+		return datum_get_header(shape);
+
+	/* Only a box that is computed from the vertices needs rounding. */
+	if (search_peek_header((struct varlena *) DatumGetPointer(shape), &header))
+	{
+		if (!box_is_rounded(header.box))
+			header.box = box_as_stored(header.box);
+		return header;
+	}
+
+	header = search_get_header(shape, &not_finite);
+	if (not_finite && !input->has_warned)
+	{
+		input->has_warned = true;
+		search_warn_not_finite(shape);
+	}
+	return header;
+}
+
+void
+input_read_key(JoinInput *input, TupleTableSlot *row, JoinKey *key)
+{
+	ShapeHeader header;
+
+	*key = (JoinKey){
+		.box = EMPTY_BOX, .window = EMPTY_BOX, .distance = input->distance};
+	slot_getallattrs(row);
+	if (row->tts_isnull[input->shape_column] ||
+		(input->hashed_count > 0 && !hash_row(input, row, &key->hash)))
+		return;
+	if (input->distance_column != NO_COLUMN)
+	{
+		if (row->tts_isnull[input->distance_column])
+			return;
+		key->distance =
+			DatumGetFloat8(row->tts_values[input->distance_column]);
+	}
+
+	header = read_header(input, row->tts_values[input->shape_column]);
+	key->srid = header.srid;
+	key->box = header.box;
+	key->window = window_around(header.box, key->distance);
+}

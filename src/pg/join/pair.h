@@ -1,0 +1,17 @@
+/*
+ * pair.h
+ *	  Tests the probe row against one candidate: the refine step.
+ */
+#ifndef DE9IM_PAIR_H
+#define DE9IM_PAIR_H
+
+#include "pg/join/state.h"
+
+/* Fills the scan tuple.  A side whose row is NULL is all NULLs. */
+extern void pair_form(SpatialJoin *join, const TupleTableSlot *probe_row,
+					  const BuildRow *build_row);
+
+/* Leaves the pair in the scan tuple if it meets all the join's conditions. */
+extern bool pair_matches(SpatialJoin *join, const BuildRow *row);
+
+#endif /* DE9IM_PAIR_H */

@@ -1,0 +1,84 @@
+/*
+ * row_file.c
+ *	  Rows that wait in a temporary file, each with a flag.
+ *
+ * A row is a MinimalTuple.  Its length is less than a gigabyte, which leaves a
+ * bit of the length word for the flag.  The padding that follows the word may
+ * be uninitialized, and is not written.
+ */
+#include "postgres.h"
+
+#include "access/htup_details.h"
+#include "commands/tablespace.h"
+
+#include "pg/join/row_file.h"
+
+#define FLAG_BIT 0x80000000U
+
+void
+row_file_write(RowFile *rows, MemoryContext context, TupleTableSlot *row,
+			   bool flag)
+{
+	bool is_copy;
+	MinimalTuple tuple = ExecFetchSlotMinimalTuple(row, &is_copy);
+	uint32 word = tuple->t_len | (flag ? FLAG_BIT : 0);
+
+	if (rows->file == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(context);
+
+		PrepareTempTablespaces();
+		rows->file = BufFileCreateTemp(false);
+		MemoryContextSwitchTo(caller);
+	}
+	BufFileWrite(rows->file, &word, sizeof(word));
+	BufFileWrite(rows->file, (char *) tuple + MINIMAL_TUPLE_DATA_OFFSET,
+				 tuple->t_len - MINIMAL_TUPLE_DATA_OFFSET);
+	if (is_copy)
+		pfree(tuple);
+}
+
+/* Returns false at the end of the file, if that may come here. */
+static bool
+read_exactly(BufFile *file, void *bytes, size_t size, bool may_end)
+{
+	const size_t read = BufFileRead(file, bytes, size);
+
+	if (read != size && (read > 0 || !may_end))
+		ereport(ERROR, errcode(ERRCODE_IO_ERROR),
+				errmsg("temporary file of spatial join ends too soon"));
+	return read > 0;
+}
+
+bool
+row_file_read(RowFile *rows, TupleTableSlot *row, bool *flag)
+{
+	MinimalTuple tuple;
+	uint32 word;
+
+	if (rows->file == NULL)
+		return false;
+	if (!rows->is_being_read && BufFileSeek(rows->file, 0, 0, SEEK_SET) != 0)
+		ereport(ERROR, errcode_for_file_access(),
+				errmsg("could not rewind temporary file of spatial join"));
+	rows->is_being_read = true;
+	if (!read_exactly(rows->file, &word, sizeof(word), true))
+		return false;
+
+	tuple = MemoryContextAlloc(row->tts_mcxt, word & ~FLAG_BIT);
+	tuple->t_len = word & ~FLAG_BIT;
+	read_exactly(rows->file, (char *) tuple + MINIMAL_TUPLE_DATA_OFFSET,
+				 tuple->t_len - MINIMAL_TUPLE_DATA_OFFSET, false);
+	ExecStoreMinimalTuple(tuple, row, true);
+	if (flag != NULL)
+		*flag = word & FLAG_BIT;
+	return true;
+}
+
+void
+row_file_close(RowFile *rows)
+{
+	if (rows->file != NULL)
+		BufFileClose(rows->file);
+	*rows = (RowFile){0};
+}

@@ -1,0 +1,37 @@
+/*
+ * row_file.h
+ *	  Rows that wait in a temporary file, each with a flag.
+ */
+#ifndef DE9IM_ROW_FILE_H
+#define DE9IM_ROW_FILE_H
+
+#include "executor/tuptable.h"
+#include "storage/buffile.h"
+
+/* Starts as all zeros.  It is written to its end, and then read once. */
+typedef struct RowFile
+{
+	BufFile *file; /* NULL if there are no rows */
+	bool is_being_read;
+} RowFile;
+
+/* The context is for the file's buffer. */
+extern void row_file_write(RowFile *rows, MemoryContext context,
+						   TupleTableSlot *row, bool flag);
+
+/* Returns false after the last row.  The flag may be NULL. */
+extern bool row_file_read(RowFile *rows, TupleTableSlot *row, bool *flag);
+
+extern void row_file_close(RowFile *rows);
+
+/* Hands the rows over to a new owner. */
+static inline RowFile
+row_file_take(RowFile *rows)
+{
+	const RowFile taken = *rows;
+
+	*rows = (RowFile){0};
+	return taken;
+}
+
+#endif /* DE9IM_ROW_FILE_H */

@@ -1,0 +1,117 @@
+/*
+ * state.h
+ *	  The executor state of a spatial join.
+ */
+#ifndef DE9IM_JOIN_STATE_H
+#define DE9IM_JOIN_STATE_H
+
+#include "relate/box_filter.h"
+#include "pg/join/index_probe.h"
+#include "pg/join/spill.h"
+
+typedef enum JoinPhase
+{
+	PHASE_START,
+	PHASE_NEXT_PROBE, /* take a probe row */
+	PHASE_PROBE,	  /* try its candidates */
+	PHASE_NEXT_PASS,
+	PHASE_UNMATCHED, /* give the build rows that found no partner */
+	PHASE_NEXT_BATCH,
+	PHASE_DONE
+} JoinPhase;
+
+/* The probe row that is being joined. */
+typedef struct OuterRow
+{
+	TupleTableSlot *slot;
+	JoinKey key;
+	Prepared *prepared; /* once a pair has needed it */
+	Prepared point;		/* storage for that */
+	TableSearch search;
+	bool matched; /* now, or in an earlier pass or batch */
+	bool needs_next_pass;
+} OuterRow;
+
+/* What EXPLAIN ANALYZE shows. */
+typedef struct JoinCounts
+{
+	uint64 candidates;	 /* pairs whose boxes and hashes allow a match */
+	uint64 matches;		 /* those that met all the join's conditions */
+	uint64 index_probes; /* build rows that searched the probe side's index */
+	int batches;		 /* the most in any scan */
+	Size peak_memory;	 /* the most in any process */
+} JoinCounts;
+
+typedef struct SpatialJoin
+{
+	CustomScanState scan;
+
+	/* From the plan. */
+	JoinType type;
+	bool build_is_left;
+	bool probe_is_first;
+	bool probe_is_partial;
+	JoinInput inputs[2];   /* by JoinSide */
+	int columns[2];		   /* of each side, in the scan tuple */
+	int needed_columns[2]; /* the first of those, which hold all in use */
+	ExprState *gate;	   /* these by JoinStage */
+	ExprState *constant;
+	ExprState *cheap; /* with the equalities, as hashes may collide */
+	ExprState *spatial;
+	ExprState *costly;
+	ExprState *distance; /* if it is no column of either side */
+	bool has_relation;	 /* else the spatial clause compares only boxes */
+	PatternSet relation;
+	BoxFilter filter; /* with the probe shape first */
+
+	/* The build side. */
+	bool is_built;
+	BuildTable table;
+	Spill spill;
+	int32 least_srid;
+	int32 greatest_srid;
+	bool has_warned_of_srids;
+	Prepared build_point; /* storage for the candidate's */
+
+	/* The scan. */
+	JoinPhase phase;
+	bool can_match;
+	IndexProbe *index_probe; /* NULL if the probe side has no index */
+	bool uses_index;		 /* in place of the probe side's child */
+	OuterRow outer;
+	ContextHost outer_memory;
+	size_t matched_rows; /* of the table */
+	size_t next_unmatched;
+
+	JoinCounts counts;
+	struct SharedJoin *shared; /* while workers run; see parallel.c */
+} SpatialJoin;
+
+/* Whether the side's rows that have no partner are in the result. */
+static inline bool
+join_keeps_unmatched(const SpatialJoin *join, JoinSide side)
+{
+	return (join->type == JOIN_LEFT || join->type == JOIN_ANTI) &&
+		   join->build_is_left == (side == BUILD_SIDE);
+}
+
+/* Whether one partner is all that a row of the side needs. */
+static inline bool
+join_wants_one_partner(const SpatialJoin *join, JoinSide side)
+{
+	return (join->type == JOIN_SEMI || join->type == JOIN_ANTI) &&
+		   join->build_is_left == (side == BUILD_SIDE);
+}
+
+/* Brings the counts up to date with what has spilled. */
+static inline void
+join_update_counts(SpatialJoin *join)
+{
+	JoinCounts *counts = &join->counts;
+
+	spill_update_peak(&join->spill);
+	counts->batches = Max(counts->batches, join->spill.batch_count);
+	counts->peak_memory = Max(counts->peak_memory, join->spill.peak_memory);
+}
+
+#endif /* DE9IM_JOIN_STATE_H */
