@@ -20,6 +20,16 @@ SELECT fault_id, id, other_id, ST_AsEWKT(ST_Normalize(geom)) FROM de9im_fault_ar
 
 SELECT fault_id, srid, is_new, nearest_id, nearest_distance FROM de9im_fault_areas;
 
+-- The report takes a system's name and unit from spatial_ref_sys.
+CREATE TABLE sites (gid integer PRIMARY KEY, geom geometry);
+SELECT count(de9im_add_rule(srid::text, 'must_be_valid', 'sites', filter => 'gid = ' || srid))
+FROM unnest('{2263,4269,7415,102003,123456}'::integer[]) AS srid;
+INSERT INTO sites SELECT name::integer, ST_Point(0, 0, name::integer) FROM de9im_rules WHERE name ~ '^\d';
+SELECT count(*) FROM de9im_run();
+SELECT (regexp_matches(de9im_report(), '<br>([^<]*unit[^<]*)</small><td', 'g'))[1] AS crs;
+SELECT count(de9im_drop_rule(name)) FROM de9im_rules WHERE name ~ '^\d';
+DROP TABLE sites;
+
 -- An exception outlasts a change of the column's type, and of the stored box.
 SELECT de9im_accept(1, 'a party wall');
 ALTER TABLE lots ALTER geom TYPE de9im_shape USING postgis_dropbbox(geom);

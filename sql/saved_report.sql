@@ -31,14 +31,59 @@ FROM pg_temp.found('<article.*?</article>') AS card;
 SELECT pg_temp.found('<summary>([^<]*)') AS listings;
 SELECT count(*) AS maps FROM pg_temp.found('<svg class="map"');
 
+-- Each of the 19 located faults has a zoom, and its coordinates link to that.
+-- The overlap of pair n lies between x = 10n + 4 - n/32 and 10n + 4.
+SELECT count(*) AS zooms FROM pg_temp.found('<figure class="zoom"');
+SELECT count(*) AS listed, bool_and(x BETWEEN n * 10 + 4 - n / 32.0 AND n * 10 + 4 AND y IN (0, 4)) AS on_fault
+FROM regexp_matches(de9im_report(), '<td>a(\d+)<td>[^\n]*?"#zoom-\d+">([^,]*), ([^<]*)', 'g') AS cell,
+	LATERAL (SELECT cell[1]::integer, cell[2]::numeric, cell[3]::numeric) AS fault (n, x, y);
+
 -- In the first card, a19 spans 190 to 194 and b19 193.40625 to 197.40625, at
 -- 752 / 7.40625 units of the picture to one of the layer, from 88.
-SELECT pg_temp.found('<g class="(a|b|fault)">\n<path [^>]* d="([^"]*)"') OFFSET 1 LIMIT 3;
+SELECT regexp_matches(substring(de9im_report() FROM '<article.*'),
+	'<g class="(a|b|fault)">\n<path [^>]* d="([^"]*)"', 'g') AS path LIMIT 3;
 
 -- Every link leads to a place in the page, and nothing is fetched.
-SELECT count(*) > 1 AS has_links, bool_and(strpos(de9im_report(), ' id="' || substr(link, 2) || '"') > 0) AS all_inside
-FROM pg_temp.found('href="([^"]*)"') AS link;
+SELECT count(*) > 1 AS has_links, bool_and(strpos(page, ' id="' || substr(link, 2) || '"') > 0) AS all_inside
+FROM de9im_report() AS page, pg_temp.found('href="([^"]*)"') AS link;
 SELECT pg_temp.found('src=|url\(|@import|://');
+
+-- Two overlaps are fixed, and one is made.  It is slight, but comes first.
+DELETE FROM plots WHERE id IN ('b18', 'b19');
+INSERT INTO plots VALUES ('c1', pg_temp.box(9, 0, 10.001, 4));
+SELECT pg_temp.found('Since the run before[^<]*|<mark>');
+SELECT name, faults FROM de9im_run();
+SELECT pg_temp.found('Since the run before[^<]*');
+SELECT pg_temp.found('<h3>Fault \d+ <mark>new</mark>[^\n]*\n<p>([^<]*)') AS new;
+SELECT found AS first_card FROM pg_temp.found('</h3>\n<p>([^<]*)') LIMIT 1;
+SELECT regexp_matches(substring(de9im_report() FROM 'Fixed since.*?</table>'), '<td>(plots[^\n]*)', 'g') AS fixed;
+
+-- A choice of rules, in the order given, and a title.
+CREATE TABLE wells (id integer PRIMARY KEY, geom de9im_shape);
+INSERT INTO wells VALUES (1, NULL), (2, 'SRID=4326;POINT(8 47)');
+SELECT de9im_add_rule('wells', 'must_be_disjoint', 'wells', snap => 0.5, filter => 'id > 1');
+SELECT name, faults FROM de9im_run('wells');
+SELECT rules, ARRAY(
+	SELECT (regexp_matches(de9im_report(rules), '<tr><td>(?:<a[^>]*>)?(\w+)', 'g'))[1]) AS shown
+FROM (VALUES (NULL::text[]), ('{wells}'), ('{wells,plots,wells}'), ('{}')) AS choices (rules);
+SELECT regexp_matches(de9im_report('{wells}', 'Wells <&> springs'), '<(?:title|h1)>([^<]*)', 'g') AS title;
+SELECT de9im_report('{plots,wels}');
+SELECT de9im_report('{plots,NULL}');
+
+-- The summary states each rule's filters and system, with or without faults.
+SELECT pg_temp.found('<small>(public[^\n]*?)</small><td class="number">([^<]*?)<');
+SELECT de9im_drop_rule('wells');
+DROP TABLE wells;
+
+-- A layer that cannot be read is left out, and says why.
+CREATE MATERIALIZED VIEW copies AS SELECT * FROM plots WHERE id IN ('a1', 'b1');
+SELECT de9im_add_rule('copies', 'must_not_overlap', 'copies', id_column => 'id');
+SELECT name, faults FROM de9im_run('copies');
+REFRESH MATERIALIZED VIEW copies WITH NO DATA;
+SELECT pg_temp.found('<h2>([^<]*)|<p>(The layers[^<]*)');
+SELECT (regexp_matches(de9im_report('{copies}'), '<svg class="(\w+)"', 'g'))[1] AS pictures;
+SELECT de9im_drop_rule('copies');
+DROP MATERIALIZED VIEW copies;
 
 -- Without its layer, the report still shows the faults.
 DROP TABLE plots;

@@ -144,21 +144,38 @@ item_count(const Prepared *shape)
 	return (size_t) shape->tree.count * RUN_SEGMENTS + shape->point_count;
 }
 
+static void
+snap_with_clip(Snapper *snapper, int clipped, BoundaryRule rule,
+			   Prepared *snapped[2])
+{
+	Prepared *const *originals = snapper->originals;
+
+	/* A second round would take a clipped shape's frame for a part of it. */
+	if (!originals[0]->needs_union && !originals[1]->needs_union)
+	{
+		snapper->clipped = clipped;
+		snapper->clip = (SnapClip){originals[!clipped]->box, rule};
+	}
+	snap_both(snapper);
+	memcpy(snapped, snapper->snapped, sizeof(snapper->snapped));
+}
+
+void
+snap_pair_around(Host *host, Prepared *a, Prepared *b, double snap,
+				 BoundaryRule rule, Prepared *snapped[2])
+{
+	Snapper snapper = {host, snap, 2, {a, b}, {a, b}, NO_SHAPE_NUMBER};
+
+	snap_with_clip(&snapper, 1, rule, snapped);
+}
+
 void
 snap_pair_locally(Host *host, Prepared *a, Prepared *b, double snap,
 				  BoundaryRule rule, Prepared *snapped[2])
 {
 	Snapper snapper = {host, snap, 2, {a, b}, {a, b}, NO_SHAPE_NUMBER};
 
-	/* A second round would take a clipped shape's frame for a part of it. */
-	if (!a->needs_union && !b->needs_union)
-	{
-		snapper.clipped = item_count(b) > item_count(a);
-		snapper.clip =
-			(SnapClip){snapper.originals[!snapper.clipped]->box, rule};
-	}
-	snap_both(&snapper);
-	memcpy(snapped, snapper.snapped, sizeof(snapper.snapped));
+	snap_with_clip(&snapper, item_count(b) > item_count(a), rule, snapped);
 }
 
 Prepared *

@@ -16,9 +16,14 @@ extern void snap_pair(Host *host, Prepared *a, Prepared *b, double snap,
 					  Prepared *snapped[2]);
 
 /*
- * The same, but the larger may be right only around the smaller.  So they are
- * fit only to be related to each other, under this rule.
+ * The same, at a cost that does not grow with b, which may be right only
+ * around a.  They are fit to be related to each other under this rule, and for
+ * an overlay of the cells that lie in a, but not to be measured.
  */
+extern void snap_pair_around(Host *host, Prepared *a, Prepared *b, double snap,
+							 BoundaryRule rule, Prepared *snapped[2]);
+
+/* The same, around whichever is the smaller. */
 extern void snap_pair_locally(Host *host, Prepared *a, Prepared *b,
 							  double snap, BoundaryRule rule,
 							  Prepared *snapped[2]);

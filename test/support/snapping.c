@@ -8,6 +8,7 @@
 #include "oracle/distance.h"
 #include "oracle/oracle.h"
 #include "oracle/within.h"
+#include "overlay/overlay.h"
 #include "overlay/snapped_shape.h"
 #include "relate/condition.h"
 #include "relate/snap.h"
@@ -72,6 +73,37 @@ check_same_by_every_path(Random *random, Trial *trial)
 			return "a predicate disagrees with the matrix";
 	}
 	return NULL;
+}
+
+static const char *
+check_overlay_around(Trial *trial)
+{
+	const CellSet cells = CELL_BIT(CELL_II) | CELL_BIT(CELL_BE);
+	Host *host = &trial->work.host;
+	Prepared *around[2];
+	Subject *parts[2];
+	bool agree;
+
+	snap_pair_around(host, trial->originals[0], trial->originals[1],
+					 trial->snap, trial->rule, around);
+	for (int i = 0; i < 2; i++)
+	{
+		Prepared **shapes = i == 0 ? around : trial->snapped;
+
+		parts[i] =
+			subject_adopt(host, overlay_cells(host, shapes[0], shapes[1],
+											  trial->rule, cells));
+	}
+	agree = parts[0]->shape.end - parts[0]->shape.body ==
+				parts[1]->shape.end - parts[1]->shape.body &&
+			memcmp(parts[0]->shape.body, parts[1]->shape.body,
+				   (size_t) (parts[0]->shape.end - parts[0]->shape.body)) == 0;
+	for (int i = 0; i < 2; i++)
+	{
+		subject_free(parts[i]);
+		snapped_free(around[i], trial->originals[i]);
+	}
+	return agree ? NULL : "snapping around a gives another overlay";
 }
 
 static const char *
@@ -275,6 +307,8 @@ find_broken_promise(Random *random, Pair pair, double snap)
 	complaint = check_distance(&trial);
 	if (complaint == NULL)
 		complaint = check_same_by_every_path(random, &trial);
+	if (complaint == NULL && trial.is_valid)
+		complaint = check_overlay_around(&trial);
 	if (complaint == NULL && trial.is_small)
 		complaint = check_shown_shapes(&trial);
 

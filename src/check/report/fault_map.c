@@ -1,302 +1,233 @@
 /*
  * fault_map.c
- *	  The pictures of one rule's faults: a map of all, and views of a few.
+ *	  Draws a rule's layers: as a map of all its faults, and into scenes.
  *
- * Each layer is read twice, to choose the views and then to fill them, and no
- * row is kept.  The page's style sheet gives the colours.
+ * No row is kept, so memory depends on the pictures' size alone.  One scan of
+ * the layers measures them, and another draws them.
  */
 #include "postgres.h"
 
-#include <float.h>
-
-#include "pg/type/datum.h"
-#include "check/report/fault_map.h"
 #include "check/layer/scan.h"
+#include "check/report/fault_map.h"
+#include "pg/type/datum.h"
 
 #define MAP_WIDTH 1000
 #define MAP_MARGIN 24
-#define MAP_LEAST_HEIGHT 240
-#define MAP_GREATEST_HEIGHT 560
+#define MAP_MIN_HEIGHT 240
+#define MAP_MAX_HEIGHT 560
 #define DIGIT_WIDTH 10
 #define DIGIT_HEIGHT 12
-#define SCENE_WIDTH 232
-#define SCENE_HEIGHT 180
-#define SCENE_MARGIN 22
+#define LINK_RADIUS 7
 
-/* The map keeps to the faults if they span this fraction of the layer. */
-#define LEAST_MAP_SHARE 0.125
+/* The map shows the whole layer unless the faults span this fraction of it. */
+#define MIN_FAULT_SPAN 0.125
 
-/* A close-up is worth having if it magnifies this much. */
-#define LEAST_ZOOM 1.5
+/* Zooming magnifies at least this much, if the fault is small enough. */
+#define MIN_MAGNIFICATION 6
 
-/* The other row is shown whole unless it is this much larger than the first.
- */
-#define DWARFING_RATIO 3
+/* The state of a scan of the layers. */
+typedef struct MapScan
+{
+	const FaultMap *map;
+	int layer; /* 0, or 1 for the other */
+	void *target;
+	int scene_count;
+} MapScan;
 
 FaultMap
-atlas_start(Host *host, const Check *check, Exhibit *exhibits,
-			int exhibit_count)
+fault_map_start(Host *host, const Check *check, int32 srid,
+				ListedFault *faults, int fault_count)
 {
-	for (int i = 0; i < exhibit_count; i++)
-		exhibits[i].row_boxes[0] = exhibits[i].row_boxes[1] = EMPTY_BOX;
+	for (int i = 0; i < fault_count; i++)
+		faults[i].row_boxes[0] = faults[i].row_boxes[1] = EMPTY_BOX;
 	return (FaultMap){.host = host,
 					  .check = check,
-					  .exhibits = exhibits,
-					  .exhibit_count = exhibit_count,
+					  .srid = srid,
+					  .faults = faults,
+					  .fault_count = fault_count,
 					  .fault_box = EMPTY_BOX,
 					  .layer_box = EMPTY_BOX};
 }
 
-/* Half of the longer side, which cannot overflow. */
-static double
-box_radius(Box box)
-{
-	return box_is_empty(box) ? 0
-							 : greater(box.xmax / 2 - box.xmin / 2,
-									   box.ymax / 2 - box.ymin / 2);
-}
-
-static Box
-box_widen(Box box, double distance)
-{
-	return (Box){greater(box.xmin - distance, -DBL_MAX),
-				 greater(box.ymin - distance, -DBL_MAX),
-				 lesser(box.xmax + distance, DBL_MAX),
-				 lesser(box.ymax + distance, DBL_MAX)};
-}
-
-/* The largest part of a location, which is not empty. */
-typedef struct Focus
-{
-	Box box;
-	Vertex anchor; /* lies on it */
-} Focus;
-
-static Focus
-location_focus(const Prepared *location)
-{
-	const Chain *largest = NULL;
-
-	for (uint32 i = 0; i < location->chain_count; i++)
-	{
-		const Chain *chain = &location->chains[i];
-
-		if (largest == NULL ||
-			box_radius(chain->box) > box_radius(largest->box))
-			largest = chain;
-	}
-	if (largest == NULL)
-		return (Focus){box_of_vertex(location->points[0].at),
-					   location->points[0].at};
-	return (Focus){largest->box, largest->vertices[largest->segments / 2]};
-}
-
 void
-atlas_measure_fault(FaultMap *atlas, const Prepared *location, bool accepted)
+fault_map_measure_fault(FaultMap *map, const Prepared *location,
+						FaultStatus status)
 {
-	atlas->has_srid = true;
-	atlas->srid = location->srid;
-	atlas->fault_box = box_union(atlas->fault_box, location->box);
+	map->fault_box = box_union(map->fault_box, location->box);
 }
 
-/* A row in another coordinate system would only ruin the scale. */
-static bool
-is_drawable(const FaultMap *atlas, const VisitedRow *row)
+static void
+scan_layers(MapScan scan, const BoxSet *region, RowVisitor visit)
 {
-	return row->shape != NULL &&
-		   (!atlas->has_srid || row->shape->srid == atlas->srid);
+	const Check *check = scan.map->check;
+
+	if (check == NULL)
+		return;
+	source_scan_region(&check->layer, region, visit, &scan);
+	scan.layer = 1;
+	if (check->has_other)
+		source_scan_region(&check->other, region, visit, &scan);
 }
 
-/* Whether the row is the one that the exhibit's id (0) or other_id (1) names.
- */
+/* Whether the fault's id (side 0) or other_id (side 1) names the row. */
 static bool
-names_row(const FaultMap *atlas, const Exhibit *exhibit, int side,
-		  const VisitedRow *row)
+is_row_of_fault(const MapScan *scan, const ListedFault *fault, int side,
+				const VisitedRow *row)
 {
-	return atlas->layer == (side == 1 && atlas->check->has_other) &&
-		   row->id != NULL && exhibit->ids[side] != NULL &&
-		   strcmp(row->id, exhibit->ids[side]) == 0;
+	return scan->layer == (side == 1 && scan->map->check->has_other) &&
+		   row->id != NULL && fault->ids[side] != NULL &&
+		   strcmp(row->id, fault->ids[side]) == 0;
+}
+
+/* False for a row that cannot be drawn, or would distort the scale. */
+static bool
+get_row_box(const MapScan *scan, const VisitedRow *row, Box *box)
+{
+	ShapeFault fault;
+
+	return row->shape != NULL && row->shape->srid == scan->map->srid &&
+		   shape_measure(row->shape, box, &fault);
+}
+
+/* In memory that lasts until the next row. */
+static const Prepared *
+prepare_row(const VisitedRow *row)
+{
+	ContextHost *memory = palloc(sizeof(ContextHost));
+
+	*memory = context_host(CurrentMemoryContext);
+	return prepare_or_raise(&memory->host, row->shape);
 }
 
 static void
 measure_row(const VisitedRow *row, void *context)
 {
-	FaultMap *atlas = context;
-	ShapeFault obstacle;
+	const MapScan *scan = context;
+	FaultMap *map = scan->target;
 	Box box;
 
-	if (!is_drawable(atlas, row) ||
-		!shape_measure(row->shape, &box, &obstacle))
+	if (!get_row_box(scan, row, &box))
 		return;
-	if (atlas->layer == 0)
+	if (scan->layer == 0)
 	{
-		atlas->layer_box = box_union(atlas->layer_box, box);
-		atlas->mean_row_radius += (box_radius(box) - atlas->mean_row_radius) /
-								  (double) ++atlas->row_count;
+		map->layer_box = box_union(map->layer_box, box);
+		map->mean_row_radius += (box_radius(box) - map->mean_row_radius) /
+								(double) ++map->row_count;
 	}
-	for (int i = 0; i < atlas->exhibit_count; i++)
+	for (int i = 0; i < map->fault_count; i++)
 	{
-		Exhibit *exhibit = &atlas->exhibits[i];
+		ListedFault *fault = &map->faults[i];
 
-		for (int side = 0; side < 2; side++)
+		for (int side = 0; fault->has_card && side < 2; side++)
 		{
-			if (names_row(atlas, exhibit, side, row))
-				exhibit->row_boxes[side] =
-					box_union(exhibit->row_boxes[side], box);
+			if (is_row_of_fault(scan, fault, side, row))
+				fault->row_boxes[side] =
+					box_union(fault->row_boxes[side], box);
 		}
 	}
 }
 
-/* Faults that lie close together are shown in the whole layer, to tell where.
- */
 static void
-frame_map(FaultMap *atlas)
+choose_view(FaultMap *map)
 {
-	const Box whole = box_union(atlas->layer_box, atlas->fault_box);
-	const double margin =
-		greater(box_radius(atlas->fault_box) / 8, 4 * atlas->mean_row_radius);
+	const Box whole = box_union(map->layer_box, map->fault_box);
+	const double margin = greater(box_radius(map->fault_box) / 8,
+								  lesser(4 * map->mean_row_radius, DBL_MAX));
 	Box box = whole;
 	double aspect;
 
-	if (box_radius(atlas->fault_box) > box_radius(whole) * LEAST_MAP_SHARE)
-		box = box_intersection(whole, box_widen(atlas->fault_box, margin));
+	if (box_radius(map->fault_box) > box_radius(whole) * MIN_FAULT_SPAN)
+		box = box_intersection(whole, window_around(map->fault_box, margin));
 	aspect = box_radius(box) > 0
 				 ? (box.ymax / 2 - box.ymin / 2) / box_radius(box)
 				 : 0;
-	atlas->map = view_fit(
+	map->subject = box;
+	map->view = view_fit(
 		box, MAP_WIDTH,
-		Min(Max((int) (aspect * MAP_WIDTH) + 2 * MAP_MARGIN, MAP_LEAST_HEIGHT),
-			MAP_GREATEST_HEIGHT),
+		Min(Max((int) (aspect * MAP_WIDTH) + 2 * MAP_MARGIN, MAP_MIN_HEIGHT),
+			MAP_MAX_HEIGHT),
 		MAP_MARGIN);
 
-	atlas->map_faults = sketch_start(atlas->host, atlas->map);
-	for (int i = 0; i < 2; i++)
-	{
-		atlas->map_layers[i] = sketch_start(atlas->host, atlas->map);
-		atlas->map_markers[i] = sketch_start(atlas->host, atlas->map);
-	}
+	map->layers[0] = map->layers[1] = map->locations =
+		sketch_start(map->host, map->view);
+	for (FaultStatus status = 0; status < STATUS_COUNT; status++)
+		map->markers[status] = sketch_start(map->host, map->view);
 }
 
 static void
-add_scene(const FaultMap *atlas, Exhibit *exhibit, Box subject)
+draw_row_on_map(const VisitedRow *row, void *context)
 {
-	Scene *scene = &exhibit->scenes[exhibit->scene_count++];
+	const MapScan *scan = context;
+	Sketch *layers = scan->target;
+	Box box;
 
-	scene->view = view_fit(subject, SCENE_WIDTH, SCENE_HEIGHT, SCENE_MARGIN);
-	for (Plate plate = 0; plate < PLATE_COUNT; plate++)
-		scene->plates[plate] = sketch_start(atlas->host, scene->view);
-}
-
-static void
-frame_exhibit(const FaultMap *atlas, Exhibit *exhibit)
-{
-	const Box *rows = exhibit->row_boxes;
-	Box whole = rows[0];
-	Box detail;
-
-	if (box_is_empty(whole) ||
-		box_radius(rows[1]) / DWARFING_RATIO <= box_radius(whole))
-		whole = box_union(whole, rows[1]);
-	if (exhibit->location != NULL)
-		whole = box_union(whole, exhibit->location->box);
-	if (box_is_empty(whole))
-		return;
-	if (box_radius(whole) == 0)
-		whole = box_widen(whole, box_radius(atlas->layer_box) / 16);
-	add_scene(atlas, exhibit, whole);
-
-	if (exhibit->location == NULL)
-		return;
-	detail = location_focus(exhibit->location).box;
-	if (box_radius(detail) == 0)
-		detail = box_widen(detail, box_radius(whole) / 16);
-	if (box_radius(detail) < box_radius(whole) / LEAST_ZOOM)
-		add_scene(atlas, exhibit, detail);
-}
-
-static void
-draw_row(const VisitedRow *row, void *context)
-{
-	FaultMap *atlas = context;
-	ContextHost row_memory = context_host(CurrentMemoryContext);
-	ShapeFault obstacle;
-	const Prepared *shape =
-		is_drawable(atlas, row)
-			? prepare_shape(&row_memory.host, row->shape, &obstacle)
-			: NULL;
-
-	if (shape == NULL)
-		return;
-	sketch_add(&atlas->map_layers[atlas->layer], shape);
-	for (int i = 0; i < atlas->exhibit_count; i++)
-	{
-		Exhibit *exhibit = &atlas->exhibits[i];
-		const Plate plate = names_row(atlas, exhibit, 0, row) ? PLATE_ROW
-							: names_row(atlas, exhibit, 1, row)
-								? PLATE_OTHER_ROW
-								: PLATE_SURROUNDINGS;
-
-		for (int scene = 0; scene < exhibit->scene_count; scene++)
-			sketch_add(&exhibit->scenes[scene].plates[plate], shape);
-	}
-}
-
-static void
-scan_layers(FaultMap *atlas, RowVisitor visit)
-{
-	if (atlas->check == NULL)
-		return;
-	atlas->layer = 0;
-	source_scan(&atlas->check->layer, visit, atlas);
-	atlas->layer = 1;
-	if (atlas->check->has_other)
-		source_scan(&atlas->check->other, visit, atlas);
+	if (get_row_box(scan, row, &box) && view_shows(&scan->map->view, box))
+		sketch_add(&layers[scan->layer], prepare_row(row));
 }
 
 void
-atlas_draw_layers(FaultMap *atlas)
+fault_map_draw_layers(FaultMap *map)
 {
-	scan_layers(atlas, measure_row);
-	frame_map(atlas);
-	for (int i = 0; i < atlas->exhibit_count; i++)
-		frame_exhibit(atlas, &atlas->exhibits[i]);
-	scan_layers(atlas, draw_row);
+	scan_layers((MapScan){map, .target = map}, NULL, measure_row);
+	choose_view(map);
+	scan_layers((MapScan){map, .target = map->layers}, NULL, draw_row_on_map);
 }
 
 void
-atlas_draw_fault(FaultMap *atlas, const Prepared *location, bool accepted)
+fault_map_draw_fault(FaultMap *map, const Prepared *location,
+					 FaultStatus status)
 {
-	if (!accepted)
-		sketch_add(&atlas->map_faults, location);
-	sketch_add_point(&atlas->map_markers[accepted],
-					 location_focus(location).anchor);
+	if (status >= STATUS_OPEN)
+		sketch_add(&map->locations, location);
+	sketch_add_point(&map->markers[status],
+					 location_main_part(location).point);
 }
 
-Vertex
-exhibit_place(const Exhibit *exhibit)
+static Vertex
+marker_position(const FaultMap *map, const ListedFault *fault)
 {
-	return location_focus(exhibit->location).anchor;
+	return view_place(&map->view, location_main_part(fault->location).point);
 }
 
-/* Labels the exhibits with links to their pictures, where there is room. */
+/* Makes each listed fault's marker a link that zooms to it. */
 static void
-write_pins(const FaultMap *atlas, Markup *output)
+write_links(const FaultMap *map, Markup *output)
 {
-	Box *labels = palloc(atlas->exhibit_count * sizeof(Box));
+	for (int i = map->fault_count - 1; i >= 0; i--)
+	{
+		const ListedFault *fault = &map->faults[i];
+		Vertex at;
+
+		if (fault->location == NULL)
+			continue;
+		at = marker_position(map, fault);
+		markup_printf(output,
+					  "<a href=\"#zoom-%1$lld\"><title>Fault %1$lld</title>"
+					  "<circle cx=\"%2$.0f\" cy=\"%3$.0f\" r=\"%4$d\"/></a>\n",
+					  (long long) fault->fault_id, at.x * PATH_UNITS,
+					  at.y * PATH_UNITS, LINK_RADIUS * PATH_UNITS);
+	}
+}
+
+/* Numbers the faults that have cards, where there is room. */
+static void
+write_labels(const FaultMap *map, Markup *output)
+{
+	Box *labels = palloc(map->fault_count * sizeof(Box));
 	int count = 0;
 
-	for (int i = 0; i < atlas->exhibit_count; i++)
+	for (int i = 0; i < map->fault_count; i++)
 	{
-		const Exhibit *exhibit = &atlas->exhibits[i];
-		const char *number = psprintf("%lld", (long long) exhibit->fault_id);
+		const ListedFault *fault = &map->faults[i];
+		const char *number = psprintf("%lld", (long long) fault->fault_id);
 		const double width = DIGIT_WIDTH * (double) strlen(number);
 		bool is_clear = true;
 		Vertex at;
 		Box label;
 
-		if (exhibit->location == NULL)
+		if (!fault->has_card || fault->location == NULL)
 			continue;
-		at = view_place(&atlas->map, exhibit_place(exhibit));
+		at = marker_position(map, fault);
 		at = (Vertex){lesser(at.x + 4, MAP_WIDTH - width), at.y - 4};
 		label = (Box){at.x, at.y - DIGIT_HEIGHT, at.x + width, at.y};
 		for (int j = 0; j < count; j++)
@@ -306,61 +237,84 @@ write_pins(const FaultMap *atlas, Markup *output)
 		labels[count++] = label;
 		markup_printf(
 			output,
-			"<a href=\"#fault-%s\"><text x=\"%.0f\" y=\"%.0f\">%s</text></a>\n",
+			"<a href=\"#zoom-%s\"><text x=\"%.0f\" y=\"%.0f\">%s</text></a>\n",
 			number, at.x * PATH_UNITS, at.y * PATH_UNITS, number);
 	}
 }
 
 void
-atlas_write_map(FaultMap *atlas, Markup *output)
+fault_map_write(FaultMap *map, Markup *output)
 {
-	if (box_is_empty(atlas->fault_box))
-		return;
-	picture_open(&atlas->map, "class=\"map\"", output);
-	sketch_finish(&atlas->map_layers[0], (Pen){0.6, 0.75, 2.5},
-				  "class=\"layer\"", output);
-	sketch_finish(&atlas->map_layers[1], (Pen){0.75, 0.75, 2.5},
-				  "class=\"other\"", output);
-	sketch_finish(&atlas->map_markers[true], (Pen){.point = 6},
-				  "class=\"accepted\"", output);
-	sketch_finish(&atlas->map_faults, (Pen){1, 2, 4}, "class=\"fault\"",
+	static const char *const marker_classes[] = {
+		[STATUS_FIXED] = "class=\"fixed\"",
+		[STATUS_ACCEPTED] = "class=\"accepted\"",
+		[STATUS_OPEN] = "class=\"marker\"",
+		[STATUS_NEW] = "class=\"new\""};
+
+	picture_open(&map->view, "class=\"map\"", output);
+	sketch_finish(&map->layers[0], (Pen){0.6, 0.75, 2.5}, "class=\"layer\"",
 				  output);
-	sketch_finish(&atlas->map_markers[false], (Pen){.point = 6},
-				  "class=\"marker\"", output);
-	write_pins(atlas, output);
+	sketch_finish(&map->layers[1], (Pen){0.75, 0.75, 2.5}, "class=\"other\"",
+				  output);
+	sketch_finish(&map->locations, (Pen){1, 2, 4}, "class=\"fault\"", output);
+	for (FaultStatus status = 0; status < STATUS_COUNT; status++)
+		sketch_finish(&map->markers[status], (Pen){.point = 7},
+					  marker_classes[status], output);
+	write_links(map, output);
+	write_labels(map, output);
 	picture_close(output);
+}
+
+/* The fault with about a row's width around it. */
+Box
+fault_map_zoom_box(const FaultMap *map, const ListedFault *fault)
+{
+	const Box part = location_main_part(fault->location).box;
+	const double largest = box_radius(map->subject) / MIN_MAGNIFICATION;
+	const double radius = map->mean_row_radius > 0
+							  ? lesser(map->mean_row_radius, largest)
+							  : largest / MIN_MAGNIFICATION;
+
+	return window_around(part, greater(radius - box_radius(part), 0));
 }
 
 static void
-write_scene(const FaultMap *atlas, Scene *scene, const Prepared *location,
-			Markup *output)
+draw_row_in_scenes(const VisitedRow *row, void *context)
 {
-	const View *view = &scene->view;
+	const MapScan *scan = context;
+	Scene *scenes = scan->target;
+	const Prepared *shape = NULL;
+	Box box;
 
-	markup_printf(output, "<figure>");
-	picture_open(view, "class=\"scene\"", output);
-	sketch_finish(&scene->plates[PLATE_SURROUNDINGS], (Pen){0.75, 1, 4},
-				  "class=\"layer\"", output);
-	sketch_finish(&scene->plates[PLATE_OTHER_ROW], (Pen){1.5, 2, 8},
-				  "class=\"b\"", output);
-	sketch_finish(&scene->plates[PLATE_ROW], (Pen){1.25, 2, 8}, "class=\"a\"",
-				  output);
-	if (location != NULL)
+	if (!get_row_box(scan, row, &box))
+		return;
+	for (Scene *scene = scenes; scene < scenes + scan->scene_count; scene++)
 	{
-		Sketch fault = sketch_start(atlas->host, *view);
+		RowRole role = ROLE_NEIGHBOUR;
 
-		sketch_add(&fault, location);
-		sketch_finish(&fault, (Pen){1, 3, 6}, "class=\"fault\"", output);
-		picture_point_out(view, location_focus(location).box, output);
+		if (!box_intersects(scene->window, box))
+			continue;
+		if (is_row_of_fault(scan, scene->fault, 0, row))
+			role = ROLE_ROW;
+		else if (is_row_of_fault(scan, scene->fault, 1, row))
+			role = ROLE_OTHER_ROW;
+		if (shape == NULL)
+			shape = prepare_row(row);
+		sketch_add(&scene->rows[role], shape);
 	}
-	picture_close(output);
-	markup_printf(output, "<figcaption>width %.3g</figcaption></figure>\n",
-				  view->units * (view->width / view->pixels) / view->shrink);
 }
 
 void
-atlas_write_exhibit(FaultMap *atlas, Exhibit *exhibit, Markup *output)
+fault_map_draw_scenes(const FaultMap *map, Scene *scenes, int count)
 {
-	for (int i = 0; i < exhibit->scene_count; i++)
-		write_scene(atlas, &exhibit->scenes[i], exhibit->location, output);
+	BoxList windows = {0};
+	BoxSet region;
+
+	if (count == 0)
+		return;
+	for (int i = 0; i < count; i++)
+		*ARRAY_PUSH(map->host, windows) = scenes[i].window;
+	region = box_set_of(map->host, windows);
+	scan_layers((MapScan){map, .target = scenes, .scene_count = count},
+				&region, draw_row_in_scenes);
 }

@@ -1,50 +1,30 @@
 /*
  * fault_map.h
- *	  The pictures of one rule's faults: a map of all, and views of a few.
+ *	  Draws a rule's layers: as a map of all its faults, and into scenes.
  */
 #ifndef DE9IM_FAULT_MAP_H
 #define DE9IM_FAULT_MAP_H
 
 #include "check/check.h"
-#include "render/sketch.h"
+#include "check/report/scene.h"
 
-/* What is drawn in one picture, from the bottom up. */
-typedef enum Plate
+/* In the order of drawing. */
+typedef enum FaultStatus
 {
-	PLATE_SURROUNDINGS,
-	PLATE_OTHER_ROW,
-	PLATE_ROW,
-	PLATE_COUNT
-} Plate;
-
-typedef struct Scene
-{
-	View view;
-	Sketch plates[PLATE_COUNT];
-} Scene;
-
-/* A fault that gets pictures of its own.  The caller sets the first three. */
-typedef struct Exhibit
-{
-	int64 fault_id;
-	const char *ids[2]; /* id and other_id */
-	Prepared *location; /* or NULL */
-
-	Box row_boxes[2];
-	int scene_count; /* none, its rows, or those and a close-up */
-	Scene scenes[2];
-} Exhibit;
+	STATUS_FIXED,
+	STATUS_ACCEPTED,
+	STATUS_OPEN,
+	STATUS_NEW,
+	STATUS_COUNT
+} FaultStatus;
 
 typedef struct FaultMap
 {
 	Host *host;
 	const Check *check; /* NULL if only the faults can be drawn */
-	int layer;			/* being read: 0, or 1 for the other */
-	Exhibit *exhibits;
-	int exhibit_count;
-
-	bool has_srid;
-	int32 srid;
+	int32 srid;			/* shapes in any other are left out */
+	ListedFault *faults;
+	int fault_count;
 	Box fault_box;
 
 	/* These are of the first layer. */
@@ -52,29 +32,31 @@ typedef struct FaultMap
 	int64 row_count;
 	double mean_row_radius;
 
-	View map;
-	Sketch map_layers[2];
-	Sketch map_faults;
-	Sketch map_markers[2]; /* of the open faults, and of the accepted */
+	Box subject;
+	View view;
+	Sketch layers[2];
+	Sketch locations;
+	Sketch markers[STATUS_COUNT];
 } FaultMap;
 
 /*
  * Use in this order: measure every fault, draw the layers, draw every fault,
- * and then write each picture once.
+ * and write.  Layers are read as the current user.
  */
-extern FaultMap atlas_start(Host *host, const Check *check, Exhibit *exhibits,
-							int exhibit_count);
-extern void atlas_measure_fault(FaultMap *atlas, const Prepared *location,
-								bool accepted);
-extern void atlas_draw_layers(FaultMap *atlas);
-extern void atlas_draw_fault(FaultMap *atlas, const Prepared *location,
-							 bool accepted);
+extern FaultMap fault_map_start(Host *host, const Check *check, int32 srid,
+								ListedFault *faults, int fault_count);
+extern void fault_map_measure_fault(FaultMap *map, const Prepared *location,
+									FaultStatus status);
+extern void fault_map_draw_layers(FaultMap *map);
+extern void fault_map_draw_fault(FaultMap *map, const Prepared *location,
+								 FaultStatus status);
+extern void fault_map_write(FaultMap *map, Markup *output);
 
-/* A point of the location, which the exhibit must have. */
-extern Vertex exhibit_place(const Exhibit *exhibit);
+/* What the map shows when it is zoomed to a fault that has a location. */
+extern Box fault_map_zoom_box(const FaultMap *map, const ListedFault *fault);
 
-extern void atlas_write_map(FaultMap *atlas, Markup *output);
-extern void atlas_write_exhibit(FaultMap *atlas, Exhibit *exhibit,
-								Markup *output);
+/* Adds the rows that each scene shows, in one scan of each layer. */
+extern void fault_map_draw_scenes(const FaultMap *map, Scene *scenes,
+								  int count);
 
 #endif /* DE9IM_FAULT_MAP_H */

@@ -7,17 +7,26 @@
 
 #include "executor/spi.h"
 
+#include "check/report/crs.h"
 #include "render/markup.h"
 
-extern void page_open(Markup *page);
+extern void page_open(Markup *page, const char *title);
 extern void page_close(Markup *page);
 
 /* Adds anyone's text, to be shown as it is.  NULL adds nothing. */
 extern void page_text(Markup *page, const char *text);
 
+/* Adds the system's name and its unit. */
+extern void page_crs(Markup *page, const Crs *crs);
+
 /*
- * Adds the HTML, in which each {name} stands for the text of that column of
- * the row, and each {#name} for its number, rounded.
+ * Adds the HTML, with fields that stand for columns of the row:
+ *
+ *	{name}	its text
+ *	{#name}	its number, rounded
+ *	{?name}	the badge "new", if it is true
+ *	{*name}	the coordinates of a point on its shape
+ *	{@name}	the same, as a link that zooms to the row's fault_id
  */
 extern void page_fill(Markup *page, const char *html,
 					  const SPITupleTable *result, uint64 row);

@@ -10,7 +10,7 @@
 
 #include "pg/type/arguments.h"
 #include "check/saved/run_record.h"
-#include "check/saved/saved_rule.h"
+#include "check/saved/watch.h"
 
 #define MAX_NAME_BYTES 255
 
@@ -104,9 +104,13 @@ de9im_replace_rule(PG_FUNCTION_ARGS)
 		former = saved_rule_lock(&catalog, rule.name, true);
 		if (former != NULL && OidIsValid(former->owner->oid))
 			rule.owner = former->owner;
+		rule.is_watched = former != NULL && former->is_watched;
+		rule.is_enforced = former != NULL && former->is_enforced;
 	} while (!saved_rule_write(&catalog, &rule, former != NULL));
 
 	run_record_delete(&catalog, rule.name);
+	if (rule.is_watched)
+		watch_apply(&catalog, &rule);
 	rule_catalog_close();
 	PG_RETURN_VOID();
 }
@@ -119,6 +123,7 @@ de9im_drop_rule(PG_FUNCTION_ARGS)
 	const char *name = required_text(fcinfo, 0, "name");
 
 	saved_rule_lock(&catalog, name, false);
+	watch_end(&catalog, name);
 	rule_catalog_execute(
 		&catalog,
 		"WITH rule AS (DELETE FROM @.de9im_rules WHERE name = $1) "

@@ -10,6 +10,8 @@
 #include "utils/array.h"
 #include "utils/memutils.h"
 
+#include "check/saved/box_datum.h"
+#include "check/saved/extents.h"
 #include "check/saved/fault_store.h"
 
 /* What the store adds to the columns of a found fault. */
@@ -19,6 +21,7 @@ enum
 	NUMBERED_ACCEPTED,
 	NUMBERED_FINGERPRINT,
 	NUMBERED_IS_NEW,
+	NUMBERED_BOUNDS,
 	NUMBERED_COLUMNS
 };
 
@@ -64,29 +67,49 @@ add_version_2(FaultUpdate *update, const SPITupleTable *stored)
 	MemoryContextSwitchTo(caller);
 }
 
-FaultUpdate
-fault_update_start(const RuleCatalog *catalog, const char *rule_name,
-				   const Check *check, FoundFaults *found)
+static bool
+is_replaced(const FaultUpdate *update, const SPITupleTable *stored, uint64 row)
 {
-	FaultUpdate update = {catalog, rule_name, found, known_faults_create()};
-	SPITupleTable *stored = read_stored(&update);
+	return update->recheck == NULL ||
+		   recheck_supersedes(update->recheck,
+							  extents_scope(stored, row).anchor);
+}
 
-	if (tuplestore_tuple_count(found->store) > 0)
-		known_faults_add_exceptions(&update.known, catalog, InvalidSnapshot,
-									rule_name);
+void
+fault_update_start(FaultUpdate *update, const Check *check)
+{
+	SPITupleTable *stored =
+		update->recheck != NULL ? update->nearby : read_stored(update);
+	KnownFaults *known = &update->known;
+
+	*known = known_faults_create();
+	if (tuplestore_tuple_count(update->found->store) > 0)
+		known_faults_add_exceptions(known, update->catalog, InvalidSnapshot,
+									update->rule_name);
 	for (uint64 row = 0; row < stored->numvals; row++)
 	{
-		known_faults_add_row(&update.known, stored, row)->is_stored = true;
-		update.replaced_count++;
-		update.replaced_accepted +=
+		if (!is_replaced(update, stored, row))
+			continue;
+		known_faults_add_row(known, stored, row)->is_stored = true;
+		update->replaced_count++;
+		update->replaced_accepted +=
 			DatumGetBool(result_value(stored, row, "accepted").value);
 	}
-	update.printer = fingerprinter_start(
-		check, found, catalog->is_1_0 || update.known.has_version_1);
-	if (update.known.has_version_1)
-		add_version_2(&update, stored);
+
+	update->printer = fingerprinter_start(
+		check, update->found, update->catalog->is_1_0 || known->has_version_1);
+	if (update->recheck == NULL && known->has_version_1)
+		add_version_2(update, stored);
+
+	/* Where ids repeat, a fault that stays may be just like a found one. */
+	for (uint64 row = 0; row < stored->numvals; row++)
+	{
+		if (!is_replaced(update, stored, row))
+			fingerprinter_reserve(
+				update->printer,
+				DatumGetUUIDP(result_value(stored, row, "fingerprint").value));
+	}
 	SPI_freetuptable(stored);
-	return update;
 }
 
 static TupleDesc
@@ -103,6 +126,7 @@ numbered_columns(const FoundFaults *found)
 	TupleDescInitEntry(columns, NUMBERED_FINGERPRINT + 1, "fingerprint",
 					   UUIDOID, -1, 0);
 	TupleDescInitEntry(columns, NUMBERED_IS_NEW + 1, "is_new", BOOLOID, -1, 0);
+	TupleDescInitEntry(columns, NUMBERED_BOUNDS + 1, "bounds", BOXOID, -1, 0);
 	return columns;
 }
 
@@ -138,6 +162,8 @@ number_faults(FaultUpdate *update, RunRecord *run, bool is_first_run)
 			update->catalog->is_1_0 ? &prints.version_1 : &prints.version_2);
 		values[NUMBERED_IS_NEW] = BoolGetDatum(
 			!is_first_run && (known == NULL || !known->is_stored));
+		values[NUMBERED_BOUNDS] =
+			extents_bounds(box_from_datum(found_value(found, FOUND_EXTENT)));
 		tuplestore_putvalues(numbered.reldata, numbered.md.tupdesc, values,
 							 nulls);
 		run->fault_count++;
@@ -166,6 +192,8 @@ stored_ids(const FaultUpdate *update, bool only_fixed)
 					  INT8ARRAYOID};
 }
 
+#define DELETE_STORED "DELETE FROM @.de9im_faults WHERE fault_id = ANY ($1)"
+
 static void
 remove_replaced(const FaultUpdate *update, bool keeps_fixed)
 {
@@ -188,7 +216,11 @@ remove_replaced(const FaultUpdate *update, bool keeps_fixed)
 			"FROM @.de9im_faults WHERE fault_id = ANY ($1)",
 			ARGUMENTS(stored_ids(update, true)));
 	rule_catalog_execute(
-		catalog, "DELETE FROM @.de9im_faults WHERE fault_id = ANY ($1)",
+		catalog,
+		catalog->is_1_0
+			? DELETE_STORED
+			: "WITH extents AS ("
+			  "	DELETE FROM @.de9im_fault_extents WHERE fault_id = ANY ($1)) " DELETE_STORED,
 		ARGUMENTS(stored_ids(update, false)));
 }
 
@@ -197,7 +229,7 @@ remove_replaced(const FaultUpdate *update, bool keeps_fixed)
 	"	location, reach, message, accepted, fingerprint"
 
 static void
-insert_found(const FaultUpdate *update)
+insert_found(const FaultUpdate *update, bool with_extents)
 {
 	const RuleCatalog *catalog = update->catalog;
 	const Argument name = text_argument(update->rule_name);
@@ -212,6 +244,12 @@ insert_found(const FaultUpdate *update)
 		catalog,
 		INSERT_FOUND ", nearest_id, nearest_distance, is_new, 2 FROM found",
 		ARGUMENTS(name));
+	if (with_extents)
+		rule_catalog_execute(
+			catalog,
+			"INSERT INTO @.de9im_fault_extents "
+			"SELECT fault_id, $1, anchor, extent, bounds FROM found WHERE anchor IS NOT NULL",
+			ARGUMENTS(name));
 	if (update->known.has_version_1)
 		rule_catalog_execute(
 			catalog,
@@ -228,6 +266,12 @@ fault_update_finish(FaultUpdate *update, RunRecord *run,
 {
 	EphemeralNamedRelationData numbered;
 
+	if (update->recheck != NULL)
+	{
+		run->fault_count = former->fault_count - update->replaced_count;
+		run->accepted_count =
+			former->accepted_count - update->replaced_accepted;
+	}
 	numbered = number_faults(update, run, former == NULL);
 	fingerprinter_end(update->printer);
 
@@ -236,7 +280,7 @@ fault_update_finish(FaultUpdate *update, RunRecord *run,
 	if (tuplestore_tuple_count(numbered.reldata) > 0)
 	{
 		SPI_register_relation(&numbered);
-		insert_found(update);
+		insert_found(update, run->signature != NO_SIGNATURE);
 		SPI_unregister_relation(numbered.md.name);
 	}
 	tuplestore_end(numbered.reldata);

@@ -5,6 +5,7 @@
 #ifndef DE9IM_FAULT_STORE_H
 #define DE9IM_FAULT_STORE_H
 
+#include "check/recheck.h"
 #include "check/saved/known_faults.h"
 #include "check/saved/run_record.h"
 
@@ -13,6 +14,12 @@ typedef struct FaultUpdate
 	const RuleCatalog *catalog;
 	const char *rule_name;
 	FoundFaults *found;
+
+	/* If the check was local: its result, and the stored faults near it. */
+	const Recheck *recheck;
+	SPITupleTable *nearby;
+
+	/* The rest is filled by fault_update_start. */
 	KnownFaults known;
 	Fingerprinter *printer;
 	int64 replaced_count;
@@ -20,12 +27,10 @@ typedef struct FaultUpdate
 } FaultUpdate;
 
 /*
- * Prepares to replace the rule's faults by those found.  It may read the
- * layers: call it with the check's snapshot and identity.
+ * Prepares to replace the faults that the check supersedes by those found.  It
+ * may read the layers: call it with the check's snapshot and identity.
  */
-extern FaultUpdate fault_update_start(const RuleCatalog *catalog,
-									  const char *rule_name,
-									  const Check *check, FoundFaults *found);
+extern void fault_update_start(FaultUpdate *update, const Check *check);
 
 /*
  * Stores the faults and the run, whose counts it fills in.  The former run may

@@ -29,6 +29,8 @@ found_faults_create(const RuleCatalog *catalog)
 		[FOUND_NEAREST_ID] = {"nearest_id", TEXTOID},
 		[FOUND_NEAREST_DISTANCE] = {"nearest_distance", FLOAT8OID},
 		[FOUND_FULL_LOCATION] = {"full_location", shape},
+		[FOUND_ANCHOR] = {"anchor", BOXOID},
+		[FOUND_EXTENT] = {"extent", BOXOID},
 	};
 	FoundFaults *found = palloc(sizeof(FoundFaults));
 

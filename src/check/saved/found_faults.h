@@ -20,6 +20,8 @@ typedef enum FoundColumn
 	FOUND_NEAREST_ID,
 	FOUND_NEAREST_DISTANCE,
 	FOUND_FULL_LOCATION, /* as version 1.0 gave it, where that differs */
+	FOUND_ANCHOR,		 /* these two are its FaultScope */
+	FOUND_EXTENT,
 	FOUND_COLUMNS
 } FoundColumn;
 

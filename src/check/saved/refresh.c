@@ -7,8 +7,11 @@
 #include "access/xact.h"
 #include "utils/snapmgr.h"
 
+#include "check/saved/dirty_areas.h"
+#include "check/saved/extents.h"
 #include "check/saved/fault_store.h"
 #include "check/saved/refresh.h"
+#include "check/saved/triggers.h"
 
 static void
 find_worst_fault(const RuleCatalog *catalog, const SavedRule *rule,
@@ -27,6 +30,35 @@ find_worst_fault(const RuleCatalog *catalog, const SavedRule *rule,
 	result->message = result_text(worst, 0, "message");
 }
 
+/* This too may end in a full run, and then leaves update->recheck NULL. */
+static CheckSummary
+check_dirty_areas(const Check *check, int64 profile, BoxList dirty,
+				  FaultUpdate *update)
+{
+	const RuleCatalog *catalog = update->catalog;
+	const SPITupleTable *stale =
+		extents_search(catalog, update->rule_name, dirty.items, dirty.count,
+					   check_margin(check));
+	FaultScope *scopes =
+		palloc_extended(stale->numvals * sizeof(FaultScope), MCXT_ALLOC_HUGE);
+	const RecheckRequest request = {profile, dirty.items, dirty.count, scopes,
+									stale->numvals};
+	const Recheck *recheck;
+
+	for (uint64 row = 0; row < stale->numvals; row++)
+		scopes[row] = extents_scope(stale, row);
+	recheck = check_recheck(check, &request, update->found->store,
+							update->found->columns);
+	if (!recheck->is_full)
+	{
+		update->recheck = recheck;
+		update->nearby =
+			extents_search(catalog, update->rule_name, recheck->regions,
+						   recheck->region_count, 0);
+	}
+	return recheck->summary;
+}
+
 RunResult
 refresh_faults(const RuleCatalog *catalog, const SavedRule *rule)
 {
@@ -39,13 +71,25 @@ refresh_faults(const RuleCatalog *catalog, const SavedRule *rule)
 	FoundFaults *found = found_faults_create(catalog);
 	RunRecord run = {reading_of_check(&check, rule->owner->oid)};
 	RunResult result = {.reach.isnull = true, .message = ""};
-	FaultUpdate update;
+	FaultUpdate update = {catalog, rule->name, found};
+	BoxList dirty = {0};
 
 	/* A snapshot taken after the locks sees the work of whoever held them. */
 	CommandCounterIncrement();
 	PushCopiedSnapshot(GetTransactionSnapshot());
-	result.summary = check_execute(&check, found->store, found->columns);
-	update = fault_update_start(catalog, rule->name, &check, found);
+	if (rule->is_watched)
+	{
+		run.signature = tracking_signature(catalog, rule, &check);
+		dirty = dirty_areas_take(catalog, GetActiveSnapshot(), rule->name);
+	}
+	if (run.signature != NO_SIGNATURE && former != NULL &&
+		former->signature == run.signature)
+		result.summary =
+			check_dirty_areas(&check, former->profile, dirty, &update);
+	else
+		result.summary = check_execute(&check, found->store, found->columns);
+	run.profile = result.summary.profile;
+	fault_update_start(&update, &check);
 	PopActiveSnapshot();
 	identity_restore(caller);
 

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "access/table.h"
+#include "catalog/indexing.h"
 #include "catalog/pg_type.h"
 #include "commands/trigger.h"
 #include "executor/tstoreReceiver.h"
@@ -23,9 +24,10 @@
 #include "check/saved/identity.h"
 #include "check/saved/rule_catalog.h"
 
-static const char *const tables[] = {"de9im_rules", "de9im_exceptions",
-									 "de9im_runs", "de9im_faults",
-									 "de9im_fixed_faults"};
+static const char *const tables[] = {
+	"de9im_rules",		 "de9im_exceptions",   "de9im_runs",
+	"de9im_faults",		 "de9im_fixed_faults", "de9im_fault_extents",
+	"de9im_dirty_areas", "de9im_claims"};
 
 /* Until the update, any user may have made a table with a later one's name. */
 #define TABLES_IN_1_0 4
@@ -62,6 +64,13 @@ rule_catalog_find(FunctionCallInfo fcinfo)
 					 InvalidAttrNumber;
 	table_close(rules, NoLock);
 	return catalog;
+}
+
+bool
+rule_catalog_exists(const RuleCatalog *catalog)
+{
+	return OidIsValid(
+		get_relname_relid(tables[lengthof(tables) - 1], catalog->schema));
 }
 
 void
@@ -292,6 +301,24 @@ rule_catalog_execute(const RuleCatalog *catalog, const char *sql,
 {
 	return rule_catalog_execute_at(catalog, InvalidSnapshot, sql, arguments,
 								   count);
+}
+
+ItemPointerData
+rule_catalog_insert(const RuleCatalog *catalog, const char *name,
+					const Datum *values, int count)
+{
+	Relation table =
+		table_open(rule_catalog_relation(catalog, name), RowExclusiveLock);
+	HeapTuple row;
+
+	if (RelationGetNumberOfAttributes(table) != count)
+		ereport(ERROR, (errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+						errmsg("the columns of %s were changed", name)));
+	row = heap_form_tuple(RelationGetDescr(table), unconstify(Datum *, values),
+						  palloc0(count * sizeof(bool)));
+	CatalogTupleInsert(table, row);
+	table_close(table, NoLock);
+	return row->t_self;
 }
 
 void

@@ -20,6 +20,9 @@ typedef struct RuleCatalog
 /* That of the extension to which the called function belongs. */
 extern RuleCatalog rule_catalog_find(FunctionCallInfo fcinfo);
 
+/* False if this transaction has dropped the extension since. */
+extern bool rule_catalog_exists(const RuleCatalog *catalog);
+
 /* Connects to SPI, whose memory context is current until rule_catalog_close.
  */
 extern RuleCatalog rule_catalog_open(FunctionCallInfo fcinfo);
@@ -67,6 +70,11 @@ extern SPITupleTable *rule_catalog_execute(const RuleCatalog *catalog,
 extern SPITupleTable *
 rule_catalog_execute_at(const RuleCatalog *catalog, Snapshot snapshot,
 						const char *sql, const Argument *arguments, int count);
+
+/* Adds a row with no nulls, bypassing the executor and so every trigger. */
+extern ItemPointerData rule_catalog_insert(const RuleCatalog *catalog,
+										   const char *table,
+										   const Datum *values, int count);
 
 /*
  * Like rule_catalog_read, for a result of any size.  It leaves the search path

@@ -10,6 +10,7 @@
 #include "check/saved/attempt.h"
 #include "check/saved/refresh.h"
 #include "check/saved/run_record.h"
+#include "check/saved/watch.h"
 
 /* One call of de9im_run or de9im_assert. */
 typedef struct RunCall
@@ -119,7 +120,10 @@ report_broken_rule(RunCall *call, const RuleCatalog *catalog,
 		 error->detail != NULL ? errdetail_internal("%s", error->detail) : 0,
 		 error->hint != NULL ? errhint("%s", error->hint) : 0));
 	if (saved_rule_lock(catalog, call->name, true) != NULL)
+	{
+		watch_forget_edits(catalog, call->name);
 		run_record_delete_if_clean(catalog, call->name);
+	}
 
 	return_row(call, NULL);
 	if (call->broken_rules++ == 0)

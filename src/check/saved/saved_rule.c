@@ -9,6 +9,7 @@
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
 
 #include "pg/type/arguments.h"
 #include "check/saved/saved_rule.h"
@@ -106,18 +107,25 @@ raise_no_such_rule(const RuleCatalog *catalog, const char *name)
 }
 
 static SavedRule *
-fetch_callers_rule(const RuleCatalog *catalog, const char *sql,
-				   const char *name)
+first_rule(const SPITupleTable *result)
 {
-	const SPITupleTable *result =
-		rule_catalog_execute(catalog, sql, ARGUMENTS(text_argument(name)));
 	SavedRule *rule;
 
 	if (result->numvals == 0)
 		return NULL;
 	rule = palloc(sizeof(SavedRule));
 	*rule = saved_rule_from_row(result, 0);
-	if (!saved_rule_is_callers(rule))
+	return rule;
+}
+
+static SavedRule *
+fetch_callers_rule(const RuleCatalog *catalog, const char *sql,
+				   const char *name)
+{
+	SavedRule *rule = first_rule(
+		rule_catalog_execute(catalog, sql, ARGUMENTS(text_argument(name))));
+
+	if (rule != NULL && !saved_rule_is_callers(rule))
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
@@ -143,6 +151,15 @@ saved_rule_lock(const RuleCatalog *catalog, const char *name, bool missing_ok)
 	if (rule == NULL && !missing_ok)
 		raise_no_such_rule(catalog, name);
 	return rule;
+}
+
+SavedRule *
+saved_rule_read_latest(const RuleCatalog *catalog, const char *name)
+{
+	return first_rule(
+		rule_catalog_execute_at(catalog, GetLatestSnapshot(),
+								"SELECT * FROM @.de9im_rules WHERE name = $1",
+								ARGUMENTS(text_argument(name))));
 }
 
 static Argument
@@ -234,6 +251,16 @@ saved_rule_assume_owner(const SavedRule *rule)
 	use_portable_settings();
 	if (rule->filters->search_path != NULL)
 		identity_set("search_path", rule->filters->search_path);
+	return former;
+}
+
+Identity
+saved_rule_assume_owner_for_editor(const SavedRule *rule)
+{
+	const Identity former = saved_rule_assume_owner(rule);
+
+	if (rule->filters->search_path == NULL)
+		identity_set("search_path", SAFE_SEARCH_PATH);
 	return former;
 }
 

@@ -50,12 +50,20 @@ extern bool saved_rule_is_callers(const SavedRule *rule);
 extern SavedRule *saved_rule_lock(const RuleCatalog *catalog, const char *name,
 								  bool missing_ok);
 
+/* As last committed, whoever owns it; or NULL.  It takes no lock. */
+extern SavedRule *saved_rule_read_latest(const RuleCatalog *catalog,
+										 const char *name);
+
 /* Adds or overwrites the row.  Returns false if it may not be overwritten. */
 extern bool saved_rule_write(const RuleCatalog *catalog, const SavedRule *rule,
 							 bool overwrite);
 
 /* Reading a layer may run its maker's code, so do that only as the owner. */
 extern Identity saved_rule_assume_owner(const SavedRule *rule);
+
+/* The same, for a caller who lacks the owner's rights: its path is not used.
+ */
+extern Identity saved_rule_assume_owner_for_editor(const SavedRule *rule);
 
 /*
  * Locks the layers, or raises an error if they no longer suit the rule.  Call

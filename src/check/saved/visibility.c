@@ -25,18 +25,30 @@
 #endif
 
 static void
-add_layer(Reading *reading, const Source *source)
+add_layer(Reading *reading, const Check *check, bool other)
 {
-	const Oid table = source->relation;
-	ListCell *cell;
+	const Oid table = other ? check->other.relation : check->layer.relation;
+	const Bitmapset *columns = check_columns(check, other);
+	int bit = -1;
 
 	reading->layers = lappend(reading->layers, reference_to_table(table));
-	foreach(cell, lappend_int(list_copy(source->key_numbers),
-							  source->geometry_number))
-		reading->columns = lappend(
-			reading->columns, reference_to_column(table, lfirst_int(cell)));
+	while ((bit = bms_next_member(columns, bit)) >= 0)
+	{
+		const AttrNumber column = bit + FirstLowInvalidHeapAttributeNumber;
+
+		reading->columns = lappend(reading->columns,
+								   column == InvalidAttrNumber
+									   ? reference_to_table(table)
+									   : reference_to_column(table, column));
+	}
 	reading->under_row_security |=
 		check_enable_rls(table, reading->role, true) == RLS_ENABLED;
+}
+
+static bool
+reads_beyond_layers(const Query *filter)
+{
+	return filter != NULL && filter_untrackable_reason(filter) != NULL;
 }
 
 Reading
@@ -44,9 +56,11 @@ reading_of_check(const Check *check, Oid role)
 {
 	Reading reading = {role};
 
-	add_layer(&reading, &check->layer);
-	if (check->has_other)
-		add_layer(&reading, &check->other);
+	for (int side = 0; side <= check->has_other; side++)
+		add_layer(&reading, check, side == 1);
+	reading.beyond_layers = reads_beyond_layers(check->layer.filter_query) ||
+							reads_beyond_layers(check->other.filter_query) ||
+							reads_beyond_layers(check->pair_query);
 	return reading;
 }
 

@@ -36,5 +36,6 @@ CALL de9im_supersede(
 COMMENT ON FUNCTION de9im_accept(bigint, text) IS
 	'accepts a fault as an exception, for as long as it stays as it is';
 
+\ir ../65-watch.sql
 \ir ../66-guards.sql
 

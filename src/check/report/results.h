@@ -1,0 +1,21 @@
+/*
+ * results.h
+ *	  Reads the results of saved rules, as the caller, from 1.1's tables
+ *or 1.0's.
+ */
+#ifndef DE9IM_RESULTS_H
+#define DE9IM_RESULTS_H
+
+#include "check/saved/rule_catalog.h"
+#include "relate/prepared.h"
+
+/*
+ * The query, in which "runs", "faults" and "fixed_faults" then name the tables
+ * with the columns of 1.1.  Row security hides what the caller may not see.
+ */
+extern char *results_query(const RuleCatalog *catalog, const char *sql);
+
+/* NULL if the fault has no place to show. */
+extern Prepared *location_prepare(Host *host, NullableDatum location);
+
+#endif /* DE9IM_RESULTS_H */

@@ -1,0 +1,92 @@
+/*
+ * scene.c
+ *	  A picture of one fault among the rows around it.
+ *
+ * The page's style sheet gives the colours.
+ */
+#include "postgres.h"
+
+#include "check/layer/box_set.h"
+#include "check/report/scene.h"
+
+#define SCENE_MARGIN 22
+
+double
+box_radius(Box box)
+{
+	return box_is_empty(box) ? 0
+							 : greater(box.xmax / 2 - box.xmin / 2,
+									   box.ymax / 2 - box.ymin / 2);
+}
+
+MainPart
+location_main_part(const Prepared *location)
+{
+	const Chain *largest = NULL;
+
+	for (uint32 i = 0; i < location->chain_count; i++)
+	{
+		const Chain *chain = &location->chains[i];
+
+		if (largest == NULL ||
+			box_radius(chain->box) > box_radius(largest->box))
+			largest = chain;
+	}
+	if (largest == NULL)
+		return (MainPart){box_of_vertex(location->points[0].at),
+						  location->points[0].at};
+	return (MainPart){largest->box, largest->vertices[largest->segments / 2]};
+}
+
+double
+view_width(const View *view)
+{
+	return view->units * (view->width / view->pixels) / view->shrink;
+}
+
+Scene
+scene_start(Host *host, const ListedFault *fault, Box subject, int width,
+			int height)
+{
+	Scene scene = {fault, view_fit(subject, width, height, SCENE_MARGIN)};
+
+	scene.window =
+		window_around(subject, lesser(view_width(&scene.view) * 0.6, DBL_MAX));
+	for (RowRole role = 0; role < ROLE_COUNT; role++)
+		scene.rows[role] = sketch_start(host, scene.view);
+	return scene;
+}
+
+static void
+finish_sketch(Sketch *sketch, Pen pen, double scale, const char *class,
+			  Markup *output)
+{
+	sketch_finish(
+		sketch,
+		(Pen){pen.outline * scale, pen.line * scale, pen.point * scale},
+		psprintf("class=\"%s\"", class), output);
+}
+
+void
+scene_finish(Scene *scene, const char *class, double pen_scale, Markup *output)
+{
+	const Prepared *location = scene->fault->location;
+	Sketch *rows = scene->rows;
+
+	picture_open(&scene->view, psprintf("class=\"%s\"", class), output);
+	finish_sketch(&rows[ROLE_NEIGHBOUR], (Pen){0.75, 1, 4}, pen_scale, "layer",
+				  output);
+	finish_sketch(&rows[ROLE_OTHER_ROW], (Pen){1.5, 2, 8}, pen_scale, "b",
+				  output);
+	finish_sketch(&rows[ROLE_ROW], (Pen){1.25, 2, 8}, pen_scale, "a", output);
+	if (location != NULL)
+	{
+		Sketch fault = sketch_start(rows->host, scene->view);
+
+		sketch_add(&fault, location);
+		finish_sketch(&fault, (Pen){1, 3, 6}, pen_scale, "fault", output);
+		picture_point_out(&scene->view, location_main_part(location).box,
+						  output);
+	}
+	picture_close(output);
+}

@@ -1,0 +1,143 @@
+/*
+ * claims.c
+ *	  Locks on parts of the plane, held until the transaction ends.
+ *
+ * They work as an exclusion constraint does: scan with a dirty snapshot for
+ * others' uncommitted rows, and wait for their transactions.  Unlike locks on
+ * the cells of a grid, they suit any scale and need no shared memory.
+ *
+ * A claim is a row of de9im_claims that is deleted as soon as it is inserted.
+ * A dirty snapshot sees it while its transaction runs, and no other ever does.
+ */
+#include "postgres.h"
+
+#include "access/genam.h"
+#include "access/htup_details.h"
+#include "access/table.h"
+#include "access/xact.h"
+#include "catalog/indexing.h"
+#include "common/hashfn.h"
+#include "miscadmin.h"
+#include "storage/lmgr.h"
+#include "utils/builtins.h"
+#include "utils/fmgroids.h"
+#include "utils/rel.h"
+#include "utils/snapmgr.h"
+
+#include "check/saved/box_datum.h"
+#include "check/saved/claims.h"
+
+enum
+{
+	CLAIM_TRANSACTION = 1,
+	CLAIM_NUMBER,
+	CLAIM_RULE_NAME,
+	CLAIM_AREA
+};
+
+static int64
+own_transaction(void)
+{
+	return (int64) U64FromFullTransactionId(GetTopFullTransactionId());
+}
+
+static int64
+oldest_running_transaction(void)
+{
+	const int64 own = own_transaction();
+
+	return own -
+		   (TransactionId) ((TransactionId) own - GetLatestSnapshot()->xmin);
+}
+
+static NullableDatum
+claim_value(Relation claims, HeapTuple claim, int column)
+{
+	NullableDatum datum;
+
+	datum.value =
+		heap_getattr(claim, column, RelationGetDescr(claims), &datum.isnull);
+	return datum;
+}
+
+/* A running transaction whose claim is in the way, or InvalidTransactionId. */
+static TransactionId
+find_rival(Relation claims, const char *rule_name, const BoxSet *region)
+{
+	TransactionId rival = InvalidTransactionId;
+	SnapshotData dirty;
+	ScanKeyData recent;
+	SysScanDesc scan;
+	HeapTuple claim;
+
+	/* The key passes over the dead rows that await VACUUM. */
+	InitDirtySnapshot(dirty);
+	ScanKeyInit(&recent, CLAIM_TRANSACTION, BTGreaterEqualStrategyNumber,
+				F_INT8GE, Int64GetDatum(oldest_running_transaction()));
+	scan = systable_beginscan(claims, RelationGetReplicaIndex(claims),
+							  OidIsValid(RelationGetReplicaIndex(claims)),
+							  &dirty, 1, &recent);
+	while (!TransactionIdIsValid(rival) &&
+		   (claim = systable_getnext(scan)) != NULL)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (box_set_intersects(region, box_from_datum(claim_value(
+										   claims, claim, CLAIM_AREA))) &&
+			strcmp(TextDatumGetCString(
+					   claim_value(claims, claim, CLAIM_RULE_NAME).value),
+				   rule_name) == 0)
+			rival = dirty.xmin;
+	}
+	systable_endscan(scan);
+	return rival;
+}
+
+static void
+record_claims(const RuleCatalog *catalog, Relation claims,
+			  const char *rule_name, BoxList boxes)
+{
+	static int64 claims_made = 0;
+	const Datum name = CStringGetTextDatum(rule_name);
+	ItemPointerData *rows = palloc(boxes.count * sizeof(ItemPointerData));
+
+	for (size_t i = 0; i < boxes.count; i++)
+	{
+		const Datum values[] = {Int64GetDatum(own_transaction()),
+								Int64GetDatum(++claims_made), name,
+								box_to_datum(boxes.items[i])};
+
+		CHECK_FOR_INTERRUPTS();
+		rows[i] = rule_catalog_insert(catalog, "de9im_claims", values,
+									  lengthof(values));
+	}
+	CommandCounterIncrement();
+	for (size_t i = 0; i < boxes.count; i++)
+		CatalogTupleDelete(claims, &rows[i]);
+}
+
+void
+claim_region(const RuleCatalog *catalog, const char *rule_name,
+			 const BoxSet *region)
+{
+	const Oid table = rule_catalog_relation(catalog, "de9im_claims");
+	const Oid rule =
+		hash_bytes((const unsigned char *) rule_name, (int) strlen(rule_name));
+	Relation claims = table_open(table, RowExclusiveLock);
+	TransactionId rival;
+
+	/*
+	 * The short lock makes looking and claiming one step.  Without it, two
+	 * transactions could each claim, and then wait for the other.
+	 */
+	do
+	{
+		LockDatabaseObject(table, rule, 0, ExclusiveLock);
+		rival = find_rival(claims, rule_name, region);
+		if (!TransactionIdIsValid(rival))
+			record_claims(catalog, claims, rule_name, region->boxes);
+		UnlockDatabaseObject(table, rule, 0, ExclusiveLock);
+		if (TransactionIdIsValid(rival))
+			XactLockTableWait(rival, NULL, NULL, XLTW_None);
+	} while (TransactionIdIsValid(rival));
+	table_close(claims, NoLock);
+}

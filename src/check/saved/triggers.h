@@ -1,0 +1,36 @@
+/*
+ * triggers.h
+ *	  Adds, inspects and removes a watched rule's triggers on its layers.
+ */
+#ifndef DE9IM_TRIGGERS_H
+#define DE9IM_TRIGGERS_H
+
+#include "utils/relcache.h"
+
+#include "check/saved/saved_rule.h"
+
+/* NULL, or a clause that says why edits cannot be tracked.  Call as the owner.
+ */
+extern const char *untrackable_reason(const Check *check);
+
+/* The rule must have none yet. */
+extern void triggers_add(const RuleCatalog *catalog, const SavedRule *rule,
+						 const Check *check);
+extern void triggers_remove(const RuleCatalog *catalog, const char *rule_name);
+
+/* False once one of the layers has been dropped, even if it was made again. */
+extern bool layers_have_triggers(const RuleCatalog *catalog,
+								 const SavedRule *rule);
+
+/* Whether edits of this table must pass the rule at commit. */
+extern bool table_enforces(const RuleCatalog *catalog, Relation table,
+						   const char *rule_name);
+
+/*
+ * A hash of all that can change a watched rule's faults without firing a
+ * trigger.  Returns NO_SIGNATURE, and says why, if edits may have gone unseen.
+ */
+extern int64 tracking_signature(const RuleCatalog *catalog,
+								const SavedRule *rule, const Check *check);
+
+#endif /* DE9IM_TRIGGERS_H */
