@@ -51,7 +51,7 @@ FROM curves WHERE NOT ST_IsEmpty(geom);
 \pset format unaligned
 \pset tuples_only on
 
--- What PostGIS cannot handle is read and printed, but not cast.
+-- What PostGIS cannot handle is read, printed and reported, but not cast.
 CREATE TEMP TABLE unportable (shape de9im_shape);
 INSERT INTO unportable VALUES
 	('COMPOUNDCURVE(COMPOUNDCURVE((0 0,1 1)))'),
@@ -63,6 +63,7 @@ INSERT INTO unportable VALUES
 	('0101000008000000000000F87F000000000000F87F');
 SELECT shape, pg_temp.attempt('SELECT ST_AsText($1::de9im_shape::geometry)', shape::text)
 FROM unportable;
+SELECT shape, (SELECT min(reason) FROM de9im_validate(shape)) FROM unportable;
 
 -- Shapes that are only invalid are cast, so that PostGIS can repair them.
 SELECT ST_NPoints(input::de9im_shape) FROM (VALUES

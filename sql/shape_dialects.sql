@@ -64,6 +64,19 @@ BEGIN
 	END IF;
 END $$;
 
+-- A column of json or jsonb is a layer when it is named.  The first two
+-- triangles share the one from (1 0) to (2 0) and (1 1); the third is no shape.
+CREATE TEMP TABLE features AS
+SELECT id, document::json AS plain, document::jsonb AS binary_form FROM (VALUES
+	(1, '{"type":"Polygon","coordinates":[[[0,0],[2,0],[0,2],[0,0]]]}'),
+	(2, '{"type":"Feature","geometry":{"type":"Polygon","coordinates":[[[1,0],[3,0],[1,2],[1,0]]]}}'),
+	(3, '{"type":"Polygon"}')
+) AS inputs (id, document);
+SELECT name, id, other_id, de9im_equals(location, 'SRID=4326;POLYGON((1 0,2 0,1 1,1 0))'), message
+FROM unnest('{plain,binary_form}'::text[]) AS name,
+	de9im_check('must_not_overlap', 'features', id_column => 'id', geom_column => name)
+ORDER BY name, id;
+
 -- An SRID before hexadecimal WKB replaces its own, unless it is unknown.
 SELECT pg_temp.read(input) FROM (VALUES
 	('SRID=4326;0101000000000000000000F03F0000000000000040'),
