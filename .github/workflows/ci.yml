@@ -10,7 +10,11 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
+      # The test of the upgrade builds the last release from the history.
       - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0
+
       - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
