@@ -60,6 +60,17 @@ CREATE TABLE interruptions (
 	query text NOT NULL
 );
 
+-- Commands, separated by semicolons, each of which is timed with its commit.
+CREATE TABLE transactions (
+	position serial,
+	suite text NOT NULL,
+	name text PRIMARY KEY,
+	setup text,
+	prelude text,
+	commands text NOT NULL,
+	repeats integer NOT NULL
+);
+
 CREATE TABLE stages (
 	id serial PRIMARY KEY,
 	setup text
@@ -114,7 +125,10 @@ SELECT 3, position, suite, name, setup, f.*, query
 FROM contrasts, LATERAL (VALUES (1, 'before', before), (2, 'after', after)) f
 UNION ALL
 SELECT 4, position, 'cancel', name, setup, 1, 'de9im', NULL, query
-FROM interruptions;
+FROM interruptions
+UNION ALL
+SELECT 5, position, suite, name, setup, 1, 'committed', prelude, commands
+FROM transactions;
 
 -- Lists the trials of the chosen workloads and suites, or of all.  Those with
 -- the same setup share a stage.
@@ -208,6 +222,27 @@ BEGIN
 	UPDATE trials
 	SET megabytes = peak_megabytes(), result = trial.result, timed_out = trial.timed_out,
 		milliseconds = (SELECT min(t) FROM unnest(times) t)
+	WHERE id = trial_id;
+END
+$$;
+
+-- Takes the mean, as each repetition may edit another place.
+CREATE PROCEDURE time_transactions(trial_id integer)
+	LANGUAGE plpgsql
+	AS $$
+DECLARE
+	work transactions := (SELECT w FROM transactions w JOIN trials t USING (name) WHERE t.id = trial_id);
+	began timestamptz := clock_timestamp();
+	command text;
+BEGIN
+	FOR repetition IN 1..work.repeats LOOP
+		FOREACH command IN ARRAY string_to_array(work.commands, ';') LOOP
+			EXECUTE command;
+			COMMIT;
+		END LOOP;
+	END LOOP;
+	UPDATE trials
+	SET milliseconds = milliseconds_since(began) / work.repeats, megabytes = peak_megabytes()
 	WHERE id = trial_id;
 END
 $$;

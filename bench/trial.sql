@@ -1,6 +1,6 @@
 -- Runs :trial, and prints a line of progress.
 
-SELECT suite = 'cancel' AS interrupts, query FROM trials WHERE id = :trial \gset
+SELECT suite = 'cancel' AS interrupts, form = 'committed' AS commits, query FROM trials WHERE id = :trial \gset
 SELECT prelude FROM trials WHERE id = :trial \gexec
 
 \if :interrupts
@@ -18,6 +18,8 @@ SELECT prelude FROM trials WHERE id = :trial \gexec
 	SET milliseconds = (SELECT max(delay) FROM delays),
 		megabytes = allocated_megabytes() - :memory_before
 	WHERE id = :trial;
+\elif :commits
+	CALL time_transactions(:trial);
 \else
 	SET statement_timeout = :'timeout';
 	CALL time_trial(:trial, :quick);
