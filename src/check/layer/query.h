@@ -7,6 +7,7 @@
 #define DE9IM_QUERY_H
 
 #include "executor/execdesc.h"
+#include "nodes/parsenodes.h"
 
 /* The slot is deformed.  Returning false stops the query, to be resumed. */
 typedef bool (*TupleVisitor)(TupleTableSlot *slot, void *context);
