@@ -14,6 +14,12 @@ typedef struct Vertex
 	double y;
 } Vertex;
 
+typedef enum Axis
+{
+	AXIS_X,
+	AXIS_Y
+} Axis;
+
 typedef struct Box
 {
 	double xmin;

@@ -1,17 +1,18 @@
 /*
  * nearest.c
- *	  Distances to a shape's segments and points, in floating point.
+ *	  Distances to a shape's segments and points, in floating point: the
+ *	  depth-first nearest-neighbour search of an R-tree.
  */
 #include "measure/nearest.h"
 
-typedef struct NearestSearch
+typedef struct NearestSegmentSearch
 {
 	const Prepared *shape;
 	double scale;
 	Vertex point;
 	LineSegment best;
 	double best_squared;
-} NearestSearch;
+} NearestSegmentSearch;
 
 static inline double
 squared_length(double x, double y)
@@ -20,11 +21,11 @@ squared_length(double x, double y)
 }
 
 static inline double
-squared_distance(LineSegment stroke, Vertex point)
+squared_distance(LineSegment segment, Vertex point)
 {
-	const Vertex along = {stroke.to.x - stroke.from.x,
-						  stroke.to.y - stroke.from.y};
-	const Vertex offset = {point.x - stroke.from.x, point.y - stroke.from.y};
+	const Vertex along = {segment.to.x - segment.from.x,
+						  segment.to.y - segment.from.y};
+	const Vertex offset = {point.x - segment.from.x, point.y - segment.from.y};
 	const double length = squared_length(along.x, along.y);
 	const double progress = along.x * offset.x + along.y * offset.y;
 	const double cross = along.x * offset.y - along.y * offset.x;
@@ -32,26 +33,26 @@ squared_distance(LineSegment stroke, Vertex point)
 	if (progress <= 0)
 		return squared_length(offset.x, offset.y);
 	if (progress >= length)
-		return squared_length(point.x - stroke.to.x, point.y - stroke.to.y);
+		return squared_length(point.x - segment.to.x, point.y - segment.to.y);
 	return cross / length * cross;
 }
 
 double
-segment_distance(LineSegment stroke, Vertex point)
+segment_distance(LineSegment segment, Vertex point)
 {
-	return sqrt(squared_distance(stroke, point));
+	return sqrt(squared_distance(segment, point));
 }
 
 static inline void
-consider(NearestSearch *search, Vertex from, Vertex to)
+consider(NearestSegmentSearch *search, Vertex from, Vertex to)
 {
-	const LineSegment stroke = {vertex_scale(from, search->scale),
-								vertex_scale(to, search->scale)};
-	const double squared = squared_distance(stroke, search->point);
+	const LineSegment segment = {vertex_scale(from, search->scale),
+								 vertex_scale(to, search->scale)};
+	const double squared = squared_distance(segment, search->point);
 
 	if (squared < search->best_squared)
 	{
-		search->best = stroke;
+		search->best = segment;
 		search->best_squared = squared;
 	}
 }
@@ -67,7 +68,7 @@ squared_gap(Box box, Vertex point)
 
 /* Visits a node's boxes, the nearest first, while they can hold better. */
 static void
-search_node(NearestSearch *search, int level, uint32_t index)
+search_node(NearestSegmentSearch *search, int level, uint32_t index)
 {
 	const BoxNode *node = boxtree_node(&search->shape->tree, level, index);
 	double gaps[BOXTREE_FANOUT];
@@ -97,9 +98,9 @@ search_node(NearestSearch *search, int level, uint32_t index)
 	}
 }
 
-/* Marks are sorted by x, so each direction ends where x alone is too far. */
+/* Points are sorted by x, so each direction ends where x alone is too far. */
 static void
-search_marks(NearestSearch *search, ptrdiff_t first, ptrdiff_t step)
+search_points(NearestSegmentSearch *search, ptrdiff_t first, ptrdiff_t step)
 {
 	const Prepared *shape = search->shape;
 
@@ -118,7 +119,8 @@ search_marks(NearestSearch *search, ptrdiff_t first, ptrdiff_t step)
 LineSegment
 nearest_segment(const Prepared *shape, double scale, Vertex point)
 {
-	NearestSearch search = {shape, scale, point, {point, point}, INFINITY};
+	NearestSegmentSearch search = {
+		shape, scale, point, {point, point}, INFINITY};
 
 	if (shape->tree.levels > 0)
 		search_node(&search, shape->tree.levels - 1, 0);
@@ -127,8 +129,8 @@ nearest_segment(const Prepared *shape, double scale, Vertex point)
 		const ptrdiff_t middle =
 			prepared_points_from(shape, point.x / scale) - shape->points;
 
-		search_marks(&search, middle, 1);
-		search_marks(&search, middle - 1, -1);
+		search_points(&search, middle, 1);
+		search_points(&search, middle - 1, -1);
 	}
 	return search.best;
 }

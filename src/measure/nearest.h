@@ -30,7 +30,14 @@ box_scale(Box box, double scale)
 				 box.ymax * scale};
 }
 
-extern double segment_distance(LineSegment stroke, Vertex point);
+static inline Vertex
+interpolate(Vertex from, Vertex to, double share)
+{
+	return (Vertex){from.x + share * (to.x - from.x),
+					from.y + share * (to.y - from.y)};
+}
+
+extern double segment_distance(LineSegment segment, Vertex point);
 
 /* The point is scaled already, and the shape is not empty. */
 extern LineSegment nearest_segment(const Prepared *shape, double scale,

@@ -1,15 +1,19 @@
 /*
  * arrangement.c
  *	  Builds the planar graph of two shapes' segments, with no rounding.
+ *
+ * As in JTS's OverlayNG, the segments are noded, joined into a half-edge
+ *graph, and labelled around each node.  A crossing stays an ExactPoint, so the
+ *noding cannot fail.
  */
 #include "overlay/arrangement.h"
 
 #include "relate/segment_intersector.h"
 
-/* A place where a segment is cut, or ends; or, with no segment, a mark. */
+/* A place where a segment is cut, or ends; or, with no segment, a point. */
 typedef struct Cut
 {
-	ExactPoint site;
+	ExactPoint point;
 	const Vertex *segment;
 } Cut;
 
@@ -23,71 +27,71 @@ typedef struct Piece
 
 typedef ARRAY(Piece) PieceList;
 
-typedef struct Cutter
+typedef struct Noder
 {
 	Host *host;
 	Box window;
 	ARRAY(Cut) cuts;
-} Cutter;
+} Noder;
 
 static void
-add_cut(Cutter *cutter, const Vertex *segment, ExactPoint site)
+add_cut(Noder *noder, const Vertex *segment, ExactPoint point)
 {
-	host_poll_at(cutter->host, cutter->cuts.count);
-	*ARRAY_PUSH(cutter->host, cutter->cuts) = (Cut){site, segment};
+	host_poll_at(noder->host, noder->cuts.count);
+	*ARRAY_PUSH(noder->host, noder->cuts) = (Cut){point, segment};
 }
 
 static void
-cut_at_ends(Cutter *cutter, const Prepared *shape)
+cut_at_ends(Noder *noder, const Prepared *shape)
 {
 	const PointOrEndpoint *end = shape->points + shape->point_count;
 	SegmentSearch search;
 	Segment segment;
 
-	segment_search(shape, cutter->window, &search);
+	segment_search(shape, noder->window, &search);
 	while (segment_next(&search, &segment))
 	{
-		add_cut(cutter, segment.ends, exact_point_of_vertex(segment.ends[0]));
-		add_cut(cutter, segment.ends, exact_point_of_vertex(segment.ends[1]));
+		add_cut(noder, segment.ends, exact_point_of_vertex(segment.ends[0]));
+		add_cut(noder, segment.ends, exact_point_of_vertex(segment.ends[1]));
 	}
-	for (const PointOrEndpoint *mark =
-			 prepared_points_from(shape, cutter->window.xmin);
-		 mark < end && mark->at.x <= cutter->window.xmax; mark++)
+	for (const PointOrEndpoint *point =
+			 prepared_points_from(shape, noder->window.xmin);
+		 point < end && point->at.x <= noder->window.xmax; point++)
 	{
-		if (box_covers_vertex(cutter->window, mark->at))
-			add_cut(cutter, NULL, exact_point_of_vertex(mark->at));
+		if (box_covers_vertex(noder->window, point->at))
+			add_cut(noder, NULL, exact_point_of_vertex(point->at));
 	}
 }
 
 static void
-cut_inside(Cutter *cutter, const Vertex *segment, Vertex vertex)
+cut_inside(Noder *noder, const Vertex *segment, Vertex vertex)
 {
 	if (!vertex_equal(vertex, segment[0]) && !vertex_equal(vertex, segment[1]))
-		add_cut(cutter, segment, exact_point_of_vertex(vertex));
+		add_cut(noder, segment, exact_point_of_vertex(vertex));
 }
 
 static bool
-cut_at_meeting(void *context, Segment a, Segment b, Intersection meeting)
+cut_at_intersection(void *context, Segment a, Segment b,
+					Intersection intersection)
 {
-	Cutter *cutter = context;
+	Noder *noder = context;
 
-	if (!box_intersects(cutter->window,
-						box_of_segment(a.ends[0], a.ends[1])) ||
-		!box_intersects(cutter->window, box_of_segment(b.ends[0], b.ends[1])))
+	if (!box_intersects(noder->window, box_of_segment(a.ends[0], a.ends[1])) ||
+		!box_intersects(noder->window, box_of_segment(b.ends[0], b.ends[1])))
 		return true;
-	if (meeting == INTERSECT_CROSSING)
+	if (intersection == INTERSECT_CROSSING)
 	{
-		const ExactPoint site = exact_point_of_crossing(a.ends, b.ends);
+		const ExactPoint point = exact_point_of_crossing(a.ends, b.ends);
 
-		add_cut(cutter, a.ends, site);
-		add_cut(cutter, b.ends, site);
+		add_cut(noder, a.ends, point);
+		add_cut(noder, b.ends, point);
 	}
 	for (unsigned end = 0; end < 2; end++)
 	{
-		if (meeting & (unsigned) INTERSECT_A_START << end)
-			cut_inside(cutter, b.ends, a.ends[end]);
-		if (meeting & (unsigned) INTERSECT_B_START << end)
-			cut_inside(cutter, a.ends, b.ends[end]);
+		if (intersection & (unsigned) INTERSECT_A_START << end)
+			cut_inside(noder, b.ends, a.ends[end]);
+		if (intersection & (unsigned) INTERSECT_B_START << end)
+			cut_inside(noder, a.ends, b.ends[end]);
 	}
 	return true;
 }
@@ -95,8 +99,8 @@ cut_at_meeting(void *context, Segment a, Segment b, Intersection meeting)
 static int
 compare_cuts(const void *a, const void *b, void *context)
 {
-	return exact_point_compare(&((const Cut *) a)->site,
-							   &((const Cut *) b)->site);
+	return exact_point_compare(&((const Cut *) a)->point,
+							   &((const Cut *) b)->point);
 }
 
 static int
@@ -132,27 +136,27 @@ static bool
 is_end_of_segment(const Cut *cut)
 {
 	return cut->segment != NULL &&
-		   (exact_point_is(&cut->site, cut->segment[0]) ||
-			exact_point_is(&cut->site, cut->segment[1]));
+		   (exact_point_is(&cut->point, cut->segment[0]) ||
+			exact_point_is(&cut->point, cut->segment[1]));
 }
 
-/* Makes a node of each distinct site, and lists the nodes on each segment. */
+/* Makes a node of each distinct point, and lists the nodes on each segment. */
 static PieceList
-make_nodes(Arrangement *graph, Cutter *cutter)
+make_nodes(Arrangement *graph, Noder *noder)
 {
-	const Cut *cuts = cutter->cuts.items;
+	const Cut *cuts = noder->cuts.items;
 	PieceList pieces = {0};
 	size_t first = 0;
 
-	ARRAY_SORT(graph->host, cutter->cuts, compare_cuts, NULL);
-	for (size_t i = 0; i < cutter->cuts.count; i++)
+	ARRAY_SORT(graph->host, noder->cuts, compare_cuts, NULL);
+	for (size_t i = 0; i < noder->cuts.count; i++)
 	{
 		host_poll_at(graph->host, i);
 		if (i == 0 ||
-			exact_point_compare(&cuts[first].site, &cuts[i].site) != 0)
+			exact_point_compare(&cuts[first].point, &cuts[i].point) != 0)
 		{
 			*ARRAY_PUSH(graph->host, graph->nodes) =
-				(GraphNode){.site = cuts[i].site};
+				(GraphNode){.point = cuts[i].point};
 			first = i;
 		}
 		graph->nodes.items[graph->nodes.count - 1].is_joint =
@@ -186,20 +190,20 @@ join_neighbours(Host *host, PieceList *pieces)
 }
 
 static void
-add_arc(Arrangement *graph, size_t origin, const Vertex *from,
-		const Vertex *to)
+add_half_edge(Arrangement *graph, size_t origin, const Vertex *from,
+			  const Vertex *to)
 {
-	graph->arcs[graph->arc_count++] =
+	graph->edges[graph->edge_count++] =
 		(HalfEdge){origin, from, to, graph->nodes.items[origin].degree++};
 }
 
 /* Pieces that coincide become one edge. */
 static void
-make_arcs(Arrangement *graph, const PieceList *pieces)
+make_half_edges(Arrangement *graph, const PieceList *pieces)
 {
 	size_t first = 0;
 
-	graph->arcs =
+	graph->edges =
 		host_allocate(graph->host, 2 * pieces->count * sizeof(HalfEdge));
 	for (size_t i = 0; i < pieces->count; i++)
 	{
@@ -210,8 +214,8 @@ make_arcs(Arrangement *graph, const PieceList *pieces)
 		host_poll_at(graph->host, i);
 		if (i > 0 && compare_by_nodes(piece - 1, piece, NULL) == 0)
 			continue;
-		add_arc(graph, piece->low, &ends[least], &ends[1 - least]);
-		add_arc(graph, piece->high, &ends[1 - least], &ends[least]);
+		add_half_edge(graph, piece->low, &ends[least], &ends[1 - least]);
+		add_half_edge(graph, piece->high, &ends[1 - least], &ends[least]);
 	}
 
 	for (size_t i = 0; i < graph->nodes.count; i++)
@@ -224,31 +228,32 @@ make_arcs(Arrangement *graph, const PieceList *pieces)
 		first += node->degree;
 	}
 	graph->around = host_allocate(graph->host, first * sizeof(size_t));
-	for (size_t i = 0; i < graph->arc_count; i++)
+	for (size_t i = 0; i < graph->edge_count; i++)
 	{
 		host_poll_at(graph->host, i);
-		graph->around[graph->nodes.items[graph->arcs[i].origin].first +
-					  graph->arcs[i].rank] = i;
+		graph->around[graph->nodes.items[graph->edges[i].origin].first +
+					  graph->edges[i].rank] = i;
 	}
 }
 
 static bool
-starts_in_window(const Arrangement *graph, const HalfEdge *arc)
+starts_in_window(const Arrangement *graph, const HalfEdge *edge)
 {
-	return box_covers(graph->window, graph->nodes.items[arc->origin].site.box);
+	return box_covers(graph->window,
+					  graph->nodes.items[edge->origin].point.box);
 }
 
-/* Labels the arc, and those that continue it through joints. */
+/* Labels the half-edge, and those that continue it through joints. */
 static void
-label_path(Arrangement *graph, size_t arc, const Ray *ray,
+label_path(Arrangement *graph, size_t edge, const Ray *ray,
 		   const int on_left[2], const int on_right[2])
 {
-	bool is_sure = starts_in_window(graph, &graph->arcs[arc]);
+	bool is_sure = starts_in_window(graph, &graph->edges[edge]);
 
-	for (size_t step = 0; !graph->arcs[arc].is_labelled; step++)
+	for (size_t step = 0; !graph->edges[edge].is_labelled; step++)
 	{
-		HalfEdge *forward = &graph->arcs[arc];
-		HalfEdge *backward = &graph->arcs[arc ^ 1];
+		HalfEdge *forward = &graph->edges[edge];
+		HalfEdge *backward = &graph->edges[edge ^ 1];
 
 		host_poll_at(graph->host, step);
 		is_sure &= starts_in_window(graph, backward);
@@ -260,35 +265,37 @@ label_path(Arrangement *graph, size_t arc, const Ray *ray,
 		memcpy(forward->depths, on_left, sizeof(forward->depths));
 		memcpy(backward->depths, on_right, sizeof(backward->depths));
 		if (graph->nodes.items[backward->origin].is_joint)
-			arc = half_edge_clockwise(graph, arc ^ 1);
+			edge = half_edge_clockwise(graph, edge ^ 1);
 	}
 }
 
 static int
 compare_ranks(const void *a, const void *b, void *context)
 {
-	const HalfEdge *arcs = context;
+	const HalfEdge *edges = context;
 
-	return compare_sizes(arcs[*(const size_t *) a].rank,
-						 arcs[*(const size_t *) b].rank);
+	return compare_sizes(edges[*(const size_t *) a].rank,
+						 edges[*(const size_t *) b].rank);
 }
 
-/* Puts the node's arcs in the order of the rays, whose numbers they take. */
+/* Puts the node's half-edges in the order of the rays, whose numbers they
+ * take. */
 static void
-rank_arcs(Arrangement *graph, const GraphNode *node, const EdgeStar *star)
+rank_half_edges(Arrangement *graph, const GraphNode *node,
+				const EdgeStar *star)
 {
 	size_t *around = &graph->around[node->first];
 
 	for (uint32_t i = 0; i < node->degree; i++)
 	{
-		HalfEdge *arc = &graph->arcs[around[i]];
+		HalfEdge *edge = &graph->edges[around[i]];
 
-		arc->rank =
-			(uint32_t) (edge_star_find(star, arc->from, arc->to) - star->rays);
+		edge->rank = (uint32_t) (edge_star_find(star, edge->from, edge->to) -
+								 star->rays);
 	}
 	if (node->degree > 1)
 		graph->host->sort(around, node->degree, sizeof(size_t), compare_ranks,
-						  graph->arcs);
+						  graph->edges);
 }
 
 static void
@@ -300,10 +307,10 @@ label_node(Arrangement *graph, GraphNode *node, const EdgeStar *star)
 
 	node->centre = star->centre;
 	node->evidence = star->evidence;
-	rank_arcs(graph, node, star);
+	rank_half_edges(graph, node, star);
 	for (uint32_t i = 0; i < node->degree; i++)
 	{
-		const Ray *ray = &star->rays[graph->arcs[around[i]].rank];
+		const Ray *ray = &star->rays[graph->edges[around[i]].rank];
 		int before[2];
 
 		for (; next < ray; next++)
@@ -313,24 +320,26 @@ label_node(Arrangement *graph, GraphNode *node, const EdgeStar *star)
 			 next < star->rays + star->count && (next == ray || !next->leads);
 			 next++)
 			depths[next->shape] += next->step;
-		graph->arcs[around[i]].rank = i;
+		graph->edges[around[i]].rank = i;
 		label_path(graph, around[i], ray, depths, before);
 	}
 }
 
-/* An arc that is labelled already spares a ray cast across the whole shape. */
-static const Bearing *
-find_bearing(const Arrangement *graph, const GraphNode *node, Bearing *bearing)
+/* A half-edge that is labelled already spares a ray cast across the whole
+ * shape. */
+static const LabelledDirection *
+find_labelled_direction(const Arrangement *graph, const GraphNode *node,
+						LabelledDirection *known)
 {
 	for (uint32_t i = 0; i < node->degree; i++)
 	{
-		const HalfEdge *arc = &graph->arcs[graph->around[node->first + i]];
+		const HalfEdge *edge = &graph->edges[graph->around[node->first + i]];
 
-		if (arc->is_sure)
+		if (edge->is_sure)
 		{
-			*bearing = (Bearing){
-				arc->from, arc->to, {arc->depths[0], arc->depths[1]}};
-			return bearing;
+			*known = (LabelledDirection){
+				edge->from, edge->to, {edge->depths[0], edge->depths[1]}};
+			return known;
 		}
 	}
 	return NULL;
@@ -345,19 +354,19 @@ label_graph(Arrangement *graph, Prepared *const shapes[2], BoundaryRule rule)
 	for (size_t i = 0; i < graph->nodes.count; i++)
 	{
 		GraphNode *node = &graph->nodes.items[i];
-		Bearing bearing;
+		LabelledDirection known;
 
 		host_poll_at(graph->host, i);
 
 		/* Labels reach most joints from an earlier node. */
 		if (node->is_joint &&
-			graph->arcs[graph->around[node->first]].is_labelled &&
-			graph->arcs[graph->around[node->first + 1]].is_labelled)
+			graph->edges[graph->around[node->first]].is_labelled &&
+			graph->edges[graph->around[node->first + 1]].is_labelled)
 			continue;
 		graph->host->poll(graph->host);
 		node->is_joint = false;
-		edge_star_examine_from(&star, shapes, &node->site, rule,
-							   find_bearing(graph, node, &bearing));
+		edge_star_examine_from(&star, shapes, &node->point, rule,
+							   find_labelled_direction(graph, node, &known));
 		label_node(graph, node, &star);
 	}
 	edge_star_free(&star);
@@ -368,23 +377,23 @@ arrangement_build(Host *host, Prepared *const shapes[2], BoundaryRule rule,
 				  Box window)
 {
 	Arrangement graph = {.host = host, .window = window};
-	Cutter cutter = {.host = host, .window = window};
-	const SegmentIntersector visitor = {cut_at_meeting, NULL, &cutter};
+	Noder noder = {.host = host, .window = window};
+	const SegmentIntersector intersector = {cut_at_intersection, NULL, &noder};
 	PieceList pieces;
 
 	if (box_is_empty(window))
 		return graph;
 	for (int i = 0; i < 2; i++)
 	{
-		cut_at_ends(&cutter, shapes[i]);
-		find_intersections(host, shapes[i], NULL, window, &visitor);
+		cut_at_ends(&noder, shapes[i]);
+		find_intersections(host, shapes[i], NULL, window, &intersector);
 	}
-	find_intersections(host, shapes[0], shapes[1], window, &visitor);
+	find_intersections(host, shapes[0], shapes[1], window, &intersector);
 
-	pieces = make_nodes(&graph, &cutter);
-	host_release(host, cutter.cuts.items);
+	pieces = make_nodes(&graph, &noder);
+	host_release(host, noder.cuts.items);
 	join_neighbours(host, &pieces);
-	make_arcs(&graph, &pieces);
+	make_half_edges(&graph, &pieces);
 	host_release(host, pieces.items);
 	label_graph(&graph, shapes, rule);
 	return graph;
@@ -394,6 +403,6 @@ void
 arrangement_free(Arrangement *graph)
 {
 	host_release(graph->host, graph->nodes.items);
-	host_release(graph->host, graph->arcs);
+	host_release(graph->host, graph->edges);
 	host_release(graph->host, graph->around);
 }

@@ -7,14 +7,15 @@
 
 #include "relate/edge_star.h"
 
-/* Nodes are numbered in site_compare order. */
+/* Nodes are numbered in exact_point_compare order. */
 typedef struct GraphNode
 {
-	ExactPoint site;
-	size_t first; /* its arcs are around[first], and so on, anticlockwise */
+	ExactPoint point;
+	size_t
+		first; /* its half-edges are around[first], and so on, anticlockwise */
 	uint32_t degree;
 
-	/* Only one chain passes, so it is in the cell of its arcs. */
+	/* Only one chain passes, so it is in the cell of its half-edges. */
 	bool is_joint;
 
 	/* For other nodes, as in a star. */
@@ -22,7 +23,7 @@ typedef struct GraphNode
 	Matrix evidence;
 } GraphNode;
 
-/* One direction of an edge.  The other direction is arc number ^ 1. */
+/* One direction of an edge.  The other direction is half-edge number ^ 1. */
 typedef struct HalfEdge
 {
 	size_t origin;
@@ -41,8 +42,8 @@ typedef struct Arrangement
 	Host *host;
 	Box window;
 	ARRAY(GraphNode) nodes;
-	HalfEdge *arcs; /* the even ones run to a greater node */
-	size_t arc_count;
+	HalfEdge *edges; /* half-edges; the even ones run to a greater node */
+	size_t edge_count;
 	size_t *around;
 } Arrangement;
 
@@ -55,17 +56,17 @@ extern Arrangement arrangement_build(Host *host, Prepared *const shapes[2],
 extern void arrangement_free(Arrangement *graph);
 
 static inline size_t
-half_edge_target(const Arrangement *graph, size_t arc)
+half_edge_target(const Arrangement *graph, size_t edge)
 {
-	return graph->arcs[arc ^ 1].origin;
+	return graph->edges[edge ^ 1].origin;
 }
 
-/* The next arc clockwise around the same origin. */
+/* The next half-edge clockwise around the same origin. */
 static inline size_t
-half_edge_clockwise(const Arrangement *graph, size_t arc)
+half_edge_clockwise(const Arrangement *graph, size_t edge)
 {
-	const GraphNode *node = &graph->nodes.items[graph->arcs[arc].origin];
-	const uint32_t rank = graph->arcs[arc].rank;
+	const GraphNode *node = &graph->nodes.items[graph->edges[edge].origin];
+	const uint32_t rank = graph->edges[edge].rank;
 
 	return graph->around[node->first + (rank > 0 ? rank : node->degree) - 1];
 }

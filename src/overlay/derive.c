@@ -1,6 +1,7 @@
 /*
  * derive.c
- *	  Shapes made from other shapes.
+ *	  Shapes made from other shapes: copies, members, the union of areas, the
+ *	  boundary and the line ends.
  */
 #include "overlay/derive.h"
 

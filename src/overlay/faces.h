@@ -6,16 +6,17 @@
 #define DE9IM_FACES_H
 
 #include "overlay/arrangement.h"
-#include "overlay/overlay.h"
+#include "overlay/cell_set.h"
 
 #define NO_RING SIZE_MAX
 
 /* A closed path that visits no node twice, with the cells on its left. */
 typedef struct Ring
 {
-	size_t first; /* its arcs are path[first], and so on */
+	size_t first; /* its half-edges are path[first], and so on */
 	size_t length;
-	size_t start; /* the place among those of the arc from its least node */
+	size_t
+		start; /* the place among those of the half-edge from its least node */
 	Box box;
 	bool is_shell;
 	size_t shell;	  /* a hole's, once known; else NO_RING */
@@ -33,9 +34,10 @@ typedef struct Faces
 extern Faces faces_trace(const Arrangement *graph, CellSet cells);
 extern void faces_free(Host *host, Faces *faces);
 
-/* The arcs of a ring, from its least node; the step may equal its length. */
+/* The half-edges of a ring, from its least node; the step may equal its
+ * length. */
 static inline size_t
-ring_arc(const Faces *faces, const Ring *ring, size_t step)
+ring_half_edge(const Faces *faces, const Ring *ring, size_t step)
 {
 	size_t place = ring->start + step;
 

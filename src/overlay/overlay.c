@@ -1,12 +1,13 @@
 /*
  * overlay.c
- *	  Writes out the part of an arrangement that lies in given cells.
+ *	  Writes out the part of an arrangement that lies in given cells: the jobs
+ *	  of JTS's PolygonBuilder, LineBuilder and IntersectionPointBuilder.
  */
 #include "overlay/overlay.h"
 
 #include "overlay/faces.h"
 
-typedef struct Part
+typedef struct OverlayResult
 {
 	const Arrangement *graph;
 	CellSet cells;
@@ -14,36 +15,38 @@ typedef struct Part
 	ARRAY(Vertex) line_vertices;
 	ARRAY(size_t) line_ends; /* in line_vertices */
 	ARRAY(Vertex) points;
-} Part;
+} OverlayResult;
 
 static Vertex
-node_vertex(const Part *part, size_t node)
+node_vertex(const OverlayResult *result, size_t node)
 {
-	return part->graph->nodes.items[node].site.rounded;
+	return result->graph->nodes.items[node].point.rounded;
 }
 
-/* Whether the arc is in the cells, and no area beside it is. */
+/* Whether the half-edge is in the cells, and no area beside it is. */
 static bool
-is_line(const Part *part, size_t arc)
+is_line(const OverlayResult *result, size_t edge)
 {
-	const HalfEdge *arcs = part->graph->arcs;
+	const HalfEdge *edges = result->graph->edges;
 
-	return (part->cells & CELL_BIT(arcs[arc].on)) &&
-		   !(part->cells &
-			 (CELL_BIT(arcs[arc].left) | CELL_BIT(arcs[arc ^ 1].left)));
+	return (result->cells & CELL_BIT(edges[edge].on)) &&
+		   !(result->cells &
+			 (CELL_BIT(edges[edge].left) | CELL_BIT(edges[edge ^ 1].left)));
 }
 
-/* Finds the one other line at the arc's origin; false at an end or a fork. */
+/* Finds the one other line at the half-edge's origin; false at an end or a
+ * fork. */
 static bool
-find_continuation(const Part *part, size_t arc, size_t *continuation)
+find_continuation(const OverlayResult *result, size_t edge,
+				  size_t *continuation)
 {
 	int lines = 0;
 
-	for (size_t other = half_edge_clockwise(part->graph, arc);
-		 other != arc && lines < 2;
-		 other = half_edge_clockwise(part->graph, other))
+	for (size_t other = half_edge_clockwise(result->graph, edge);
+		 other != edge && lines < 2;
+		 other = half_edge_clockwise(result->graph, other))
 	{
-		if (is_line(part, other))
+		if (is_line(result, other))
 		{
 			*continuation = other;
 			lines++;
@@ -53,55 +56,56 @@ find_continuation(const Part *part, size_t arc, size_t *continuation)
 }
 
 static void
-follow_line(Part *part, size_t arc, bool *followed)
+follow_line(OverlayResult *result, size_t edge, bool *followed)
 {
-	Host *host = part->graph->host;
+	Host *host = result->graph->host;
 
-	*ARRAY_PUSH(host, part->line_vertices) =
-		node_vertex(part, part->graph->arcs[arc].origin);
+	*ARRAY_PUSH(host, result->line_vertices) =
+		node_vertex(result, result->graph->edges[edge].origin);
 	do
 	{
-		host_poll_at(host, part->line_vertices.count);
-		followed[arc / 2] = true;
-		*ARRAY_PUSH(host, part->line_vertices) =
-			node_vertex(part, half_edge_target(part->graph, arc));
-	} while (find_continuation(part, arc ^ 1, &arc) && !followed[arc / 2]);
-	*ARRAY_PUSH(host, part->line_ends) = part->line_vertices.count;
+		host_poll_at(host, result->line_vertices.count);
+		followed[edge / 2] = true;
+		*ARRAY_PUSH(host, result->line_vertices) =
+			node_vertex(result, half_edge_target(result->graph, edge));
+	} while (find_continuation(result, edge ^ 1, &edge) &&
+			 !followed[edge / 2]);
+	*ARRAY_PUSH(host, result->line_ends) = result->line_vertices.count;
 }
 
 /* Lines start at ends and forks; what is left after those is loops. */
 static void
-collect_lines(Part *part)
+collect_lines(OverlayResult *result)
 {
-	const Arrangement *graph = part->graph;
+	const Arrangement *graph = result->graph;
 	bool *followed =
-		host_allocate_zeros(graph->host, graph->arc_count / 2 * sizeof(bool));
+		host_allocate_zeros(graph->host, graph->edge_count / 2 * sizeof(bool));
 
 	for (int loops = 0; loops < 2; loops++)
 	{
-		for (size_t i = 0; i < graph->arc_count; i++)
+		for (size_t i = 0; i < graph->edge_count; i++)
 		{
-			const size_t arc = graph->around[i];
+			const size_t edge = graph->around[i];
 			size_t other;
 
 			host_poll_at(graph->host, i);
-			if (is_line(part, arc) && !followed[arc / 2] &&
-				(loops || !find_continuation(part, arc, &other)))
-				follow_line(part, arc, followed);
+			if (is_line(result, edge) && !followed[edge / 2] &&
+				(loops || !find_continuation(result, edge, &other)))
+				follow_line(result, edge, followed);
 		}
 	}
 	host_release(graph->host, followed);
 }
 
 static void
-collect_points(Part *part)
+collect_points(OverlayResult *result)
 {
-	const Arrangement *graph = part->graph;
+	const Arrangement *graph = result->graph;
 	Matrix lines_and_areas = 0;
 
 	for (Cell cell = CELL_II; cell <= CELL_EE; cell++)
 	{
-		if (part->cells & CELL_BIT(cell))
+		if (result->cells & CELL_BIT(cell))
 			lines_and_areas |= MATRIX_OF(cell, 2) & ~MATRIX_OF(cell, 0);
 	}
 	for (size_t i = 0; i < graph->nodes.count; i++)
@@ -109,16 +113,16 @@ collect_points(Part *part)
 		const GraphNode *node = &graph->nodes.items[i];
 
 		host_poll_at(graph->host, i);
-		if (!node->is_joint && (part->cells & CELL_BIT(node->centre)) &&
+		if (!node->is_joint && (result->cells & CELL_BIT(node->centre)) &&
 			!(node->evidence & lines_and_areas))
-			*ARRAY_PUSH(graph->host, part->points) = node->site.rounded;
+			*ARRAY_PUSH(graph->host, result->points) = node->point.rounded;
 	}
 }
 
 static void
-write_polygon(const Part *part, size_t shell, Builder *builder)
+write_polygon(const OverlayResult *result, size_t shell, Builder *builder)
 {
-	const Ring *rings = part->faces.rings.items;
+	const Ring *rings = result->faces.rings.items;
 	const size_t element = builder_open(builder, SHAPE_POLYGON);
 	size_t count = 0;
 
@@ -130,10 +134,12 @@ write_polygon(const Part *part, size_t shell, Builder *builder)
 		builder->host->poll(builder->host);
 		for (size_t step = 0; step <= rings[i].length; step++)
 		{
-			const size_t arc = ring_arc(&part->faces, &rings[i], step);
+			const size_t edge =
+				ring_half_edge(&result->faces, &rings[i], step);
 
 			host_poll_at(builder->host, step);
-			vertices[step] = node_vertex(part, part->graph->arcs[arc].origin);
+			vertices[step] =
+				node_vertex(result, result->graph->edges[edge].origin);
 		}
 		builder_end_ring(builder, rings[i].length + 1);
 	}
@@ -141,77 +147,77 @@ write_polygon(const Part *part, size_t shell, Builder *builder)
 }
 
 static void
-write_members(const Part *part, Builder *builder)
+write_members(const OverlayResult *result, Builder *builder)
 {
 	size_t start = 0;
 
-	for (size_t i = 0; i < part->faces.rings.count; i++)
+	for (size_t i = 0; i < result->faces.rings.count; i++)
 	{
-		if (part->faces.rings.items[i].is_shell)
-			write_polygon(part, i, builder);
+		if (result->faces.rings.items[i].is_shell)
+			write_polygon(result, i, builder);
 	}
-	for (size_t i = 0; i < part->line_ends.count; i++)
+	for (size_t i = 0; i < result->line_ends.count; i++)
 	{
 		host_poll_at(builder->host, i);
-		builder_add_line(builder, &part->line_vertices.items[start],
-						 part->line_ends.items[i] - start);
-		start = part->line_ends.items[i];
+		builder_add_line(builder, &result->line_vertices.items[start],
+						 result->line_ends.items[i] - start);
+		start = result->line_ends.items[i];
 	}
-	for (size_t i = 0; i < part->points.count; i++)
+	for (size_t i = 0; i < result->points.count; i++)
 	{
 		host_poll_at(builder->host, i);
-		builder_add_point(builder, part->points.items[i]);
+		builder_add_point(builder, result->points.items[i]);
 	}
 }
 
 static size_t
-member_count(const Part *part)
+member_count(const OverlayResult *result)
 {
-	return part->faces.shell_count + part->line_ends.count +
-		   part->points.count;
+	return result->faces.shell_count + result->line_ends.count +
+		   result->points.count;
 }
 
 /* SHAPE_NO_TYPE if the one member needs no parent. */
 static ShapeType
-simplest_parent(const Part *part)
+simplest_parent(const OverlayResult *result)
 {
-	const size_t count = member_count(part);
+	const size_t count = member_count(result);
 
 	if (count <= 1)
 		return count == 0 ? SHAPE_COLLECTION : SHAPE_NO_TYPE;
-	return count == part->faces.shell_count ? SHAPE_MULTIPOLYGON
-		   : count == part->line_ends.count ? SHAPE_MULTILINESTRING
-		   : count == part->points.count	? SHAPE_MULTIPOINT
-											: SHAPE_COLLECTION;
+	return count == result->faces.shell_count ? SHAPE_MULTIPOLYGON
+		   : count == result->line_ends.count ? SHAPE_MULTILINESTRING
+		   : count == result->points.count	  ? SHAPE_MULTIPOINT
+											  : SHAPE_COLLECTION;
 }
 
 /* Writes the part, and frees it. */
 static StoredShape
-finish_part(Part *part, ShapeType parent, int32_t srid)
+finish_result(OverlayResult *result, ShapeType parent, int32_t srid)
 {
-	Host *host = part->graph->host;
+	Host *host = result->graph->host;
 	Builder builder = builder_start(host, srid);
 
 	if (parent != SHAPE_NO_TYPE)
 		builder_close(&builder, builder_open(&builder, parent),
-					  member_count(part));
-	write_members(part, &builder);
+					  member_count(result));
+	write_members(result, &builder);
 
-	faces_free(host, &part->faces);
-	host_release(host, part->line_vertices.items);
-	host_release(host, part->line_ends.items);
-	host_release(host, part->points.items);
+	faces_free(host, &result->faces);
+	host_release(host, result->line_vertices.items);
+	host_release(host, result->line_ends.items);
+	host_release(host, result->points.items);
 	return builder_finish(&builder);
 }
 
 static StoredShape
 extract_cells(const Arrangement *graph, CellSet cells, int32_t srid)
 {
-	Part part = {graph, cells, faces_trace(graph, cells)};
+	OverlayResult result = {graph, cells, faces_trace(graph, cells)};
 
-	collect_lines(&part);
-	collect_points(&part);
-	return finish_part(&part, simplest_parent(&part), srid);
+	collect_lines(&result);
+	collect_points(&result);
+	return finish_result(&result, simplest_parent(&result), srid);
 }
 
 static Box
@@ -234,10 +240,10 @@ overlay_cells(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 {
 	Arrangement graph = arrangement_build(host, (Prepared *[]){a, b}, rule,
 										  window_of_cells(a, b, cells));
-	const StoredShape part = extract_cells(&graph, cells, a->srid);
+	const StoredShape result = extract_cells(&graph, cells, a->srid);
 
 	arrangement_free(&graph);
-	return part;
+	return result;
 }
 
 void
@@ -258,10 +264,10 @@ overlay_gaps(Host *host, Prepared *shape)
 	Prepared *nothing = prepare_paths(host, NULL, 0);
 	Arrangement graph = arrangement_build(host, (Prepared *[]){shape, nothing},
 										  BOUNDARY_MOD2, shape->box);
-	Part part = {&graph, CELL_BIT(CELL_EE),
-				 faces_trace(&graph, CELL_BIT(CELL_EE))};
+	OverlayResult result = {&graph, CELL_BIT(CELL_EE),
+							faces_trace(&graph, CELL_BIT(CELL_EE))};
 	const StoredShape gaps =
-		finish_part(&part, SHAPE_MULTIPOLYGON, shape->srid);
+		finish_result(&result, SHAPE_MULTIPOLYGON, shape->srid);
 
 	arrangement_free(&graph);
 	prepared_free(nothing);

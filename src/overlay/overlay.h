@@ -7,14 +7,7 @@
 
 #include "relate/prepared.h"
 #include "geometry/builder.h"
-#include "matrix/matrix.h"
-
-typedef unsigned CellSet;
-
-#define CELL_BIT(cell) ((CellSet) 1 << (cell))
-
-/* The points of a that are not in b. */
-#define CELLS_A_OUTSIDE_B (CELL_BIT(CELL_IE) | CELL_BIT(CELL_BE))
+#include "overlay/cell_set.h"
 
 /*
  * Returns the closure of the points in these cells, which must not include

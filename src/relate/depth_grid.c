@@ -1,6 +1,7 @@
 /*
  * depth_grid.c
- *	  A raster over a shape's area that settles most probes in one step.
+ *	  The grid method for point in polygon (Haines, Graphics Gems IV): a raster
+ *	  over a shape's area that locates most points in one step.
  *
  * A cell is clear if no segment's box reaches it, and then has one depth
  * throughout.
@@ -15,16 +16,16 @@
 #define CELLS_PER_RUN 32
 #define MIN_SIDE 4
 #define MAX_CELLS (1 << 22)
-#define MAX_BOX_CELLS 16 /* past which the tree is quicker */
-#define MAX_CROWD 64	 /* cells that are searched for a clear one */
-#define CROWDED INT8_MIN
+#define MAX_BOX_CELLS 16  /* past which the tree is quicker */
+#define MAX_SCAN_CELLS 64 /* cells that are searched for a clear one */
+#define HAS_SEGMENT INT8_MIN
 
-typedef struct Grid
+typedef struct DepthGrid
 {
 	Scale x;
 	Scale y;
 	int8_t depths[]; /* by row; CROWDED if not clear */
-} Grid;
+} DepthGrid;
 
 static inline double
 middle_of(Scale scale, int cell)
@@ -93,26 +94,26 @@ count_boxes(Host *host, const Prepared *shape, Scale x, Scale y)
 
 /* Casts a ray only as far as the next clear cell right of the column. */
 static PointLocation
-probe_from(const Prepared *shape, const Grid *grid, const int8_t *row,
-		   int column, Vertex vertex)
+locate_in_row(const Prepared *shape, const DepthGrid *grid, const int8_t *row,
+			  int column, Vertex vertex)
 {
-	const int end = (int) lesser(column + MAX_CROWD, grid->x.cells);
-	PointLocation probe;
+	const int end = (int) lesser(column + MAX_SCAN_CELLS, grid->x.cells);
+	PointLocation location;
 
 	do
 		column++;
-	while (column < end && row[column] == CROWDED);
+	while (column < end && row[column] == HAS_SEGMENT);
 	if (column == end)
 		return locate_up_to(shape, vertex, DBL_MAX);
 
-	probe = locate_up_to(shape, vertex, middle_of(grid->x, column));
-	probe.depth += row[column];
-	return probe;
+	location = locate_up_to(shape, vertex, middle_of(grid->x, column));
+	location.depth += row[column];
+	return location;
 }
 
 /* From right to left, as probe_from needs. */
 static void
-fill_row(Host *host, const Prepared *shape, Grid *grid, int number,
+fill_row(Host *host, const Prepared *shape, DepthGrid *grid, int number,
 		 const int *counts)
 {
 	const int width = grid->x.cells;
@@ -121,22 +122,22 @@ fill_row(Host *host, const Prepared *shape, Grid *grid, int number,
 	for (int column = width - 1; column >= 0; column--)
 	{
 		if (counts[column] > 0)
-			row[column] = CROWDED;
-		else if (column + 1 < width && row[column + 1] != CROWDED)
+			row[column] = HAS_SEGMENT;
+		else if (column + 1 < width && row[column + 1] != HAS_SEGMENT)
 			row[column] = row[column + 1];
-		else if (number > 0 && row[column - width] != CROWDED)
+		else if (number > 0 && row[column - width] != HAS_SEGMENT)
 			row[column] = row[column - width];
 		else
 		{
 			const Vertex middle = {middle_of(grid->x, column),
 								   middle_of(grid->y, number)};
 			const int depth =
-				probe_from(shape, grid, row, column, middle).depth;
+				locate_in_row(shape, grid, row, column, middle).depth;
 
 			host->poll(host);
 			row[column] =
 				(int8_t) (depth > INT8_MIN && depth <= INT8_MAX ? depth
-																: CROWDED);
+																: HAS_SEGMENT);
 		}
 	}
 }
@@ -168,7 +169,7 @@ best_aspect(Host *host, const Prepared *shape)
 }
 
 void
-grid_build(Host *host, Prepared *shape)
+depth_grid_build(Host *host, Prepared *shape)
 {
 	const Box box = shape->area_box;
 	const double cells =
@@ -179,11 +180,11 @@ grid_build(Host *host, Prepared *shape)
 		(int) lesser(greater(sqrt(cells * best_aspect(host, shape)), MIN_SIDE),
 					 cells / MIN_SIDE);
 	const int rows = (int) cells / columns;
-	const size_t size = sizeof(Grid) + (size_t) columns * (size_t) rows;
+	const size_t size = sizeof(DepthGrid) + (size_t) columns * (size_t) rows;
 	Scale x;
 	Scale y;
 	int *counts;
-	Grid *draft;
+	DepthGrid *draft;
 
 	if (!divide_axis(box.xmin, box.xmax, columns, &x) ||
 		!divide_axis(box.ymin, box.ymax, rows, &y))
@@ -205,21 +206,21 @@ grid_build(Host *host, Prepared *shape)
 }
 
 PointLocation
-grid_probe(const Prepared *shape, Vertex vertex)
+depth_grid_locate(const Prepared *shape, Vertex vertex)
 {
-	const Grid *grid = shape->grid;
+	const DepthGrid *grid = shape->grid;
 	const int column = scale_cell(grid->x, vertex.x);
 	const int8_t *row =
 		&grid->depths[(ptrdiff_t) scale_cell(grid->y, vertex.y) *
 					  grid->x.cells];
 
-	if (row[column] != CROWDED)
+	if (row[column] != HAS_SEGMENT)
 		return (PointLocation){row[column], false};
-	return probe_from(shape, grid, row, column, vertex);
+	return locate_in_row(shape, grid, row, column, vertex);
 }
 
 bool
-grid_probe_box(const Grid *grid, Box box, int *depth)
+depth_grid_locate_box(const DepthGrid *grid, Box box, int *depth)
 {
 	const int left = scale_cell(grid->x, box.xmin);
 	const int right = scale_cell(grid->x, box.xmax);
@@ -233,7 +234,7 @@ grid_probe_box(const Grid *grid, Box box, int *depth)
 		for (int column = left; column <= right; column++)
 		{
 			*depth = (int) grid->depths[row * grid->x.cells + column];
-			if (*depth == CROWDED)
+			if (*depth == HAS_SEGMENT)
 				return false;
 		}
 	}

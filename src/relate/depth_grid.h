@@ -1,19 +1,20 @@
 /*
  * depth_grid.h
- *	  A raster over a shape's area that settles most probes in one step.
+ *	  A raster over a shape's area that locates most points in one step.
  */
 #ifndef DE9IM_DEPTH_GRID_H
 #define DE9IM_DEPTH_GRID_H
 
-#include "relate/point_locator.h"
+#include "relate/ray_crossing.h"
 
 /* Sets shape->grid, unless doubles are too coarse to divide the box. */
-extern void grid_build(Host *host, Prepared *shape);
+extern void depth_grid_build(Host *host, Prepared *shape);
 
 /* The vertex lies in the shape's area_box. */
-extern PointLocation grid_probe(const Prepared *shape, Vertex vertex);
+extern PointLocation depth_grid_locate(const Prepared *shape, Vertex vertex);
 
 /* Finds the depth throughout a box, if that lies in a few clear cells. */
-extern bool grid_probe_box(const struct Grid *grid, Box box, int *depth);
+extern bool depth_grid_locate_box(const struct DepthGrid *grid, Box box,
+								  int *depth);
 
 #endif /* DE9IM_DEPTH_GRID_H */

@@ -1,6 +1,7 @@
 /*
  * edge_star.c
- *	  Labels the neighbourhood of a site with the cells that it lies in.
+ *	  Orders the edges around a node by angle, and labels them and the sectors
+ *	  between them with matrix cells, as JTS's EdgeEndStar and RelateNode do.
  */
 #include "relate/edge_star.h"
 
@@ -64,7 +65,7 @@ compare_angles(const Ray *a, const Ray *b)
 	if (a->lower != b->lower)
 		return a->lower - b->lower;
 
-	/* Both leave the same site, so a common end is a common direction. */
+	/* Both leave the same node, so a common end is a common direction. */
 	if (vertex_equal(*a->to, *b->to))
 		return 0;
 	return -cross_sign(*a->from, *a->to, *b->from, *b->to);
@@ -109,7 +110,7 @@ ends_bundle(const EdgeStar *star, size_t ray)
 
 /*
  * The depth of the first sector, for a shape whose rings pass through the
- * site and hide nothing: some sector there is outside it.
+ * node and hide nothing: some sector there is outside it.
  */
 static int
 depth_from_rays(const EdgeStar *star, int shape)
@@ -127,23 +128,23 @@ depth_from_rays(const EdgeStar *star, int shape)
 	return -least;
 }
 
-/* What one shape has along a bundle of coinciding rays, or at the site. */
-typedef struct Presence
+/* What one shape has along a bundle of coinciding rays, or at the node. */
+typedef struct Incidence
 {
 	bool inside;  /* its area is on some side */
 	bool outside; /* its area is missing on some side */
 	bool ring;
 	bool line;
-} Presence;
+} Incidence;
 
 static inline Region
-region_of(Presence presence)
+region_of(Incidence incidence)
 {
-	if (presence.inside)
-		return presence.outside ? BOUNDARY : INTERIOR;
-	if (presence.ring)
+	if (incidence.inside)
+		return incidence.outside ? BOUNDARY : INTERIOR;
+	if (incidence.ring)
 		return BOUNDARY; /* of an invalid ring, with no area beside it */
-	return presence.line ? INTERIOR : EXTERIOR;
+	return incidence.line ? INTERIOR : EXTERIOR;
 }
 
 static inline Cell
@@ -154,35 +155,35 @@ sector_cell(const int depths[2])
 }
 
 static inline void
-note_sector(Presence presences[2], const int depths[2])
+note_sector(Incidence incidences[2], const int depths[2])
 {
 	for (int shape = 0; shape < 2; shape++)
 	{
-		presences[shape].inside |= depths[shape] != 0;
-		presences[shape].outside |= depths[shape] == 0;
+		incidences[shape].inside |= depths[shape] != 0;
+		incidences[shape].outside |= depths[shape] == 0;
 	}
 }
 
 static inline void
-note_ray(Presence presences[2], const Ray *ray)
+note_ray(Incidence incidences[2], const Ray *ray)
 {
-	presences[ray->shape].ring |= ray->step != 0;
-	presences[ray->shape].line |= ray->step == 0;
+	incidences[ray->shape].ring |= ray->step != 0;
+	incidences[ray->shape].line |= ray->step == 0;
 }
 
 /* Turns once around the sorted rays, from the depths of the first sector. */
 static void
-label_rays(EdgeStar *star, int depths[2], Presence at_site[2])
+label_rays(EdgeStar *star, int depths[2], Incidence at_node[2])
 {
 	size_t next = 0;
 
-	note_sector(at_site, depths);
+	note_sector(at_node, depths);
 	star->evidence = MATRIX_OF(sector_cell(depths), 2);
 	while (next < star->count)
 	{
 		const size_t first = next;
 		const Cell right = sector_cell(depths);
-		Presence along[2] = {{false}, {false}};
+		Incidence along[2] = {{false}, {false}};
 		Cell left;
 		Cell on;
 
@@ -193,10 +194,10 @@ label_rays(EdgeStar *star, int depths[2], Presence at_site[2])
 
 			depths[ray->shape] += ray->step;
 			note_ray(along, ray);
-			note_ray(at_site, ray);
+			note_ray(at_node, ray);
 		} while (!ends_bundle(star, next++));
 		note_sector(along, depths);
-		note_sector(at_site, depths);
+		note_sector(at_node, depths);
 
 		left = sector_cell(depths);
 		on = CELL_OF(region_of(along[0]), region_of(along[1]));
@@ -217,27 +218,27 @@ label_centre(EdgeStar *star, Region in_a, Region in_b)
 	star->evidence |= MATRIX_OF(star->centre, 0);
 }
 
-/* Returns whether a ring passes through the site. */
+/* Returns whether a ring passes through the node. */
 static bool
 gather_rays(EdgeStar *star, int number, const Prepared *shape,
-			const ExactPoint *site)
+			const ExactPoint *node)
 {
 	SegmentSearch search;
 	Segment segment;
 	bool found_ring = false;
 
-	segment_search(shape, site->box, &search);
+	segment_search(shape, node->box, &search);
 	for (size_t step = 0; segment_next(&search, &segment); step++)
 	{
 		const Vertex *ends = segment.ends;
 		const int winding = segment.chain->winding;
-		const bool at_start = exact_point_is(site, ends[0]);
-		const bool at_end = exact_point_is(site, ends[1]);
+		const bool at_start = exact_point_is(node, ends[0]);
+		const bool at_end = exact_point_is(node, ends[1]);
 
 		host_poll_at(star->host, step);
 		if (!at_start && !at_end &&
-			(!box_covers(box_of_segment(ends[0], ends[1]), site->box) ||
-			 exact_point_orient(ends, site) != 0))
+			(!box_covers(box_of_segment(ends[0], ends[1]), node->box) ||
+			 exact_point_orient(ends, node) != 0))
 			continue;
 		if (!at_end)
 			add_ray(star, number, &ends[0], &ends[1], winding);
@@ -249,36 +250,36 @@ gather_rays(EdgeStar *star, int number, const Prepared *shape,
 }
 
 static int
-depth_from_probe(Host *host, Prepared *shape, const ExactPoint *site)
+depth_from_location(Host *host, Prepared *shape, const ExactPoint *node)
 {
 	if (shape->dimension < 2)
 		return 0;
-	return site->first == NULL
-			   ? locate_vertex(host, shape, site->rounded).depth
-			   : locate_exact_point(shape, site).depth;
+	return node->first == NULL
+			   ? locate_vertex(host, shape, node->rounded).depth
+			   : locate_exact_point(shape, node).depth;
 }
 
 /* The area decides, then line ends, then lines and points. */
 static Region
-region_at_site(const Prepared *shape, const ExactPoint *site,
-			   Presence presence, BoundaryRule rule)
+region_at_node(const Prepared *shape, const ExactPoint *node,
+			   Incidence incidence, BoundaryRule rule)
 {
-	const PointOrEndpoint *mark = NULL;
+	const PointOrEndpoint *point = NULL;
 
-	if (!presence.inside && !presence.ring && site->first == NULL)
-		mark = prepared_point_at(shape, site->rounded);
-	if (mark != NULL)
-		return ends_are_boundary(mark->ends, rule) ? BOUNDARY : INTERIOR;
-	return region_of(presence);
+	if (!incidence.inside && !incidence.ring && node->first == NULL)
+		point = prepared_point_at(shape, node->rounded);
+	if (point != NULL)
+		return ends_are_boundary(point->ends, rule) ? BOUNDARY : INTERIOR;
+	return region_of(incidence);
 }
 
 static int
-depth_from_bearing(const EdgeStar *star, int shape, const Bearing *bearing)
+depth_from_direction(const EdgeStar *star, int shape,
+					 const LabelledDirection *known)
 {
 	const size_t leader =
-		(size_t) (edge_star_find(star, bearing->from, bearing->to) -
-				  star->rays);
-	int depth = bearing->depths[shape];
+		(size_t) (edge_star_find(star, known->from, known->to) - star->rays);
+	int depth = known->depths[shape];
 
 	for (size_t i = 0; i <= leader || !ends_bundle(star, i - 1); i++)
 	{
@@ -290,44 +291,44 @@ depth_from_bearing(const EdgeStar *star, int shape, const Bearing *bearing)
 
 void
 edge_star_examine(EdgeStar *star, Prepared *const shapes[2],
-				  const ExactPoint *site, BoundaryRule rule)
+				  const ExactPoint *node, BoundaryRule rule)
 {
-	edge_star_examine_from(star, shapes, site, rule, NULL);
+	edge_star_examine_from(star, shapes, node, rule, NULL);
 }
 
 void
 edge_star_examine_from(EdgeStar *star, Prepared *const shapes[2],
-					   const ExactPoint *site, BoundaryRule rule,
-					   const Bearing *bearing)
+					   const ExactPoint *node, BoundaryRule rule,
+					   const LabelledDirection *known)
 {
-	Presence at_site[2] = {{false}, {false}};
+	Incidence at_node[2] = {{false}, {false}};
 	bool on_ring[2];
 	int depths[2];
 
 	star->count = 0;
 	for (int i = 0; i < 2; i++)
-		on_ring[i] = gather_rays(star, i, shapes[i], site);
+		on_ring[i] = gather_rays(star, i, shapes[i], node);
 	sort_rays(star);
 	for (int i = 0; i < 2; i++)
 	{
 		if (on_ring[i] && !shapes[i]->needs_union)
 			depths[i] = depth_from_rays(star, i);
-		else if (bearing != NULL)
-			depths[i] = depth_from_bearing(star, i, bearing);
+		else if (known != NULL)
+			depths[i] = depth_from_direction(star, i, known);
 		else
-			depths[i] = depth_from_probe(star->host, shapes[i], site);
+			depths[i] = depth_from_location(star->host, shapes[i], node);
 		star->depths[i] = depths[i];
 	}
-	label_rays(star, depths, at_site);
-	label_centre(star, region_at_site(shapes[0], site, at_site[0], rule),
-				 region_at_site(shapes[1], site, at_site[1], rule));
+	label_rays(star, depths, at_node);
+	label_centre(star, region_at_node(shapes[0], node, at_node[0], rule),
+				 region_at_node(shapes[1], node, at_node[1], rule));
 }
 
 void
 edge_star_examine_pair(EdgeStar *star, const Segment segments[2],
 					   Vertex vertex)
 {
-	Presence at_site[2] = {{false}, {false}};
+	Incidence at_node[2] = {{false}, {false}};
 	int depths[2];
 
 	star->count = 0;
@@ -346,8 +347,8 @@ edge_star_examine_pair(EdgeStar *star, const Segment segments[2],
 	sort_rays(star);
 	for (int i = 0; i < 2; i++)
 		depths[i] = depth_from_rays(star, i);
-	label_rays(star, depths, at_site);
-	label_centre(star, region_of(at_site[0]), region_of(at_site[1]));
+	label_rays(star, depths, at_node);
+	label_centre(star, region_of(at_node[0]), region_of(at_node[1]));
 }
 
 const Ray *

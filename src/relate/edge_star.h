@@ -1,6 +1,6 @@
 /*
  * edge_star.h
- *	  The neighbourhood of a site: the rays that leave it along the segments of
+ *	  The neighbourhood of a node: the rays that leave it along the segments of
  *	  two shapes, and the sectors between them.
  */
 #ifndef DE9IM_EDGE_STAR_H
@@ -37,29 +37,29 @@ typedef struct EdgeStar
 	size_t capacity;
 	int depths[2]; /* before the first ray, if examined in full */
 	Cell centre;
-	Matrix evidence; /* all cells that the site, rays and sectors lie in */
+	Matrix evidence; /* all cells that the node, rays and sectors lie in */
 	Ray local[STAR_LOCAL_RAYS];
 } EdgeStar;
 
 extern void edge_star_start(EdgeStar *star, Host *host);
 extern void edge_star_free(EdgeStar *star);
 
-/* Finds and labels all that the two shapes have at the site. */
+/* Finds and labels all that the two shapes have at the node. */
 extern void edge_star_examine(EdgeStar *star, Prepared *const shapes[2],
-							  const ExactPoint *site, BoundaryRule rule);
+							  const ExactPoint *node, BoundaryRule rule);
 
-/* A direction in which a ray leaves a site, and the depths on its left. */
-typedef struct Bearing
+/* A direction in which a ray leaves a node, and the depths on its left. */
+typedef struct LabelledDirection
 {
 	const Vertex *from;
 	const Vertex *to;
 	int depths[2];
-} Bearing;
+} LabelledDirection;
 
-/* The same, but with no probe if a bearing is given. */
+/* The same, but with no point location if a labelled direction is given. */
 extern void edge_star_examine_from(EdgeStar *star, Prepared *const shapes[2],
-								   const ExactPoint *site, BoundaryRule rule,
-								   const Bearing *bearing);
+								   const ExactPoint *node, BoundaryRule rule,
+								   const LabelledDirection *known);
 
 /*
  * Labels only the two chains that pass through the vertex, as if nothing else
@@ -69,7 +69,7 @@ extern void edge_star_examine_from(EdgeStar *star, Prepared *const shapes[2],
 extern void edge_star_examine_pair(EdgeStar *star, const Segment segments[2],
 								   Vertex vertex);
 
-/* The leading ray in the direction of a segment that leaves the site. */
+/* The leading ray in the direction of a segment that leaves the node. */
 extern const Ray *edge_star_find(const EdgeStar *star, const Vertex *from,
 								 const Vertex *to);
 

@@ -1,13 +1,16 @@
 /*
  * edge_walk.c
- *	  Gathers evidence where segments meet.
+ *	  Adds to the matrix what is seen where segments intersect: the job of
+ *JTS's EdgeSegmentIntersector.
  *
- * A visit to a site is always right, and costs a search of both shapes.  The
- * rest of this file finds cheap proofs that a visit would add nothing; they
- * hold for shapes that are not layered, and docs/exactness.md gives them.
+ * Examining the whole edge star at a node, called a visit, is always right,
+ *and costs a search of both shapes.  The rest of this file finds cheap proofs
+ *that a visit would add nothing.  They hold unless a shape needs_union, and
+ * docs/exactness.md gives them.
  */
+#include "relate/edge_walk.h"
+
 #include "relate/segment_intersector.h"
-#include "relate/relate_state.h"
 
 /* A walk along one shape's segments, past the other's. */
 typedef struct EdgeWalk
@@ -101,9 +104,9 @@ is_one_short_ring(const Prepared *shape)
  * show more, and its matrix must not depend on which bits were wanted.
  */
 static void
-confirm(RelateState *state, const ExactPoint *site, Matrix suggested)
+confirm(RelateState *state, const ExactPoint *node, Matrix suggested)
 {
-	relate_state_learn(state, suggested & relate_state_look(state, site));
+	relate_state_learn(state, suggested & relate_state_look(state, node));
 }
 
 static void
@@ -141,8 +144,7 @@ meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
 	}
 	else
 	{
-		/* What is true at a vertex, some pair of passes through it suggests.
-		 */
+		/* Each cell at a vertex shows in some pair of chains through it. */
 		segments[walk->walked] = own;
 		segments[1 - walk->walked] = other;
 		edge_star_examine_pair(&state->star, segments, vertex);
@@ -156,30 +158,34 @@ meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
 		relate_state_learn(state, suggested);
 	else if (suggested & state->wanted)
 	{
-		const ExactPoint site = exact_point_of_vertex(vertex);
+		const ExactPoint node = exact_point_of_vertex(vertex);
 
-		confirm(state, &site, suggested);
+		confirm(state, &node, suggested);
 	}
 }
 
 /* A segment's second end counts as the next segment's first. */
 static bool
-visit_meeting(void *context, Segment a, Segment b, Intersection meeting)
+visit_intersection(void *context, Segment a, Segment b,
+				   Intersection intersection)
 {
 	EdgeWalk *walk = context;
 	RelateState *state = walk->state;
 
-	if (meeting == INTERSECT_CROSSING && (walk->at_crossing & state->wanted) &&
+	if (intersection == INTERSECT_CROSSING &&
+		(walk->at_crossing & state->wanted) &&
 		box_intersects(walk->window, box_of_segment(a.ends[0], a.ends[1])) &&
 		box_intersects(walk->window, box_of_segment(b.ends[0], b.ends[1])))
 	{
-		const ExactPoint site = exact_point_of_crossing(a.ends, b.ends);
+		const ExactPoint node = exact_point_of_crossing(a.ends, b.ends);
 
-		confirm(state, &site, walk->at_crossing);
+		confirm(state, &node, walk->at_crossing);
 	}
-	if ((meeting & INTERSECT_A_START) && !vertex_equal(a.ends[0], b.ends[1]))
+	if ((intersection & INTERSECT_A_START) &&
+		!vertex_equal(a.ends[0], b.ends[1]))
 		meet_at_vertex(walk, a, b, a.ends[0]);
-	if ((meeting & INTERSECT_B_START) && !vertex_equal(b.ends[0], a.ends[0]) &&
+	if ((intersection & INTERSECT_B_START) &&
+		!vertex_equal(b.ends[0], a.ends[0]) &&
 		!vertex_equal(b.ends[0], a.ends[1]))
 		meet_at_vertex(walk, a, b, b.ends[0]);
 	return state->wanted != 0;
@@ -187,12 +193,13 @@ visit_meeting(void *context, Segment a, Segment b, Intersection meeting)
 
 /* Where the rings of two members meet, their union's boundary may turn. */
 static bool
-visit_own_meeting(void *context, Segment a, Segment b, Intersection meeting)
+visit_self_intersection(void *context, Segment a, Segment b,
+						Intersection intersection)
 {
 	if (a.chain->winding == 0 || b.chain->winding == 0 ||
 		a.chain->member == b.chain->member)
 		return true;
-	return visit_meeting(context, a, b, meeting);
+	return visit_intersection(context, a, b, intersection);
 }
 
 static Matrix
@@ -220,26 +227,28 @@ walk_shape(RelateState *state, int walked, Box window)
 					 .may_be_equal = box_equal(a->box, b->box),
 					 .window = box_intersection(a->box, b->box),
 					 .skipped = EMPTY_BOX};
-	const SegmentIntersector visitor = {visit_meeting, skip_shared_run, &walk};
+	const SegmentIntersector intersector = {visit_intersection,
+											skip_shared_run, &walk};
 
 	walk.at_crossing = walk.needs_union
 						   ? state->possible
 						   : crossing_evidence(a->dimension, b->dimension);
 	find_intersections(state->host, state->shapes[walked],
-					   state->shapes[1 - walked], window, &visitor);
+					   state->shapes[1 - walked], window, &intersector);
 	return walk.skipped;
 }
 
 static void
-walk_own_meetings(RelateState *state, const Prepared *shape, Box window)
+walk_self_intersections(RelateState *state, const Prepared *shape, Box window)
 {
 	EdgeWalk walk = {.state = state,
 					 .needs_union = true,
 					 .window = window,
 					 .at_crossing = state->possible};
-	const SegmentIntersector visitor = {visit_own_meeting, NULL, &walk};
+	const SegmentIntersector intersector = {visit_self_intersection, NULL,
+											&walk};
 
-	find_intersections(state->host, shape, NULL, window, &visitor);
+	find_intersections(state->host, shape, NULL, window, &intersector);
 }
 
 void
@@ -257,6 +266,6 @@ relate_at_intersections(RelateState *state)
 	for (int i = 0; i < 2; i++)
 	{
 		if (shapes[i]->needs_union && state->wanted != 0)
-			walk_own_meetings(state, shapes[i], window);
+			walk_self_intersections(state, shapes[i], window);
 	}
 }

@@ -18,12 +18,6 @@ typedef struct Weights
 	Exact total;
 } Weights;
 
-typedef enum Axis
-{
-	AXIS_X,
-	AXIS_Y
-} Axis;
-
 static void
 weigh(Weights *weights, const Vertex first[2], const Vertex second[2])
 {
@@ -106,26 +100,26 @@ side_of_box(const Vertex segment[2], Box box)
 }
 
 int
-exact_point_orient(const Vertex segment[2], const ExactPoint *site)
+exact_point_orient(const Vertex segment[2], const ExactPoint *point)
 {
 	Weights weights;
 	Exact at_end[2];
 	Exact value;
 	int side;
 
-	if (site->first == NULL)
-		return orient(segment[0], segment[1], site->rounded);
-	if (same_segment(segment, site->first) ||
-		same_segment(segment, site->second))
+	if (point->first == NULL)
+		return orient(segment[0], segment[1], point->rounded);
+	if (same_segment(segment, point->first) ||
+		same_segment(segment, point->second))
 		return 0;
-	side = side_of_box(segment, site->box);
+	side = side_of_box(segment, point->box);
 	if (side != 0)
 		return side;
 
-	weigh(&weights, site->first, site->second);
+	weigh(&weights, point->first, point->second);
 	for (int end = 0; end < 2; end++)
 		exact_cross(&at_end[end], segment[0], segment[1], segment[0],
-					site->first[end]);
+					point->first[end]);
 	blend(&value, &weights, at_end);
 	return value.sign;
 }
@@ -157,10 +151,10 @@ compare_crossings(const ExactPoint *a, const ExactPoint *b, Axis axis)
 
 /* One coordinate's bounds, as a pair that vertex_compare puts in order. */
 static Vertex
-bounds_of(const ExactPoint *site, Axis axis)
+bounds_of(const ExactPoint *point, Axis axis)
 {
-	return axis == AXIS_X ? (Vertex){site->box.xmin, site->box.xmax}
-						  : (Vertex){site->box.ymin, site->box.ymax};
+	return axis == AXIS_X ? (Vertex){point->box.xmin, point->box.xmax}
+						  : (Vertex){point->box.ymin, point->box.ymax};
 }
 
 int

@@ -31,17 +31,18 @@ exact_point_of_vertex(Vertex vertex)
 }
 
 static inline bool
-exact_point_is(const ExactPoint *site, Vertex vertex)
+exact_point_is(const ExactPoint *point, Vertex vertex)
 {
-	return site->first == NULL && vertex_equal(site->rounded, vertex);
+	return point->first == NULL && vertex_equal(point->rounded, vertex);
 }
 
-/* The segments must cross, and outlive the site. */
+/* The segments must cross, and outlive the point. */
 extern ExactPoint exact_point_of_crossing(const Vertex first[2],
 										  const Vertex second[2]);
 
-/* As orient and vertex_compare, but for sites. */
-extern int exact_point_orient(const Vertex segment[2], const ExactPoint *site);
+/* As orient and vertex_compare, but for exact points. */
+extern int exact_point_orient(const Vertex segment[2],
+							  const ExactPoint *point);
 extern int exact_point_compare(const ExactPoint *a, const ExactPoint *b);
 
 #endif /* DE9IM_EXACT_POINT_H */

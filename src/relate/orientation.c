@@ -1,6 +1,7 @@
 /*
  * orientation.c
- *	  Decides the signs that the floating-point filter cannot.
+ *	  The adaptive orientation test, after Shewchuk: decides the signs that the
+ *	  floating-point filter cannot.
  */
 #include "relate/orientation.h"
 
@@ -64,8 +65,8 @@ cross_sign_exactly(Vertex a0, Vertex a1, Vertex b0, Vertex b1)
 }
 
 void
-segments_common(const Vertex a[2], const Vertex b[2], Intersection meeting,
-				Vertex common[2])
+segments_common(const Vertex a[2], const Vertex b[2],
+				Intersection intersection, Vertex common[2])
 {
 	const Vertex ends[] = {a[0], a[1], b[0], b[1]};
 
@@ -73,7 +74,7 @@ segments_common(const Vertex a[2], const Vertex b[2], Intersection meeting,
 	common[1] = (Vertex){-INFINITY, -INFINITY};
 	for (unsigned i = 0; i < 4; i++)
 	{
-		if ((meeting & (unsigned) INTERSECT_A_START << i) == 0)
+		if ((intersection & (unsigned) INTERSECT_A_START << i) == 0)
 			continue;
 		if (vertex_compare(ends[i], common[0]) < 0)
 			common[0] = ends[i];

@@ -119,6 +119,6 @@ segments_intersect(const Vertex a[2], const Vertex b[2])
  * vertex_compare order, whose ends are equal if it is a single point.
  */
 extern void segments_common(const Vertex a[2], const Vertex b[2],
-							Intersection meeting, Vertex common[2]);
+							Intersection intersection, Vertex common[2]);
 
 #endif /* DE9IM_ORIENTATION_H */

@@ -1,6 +1,8 @@
 /*
  * prepared.c
- *	  Makes a shape ready for relating, in linear time and mostly in place.
+ *	  Makes a shape ready for relating, in linear time and mostly in place, as
+ *	  JTS's PreparedGeometry does.  The index is a packed R-tree over runs of
+ *	  consecutive segments, in their own order, like tg's natural index.
  */
 #include "relate/prepared.h"
 
@@ -11,12 +13,12 @@
 /* Vertices between polls. */
 #define SCAN_BLOCK 65536
 
-typedef struct Census
+typedef struct PartCounts
 {
 	size_t chains;
 	size_t runs;
 	size_t points;
-} Census;
+} PartCounts;
 
 static size_t
 runs_for(size_t segments)
@@ -26,29 +28,29 @@ runs_for(size_t segments)
 
 /* Upper bounds, from the counts alone.  False if the shape is not linear. */
 static bool
-take_census(Host *host, const Shape *shape, Census *census)
+count_parts(Host *host, const Shape *shape, PartCounts *counts)
 {
 	ShapeCursor cursor = shape_walk(shape);
 	Element element;
 
-	*census = (Census){0, 0, 0};
+	*counts = (PartCounts){0, 0, 0};
 	for (size_t step = 0; shape_next(&cursor, &element); step++)
 	{
 		host_poll_at(host, step);
 		if (element.type == SHAPE_POINT)
-			census->points++;
+			counts->points++;
 		else if (element.type == SHAPE_LINESTRING)
 		{
-			census->chains++;
-			census->runs += runs_for(element.count);
-			census->points += 2;
+			counts->chains++;
+			counts->runs += runs_for(element.count);
+			counts->points += 2;
 		}
 		else if (element.type == SHAPE_POLYGON)
 		{
-			census->chains += element.count;
+			counts->chains += element.count;
 			for (uint32_t ring = 0; ring < element.count; ring++)
-				census->runs += runs_for(element.ring_sizes[ring]);
-			census->points++;
+				counts->runs += runs_for(element.ring_sizes[ring]);
+			counts->points++;
 		}
 		else if (element.type > SHAPE_COLLECTION)
 			return false;
@@ -72,7 +74,7 @@ start_prepared(Prepared *prepared, Host *host, int32_t srid)
 	prepared->runs = NULL;
 	prepared->point_count = 0;
 	prepared->grid = NULL;
-	prepared->probes = 0;
+	prepared->locations = 0;
 	prepared->has_copies = false;
 	prepared->linear_twin = (StoredShape){NULL, 0};
 	prepared->size = 0;
@@ -81,19 +83,19 @@ start_prepared(Prepared *prepared, Host *host, int32_t srid)
 
 /* Most shapes are small and short-lived, so all goes in one block. */
 static Prepared *
-allocate_prepared(Host *host, int32_t srid, Census census)
+allocate_prepared(Host *host, int32_t srid, PartCounts counts)
 {
-	const size_t size = sizeof(Prepared) + census.chains * sizeof(Chain) +
-						census.points * sizeof(PointOrEndpoint) +
-						census.runs * sizeof(Run) + boxtree_size(census.runs);
+	const size_t size = sizeof(Prepared) + counts.chains * sizeof(Chain) +
+						counts.points * sizeof(PointOrEndpoint) +
+						counts.runs * sizeof(Run) + boxtree_size(counts.runs);
 	Prepared *prepared = host_allocate(host, size);
 
 	start_prepared(prepared, host, srid);
 	prepared->size = size;
 	prepared->chains = (Chain *) (prepared + 1);
-	prepared->points = (PointOrEndpoint *) (prepared->chains + census.chains);
-	prepared->runs = (Run *) (prepared->points + census.points);
-	boxtree_start(&prepared->tree, prepared->runs + census.runs);
+	prepared->points = (PointOrEndpoint *) (prepared->chains + counts.chains);
+	prepared->runs = (Run *) (prepared->points + counts.points);
+	boxtree_start(&prepared->tree, prepared->runs + counts.runs);
 	return prepared;
 }
 
@@ -335,7 +337,7 @@ add_elements(Prepared *prepared, const Shape *shape)
 }
 
 static int
-compare_marks(const void *a, const void *b, void *context)
+compare_points(const void *a, const void *b, void *context)
 {
 	return vertex_compare(((const PointOrEndpoint *) a)->at,
 						  ((const PointOrEndpoint *) b)->at);
@@ -355,21 +357,21 @@ measure_ends(const Prepared *prepared, BoundaryRule rule)
 }
 
 static void
-merge_marks(Prepared *prepared)
+merge_points(Prepared *prepared)
 {
-	PointOrEndpoint *marks = prepared->points;
+	PointOrEndpoint *points = prepared->points;
 	uint32_t last = 0;
 
 	if (prepared->point_count == 0)
 		return;
-	prepared->host->sort(marks, prepared->point_count, sizeof(PointOrEndpoint),
-						 compare_marks, NULL);
+	prepared->host->sort(points, prepared->point_count,
+						 sizeof(PointOrEndpoint), compare_points, NULL);
 	for (uint32_t i = 1; i < prepared->point_count; i++)
 	{
-		if (vertex_equal(marks[i].at, marks[last].at))
-			marks[last].ends += marks[i].ends;
+		if (vertex_equal(points[i].at, points[last].at))
+			points[last].ends += points[i].ends;
 		else
-			marks[++last] = marks[i];
+			points[++last] = points[i];
 	}
 	prepared->point_count = last + 1;
 	prepared->odd_end_box = measure_ends(prepared, BOUNDARY_MOD2);
@@ -435,7 +437,7 @@ finish_prepared(Prepared *prepared)
 						  : !box_is_empty(prepared->line_box) ? 1
 						  : prepared->point_count > 0		  ? 0
 															  : -1;
-	merge_marks(prepared);
+	merge_points(prepared);
 	sort_chains(prepared);
 	for (uint32_t i = 0; i < prepared->chain_count; i++)
 		add_runs(prepared, i);
@@ -464,14 +466,14 @@ prepare_curves(Host *host, const Shape *shape, ShapeFault *fault)
 Prepared *
 prepare_shape(Host *host, const Shape *shape, ShapeFault *fault)
 {
-	Census census;
+	PartCounts counts;
 	Prepared *prepared;
 	Box box;
 
-	if (!take_census(host, shape, &census))
+	if (!count_parts(host, shape, &counts))
 		return prepare_curves(host, shape, fault);
 
-	prepared = allocate_prepared(host, shape->srid, census);
+	prepared = allocate_prepared(host, shape->srid, counts);
 	if (!add_elements(prepared, shape))
 	{
 		prepared_free(prepared);
@@ -486,12 +488,12 @@ prepare_shape(Host *host, const Shape *shape, ShapeFault *fault)
 Prepared *
 prepare_parts(Host *host, const PreparedParts *parts)
 {
-	Census census = {parts->chain_count, 0, parts->point_count};
+	PartCounts counts = {parts->chain_count, 0, parts->point_count};
 	Prepared *prepared;
 
 	for (size_t i = 0; i < parts->chain_count; i++)
-		census.runs += runs_for(parts->chains[i].segments);
-	prepared = allocate_prepared(host, parts->srid, census);
+		counts.runs += runs_for(parts->chains[i].segments);
+	prepared = allocate_prepared(host, parts->srid, counts);
 	for (uint32_t i = 0; i < parts->chain_count; i++)
 	{
 		Chain *chain = &prepared->chains[prepared->chain_count++];
@@ -564,7 +566,7 @@ prepared_free(Prepared *prepared)
 }
 
 static const PointOrEndpoint *
-first_mark_from(const Prepared *prepared, Vertex least)
+first_point_from(const Prepared *prepared, Vertex least)
 {
 	uint32_t low = 0;
 	uint32_t high = prepared->point_count;
@@ -584,18 +586,18 @@ first_mark_from(const Prepared *prepared, Vertex least)
 const PointOrEndpoint *
 prepared_point_at(const Prepared *prepared, Vertex at)
 {
-	const PointOrEndpoint *mark = first_mark_from(prepared, at);
+	const PointOrEndpoint *point = first_point_from(prepared, at);
 
-	return mark < prepared->points + prepared->point_count &&
-				   vertex_equal(mark->at, at)
-			   ? mark
+	return point < prepared->points + prepared->point_count &&
+				   vertex_equal(point->at, at)
+			   ? point
 			   : NULL;
 }
 
 const PointOrEndpoint *
 prepared_points_from(const Prepared *prepared, double x)
 {
-	return first_mark_from(prepared, (Vertex){x, -INFINITY});
+	return first_point_from(prepared, (Vertex){x, -INFINITY});
 }
 
 Box

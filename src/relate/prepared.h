@@ -10,7 +10,7 @@
 
 #define RUN_SEGMENTS 8
 
-/* Which meetings of line ends are boundary; numbered as in PostGIS. */
+/* Which intersections of line ends are boundary; numbered as in PostGIS. */
 typedef enum BoundaryRule
 {
 	BOUNDARY_MOD2 = 1,
@@ -72,8 +72,8 @@ typedef struct Prepared
 	uint32_t point_count;
 	PointOrEndpoint only_point; /* storage, for prepare_point */
 
-	struct Grid *grid; /* for a shape that many points are located in */
-	size_t probes;
+	struct DepthGrid *grid; /* for a shape that many points are located in */
+	size_t locations;
 	StoredShape linear_twin; /* of a curve or surface; else with no bytes */
 	bool has_copies;		 /* some chain is_copy */
 	size_t size;			 /* bytes held, without the stored shape */
@@ -84,7 +84,7 @@ typedef struct Prepared
  * NULL, and the reason, if the shape cannot be related.
  */
 extern Prepared *prepare_shape(Host *host, const Shape *shape,
-							   ShapeFault *obstacle);
+							   ShapeFault *fault);
 extern void prepared_free(Prepared *prepared);
 
 /* The shape that was prepared, but with only points, lines and polygons. */
@@ -128,7 +128,7 @@ extern Prepared *prepare_parts(Host *host, const PreparedParts *parts);
 extern const PointOrEndpoint *prepared_point_at(const Prepared *prepared,
 												Vertex at);
 
-/* The first mark, or the end of the marks, with an x of at least this. */
+/* The first of prepared->points with an x of at least this, or their end. */
 extern const PointOrEndpoint *prepared_points_from(const Prepared *prepared,
 												   double x);
 

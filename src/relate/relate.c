@@ -1,15 +1,16 @@
 /*
  * relate.c
- *	  Gathers the matrix of two shapes from evidence, the cheapest first.
+ *	  Computes the matrix of two shapes from evidence, the cheapest first, as
+ *	  JTS's RelateNG does: boxes and dimensions, then points, then edges.
  *
  * Along a line or a ring, the cell that it lies in changes only where it meets
- * something.  So the whole matrix can be seen from those meetings, the points
- * and line ends, and one vertex of each ring.  What lies outside the other
- * shape's box is known from the boxes alone.
+ * something.  So the whole matrix can be seen from those intersections, the
+ * points and line ends, and one vertex of each ring.  What lies outside the
+ * other shape's box is known from the boxes alone.
  */
 #include "relate/relate.h"
 
-#include "relate/relate_state.h"
+#include "relate/edge_walk.h"
 #include "relate/point_locator.h"
 
 #define ROW_B                                                                 \
@@ -60,58 +61,60 @@ uncovered(const Prepared *shape, const Prepared *other, BoundaryRule rule)
 }
 
 /*
- * Learns from a vertex of one shape: its mark, or NULL for a vertex of a ring.
- * Away from all segments of the other shape, one probe tells everything.
+ * Learns from a vertex of one shape: a point or line end, or with point NULL a
+ * ring's vertex.  Away from the other shape's segments, its location is
+ * enough.
  */
 static void
-inquire_at(RelateState *state, int own, Vertex vertex,
-		   const PointOrEndpoint *mark)
+relate_at_vertex(RelateState *state, int own, Vertex vertex,
+				 const PointOrEndpoint *point)
 {
 	Prepared *other = state->shapes[1 - own];
-	const PointLocation probe = locate_vertex(state->host, other, vertex);
-	const Region around = probe.depth != 0 ? INTERIOR : EXTERIOR;
+	const PointLocation location = locate_vertex(state->host, other, vertex);
+	const Region around = location.depth != 0 ? INTERIOR : EXTERIOR;
 	Matrix evidence;
 
-	if (probe.on_segment || state->shapes[own]->needs_union ||
+	if (location.on_segment || state->shapes[own]->needs_union ||
 		(other->point_count > 0 && prepared_point_at(other, vertex) != NULL))
 	{
 		relate_state_visit_vertex(state, vertex);
 		return;
 	}
 
-	if (mark == NULL)
+	if (point == NULL)
 		evidence = MATRIX_OF(CELL_OF(INTERIOR, around), 2) |
 				   MATRIX_OF(CELL_OF(BOUNDARY, around), 1) |
 				   MATRIX_OF(CELL_OF(EXTERIOR, around), 2);
 	else
 	{
-		evidence = MATRIX_OF(CELL_OF(INTERIOR, around), mark->ends > 0);
-		if (ends_are_boundary(mark->ends, state->rule))
+		evidence = MATRIX_OF(CELL_OF(INTERIOR, around), point->ends > 0);
+		if (ends_are_boundary(point->ends, state->rule))
 			evidence |= MATRIX_OF(CELL_OF(BOUNDARY, around), 0);
 	}
 	relate_state_learn(state, seen_from(own, evidence));
 }
 
 static void
-inquire_at_marks(RelateState *state, int own)
+relate_at_points(RelateState *state, int own)
 {
 	const Prepared *shape = state->shapes[own];
 	const Box window = state->shapes[1 - own]->box;
 	const PointOrEndpoint *end = shape->points + shape->point_count;
 
-	for (const PointOrEndpoint *mark =
+	for (const PointOrEndpoint *point =
 			 prepared_points_from(shape, window.xmin);
-		 mark < end && mark->at.x <= window.xmax && state->wanted != 0; mark++)
+		 point < end && point->at.x <= window.xmax && state->wanted != 0;
+		 point++)
 	{
 		state->host->poll(state->host);
-		if (box_covers_vertex(window, mark->at))
-			inquire_at(state, own, mark->at, mark);
+		if (box_covers_vertex(window, point->at))
+			relate_at_vertex(state, own, point->at, point);
 	}
 }
 
 /* A ring that leaves the other's box, and meets nothing, is known already. */
 static void
-inquire_at_rings(RelateState *state, int own)
+relate_at_rings(RelateState *state, int own)
 {
 	const Prepared *shape = state->shapes[own];
 	const Box window = state->shapes[1 - own]->box;
@@ -131,14 +134,14 @@ inquire_at_rings(RelateState *state, int own)
 			box_covers_vertex(shape->box, chain->vertices[0]))
 		{
 			state->host->poll(state->host);
-			inquire_at(state, own, chain->vertices[0], NULL);
+			relate_at_vertex(state, own, chain->vertices[0], NULL);
 		}
 	}
 }
 
-/* The boundary of lines is all marks, so meetings add nothing to it. */
+/* A line's boundary is its ends, to which intersections add nothing. */
 static bool
-meetings_matter(const RelateState *state)
+intersections_matter(const RelateState *state)
 {
 	Matrix wanted = state->wanted;
 
@@ -158,14 +161,14 @@ gather_evidence(RelateState *state)
 	for (int i = 0; i < 2; i++)
 	{
 		if (state->shapes[i]->point_count > 0)
-			inquire_at_marks(state, i);
+			relate_at_points(state, i);
 	}
 	for (int i = 0; i < 2; i++)
 	{
-		if (state->shapes[i]->dimension == 2 && meetings_matter(state))
-			inquire_at_rings(state, i);
+		if (state->shapes[i]->dimension == 2 && intersections_matter(state))
+			relate_at_rings(state, i);
 	}
-	if (meetings_matter(state))
+	if (intersections_matter(state))
 		relate_at_intersections(state);
 }
 
@@ -176,14 +179,15 @@ is_point_and_area(const Prepared *point, const Prepared *area)
 		   area->dimension == 2 && !area->needs_union;
 }
 
-/* The commonest question of all needs no inquiry. */
+/* The commonest pair takes one point location. */
 static inline Matrix
 relate_point_and_area(Host *host, const Prepared *point, Prepared *area)
 {
-	const PointLocation probe = locate_vertex(host, area, point->points[0].at);
-	const Region region = probe.on_segment	 ? BOUNDARY
-						  : probe.depth != 0 ? INTERIOR
-											 : EXTERIOR;
+	const PointLocation location =
+		locate_vertex(host, area, point->points[0].at);
+	const Region region = location.on_segment	? BOUNDARY
+						  : location.depth != 0 ? INTERIOR
+												: EXTERIOR;
 
 	return MATRIX_OF(CELL_OF(INTERIOR, region), 0) | ROW_E_OF_AREA;
 }
@@ -207,8 +211,8 @@ relate_clear_of_rings(Host *host, const Prepared *shape, Prepared *area,
 
 /* The matrix is complete only in the bits that the relation depends on. */
 static Matrix
-inquire(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
-		const PatternSet *relation)
+compute_matrix(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+			   const PatternSet *relation)
 {
 	RelateState state;
 
@@ -245,10 +249,10 @@ relate_areas_in_one_box(Host *host, Prepared *a, Prepared *b,
 {
 	const Matrix only_boundaries =
 		MATRIX_OF(CELL_BB, 1) | MATRIX_OF(CELL_EE, 2);
-	Matrix matrix = inquire(host, a, b, rule, relation);
+	Matrix matrix = compute_matrix(host, a, b, rule, relation);
 
 	if (relation != NULL && (matrix & ~only_boundaries) == 0)
-		matrix = inquire(host, a, b, rule, NULL);
+		matrix = compute_matrix(host, a, b, rule, NULL);
 	return (matrix & ~only_boundaries) == 0 ? matrix | MATRIX_OF(CELL_II, 2)
 											: matrix;
 }
@@ -269,7 +273,7 @@ relate(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 	matrix = relate_clear_of_rings(host, a, b, rule);
 	if (matrix == 0)
 		matrix = matrix_transpose(relate_clear_of_rings(host, b, a, rule));
-	return matrix != 0 ? matrix : inquire(host, a, b, rule, relation);
+	return matrix != 0 ? matrix : compute_matrix(host, a, b, rule, relation);
 }
 
 Matrix

@@ -1,6 +1,7 @@
 /*
  * relate_state.c
  *	  The state of one call of relate: what is known, and what is still wanted.
+ *	  It has the jobs of JTS's TopologyComputer and IMPatternMatcher.
  */
 #include "relate/relate_state.h"
 
@@ -45,28 +46,28 @@ slot_of(Vertex vertex)
 }
 
 static Matrix
-examine(RelateState *state, const ExactPoint *site)
+examine(RelateState *state, const ExactPoint *node)
 {
 	state->host->poll(state->host);
-	edge_star_examine(&state->star, state->shapes, site, state->rule);
+	edge_star_examine(&state->star, state->shapes, node, state->rule);
 	return state->star.evidence;
 }
 
 Matrix
-relate_state_look(RelateState *state, const ExactPoint *site)
+relate_state_look(RelateState *state, const ExactPoint *node)
 {
 	unsigned slot;
-	Visit *visit;
+	VisitedNode *visit;
 
-	if (site->first != NULL)
-		return examine(state, site);
+	if (node->first != NULL)
+		return examine(state, node);
 
-	slot = slot_of(site->rounded);
+	slot = slot_of(node->rounded);
 	visit = &state->visited[slot];
 	if (!(state->slots_used >> slot & 1) ||
-		!vertex_equal(visit->at, site->rounded))
+		!vertex_equal(visit->at, node->rounded))
 	{
-		*visit = (Visit){site->rounded, examine(state, site)};
+		*visit = (VisitedNode){node->rounded, examine(state, node)};
 		state->slots_used |= UINT64_C(1) << slot;
 	}
 	return visit->evidence;

@@ -10,11 +10,11 @@
 
 #define VISITED_SLOTS 64
 
-typedef struct Visit
+typedef struct VisitedNode
 {
 	Vertex at;
 	Matrix evidence;
-} Visit;
+} VisitedNode;
 
 typedef struct RelateState
 {
@@ -29,7 +29,7 @@ typedef struct RelateState
 
 	/* Recent visits, since a busy vertex is met by many pairs of segments. */
 	uint64_t slots_used;
-	Visit visited[VISITED_SLOTS];
+	VisitedNode visited[VISITED_SLOTS];
 	EdgeStar star;
 } RelateState;
 
@@ -52,18 +52,15 @@ relate_state_learn(RelateState *state, Matrix evidence)
 	}
 }
 
-/* Returns all that can be seen at and around the site. */
-extern Matrix relate_state_look(RelateState *state, const ExactPoint *site);
+/* Returns all that can be seen at and around the node. */
+extern Matrix relate_state_look(RelateState *state, const ExactPoint *node);
 
 static inline void
 relate_state_visit_vertex(RelateState *state, Vertex vertex)
 {
-	const ExactPoint site = exact_point_of_vertex(vertex);
+	const ExactPoint node = exact_point_of_vertex(vertex);
 
-	relate_state_learn(state, relate_state_look(state, &site));
+	relate_state_learn(state, relate_state_look(state, &node));
 }
-
-/* Learns from the places where segments meet; in meetings.c. */
-extern void relate_at_intersections(RelateState *state);
 
 #endif /* DE9IM_RELATE_STATE_H */

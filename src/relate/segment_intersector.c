@@ -1,20 +1,21 @@
 /*
  * segment_intersector.c
- *	  Finds the pairs of segments that meet.
+ *	  Finds the pairs of segments that meet, by searching one shape's tree for
+ *	  each run of the other, as JTS's MCIndexSegmentSetMutualIntersector does.
  */
 #include "relate/segment_intersector.h"
 
 _Static_assert(RUN_SEGMENTS <= BOXTREE_FANOUT, "a node can box a run");
 
-typedef struct Walk
+typedef struct RunPairSearch
 {
 	Host *host;
 	const Prepared *a;
 	const Prepared *b;
-	const SegmentIntersector *visitor;
+	const SegmentIntersector *intersector;
 	bool within_a;
 	size_t steps;
-} Walk;
+} RunPairSearch;
 
 static void
 box_segments(const Run *run, BoxNode *boxes)
@@ -27,11 +28,11 @@ box_segments(const Run *run, BoxNode *boxes)
 }
 
 static bool
-visit_run_pair(const Walk *walk, const Run *run, const BoxNode *boxes,
-			   const Run *other)
+visit_run_pair(const RunPairSearch *pairs, const Run *run,
+			   const BoxNode *boxes, const Run *other)
 {
-	const Chain *chain = &walk->a->chains[run->chain];
-	const Chain *other_chain = &walk->b->chains[other->chain];
+	const Chain *chain = &pairs->a->chains[run->chain];
+	const Chain *other_chain = &pairs->b->chains[other->chain];
 
 	for (uint32_t j = 0; j < other->segments; j++)
 	{
@@ -39,15 +40,17 @@ visit_run_pair(const Walk *walk, const Run *run, const BoxNode *boxes,
 		unsigned near =
 			boxnode_intersects(boxes, box_of_segment(b.ends[0], b.ends[1]));
 
-		if (walk->within_a && run == other)
+		if (pairs->within_a && run == other)
 			near &= (1U << j) - 1;
 		for (; near != 0; near &= near - 1)
 		{
 			const Segment a = {&run->vertices[__builtin_ctz(near)], chain};
-			const Intersection meeting = segments_intersect(a.ends, b.ends);
+			const Intersection intersection =
+				segments_intersect(a.ends, b.ends);
 
-			if (meeting != 0 &&
-				!walk->visitor->visit(walk->visitor->context, a, b, meeting))
+			if (intersection != 0 &&
+				!pairs->intersector->visit(pairs->intersector->context, a, b,
+										   intersection))
 				return false;
 		}
 	}
@@ -55,25 +58,25 @@ visit_run_pair(const Walk *walk, const Run *run, const BoxNode *boxes,
 }
 
 static bool
-visit_run(Walk *walk, uint32_t item)
+visit_run(RunPairSearch *pairs, uint32_t item)
 {
-	const Run *run = &walk->a->runs[item];
+	const Run *run = &pairs->a->runs[item];
 	BoxNode boxes;
 	bool boxed = false;
 	BoxSearch search;
 	uint32_t other;
 
-	boxtree_search(&walk->b->tree, boxtree_item(&walk->a->tree, item),
+	boxtree_search(&pairs->b->tree, boxtree_item(&pairs->a->tree, item),
 				   &search);
 	while (boxtree_next(&search, &other))
 	{
-		if (walk->within_a && other < item)
+		if (pairs->within_a && other < item)
 			continue;
 		if (!boxed)
 			box_segments(run, &boxes);
 		boxed = true;
-		host_poll_at(walk->host, walk->steps++);
-		if (!visit_run_pair(walk, run, &boxes, &walk->b->runs[other]))
+		host_poll_at(pairs->host, pairs->steps++);
+		if (!visit_run_pair(pairs, run, &boxes, &pairs->b->runs[other]))
 			return false;
 	}
 	return true;
@@ -81,19 +84,21 @@ visit_run(Walk *walk, uint32_t item)
 
 void
 find_intersections(Host *host, const Prepared *a, const Prepared *b,
-				   Box window, const SegmentIntersector *visitor)
+				   Box window, const SegmentIntersector *intersector)
 {
-	Walk walk = {host, a, b != NULL ? b : a, visitor, b == NULL, 0};
+	RunPairSearch pairs = {host,		a,		   b != NULL ? b : a,
+						   intersector, b == NULL, 0};
 	BoxSearch search;
 	uint32_t item;
 
 	boxtree_search(&a->tree, window, &search);
 	while (boxtree_next(&search, &item))
 	{
-		host_poll_at(host, walk.steps++);
-		if (visitor->skip && visitor->skip(visitor->context, &a->runs[item]))
+		host_poll_at(host, pairs.steps++);
+		if (intersector->skip &&
+			intersector->skip(intersector->context, &a->runs[item]))
 			continue;
-		if (!visit_run(&walk, item))
+		if (!visit_run(&pairs, item))
 			return;
 	}
 }

@@ -11,7 +11,8 @@
 typedef struct SegmentIntersector
 {
 	/* Returns false to end the walk. */
-	bool (*visit)(void *context, Segment a, Segment b, Intersection meeting);
+	bool (*visit)(void *context, Segment a, Segment b,
+				  Intersection intersection);
 
 	/* May be NULL.  Returns true to pass over a run of the walked shape. */
 	bool (*skip)(void *context, const Run *run);
@@ -26,6 +27,6 @@ typedef struct SegmentIntersector
  */
 extern void find_intersections(Host *host, const Prepared *a,
 							   const Prepared *b, Box window,
-							   const SegmentIntersector *visitor);
+							   const SegmentIntersector *intersector);
 
 #endif /* DE9IM_SEGMENT_INTERSECTOR_H */

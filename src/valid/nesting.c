@@ -1,10 +1,15 @@
 /*
  * nesting.c
  *	  Checks how rings lie in one another, given that they at most touch.
+ *
+ * These are the jobs of JTS's IndexedNestedHoleTester and
+ * IndexedNestedPolygonTester.  A disconnected interior is a cycle of touching
+ * rings, which union-find detects.
  */
+#include "valid/nesting.h"
+
 #include "relate/point_locator.h"
 #include "relate/relate.h"
-#include "valid/validation.h"
 
 typedef struct RingState
 {
@@ -42,22 +47,21 @@ ring_within(Nesting *nesting, const Chain *inner, const Chain *outer)
 {
 	Host *host = nesting->validation->host;
 	Prepared *area = ring_alone(nesting, outer);
-	PointLocation probe = {0, true};
+	PointLocation location = {0, true};
 
-	for (uint32_t i = 0; i < inner->segments && probe.on_segment; i++)
+	for (uint32_t i = 0; i < inner->segments && location.on_segment; i++)
 	{
 		host->poll(host);
-		probe = locate_vertex(host, area, inner->vertices[i]);
+		location = locate_vertex(host, area, inner->vertices[i]);
 	}
-	if (!probe.on_segment)
-		return probe.depth != 0;
+	if (!location.on_segment)
+		return location.depth != 0;
 	return matrix_cell(relate_matrix(host, ring_alone(nesting, inner), area,
 									 BOUNDARY_MOD2),
 					   CELL_IE) < 0;
 }
 
-/* A hole answers to the rings of its own polygon, and a shell to the others.
- */
+/* Tests a hole against its polygon's rings, a shell against the others'. */
 static void
 check_ring(Nesting *nesting, const Chain *ring)
 {
@@ -164,8 +168,8 @@ start_nesting(Validation *validation)
 
 	nesting.faulty =
 		host_allocate_zeros(host, (last_member + 1) * sizeof(bool));
-	for (size_t i = 0; i < validation->tangled.count; i++)
-		nesting.faulty[validation->tangled.items[i]] = true;
+	for (size_t i = 0; i < validation->self_intersecting.count; i++)
+		nesting.faulty[validation->self_intersecting.items[i]] = true;
 	return nesting;
 }
 

@@ -1,6 +1,7 @@
 /*
  * self_intersection.c
- *	  Finds the places where a shape's lines meet themselves.
+ *	  Finds the places where a shape's lines meet themselves, as JTS's
+ *	  IsSimpleOp does when it is asked for all locations.
  *
  * Very many pairs of segments can meet in one place, so the lists of places
  * are merged each time that they double.
@@ -15,14 +16,14 @@
 #define FIRST_MERGE 1024
 #define NO_END SIZE_MAX
 
-typedef struct Tangle
+typedef struct SelfIntersections
 {
 	Host *host;
 	bool points_wanted;
 	ARRAY(UndirectedSegment) stretches;
 	ARRAY(ExactPoint) points;
 	size_t next_merge;
-} Tangle;
+} SelfIntersections;
 
 static int
 compare_stretches(const void *a, const void *b, void *context)
@@ -31,23 +32,23 @@ compare_stretches(const void *a, const void *b, void *context)
 }
 
 static int
-compare_sites(const void *a, const void *b, void *context)
+compare_points(const void *a, const void *b, void *context)
 {
 	return exact_point_compare(a, b);
 }
 
 static void
-merge_stretches(Tangle *tangle)
+merge_stretches(SelfIntersections *found)
 {
-	UndirectedSegment *stretches = tangle->stretches.items;
+	UndirectedSegment *stretches = found->stretches.items;
 	size_t kept = 0;
 
-	ARRAY_SORT(tangle->host, tangle->stretches, compare_stretches, NULL);
-	for (size_t i = 0; i < tangle->stretches.count; i++)
+	ARRAY_SORT(found->host, found->stretches, compare_stretches, NULL);
+	for (size_t i = 0; i < found->stretches.count; i++)
 	{
 		UndirectedSegment *last = kept > 0 ? &stretches[kept - 1] : NULL;
 
-		host_poll_at(tangle->host, i);
+		host_poll_at(found->host, i);
 		if (last == NULL ||
 			stretch_compare_carriers(last, &stretches[i]) != 0 ||
 			vertex_compare(last->ends[1], stretches[i].ends[0]) < 0)
@@ -55,33 +56,33 @@ merge_stretches(Tangle *tangle)
 		else if (vertex_compare(last->ends[1], stretches[i].ends[1]) < 0)
 			last->ends[1] = stretches[i].ends[1];
 	}
-	tangle->stretches.count = kept;
+	found->stretches.count = kept;
 }
 
 static void
-merge_points(Tangle *tangle)
+merge_points(SelfIntersections *found)
 {
-	ExactPoint *points = tangle->points.items;
+	ExactPoint *points = found->points.items;
 	size_t kept = 0;
 
-	ARRAY_SORT(tangle->host, tangle->points, compare_sites, NULL);
-	for (size_t i = 0; i < tangle->points.count; i++)
+	ARRAY_SORT(found->host, found->points, compare_points, NULL);
+	for (size_t i = 0; i < found->points.count; i++)
 	{
-		host_poll_at(tangle->host, i);
+		host_poll_at(found->host, i);
 		if (kept == 0 ||
 			exact_point_compare(&points[kept - 1], &points[i]) != 0)
 			points[kept++] = points[i];
 	}
-	tangle->points.count = kept;
+	found->points.count = kept;
 }
 
 static void
-merge_places(Tangle *tangle)
+merge_places(SelfIntersections *found)
 {
-	merge_stretches(tangle);
-	merge_points(tangle);
-	tangle->next_merge =
-		FIRST_MERGE + 2 * (tangle->stretches.count + tangle->points.count);
+	merge_stretches(found);
+	merge_points(found);
+	found->next_merge =
+		FIRST_MERGE + 2 * (found->stretches.count + found->points.count);
 }
 
 static bool
@@ -104,63 +105,64 @@ is_joint(Segment a, Segment b, Vertex at)
 }
 
 static bool
-note_meeting(void *context, Segment a, Segment b, Intersection meeting)
+add_intersection(void *context, Segment a, Segment b,
+				 Intersection intersection)
 {
-	Tangle *tangle = context;
+	SelfIntersections *found = context;
 	UndirectedSegment common;
 
-	if (meeting == INTERSECT_CROSSING)
+	if (intersection == INTERSECT_CROSSING)
 	{
-		if (tangle->points_wanted)
-			*ARRAY_PUSH(tangle->host, tangle->points) =
+		if (found->points_wanted)
+			*ARRAY_PUSH(found->host, found->points) =
 				exact_point_of_crossing(a.ends, b.ends);
 	}
 	else
 	{
-		segments_common(a.ends, b.ends, meeting, common.ends);
+		segments_common(a.ends, b.ends, intersection, common.ends);
 		if (!vertex_equal(common.ends[0], common.ends[1]))
-			*ARRAY_PUSH(tangle->host, tangle->stretches) = common;
-		else if (tangle->points_wanted && !is_joint(a, b, common.ends[0]))
-			*ARRAY_PUSH(tangle->host, tangle->points) =
+			*ARRAY_PUSH(found->host, found->stretches) = common;
+		else if (found->points_wanted && !is_joint(a, b, common.ends[0]))
+			*ARRAY_PUSH(found->host, found->points) =
 				exact_point_of_vertex(common.ends[0]);
 	}
-	if (tangle->stretches.count + tangle->points.count >= tangle->next_merge)
-		merge_places(tangle);
+	if (found->stretches.count + found->points.count >= found->next_merge)
+		merge_places(found);
 	return true;
 }
 
 /* The ends of stretch i are numbered 2i and 2i + 1. */
 static Vertex
-end_vertex(const Tangle *tangle, size_t end)
+end_vertex(const SelfIntersections *found, size_t end)
 {
-	return tangle->stretches.items[end / 2].ends[end % 2];
+	return found->stretches.items[end / 2].ends[end % 2];
 }
 
 static int
-compare_ends(const void *a, const void *b, void *tangle)
+compare_ends(const void *a, const void *b, void *found)
 {
-	return vertex_compare(end_vertex(tangle, *(const size_t *) a),
-						  end_vertex(tangle, *(const size_t *) b));
+	return vertex_compare(end_vertex(found, *(const size_t *) a),
+						  end_vertex(found, *(const size_t *) b));
 }
 
 /* For each end, the only other end in the same place, or else NO_END. */
 static size_t *
-pair_ends(Tangle *tangle)
+pair_ends(SelfIntersections *found)
 {
-	const size_t count = 2 * tangle->stretches.count;
-	size_t *ends = host_allocate(tangle->host, count * sizeof(size_t));
-	size_t *twins = host_allocate(tangle->host, count * sizeof(size_t));
+	const size_t count = 2 * found->stretches.count;
+	size_t *ends = host_allocate(found->host, count * sizeof(size_t));
+	size_t *twins = host_allocate(found->host, count * sizeof(size_t));
 
 	for (size_t i = 0; i < count; i++)
 	{
 		ends[i] = i;
 		twins[i] = NO_END;
 	}
-	tangle->host->sort(ends, count, sizeof(size_t), compare_ends, tangle);
+	found->host->sort(ends, count, sizeof(size_t), compare_ends, found);
 	for (size_t first = 0, after = 0; first < count; first = after)
 	{
 		while (after < count &&
-			   compare_ends(&ends[first], &ends[after], tangle) == 0)
+			   compare_ends(&ends[first], &ends[after], found) == 0)
 			after++;
 		if (after - first == 2)
 		{
@@ -173,30 +175,30 @@ pair_ends(Tangle *tangle)
 
 /* Writes the line that starts at an end, and marks its stretches as used. */
 static void
-write_line(Builder *builder, const Tangle *tangle, const size_t *twins,
-		   bool *used, size_t end)
+write_line(Builder *builder, const SelfIntersections *found,
+		   const size_t *twins, bool *used, size_t end)
 {
 	const size_t opened = builder_open(builder, SHAPE_LINESTRING);
 	size_t count = 1;
 
-	*(Vertex *) builder_add_vertices(builder, 1) = end_vertex(tangle, end);
+	*(Vertex *) builder_add_vertices(builder, 1) = end_vertex(found, end);
 	for (; end != NO_END && !used[end / 2]; end = twins[end ^ 1])
 	{
-		host_poll_at(tangle->host, count++);
+		host_poll_at(found->host, count++);
 		used[end / 2] = true;
 		*(Vertex *) builder_add_vertices(builder, 1) =
-			end_vertex(tangle, end ^ 1);
+			end_vertex(found, end ^ 1);
 	}
 	builder_close(builder, opened, count);
 }
 
 /* Returns how many lines it wrote. */
 static size_t
-write_lines(Builder *builder, Tangle *tangle)
+write_lines(Builder *builder, SelfIntersections *found)
 {
-	const size_t stretches = tangle->stretches.count;
-	const size_t *twins = pair_ends(tangle);
-	bool *used = host_allocate_zeros(tangle->host, stretches);
+	const size_t stretches = found->stretches.count;
+	const size_t *twins = pair_ends(found);
+	bool *used = host_allocate_zeros(found->host, stretches);
 	size_t count = 0;
 
 	/* Open lines start at a free end.  What they leave is closed. */
@@ -206,7 +208,7 @@ write_lines(Builder *builder, Tangle *tangle)
 		{
 			if (!used[end / 2] && (closed || twins[end] == NO_END))
 			{
-				write_line(builder, tangle, twins, used, end);
+				write_line(builder, found, twins, used, end);
 				count++;
 			}
 		}
@@ -216,18 +218,19 @@ write_lines(Builder *builder, Tangle *tangle)
 
 /* Writes those that are not on the lines, and returns how many. */
 static size_t
-write_points(Builder *builder, const Tangle *tangle, const Prepared *lines)
+write_points(Builder *builder, const SelfIntersections *found,
+			 const Prepared *lines)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < tangle->points.count; i++)
+	for (size_t i = 0; i < found->points.count; i++)
 	{
-		const ExactPoint *site = &tangle->points.items[i];
+		const ExactPoint *point = &found->points.items[i];
 
-		host_poll_at(tangle->host, i);
-		if (!locate_exact_point(lines, site).on_segment)
+		host_poll_at(found->host, i);
+		if (!locate_exact_point(lines, point).on_segment)
 		{
-			builder_add_point(builder, site->rounded);
+			builder_add_point(builder, point->rounded);
 			count++;
 		}
 	}
@@ -237,8 +240,8 @@ write_points(Builder *builder, const Tangle *tangle, const Prepared *lines)
 StoredShape
 find_self_intersections(Host *host, const Prepared *lines, bool points_wanted)
 {
-	Tangle tangle = {host, points_wanted, .next_merge = FIRST_MERGE};
-	const SegmentIntersector visitor = {note_meeting, NULL, &tangle};
+	SelfIntersections found = {host, points_wanted, .next_merge = FIRST_MERGE};
+	const SegmentIntersector visitor = {add_intersection, NULL, &found};
 	Builder builder = builder_start(host, lines->srid);
 	size_t opened = builder_open(&builder, SHAPE_COLLECTION);
 	size_t count;
@@ -246,17 +249,17 @@ find_self_intersections(Host *host, const Prepared *lines, bool points_wanted)
 	Shape view;
 
 	find_intersections(host, lines, NULL, lines->box, &visitor);
-	merge_places(&tangle);
-	builder_close(&builder, opened, write_lines(&builder, &tangle));
+	merge_places(&found);
+	builder_close(&builder, opened, write_lines(&builder, &found));
 	overlaps = builder_finish(&builder);
-	if (tangle.points.count == 0)
+	if (found.points.count == 0)
 		return overlaps;
 
 	view = stored_shape_view(overlaps);
 	builder = builder_start(host, lines->srid);
 	opened = builder_open(&builder, SHAPE_COLLECTION);
 	derive_append(&builder, &view);
-	count = write_points(&builder, &tangle, prepare_stored(host, overlaps));
+	count = write_points(&builder, &found, prepare_stored(host, overlaps));
 	builder_close(&builder, opened, 1 + count);
 	return builder_finish(&builder);
 }

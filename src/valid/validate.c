@@ -1,41 +1,17 @@
 /*
  * validate.c
- *	  Finds what makes a shape invalid under the OGC's rules, and where.
+ *	  Finds what makes a shape invalid under the OGC's rules, and where, as
+ *	  JTS's IsValidOp does.
  *
- * The checks go from each ring's vertices, to the places where rings meet, to
- * the way that they nest.  A polygon or multipolygon whose rings are tangled
- * has no inside or outside, so it is spared the last.
+ * The checks go from each ring's vertices, to the places where rings
+ *intersect, to the way that they nest.  A polygon or multipolygon whose rings
+ *cross or overlap has no inside or outside, so its nesting is not checked.
  */
 #include "valid/validate.h"
 
 #include "relate/segment_intersector.h"
 #include "relate/edge_star.h"
-#include "valid/validation.h"
-
-const char *
-validity_fault_reason(ValidityFaultKind kind)
-{
-	static const char *const reasons[] = {
-		[INVALID_NOT_FINITE] = "coordinate is not finite",
-		[INVALID_ARC_TOO_LARGE] = "arc is too large for double precision",
-		[INVALID_TOO_MANY_CHORDS] = "arcs take too many chords",
-		[INVALID_PARTIAL_ARC] = "circular string ends within an arc",
-		[INVALID_BROKEN_CURVE] = "pieces of a compound curve do not join",
-		[INVALID_UNCLOSED_RING] = "ring is not closed",
-		[INVALID_SHORT_LINE] = "line has too few distinct points",
-		[INVALID_SHORT_RING] = "ring has too few distinct points",
-		[INVALID_RING_CROSSES_ITSELF] = "ring crosses itself",
-		[INVALID_RING_TOUCHES_ITSELF] = "ring touches itself",
-		[INVALID_RING_RETRACES_ITSELF] = "ring runs back over itself",
-		[INVALID_RINGS_CROSS] = "rings cross",
-		[INVALID_RINGS_SHARE_EDGE] = "rings share an edge",
-		[INVALID_HOLE_OUTSIDE_SHELL] = "hole is outside its shell",
-		[INVALID_NESTED_HOLES] = "hole is inside another hole",
-		[INVALID_NESTED_SHELLS] = "part is inside another part",
-		[INVALID_DISCONNECTED_INTERIOR] = "holes cut the interior apart"};
-
-	return reasons[kind];
-}
+#include "valid/nesting.h"
 
 /* Counts vertices that differ from the one before, but no more than enough. */
 static size_t
@@ -142,13 +118,15 @@ are_consecutive(Segment a, Segment b)
 }
 
 static void
-report_tangle(Validation *validation, const Chain *ring,
-			  ValidityFaultKind kind, Vertex place)
+report_intersection(Validation *validation, const Chain *ring,
+					ValidityFaultKind kind, Vertex place)
 {
-	if (validation->tangled.count == 0 ||
-		validation->tangled.items[validation->tangled.count - 1] !=
+	if (validation->self_intersecting.count == 0 ||
+		validation->self_intersecting
+				.items[validation->self_intersecting.count - 1] !=
 			ring->member)
-		*ARRAY_PUSH(validation->host, validation->tangled) = ring->member;
+		*ARRAY_PUSH(validation->host, validation->self_intersecting) =
+			ring->member;
 	report_fault(validation, kind, place);
 }
 
@@ -167,13 +145,13 @@ check_touch(Validation *validation, Segment a, Segment b, Vertex vertex)
 	if (matrix_cell(star.evidence, CELL_BB) == 1)
 		return;
 	if ((star.evidence & both_sides) == both_sides)
-		report_tangle(validation, a.chain,
-					  same_ring ? INVALID_RING_CROSSES_ITSELF
-								: INVALID_RINGS_CROSS,
-					  vertex);
+		report_intersection(validation, a.chain,
+							same_ring ? INVALID_RING_CROSSES_ITSELF
+									  : INVALID_RINGS_CROSS,
+							vertex);
 	else if (same_ring)
-		report_tangle(validation, a.chain, INVALID_RING_TOUCHES_ITSELF,
-					  vertex);
+		report_intersection(validation, a.chain, INVALID_RING_TOUCHES_ITSELF,
+							vertex);
 	else if (a.chain->element == b.chain->element)
 	{
 		*ARRAY_PUSH(validation->host, validation->touches) =
@@ -185,24 +163,25 @@ check_touch(Validation *validation, Segment a, Segment b, Vertex vertex)
 
 /* A stretch of many segments is reported once, not at each. */
 static void
-report_stretch(Validation *validation, Segment a, Segment b,
-			   const Vertex common[2])
+report_shared_edge(Validation *validation, Segment a, Segment b,
+				   const Vertex common[2])
 {
-	SharedEdge *last = &validation->last_stretch;
+	SharedEdge *last = &validation->last_shared;
 	bool continues = false;
 
 	for (int i = 0; i < 4 && last->member == a.chain->member; i++)
 		continues |= vertex_equal(common[i / 2], last->ends[i % 2]);
 	if (!continues)
-		report_tangle(validation, a.chain,
-					  a.chain == b.chain ? INVALID_RING_RETRACES_ITSELF
-										 : INVALID_RINGS_SHARE_EDGE,
-					  common[0]);
+		report_intersection(validation, a.chain,
+							a.chain == b.chain ? INVALID_RING_RETRACES_ITSELF
+											   : INVALID_RINGS_SHARE_EDGE,
+							common[0]);
 	*last = (SharedEdge){a.chain->member, {common[0], common[1]}};
 }
 
 static bool
-check_meeting(void *context, Segment a, Segment b, Intersection meeting)
+check_intersection(void *context, Segment a, Segment b,
+				   Intersection intersection)
 {
 	Validation *validation = context;
 	const bool same_ring = a.chain == b.chain;
@@ -214,28 +193,28 @@ check_meeting(void *context, Segment a, Segment b, Intersection meeting)
 
 	/* The usual case: one segment ends where the next begins, and no more. */
 	if (same_ring && are_consecutive(a, b) &&
-		(meeting == (INTERSECT_A_END | INTERSECT_B_START) ||
-		 meeting == (INTERSECT_A_START | INTERSECT_B_END)))
+		(intersection == (INTERSECT_A_END | INTERSECT_B_START) ||
+		 intersection == (INTERSECT_A_START | INTERSECT_B_END)))
 		return true;
 
-	if (meeting == INTERSECT_CROSSING)
-		report_tangle(validation, a.chain,
-					  same_ring ? INVALID_RING_CROSSES_ITSELF
-								: INVALID_RINGS_CROSS,
-					  exact_point_of_crossing(a.ends, b.ends).rounded);
+	if (intersection == INTERSECT_CROSSING)
+		report_intersection(validation, a.chain,
+							same_ring ? INVALID_RING_CROSSES_ITSELF
+									  : INVALID_RINGS_CROSS,
+							exact_point_of_crossing(a.ends, b.ends).rounded);
 	else
 	{
-		segments_common(a.ends, b.ends, meeting, common);
+		segments_common(a.ends, b.ends, intersection, common);
 		if (!vertex_equal(common[0], common[1]))
-			report_stretch(validation, a, b, common);
-		else if (!(meeting & (INTERSECT_A_END | INTERSECT_B_END)))
+			report_shared_edge(validation, a, b, common);
+		else if (!(intersection & (INTERSECT_A_END | INTERSECT_B_END)))
 			check_touch(validation, a, b, common[0]);
 	}
-	return validation->defects.count < validation->limit;
+	return validation->faults.count < validation->limit;
 }
 
 static int
-compare_defects(const void *a, const void *b, void *context)
+compare_faults(const void *a, const void *b, void *context)
 {
 	const ValidityFault *first = a;
 	const ValidityFault *second = b;
@@ -246,32 +225,33 @@ compare_defects(const void *a, const void *b, void *context)
 }
 
 static void
-drop_repeats(Host *host, ValidityFaultList *defects)
+drop_repeats(Host *host, ValidityFaultList *faults)
 {
 	size_t kept = 0;
 
-	ARRAY_SORT(host, *defects, compare_defects, NULL);
-	for (size_t i = 0; i < defects->count; i++)
+	ARRAY_SORT(host, *faults, compare_faults, NULL);
+	for (size_t i = 0; i < faults->count; i++)
 	{
-		if (kept == 0 || compare_defects(&defects->items[kept - 1],
-										 &defects->items[i], NULL) != 0)
-			defects->items[kept++] = defects->items[i];
+		if (kept == 0 || compare_faults(&faults->items[kept - 1],
+										&faults->items[i], NULL) != 0)
+			faults->items[kept++] = faults->items[i];
 	}
-	defects->count = kept;
+	faults->count = kept;
 }
 
 static void
 check_rings(Validation *validation)
 {
-	const SegmentIntersector visitor = {check_meeting, NULL, validation};
+	const SegmentIntersector intersector = {check_intersection, NULL,
+											validation};
 	const Box everywhere = {-DBL_MAX, -DBL_MAX, DBL_MAX, DBL_MAX};
 
 	find_intersections(validation->host, validation->shape, NULL, everywhere,
-					   &visitor);
+					   &intersector);
 	if (validation->shape->chain_count > 1 &&
-		validation->defects.count < validation->limit)
+		validation->faults.count < validation->limit)
 		check_nesting(validation);
-	host_release(validation->host, validation->tangled.items);
+	host_release(validation->host, validation->self_intersecting.items);
 	host_release(validation->host, validation->touches.items);
 }
 
@@ -301,18 +281,18 @@ validate_shape(Host *host, const Shape *shape, Prepared *prepared,
 		validation.shape = prepare_shape(host, shape, &fault);
 	if (validation.shape == NULL)
 	{
-		*ARRAY_PUSH(host, validation.defects) = fault_of_unrelatable(&fault);
-		return validation.defects;
+		*ARRAY_PUSH(host, validation.faults) = fault_of_unrelatable(&fault);
+		return validation.faults;
 	}
 
 	linear = prepared_linear_shape(validation.shape, shape);
 	if (linear.body != shape->body)
 		check_curves(&validation, shape);
 	check_vertices(&validation, &linear);
-	if (validation.shape->dimension == 2 && validation.defects.count < limit)
+	if (validation.shape->dimension == 2 && validation.faults.count < limit)
 		check_rings(&validation);
 	if (prepared == NULL)
 		prepared_free(validation.shape);
-	drop_repeats(host, &validation.defects);
-	return validation.defects;
+	drop_repeats(host, &validation.faults);
+	return validation.faults;
 }

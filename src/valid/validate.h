@@ -6,42 +6,10 @@
 #define DE9IM_VALIDATE_H
 
 #include "relate/prepared.h"
-
-typedef enum ValidityFaultKind
-{
-	INVALID_NOT_FINITE,
-	INVALID_ARC_TOO_LARGE,
-	INVALID_TOO_MANY_CHORDS,
-	INVALID_PARTIAL_ARC,
-	INVALID_BROKEN_CURVE,
-	INVALID_UNCLOSED_RING,
-	INVALID_SHORT_LINE,
-	INVALID_SHORT_RING,
-	INVALID_RING_CROSSES_ITSELF,
-	INVALID_RING_TOUCHES_ITSELF,
-	INVALID_RING_RETRACES_ITSELF,
-	INVALID_RINGS_CROSS,
-	INVALID_RINGS_SHARE_EDGE,
-	INVALID_HOLE_OUTSIDE_SHELL,
-	INVALID_NESTED_HOLES,
-	INVALID_NESTED_SHELLS,
-	INVALID_DISCONNECTED_INTERIOR
-} ValidityFaultKind;
-
-typedef struct ValidityFault
-{
-	ValidityFaultKind kind;
-	bool has_place;
-	Vertex place;
-} ValidityFault;
-
-typedef ARRAY(ValidityFault) ValidityFaultList;
-
-/* A phrase in lower case, such as "ring is not closed". */
-extern const char *validity_fault_reason(ValidityFaultKind kind);
+#include "valid/validity_fault.h"
 
 /*
- * Lists the shape's defects, and stops looking once it has found limit.  The
+ * Lists the shape's faults, and stops looking once it has found limit.  The
  * caller releases the items.  prepared is the shape's, or NULL to have it
  * prepared here.
  */

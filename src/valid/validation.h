@@ -5,7 +5,8 @@
 #ifndef DE9IM_VALIDATION_H
 #define DE9IM_VALIDATION_H
 
-#include "valid/validate.h"
+#include "relate/prepared.h"
+#include "valid/validity_fault.h"
 
 /* A place where a ring touches another of the same polygon. */
 typedef struct Touch
@@ -25,17 +26,18 @@ typedef struct Validation
 	Host *host;
 	Prepared *shape;
 	size_t limit;
-	ValidityFaultList defects;
-	ARRAY(uint32_t) tangled; /* members whose rings meet as they must not */
+	ValidityFaultList faults;
+	ARRAY(uint32_t)
+		self_intersecting; /* members whose rings cross or overlap */
 	ARRAY(Touch) touches;
-	SharedEdge last_stretch;
+	SharedEdge last_shared;
 } Validation;
 
 static inline void
 report_fault(Validation *validation, ValidityFaultKind kind, Vertex place)
 {
-	if (validation->defects.count < validation->limit)
-		*ARRAY_PUSH(validation->host, validation->defects) =
+	if (validation->faults.count < validation->limit)
+		*ARRAY_PUSH(validation->host, validation->faults) =
 			(ValidityFault){kind, true, place};
 }
 
@@ -45,8 +47,5 @@ is_proper_ring(const Chain *chain)
 {
 	return chain->winding != 0 && chain->segments > 2;
 }
-
-/* In nesting.c. */
-extern void check_nesting(Validation *validation);
 
 #endif /* DE9IM_VALIDATION_H */

@@ -1,0 +1,28 @@
+/*
+ * ray_crossing.h
+ *	  Locates a point by counting the segments that a ray from it crosses.
+ */
+#ifndef DE9IM_RAY_CROSSING_H
+#define DE9IM_RAY_CROSSING_H
+
+#include "relate/exact_point.h"
+#include "relate/prepared.h"
+
+typedef struct PointLocation
+{
+	/*
+	 * How many polygons cover the plane just right of the point, and a far
+	 * smaller step above it.  An invalid one may count as -1.
+	 */
+	int depth;
+	bool on_segment;
+} PointLocation;
+
+extern PointLocation locate_exact_point(const Prepared *shape,
+										const ExactPoint *point);
+
+/* Counts only the segments that begin at or left of x = limit. */
+extern PointLocation locate_up_to(const Prepared *shape, Vertex vertex,
+								  double limit);
+
+#endif /* DE9IM_RAY_CROSSING_H */
