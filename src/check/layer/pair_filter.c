@@ -34,6 +34,7 @@ typedef struct HashKey
 struct PairFilter
 {
 	List *columns[2];
+	List *restrictions[2]; /* the clauses that read only that row */
 	List *keys[2];
 	ExprContext *context; /* its parameters are a's columns, then b's */
 
@@ -89,13 +90,23 @@ column_to_parameter(Var *column, replace_rte_variables_context *context)
 	return (Node *) parameter;
 }
 
+/* PostgreSQL's pull_paramids passes over external parameters. */
+static bool
+collect_parameters(Node *node, Bitmapset **parameters)
+{
+	if (node != NULL && IsA(node, Param))
+		*parameters = bms_add_member(*parameters, ((Param *) node)->paramid);
+	return expression_tree_walker(node, collect_parameters, parameters);
+}
+
 /* Whether the expression reads the row in that role, and not the other. */
 static bool
-reads_only(const PairFilter *filter, Expr *expression, PairRole role)
+reads_only(const PairFilter *filter, Node *expression, PairRole role)
 {
-	const Bitmapset *parameters = pull_paramids(expression);
+	Bitmapset *parameters = NULL;
 	int id = -1;
 
+	collect_parameters(expression, &parameters);
 	while ((id = bms_next_member(parameters, id)) >= 0)
 	{
 		if ((id > first_parameter(filter, PAIR_B)) != (role == PAIR_B))
@@ -115,8 +126,7 @@ add_keys_if_equality(PairFilter *filter, Node *clause)
 	PairRole left;
 
 	if (!(null_matches || is_opclause(clause)) ||
-		list_length(equality->args) != 2 || contain_subplans(clause) ||
-		contain_volatile_functions(clause) || !op_strict(equality->opno) ||
+		list_length(equality->args) != 2 || !op_strict(equality->opno) ||
 		!op_hashjoinable(equality->opno, exprType(linitial(equality->args))) ||
 		!get_op_hash_functions(equality->opno, &hashes[0], &hashes[1]))
 		return;
@@ -138,6 +148,22 @@ add_keys_if_equality(PairFilter *filter, Node *clause)
 		fmgr_info(hashes[side], &key->hash);
 		filter->keys[role] = lappend(filter->keys[role], key);
 	}
+}
+
+/* Uses a top-level clause to narrow the search, if it can be. */
+static void
+classify_clause(PairFilter *filter, Node *clause)
+{
+	if (contain_subplans(clause) || contain_volatile_functions(clause))
+		return;
+	for (PairRole role = PAIR_A; role <= PAIR_B; role++)
+	{
+		if (reads_only(filter, clause, role))
+			filter->restrictions[role] =
+				lappend(filter->restrictions[role],
+						ExecInitQual(list_make1(clause), NULL));
+	}
+	add_keys_if_equality(filter, clause);
 }
 
 /* The query SELECT WHERE condition. */
@@ -173,7 +199,7 @@ pair_filter_compile(const Query *query)
 
 	simplified = expression_planner((Expr *) copyObject(condition));
 	foreach(cell, make_ands_implicit(simplified))
-		add_keys_if_equality(filter, lfirst(cell));
+		classify_clause(filter, lfirst(cell));
 	if (has_subquery)
 		filter->plan = plan_condition(condition);
 	else
@@ -195,6 +221,20 @@ bind_row(PairFilter *filter, const PairValues *values, PairRole role)
 	}
 }
 
+/* They come before the keys, as one may guard a cast or a division. */
+static bool
+passes_restrictions(PairFilter *filter, PairRole role)
+{
+	ListCell *cell;
+
+	foreach(cell, filter->restrictions[role])
+	{
+		if (!ExecQualAndReset(lfirst(cell), filter->context))
+			return false;
+	}
+	return true;
+}
+
 static void
 hash_row(PairFilter *filter, PairValues *values, PairRole role)
 {
@@ -202,7 +242,6 @@ hash_row(PairFilter *filter, PairValues *values, PairRole role)
 		MemoryContextSwitchTo(filter->context->ecxt_per_tuple_memory);
 	ListCell *cell;
 
-	bind_row(filter, values, role);
 	foreach(cell, filter->keys[role])
 	{
 		HashKey *key = lfirst(cell);
@@ -246,7 +285,11 @@ pair_values_fill(PairFilter *filter, PairValues *values, PairRole role,
 			copy->value =
 				datumCopy(slot->tts_values[i], type->attbyval, type->attlen);
 	}
-	hash_row(filter, values, role);
+	bind_row(filter, values, role);
+	if (passes_restrictions(filter, role))
+		hash_row(filter, values, role);
+	else
+		values->never_passes[role] = true;
 	return end;
 }
 
@@ -263,6 +306,8 @@ pair_filter_passes(PairFilter *filter, const PairValues *a,
 	QueryDesc *query;
 	bool passes;
 
+	if (a->never_passes[PAIR_A] || b->never_passes[PAIR_B])
+		return false;
 	bind_row(filter, a, PAIR_A);
 	bind_row(filter, b, PAIR_B);
 	if (filter->plan == NULL)

@@ -23,7 +23,7 @@ typedef struct PairValues
 	 * Only rows whose hashes are equal can pass.
 	 */
 	uint32 hash[2];
-	bool never_passes[2]; /* a side is NULL */
+	bool never_passes[2]; /* whatever the other row */
 	NullableDatum columns[FLEXIBLE_ARRAY_MEMBER];
 } PairValues;
 
