@@ -192,15 +192,21 @@ run_round(RecheckState *state, Tuplestorestate *store, TupleDesc columns)
 							  box_set_around(state->host, state->windows[1])};
 	const size_t region_count = state->regions.count;
 	Job *job = job_start(state->check, state->budget.progress, regions);
-	const RoundResult result = judge_rows(state, job);
+	RoundResult result;
 
+	/* A copy, as the scans go on reading the regions while windows are added. */
+	for (int side = 0; side < 2; side++)
+	{
+		state->windows[side].count = 0;
+		box_list_append(state->host, &state->windows[side],
+						regions[side].boxes);
+	}
+	result = judge_rows(state, job);
 	if (result == ROUND_DONE)
 		fault_list_deliver(&job->faults, store, columns);
 	else
 		state->regions.count = region_count;
 	job_end(job);
-	state->windows[0] = regions[0].boxes;
-	state->windows[1] = regions[1].boxes;
 	return result;
 }
 
