@@ -82,7 +82,7 @@ CREATE VIEW later AS SELECT ST_Touches(geom, geom) FROM stored;
 SELECT pg_get_viewdef('later') ~ 'st_touches' AS view,
 	(SELECT pg_get_constraintdef(oid) ~ 'st_within' FROM pg_constraint
 	 WHERE conrelid = 'stored'::regclass) AS constraint,
-	engines($$SELECT FROM stored WHERE ST_Intersects(geom, 'POINT(0 0)')$$) AS indexed_call,
+	engines($$SELECT FROM stored WHERE ST_Intersects(geom, 'POINT(0 0)')$$) = '' AS left_to_the_index,
 	engines('TABLE later') AS other_call;
 INSERT INTO stored VALUES ('POINT(0 0)'), ('POINT(0 0)')
 ON CONFLICT (geom) WHERE ST_Intersects(geom, 'POINT(0 0)') DO NOTHING;
