@@ -7,7 +7,7 @@ SELECT set_config('search_path', 'index_searches, ' || current_setting('search_p
 \set ECHO all
 
 CREATE INDEX ON indexed USING gist (geom);
-SELECT * FROM try_searches('Seq Scan', 'Index Scan', 'Bitmap Index Scan', 'de9im Join');
+SELECT * FROM try_searches('Seq Scan', 'Index Scan', 'Bitmap Index Scan', 'de9im Join', 'de9im Lookup');
 TABLE bad_rows;
 TABLE bad_distances;
 

@@ -11,6 +11,7 @@
 #include "pg/planner/or_clause.h"
 #include "pg/planner/serve_postgis.h"
 #include "pg/join/join.h"
+#include "pg/join/lookup.h"
 
 PG_MODULE_MAGIC;
 
@@ -25,5 +26,6 @@ _PG_init(void)
 	or_clause_register();
 	serve_postgis_register();
 	join_register();
+	lookup_register();
 	MarkGUCPrefixReserved("de9im");
 }

@@ -32,11 +32,15 @@ DECLARE
 		FROM probes a JOIN indexed b ON $q$ || test;
 	result text;
 BEGIN
-	PERFORM set_config('enable_seqscan', (plan IN ('Seq Scan', 'de9im Join'))::text, true),
+	IF plan = 'de9im Lookup' THEN
+		query := replace(query, 'JOIN indexed b ON', ', LATERAL (SELECT id FROM indexed b WHERE') ||
+			' OFFSET 0) b';
+	END IF;
+	PERFORM set_config('enable_seqscan', (plan !~ 'Index')::text, true),
 		set_config('enable_indexscan', (plan = 'Index Scan')::text, true),
 		set_config('enable_bitmapscan', (plan = 'Bitmap Index Scan')::text, true),
 		set_config('enable_nestloop', (plan <> 'de9im Join')::text, true),
-		set_config('de9im.enable_join', (plan = 'de9im Join')::text, true);
+		set_config('de9im.enable_join', (plan ~ 'de9im')::text, true);
 	EXECUTE 'EXPLAIN (FORMAT JSON) ' || query INTO result;
 	IF strpos(result, format('"%s"', plan)) = 0 OR plan ~ 'Index' AND result !~ 'Index Cond' THEN
 		RETURN NULL;
@@ -89,7 +93,7 @@ BEGIN
 	EXECUTE format('INSERT INTO %I VALUES (1000, $1, %L)', layer, wkt) USING radius;
 	SELECT string_agg(DISTINCT CASE pairs WHEN usual THEN 'no match' ELSE left(pairs, 11) END, ', ')
 	INTO result
-	FROM unnest('{Seq Scan,Index Scan,Bitmap Index Scan,de9im Join}'::text[]) plan,
+	FROM unnest('{Seq Scan,Index Scan,Bitmap Index Scan,de9im Join,de9im Lookup}'::text[]) plan,
 		outcome(test, plan) pairs;
 	EXECUTE format('DELETE FROM %I WHERE id = 1000', layer);
 	RETURN result;

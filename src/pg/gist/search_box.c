@@ -46,7 +46,7 @@ box_get_shape(Box box)
 	return PointerGetDatum(diagonal);
 }
 
-static Box
+Box
 search_box(Box box, double distance, SearchPart part)
 {
 	const double margin = 1.01 * box_cover_margin(box, distance);

@@ -21,6 +21,9 @@ typedef enum SearchPart
 
 extern const char *const search_part_names[SEARCH_PART_COUNT];
 
+/* The shape's box must not be empty, and the distance must be valid. */
+extern Box search_box(Box box, double distance, SearchPart part);
+
 /* A shape or geometry whose stored box is this one, rounded outward. */
 extern Datum box_get_shape(Box box);
 
