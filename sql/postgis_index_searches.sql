@@ -10,7 +10,7 @@ CREATE EXTENSION de9im_postgis;
 \set ECHO all
 
 CREATE INDEX trial ON indexed USING gist (geom);
-SELECT * FROM try_searches('Seq Scan', 'Index Scan', 'de9im Join');
+SELECT * FROM try_searches('Seq Scan', 'Index Scan', 'de9im Join', 'de9im Lookup');
 TABLE bad_rows;
 TABLE bad_distances;
 SET de9im.enable_join = off;
@@ -25,6 +25,29 @@ DROP INDEX trial;
 CREATE INDEX trial ON indexed USING spgist (geom);
 SELECT * FROM try_searches('Index Scan');
 DROP INDEX trial;
+
+-- PostGIS boxes a tiny arc by its ends.  These two bulge opposite ways.
+CREATE TABLE arcs (id, geom) AS VALUES
+	(1, 'CIRCULARSTRING(0 0,1e-5 1e-5,2e-5 0)'::geometry), (2, 'CIRCULARSTRING(0 0,1e-5 -1e-5,2e-5 0)');
+CREATE TABLE stubs (id, geom) AS VALUES
+	(1, 'LINESTRING(1e-5 5e-6,1e-5 1)'::geometry), (2, 'LINESTRING(1e-5 -5e-6,1e-5 -1)');
+CREATE VIEW crossings AS
+SELECT (SELECT array_agg(ARRAY[a.id, s.id] ORDER BY a.id) FROM arcs a JOIN stubs s ON de9im_crosses(a.geom, s.geom)),
+	(SELECT id FROM stubs WHERE de9im_crosses(geom, 'CIRCULARSTRING(0 0,1e-5 1e-5,2e-5 0)'::geometry));
+TABLE crossings;
+SET de9im.enable_join = off;
+TABLE crossings;
+SET enable_seqscan = off;
+CREATE INDEX trial ON stubs USING gist (geom);
+TABLE crossings;
+DROP INDEX trial;
+CREATE INDEX trial ON stubs USING gist (geom de9im_geometry_ops);
+TABLE crossings;
+DROP INDEX trial;
+CREATE INDEX ON arcs USING gist (geom de9im_geometry_ops);
+TABLE crossings;
+RESET enable_seqscan;
+RESET de9im.enable_join;
 
 -- Estimates are within a factor of two of the pairs whose boxes are near.  On a
 -- square lattice of side n, n(2d + 1) - d(d + 1) pairs of columns are within d.

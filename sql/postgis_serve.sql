@@ -119,6 +119,16 @@ ROLLBACK;
 DROP OWNED BY regress_de9im_served;
 DROP ROLE regress_de9im_served;
 
+-- A session that never calls de9im is served if its database or role preloads it.
+ALTER DATABASE :"DBNAME" SET session_preload_libraries = de9im;
+ALTER DATABASE :"DBNAME" SET de9im.serve_postgis = on;
+\connect
+SELECT serve.engines('TABLE serve.meeting');
+ALTER DATABASE :"DBNAME" RESET session_preload_libraries;
+ALTER DATABASE :"DBNAME" RESET de9im.serve_postgis;
+SET client_min_messages = warning;
+SET search_path = serve, public;
+
 -- Without the casts there is nothing to serve with.
 DROP EXTENSION de9im_postgis;
 SELECT engines('TABLE meeting');

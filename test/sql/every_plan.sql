@@ -4,7 +4,7 @@
 SELECT setseed(0.12) \gset
 
 -- Points, segments and squares on a coarse lattice, so that many coincide, and
--- as many again that miss the lattice by less than 0.01.
+-- as many again that miss the lattice by less than 0.01; then extremes and arcs.
 CREATE TABLE indexed AS
 SELECT id, (id % 4) / 2.0::float8 AS radius,
 	format((ARRAY['POINT(%s %s)', 'LINESTRING(%s %s,%s %s)', 'LINESTRING(%s %s,%s %2$s)',
@@ -17,7 +17,9 @@ UNION ALL
 SELECT -id, 1, wkt::de9im_shape:::column_type
 FROM unnest(ARRAY[NULL, 'POINT EMPTY', 'POINT(0 0)', 'POINT(1e300 1e300)', 'POINT Z(3 3 9)',
 	'LINESTRING(-1e308 2,1e308 2)', 'POINT(1e-300 0)', 'POINT(2600000.01 1200000.01)',
-	'POINT(2600000.015 1200000.01)', 'POINT(2600001.01 1200000.01)']) WITH ORDINALITY w (wkt, id);
+	'POINT(2600000.015 1200000.01)', 'POINT(2600001.01 1200000.01)',
+	'CIRCULARSTRING(-99 20,-70 20.5,99 20)', 'POINT(0 20.9)', 'LINESTRING(0 20.9,0 22)',
+	'MULTISURFACE(CURVEPOLYGON(COMPOUNDCURVE(CIRCULARSTRING(-50 20,-40 20.4,50 20),(50 20,-50 20))))']) WITH ORDINALITY w (wkt, id);
 UPDATE indexed SET radius = NULL WHERE id % 45 = 0;
 CREATE TABLE probes AS SELECT * FROM indexed WHERE id <= 40 OR id = 45;
 ANALYZE indexed, probes;

@@ -151,6 +151,20 @@ prepare_small(const CallSite *site, const Operand *operand)
 	return memo->prepared;
 }
 
+/* An arc takes few bytes, but hundreds of chords. */
+static inline bool
+is_small(const struct varlena *value)
+{
+	ShortBuffer buffer;
+	Shape shape;
+
+	if (!varlena_is_at_hand(value) || VARSIZE_ANY(value) >= SMALL_SHAPE)
+		return false;
+	value = varlena_align(value, &buffer);
+	return shape_peek(value, VARSIZE(value), &shape) &&
+		   shape.type <= SHAPE_COLLECTION;
+}
+
 /* Returns NULL if the shape cannot be related. */
 static inline Prepared *
 prepare_operand(const CallSite *site, const Operand *operand, Prepared *point)
@@ -162,7 +176,7 @@ prepare_operand(const CallSite *site, const Operand *operand, Prepared *point)
 		return operand->memo->prepared;
 	if (datum_prepare_point(PointerGetDatum(value), point))
 		return point;
-	if (varlena_is_at_hand(value) && VARSIZE_ANY(value) < SMALL_SHAPE)
+	if (is_small(value))
 		return prepare_small(site, operand);
 
 	entry = shape_cache_find(value, site->query);

@@ -13,7 +13,7 @@
 #include "utils/geo_decls.h"
 #include "utils/sortsupport.h"
 
-#include "pg/type/datum.h"
+#include "pg/type/search.h"
 #include "index/hilbert.h"
 #include "pg/gist/boxes.h"
 #include "pg/gist/guard.h"
@@ -41,11 +41,9 @@ static Size
 bytes_that_settle_box(const struct varlena *value)
 {
 	const Size size = VARSIZE_ANY(value);
-	const int flags_offset = 3;
+	ShapeHeader header;
 
-	if (size > SHAPE_PREFIX_SIZE && !VARATT_IS_EXTERNAL(value) &&
-		!VARATT_IS_COMPRESSED(value) &&
-		(VARDATA_ANY(value)[flags_offset] & SHAPE_FLAG_BOX))
+	if (size > SHAPE_PREFIX_SIZE && search_peek_header(value, &header))
 		return SHAPE_PREFIX_SIZE;
 	return size;
 }

@@ -123,8 +123,8 @@ create_lookup_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path,
 	while (list_nth(plan->custom_exprs, place) != spatial)
 		place++;
 	plan->custom_private =
-		list_make4_int(place, intVal(lsecond(path->custom_private)), (int) rel->tuples,
-					   ordinary->pathtype != T_SeqScan);
+		list_make4_int(place, intVal(lsecond(path->custom_private)),
+					   (int) rel->tuples, ordinary->pathtype != T_SeqScan);
 	return &plan->scan.plan;
 }
 

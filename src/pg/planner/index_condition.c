@@ -16,6 +16,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "pg/type/search.h"
 #include "pg/gist/boxes.h"
 #include "pg/gist/search_box.h"
 #include "pg/functions/catalog.h"
@@ -94,15 +95,17 @@ compare_key_with_part(const IndexSearch *search, SearchPart part)
 					   box);
 }
 
-/* EVERYWHERE if the shape is not known yet. */
-static Box
-constant_box(const Node *shape)
+/* Whether it is a constant whose box is plain to PostGIS too. */
+static bool
+is_plainly_boxed(const Node *shape)
 {
 	const Const *constant = (const Const *) shape;
+	ShapeHeader header;
 
-	return IsA(shape, Const) && !constant->constisnull
-			   ? datum_get_header(constant->constvalue).box
-			   : EVERYWHERE;
+	return IsA(shape, Const) && !constant->constisnull &&
+		   search_peek_header(
+			   (struct varlena *) DatumGetPointer(constant->constvalue),
+			   &header);
 }
 
 static bool
@@ -115,13 +118,13 @@ is_constant_point(const Node *shape)
 		   datum_prepare_point(constant->constvalue, &point);
 }
 
-/* To PostGIS's operator, a shape with a NaN may meet nothing. */
+/* PostGIS's box of a shape may omit the bulge of an arc, or have a NaN. */
 static bool
 other_is_its_own_box(const IndexSearch *search)
 {
 	return search->distance == NULL &&
 		   (search->operators.type == exprType(search->other) ||
-			box_is_bounded(constant_box(search->other)));
+			is_plainly_boxed(search->other));
 }
 
 static Oid

@@ -21,9 +21,9 @@ extern ShapeHeader search_get_header(Datum shape, bool *not_finite);
 
 /*
  * The same for the commonest values, in a few instructions: those at hand that
- * have a stored box, or one or two vertices.  The box of the latter is exact.
- * Returns false for any other value, and if the box reaches the end of the
- * floats.
+ * have a stored box and no room for an arc, or one or two vertices.  The box
+ * of the latter is exact.  Returns false for any other value, and if the box
+ * reaches the end of the floats.
  */
 static inline bool
 search_peek_header(const struct varlena *value, ShapeHeader *header)
@@ -42,8 +42,16 @@ search_peek_header(const struct varlena *value, ShapeHeader *header)
 
 	if ((flags & ~(SHAPE_FLAG_Z | SHAPE_FLAG_M)) == SHAPE_FLAG_BOX)
 	{
+		const size_t axes =
+			2 + !!(flags & SHAPE_FLAG_Z) + !!(flags & SHAPE_FLAG_M);
+		const size_t box_size = 2 * axes * sizeof(float);
 		float box[4];
 
+		if (size < 4 + box_size + sizeof(element))
+			return false;
+		memcpy(element, body + box_size, sizeof(element));
+		if (element[0] >= SHAPE_COLLECTION)
+			return false;
 		memcpy(box, body, sizeof(box));
 		header->box = (Box){box[0], box[2], box[1], box[3]};
 	}
