@@ -71,6 +71,8 @@ expect_equal "hex WKB, quotes and backslashes" \
 	"$(printf '%s\t%s\t%s\n' 1 '6" pipe' 0101000000000000000000F03F0000000000000040 \
 		2 '8" \n pipe' '\N' | load)"
 
+expect_equal "an id that looks like a comment" '#1|a|POINT(1 2)' "$(load <<<$'#1\ta\tPOINT(1 2)')"
+
 loads "columns in another order" sed -E 's/(.*)\t(.*)\t(.*)/\3\t\2\t\1/; 1i WKT\tName\tID'
 loads "semicolons and no header" tr '\t' ';'
 loads "repeated ids" sed '4s/^4/2/'
@@ -93,6 +95,10 @@ as_wide_csv() {
 }
 
 loads "a wide CSV" as_wide_csv
+# shellcheck disable=SC2016
+for edit in '1i # Exported on 1 May\n# Source: the survey' '1s/^/```csv\n/; $a ```' '2s/^x/x\x00/'; do
+	expect_equal "a wide CSV after $edit" "$rows" "$(as_wide_csv <"$EXAMPLE" | sed "$edit" | load)"
+done
 expect_equal "Excel's sep line, a row of units, and a name of two lines" $'7|a\tb\nc\\|POINT(1 2)' \
 	"$(printf '%s\r\n' sep=, WKT,id,name,area ,,,m2 $'POINT(1 2),7,"a\tb\nc\\",0' | load)"
 refuses 'row 4, column 2: ' sed -E '3s/POLYGON/POLYGONE/; s/(.*)\t(.*)\t(.*)/x,"\3","\2",\1/; 1i a,b,c,d'
