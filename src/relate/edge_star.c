@@ -9,6 +9,7 @@
 
 #include "relate/orientation.h"
 #include "relate/point_locator.h"
+#include "relate/segment_bsp.h"
 
 void
 edge_star_start(EdgeStar *star, Host *host)
@@ -218,35 +219,74 @@ label_centre(EdgeStar *star, Region in_a, Region in_b)
 	star->evidence |= MATRIX_OF(star->centre, 0);
 }
 
-/* Returns whether a ring passes through the node. */
-static bool
-gather_rays(EdgeStar *star, int number, const Prepared *shape,
+/* Returns whether the segment passes through the node. */
+static inline bool
+add_segment(EdgeStar *star, int number, Segment segment,
 			const ExactPoint *node)
+{
+	const Vertex *ends = segment.ends;
+	const bool at_start = exact_point_is(node, ends[0]);
+	const bool at_end = exact_point_is(node, ends[1]);
+
+	if (!at_start && !at_end &&
+		(!box_covers(box_of_segment(ends[0], ends[1]), node->box) ||
+		 exact_point_orient(ends, node) != 0))
+		return false;
+	if (!at_end)
+		add_ray(star, number, &ends[0], &ends[1], segment.chain->winding);
+	if (!at_start)
+		add_ray(star, number, &ends[1], &ends[0], -segment.chain->winding);
+	return true;
+}
+
+static void
+gather_by_boxes(EdgeStar *star, int number, Prepared *shape,
+				const ExactPoint *node)
 {
 	SegmentSearch search;
 	Segment segment;
-	bool found_ring = false;
+	size_t misses = 0;
 
 	segment_search(shape, node->box, &search);
 	for (size_t step = 0; segment_next(&search, &segment); step++)
 	{
-		const Vertex *ends = segment.ends;
-		const int winding = segment.chain->winding;
-		const bool at_start = exact_point_is(node, ends[0]);
-		const bool at_end = exact_point_is(node, ends[1]);
-
 		host_poll_at(star->host, step);
-		if (!at_start && !at_end &&
-			(!box_covers(box_of_segment(ends[0], ends[1]), node->box) ||
-			 exact_point_orient(ends, node) != 0))
-			continue;
-		if (!at_end)
-			add_ray(star, number, &ends[0], &ends[1], winding);
-		if (!at_start)
-			add_ray(star, number, &ends[1], &ends[0], -winding);
-		found_ring |= winding != 0;
+		misses += !add_segment(star, number, segment, node);
 	}
-	return found_ring;
+	bsp_note_misses(star->host, shape, misses);
+}
+
+static void
+gather_by_bsp(EdgeStar *star, int number, const Prepared *shape,
+			  const ExactPoint *node)
+{
+	const Box box = node->box;
+	BspSearch search =
+		bsp_search(shape->bsp, node->rounded, node->rounded,
+				   (box.xmax - box.xmin) + (box.ymax - box.ymin));
+	const BspSegment *found;
+
+	for (size_t step = 0; (found = bsp_next(&search)) != NULL; step++)
+	{
+		host_poll_at(star->host, step);
+		add_segment(star, number, bsp_segment(shape, found), node);
+	}
+}
+
+/* Returns whether a ring passes through the node. */
+static bool
+gather_rays(EdgeStar *star, int number, Prepared *shape,
+			const ExactPoint *node)
+{
+	size_t ray = star->count;
+
+	if (shape->bsp != NULL)
+		gather_by_bsp(star, number, shape, node);
+	else
+		gather_by_boxes(star, number, shape, node);
+	while (ray < star->count && star->rays[ray].step == 0)
+		ray++;
+	return ray < star->count;
 }
 
 static int

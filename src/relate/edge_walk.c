@@ -239,7 +239,7 @@ walk_shape(RelateState *state, int walked, Box window)
 }
 
 static void
-walk_self_intersections(RelateState *state, const Prepared *shape, Box window)
+walk_self_intersections(RelateState *state, Prepared *shape, Box window)
 {
 	EdgeWalk walk = {.state = state,
 					 .needs_union = true,

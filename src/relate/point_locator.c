@@ -7,18 +7,24 @@
 
 #include <float.h>
 
+#include "relate/bsp_locator.h"
 #include "relate/depth_grid.h"
+#include "relate/segment_bsp.h"
 
 /* Below this many runs a grid would save nothing. */
 #define GRID_LEAST_RUNS 6
 
-PointLocation
-locate_vertex(Host *host, Prepared *shape, Vertex vertex)
+/* The vertex is in the shape's box. */
+static inline PointLocation
+locate_by_ray(Host *host, Prepared *shape, Vertex vertex)
 {
 	if (!box_covers_vertex(shape->area_box, vertex))
-		return (PointLocation){
-			0, box_covers_vertex(shape->box, vertex) &&
-				   locate_up_to(shape, vertex, vertex.x).on_segment};
+	{
+		PointLocation location = locate_up_to(shape, vertex, vertex.x);
+
+		location.depth = 0;
+		return location;
+	}
 
 	/* Build the grid once rays have cost about as much as it will. */
 	if (shape->grid == NULL && shape->tree.count >= GRID_LEAST_RUNS &&
@@ -30,6 +36,20 @@ locate_vertex(Host *host, Prepared *shape, Vertex vertex)
 	if (shape->grid != NULL)
 		return depth_grid_locate(shape, vertex);
 	return locate_up_to(shape, vertex, DBL_MAX);
+}
+
+PointLocation
+locate_vertex(Host *host, Prepared *shape, Vertex vertex)
+{
+	PointLocation location = {0, false};
+
+	if (!box_covers_vertex(shape->box, vertex))
+		return location;
+	if (shape->bsp != NULL)
+		return bsp_locate(host, shape, vertex);
+	location = locate_by_ray(host, shape, vertex);
+	bsp_note_misses(host, shape, location.runs);
+	return location;
 }
 
 bool

@@ -75,6 +75,8 @@ start_prepared(Prepared *prepared, Host *host, int32_t srid)
 	prepared->point_count = 0;
 	prepared->grid = NULL;
 	prepared->locations = 0;
+	prepared->bsp = NULL;
+	prepared->misses = 0;
 	prepared->has_copies = false;
 	prepared->linear_twin = (StoredShape){NULL, 0};
 	prepared->size = 0;
@@ -562,6 +564,7 @@ prepared_free(Prepared *prepared)
 	}
 	host_release(host, prepared->linear_twin.bytes);
 	host_release(host, prepared->grid);
+	host_release(host, prepared->bsp);
 	host_release(host, prepared);
 }
 

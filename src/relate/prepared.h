@@ -74,6 +74,8 @@ typedef struct Prepared
 
 	struct DepthGrid *grid; /* for a shape that many points are located in */
 	size_t locations;
+	struct SegmentBsp *bsp; /* for one whose boxes overlap too much */
+	size_t misses;
 	StoredShape linear_twin; /* of a curve or surface; else with no bytes */
 	bool has_copies;		 /* some chain is_copy */
 	size_t size;			 /* bytes held, without the stored shape */

@@ -72,6 +72,7 @@ cast_ray(const Prepared *shape, Box at, const ExactPoint *point, double limit)
 	{
 		const Run *run = &shape->runs[item];
 
+		location.runs++;
 		for (unsigned level = segments_level_with(run, at); level != 0;
 			 level &= level - 1)
 		{

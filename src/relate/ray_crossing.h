@@ -16,6 +16,7 @@ typedef struct PointLocation
 	 */
 	int depth;
 	bool on_segment;
+	uint32_t runs; /* that a ray had to look at */
 } PointLocation;
 
 extern PointLocation locate_exact_point(const Prepared *shape,

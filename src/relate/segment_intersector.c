@@ -5,16 +5,20 @@
  */
 #include "relate/segment_intersector.h"
 
+#include "relate/segment_bsp.h"
+
 _Static_assert(RUN_SEGMENTS <= BOXTREE_FANOUT, "a node can box a run");
 
 typedef struct RunPairSearch
 {
 	Host *host;
 	const Prepared *a;
-	const Prepared *b;
+	Prepared *b;
 	const SegmentIntersector *intersector;
 	bool within_a;
 	size_t steps;
+	size_t found;		  /* pairs of segments that meet */
+	ARRAY(uint32_t) near; /* b's runs that meet the current one */
 } RunPairSearch;
 
 static void
@@ -28,12 +32,13 @@ box_segments(const Run *run, BoxNode *boxes)
 }
 
 static bool
-visit_run_pair(const RunPairSearch *pairs, const Run *run,
-			   const BoxNode *boxes, const Run *other)
+visit_run_pair(RunPairSearch *pairs, const Run *run, const BoxNode *boxes,
+			   const Run *other)
 {
 	const Chain *chain = &pairs->a->chains[run->chain];
 	const Chain *other_chain = &pairs->b->chains[other->chain];
 
+	host_poll_at(pairs->host, pairs->steps++);
 	for (uint32_t j = 0; j < other->segments; j++)
 	{
 		const Segment b = {&other->vertices[j], other_chain};
@@ -48,6 +53,7 @@ visit_run_pair(const RunPairSearch *pairs, const Run *run,
 			const Intersection intersection =
 				segments_intersect(a.ends, b.ends);
 
+			pairs->found += intersection != 0;
 			if (intersection != 0 &&
 				!pairs->intersector->visit(pairs->intersector->context, a, b,
 										   intersection))
@@ -57,34 +63,84 @@ visit_run_pair(const RunPairSearch *pairs, const Run *run,
 	return true;
 }
 
+/* Searches b's box tree, and tells b how wasteful that was. */
 static bool
-visit_run(RunPairSearch *pairs, uint32_t item)
+visit_by_boxes(RunPairSearch *pairs, uint32_t item)
 {
 	const Run *run = &pairs->a->runs[item];
 	BoxNode boxes;
 	bool boxed = false;
 	BoxSearch search;
 	uint32_t other;
+	size_t misses = 0;
 
 	boxtree_search(&pairs->b->tree, boxtree_item(&pairs->a->tree, item),
 				   &search);
 	while (boxtree_next(&search, &other))
 	{
+		const size_t found = pairs->found;
+
 		if (pairs->within_a && other < item)
 			continue;
 		if (!boxed)
 			box_segments(run, &boxes);
 		boxed = true;
-		host_poll_at(pairs->host, pairs->steps++);
 		if (!visit_run_pair(pairs, run, &boxes, &pairs->b->runs[other]))
+			return false;
+		misses += pairs->found == found;
+	}
+	bsp_note_misses(pairs->host, pairs->b, misses);
+	return true;
+}
+
+static int
+compare_run_numbers(const void *a, const void *b, void *context)
+{
+	const uint32_t first = *(const uint32_t *) a;
+	const uint32_t second = *(const uint32_t *) b;
+
+	return (first > second) - (first < second);
+}
+
+/* Keeps the box tree's order, so that no result depends on the index. */
+static bool
+visit_by_bsp(RunPairSearch *pairs, uint32_t item)
+{
+	const Run *run = &pairs->a->runs[item];
+	BoxNode boxes;
+
+	pairs->near.count = 0;
+	for (const Vertex *v = run->vertices; v < run->vertices + run->segments;
+		 v++)
+	{
+		BspSearch search = bsp_search(pairs->b->bsp, v[0], v[1], 0);
+		const BspSegment *other;
+
+		while ((other = bsp_next(&search)) != NULL)
+		{
+			host_poll_at(pairs->host, pairs->steps++);
+			if ((!pairs->within_a || other->run >= item) &&
+				segments_intersect(v, other->ends) != 0)
+				*ARRAY_PUSH(pairs->host, pairs->near) = other->run;
+		}
+	}
+	ARRAY_SORT(pairs->host, pairs->near, compare_run_numbers, NULL);
+
+	box_segments(run, &boxes);
+	for (size_t i = 0; i < pairs->near.count; i++)
+	{
+		const uint32_t other = pairs->near.items[i];
+
+		if ((i == 0 || other != pairs->near.items[i - 1]) &&
+			!visit_run_pair(pairs, run, &boxes, &pairs->b->runs[other]))
 			return false;
 	}
 	return true;
 }
 
 void
-find_intersections(Host *host, const Prepared *a, const Prepared *b,
-				   Box window, const SegmentIntersector *intersector)
+find_intersections(Host *host, Prepared *a, Prepared *b, Box window,
+				   const SegmentIntersector *intersector)
 {
 	RunPairSearch pairs = {host,		a,		   b != NULL ? b : a,
 						   intersector, b == NULL, 0};
@@ -98,7 +154,9 @@ find_intersections(Host *host, const Prepared *a, const Prepared *b,
 		if (intersector->skip &&
 			intersector->skip(intersector->context, &a->runs[item]))
 			continue;
-		if (!visit_run(&pairs, item))
-			return;
+		if (!(pairs.b->bsp != NULL ? visit_by_bsp(&pairs, item)
+								   : visit_by_boxes(&pairs, item)))
+			break;
 	}
+	host_release(host, pairs.near.items);
 }

@@ -23,10 +23,10 @@ typedef struct SegmentIntersector
  * Walks a's runs that meet the window, in order, and visits each of their
  * segments with each of b's that it meets.  If b is NULL, visits each pair of
  * a's own segments once; a pair is sure to be found only if it meets inside
- * the window.
+ * the window.  The searched shape may gain an index, from its own host.
  */
-extern void find_intersections(Host *host, const Prepared *a,
-							   const Prepared *b, Box window,
+extern void find_intersections(Host *host, Prepared *a, Prepared *b,
+							   Box window,
 							   const SegmentIntersector *intersector);
 
 #endif /* DE9IM_SEGMENT_INTERSECTOR_H */

@@ -238,7 +238,7 @@ write_points(Builder *builder, const SelfIntersections *found,
 }
 
 StoredShape
-find_self_intersections(Host *host, const Prepared *lines, bool points_wanted)
+find_self_intersections(Host *host, Prepared *lines, bool points_wanted)
 {
 	SelfIntersections found = {host, points_wanted, .next_merge = FIRST_MERGE};
 	const SegmentIntersector visitor = {add_intersection, NULL, &found};

@@ -15,7 +15,7 @@
  *
  * Its working memory is left to the host.
  */
-extern StoredShape find_self_intersections(Host *host, const Prepared *lines,
+extern StoredShape find_self_intersections(Host *host, Prepared *lines,
 										   bool points_wanted);
 
 #endif /* DE9IM_SELF_INTERSECTION_H */

@@ -25,8 +25,7 @@ report_self_intersections(Pass *pass, bool points_wanted)
 {
 	while (pass_next(pass))
 	{
-		const Prepared *lines =
-			snap_to_itself(pass->host, pass->shape, pass->snap);
+		Prepared *lines = snap_to_itself(pass->host, pass->shape, pass->snap);
 		const Shape places = stored_shape_view(
 			find_self_intersections(pass->host, lines, points_wanted));
 		ShapeCursor cursor = shape_walk(&places);
