@@ -3,104 +3,103 @@
  *	  Builds the planar graph of two shapes' segments, with no rounding.
  *
  * As in JTS's OverlayNG, the segments are noded, joined into a half-edge
- *graph, and labelled around each node.  A crossing stays an ExactPoint, so the
- *noding cannot fail.
+ *graph, and labelled around each node.  The noding is a plane sweep in which a
+ * crossing stays an ExactPoint, so it cannot fail.
  */
 #include "overlay/arrangement.h"
 
-#include "relate/segment_intersector.h"
+#include "overlay/sweep.h"
 
-/* A place where a segment is cut, or ends; or, with no segment, a point. */
-typedef struct Cut
+/* What runs between two nodes: a piece of one segment, or of several. */
+typedef struct NodedEdge
 {
-	ExactPoint point;
-	const Vertex *segment;
-} Cut;
-
-/* The piece of a segment between two nodes; at first, just one node on it. */
-typedef struct Piece
-{
-	const Vertex *segment;
+	const Vertex *from; /* the ends of such a segment, the lesser first */
+	const Vertex *to;
 	size_t low;
 	size_t high;
-} Piece;
+	int depths[2]; /* above it, by the segments that were swept */
+} NodedEdge;
 
-typedef ARRAY(Piece) PieceList;
+typedef ARRAY(NodedEdge) NodedEdgeList;
 
-typedef struct Noder
-{
-	Host *host;
-	Box window;
-	ARRAY(Cut) cuts;
-} Noder;
-
+/* Adds the segments and points that meet the window. */
 static void
-add_cut(Noder *noder, const Vertex *segment, ExactPoint point)
-{
-	host_poll_at(noder->host, noder->cuts.count);
-	*ARRAY_PUSH(noder->host, noder->cuts) = (Cut){point, segment};
-}
-
-static void
-cut_at_ends(Noder *noder, const Prepared *shape)
+add_shape(Sweep *sweep, const Prepared *shape, uint32_t number, Box window)
 {
 	const PointOrEndpoint *end = shape->points + shape->point_count;
 	SegmentSearch search;
 	Segment segment;
+	bool found;
 
-	segment_search(shape, noder->window, &search);
-	while (segment_next(&search, &segment))
+	segment_search(shape, window, &search);
+	for (found = segment_next(&search, &segment); found;)
 	{
-		add_cut(noder, segment.ends, exact_point_of_vertex(segment.ends[0]));
-		add_cut(noder, segment.ends, exact_point_of_vertex(segment.ends[1]));
+		const Segment first = segment;
+		size_t count = 0;
+
+		do
+			host_poll_at(sweep->host, ++count);
+		while ((found = segment_next(&search, &segment)) &&
+			   segment.chain == first.chain &&
+			   segment.ends == first.ends + count);
+		sweep_add(sweep, first.ends, count, first.chain->winding, number);
 	}
 	for (const PointOrEndpoint *point =
-			 prepared_points_from(shape, noder->window.xmin);
-		 point < end && point->at.x <= noder->window.xmax; point++)
+			 prepared_points_from(shape, window.xmin);
+		 point < end && point->at.x <= window.xmax; point++)
 	{
-		if (box_covers_vertex(noder->window, point->at))
-			add_cut(noder, NULL, exact_point_of_vertex(point->at));
+		if (box_covers_vertex(window, point->at))
+			sweep_add(sweep, &point->at, 0, 0, number);
 	}
 }
 
-static void
-cut_inside(Noder *noder, const Vertex *segment, Vertex vertex)
-{
-	if (!vertex_equal(vertex, segment[0]) && !vertex_equal(vertex, segment[1]))
-		add_cut(noder, segment, exact_point_of_vertex(vertex));
-}
-
+/* Whether the event is just a point of a shape, on an edge that runs on. */
 static bool
-cut_at_intersection(void *context, Segment a, Segment b,
-					Intersection intersection)
+cuts_nothing(const SweepEvent *event)
 {
-	Noder *noder = context;
+	const MonotoneChainList leaving = event->leaving;
 
-	if (!box_intersects(noder->window, box_of_segment(a.ends[0], a.ends[1])) ||
-		!box_intersects(noder->window, box_of_segment(b.ends[0], b.ends[1])))
-		return true;
-	if (intersection == INTERSECT_CROSSING)
+	if (event->passing != event->arriving.count ||
+		event->passing != leaving.count)
+		return false;
+	for (size_t i = 1; i < leaving.count; i++)
 	{
-		const ExactPoint point = exact_point_of_crossing(a.ends, b.ends);
-
-		add_cut(noder, a.ends, point);
-		add_cut(noder, b.ends, point);
-	}
-	for (unsigned end = 0; end < 2; end++)
-	{
-		if (intersection & (unsigned) INTERSECT_A_START << end)
-			cut_inside(noder, b.ends, a.ends[end]);
-		if (intersection & (unsigned) INTERSECT_B_START << end)
-			cut_inside(noder, a.ends, b.ends[end]);
+		if (!leaving.items[i]->overlaps_previous)
+			return false;
 	}
 	return true;
 }
 
-static int
-compare_cuts(const void *a, const void *b, void *context)
+/* A chain's label is the number of the edge that it is on. */
+static void
+add_node(Arrangement *graph, NodedEdgeList *edges, const SweepEvent *event)
 {
-	return exact_point_compare(&((const Cut *) a)->point,
-							   &((const Cut *) b)->point);
+	const size_t node = graph->nodes.count;
+	int depths[2] = {0, 0};
+
+	*ARRAY_PUSH(graph->host, graph->nodes) = (GraphNode){
+		.point = event->at,
+		.is_joint = event->arriving.count + event->leaving.count == 2 &&
+					event->passing == 0 && event->points.count == 0};
+	if (cuts_nothing(event))
+		return;
+	for (size_t i = 0; i < event->arriving.count; i++)
+		edges->items[event->arriving.items[i]->label].high = node;
+
+	if (event->below != NULL)
+		memcpy(depths, edges->items[event->below->label].depths,
+			   sizeof(depths));
+	for (size_t i = 0; i < event->leaving.count; i++)
+	{
+		MonotoneChain *chain = event->leaving.items[i];
+
+		if (!chain->overlaps_previous)
+			*ARRAY_PUSH(graph->host, *edges) =
+				(NodedEdge){chain->low, monotone_chain_high(chain), node};
+		chain->label = edges->count - 1;
+		depths[chain->owner] += chain->winding;
+		memcpy(edges->items[chain->label].depths, depths, sizeof(depths));
+	}
 }
 
 static int
@@ -110,112 +109,53 @@ compare_sizes(size_t a, size_t b)
 }
 
 static int
-compare_by_segment(const void *a, const void *b, void *context)
+compare_targets(const void *a, const void *b, void *context)
 {
-	const Piece *first = a;
-	const Piece *second = b;
-
-	return first->segment != second->segment
-			   ? compare_sizes((size_t) first->segment,
-							   (size_t) second->segment)
-			   : compare_sizes(first->low, second->low);
+	return compare_sizes(((const NodedEdge *) a)->high,
+						 ((const NodedEdge *) b)->high);
 }
 
-static int
-compare_by_nodes(const void *a, const void *b, void *context)
-{
-	const Piece *first = a;
-	const Piece *second = b;
-
-	return first->low != second->low
-			   ? compare_sizes(first->low, second->low)
-			   : compare_sizes(first->high, second->high);
-}
-
-static bool
-is_end_of_segment(const Cut *cut)
-{
-	return cut->segment != NULL &&
-		   (exact_point_is(&cut->point, cut->segment[0]) ||
-			exact_point_is(&cut->point, cut->segment[1]));
-}
-
-/* Makes a node of each distinct point, and lists the nodes on each segment. */
-static PieceList
-make_nodes(Arrangement *graph, Noder *noder)
-{
-	const Cut *cuts = noder->cuts.items;
-	PieceList pieces = {0};
-	size_t first = 0;
-
-	ARRAY_SORT(graph->host, noder->cuts, compare_cuts, NULL);
-	for (size_t i = 0; i < noder->cuts.count; i++)
-	{
-		host_poll_at(graph->host, i);
-		if (i == 0 ||
-			exact_point_compare(&cuts[first].point, &cuts[i].point) != 0)
-		{
-			*ARRAY_PUSH(graph->host, graph->nodes) =
-				(GraphNode){.point = cuts[i].point};
-			first = i;
-		}
-		graph->nodes.items[graph->nodes.count - 1].is_joint =
-			i == first + 1 && is_end_of_segment(&cuts[first]) &&
-			is_end_of_segment(&cuts[i]);
-		if (cuts[i].segment != NULL)
-			*ARRAY_PUSH(graph->host, pieces) =
-				(Piece){cuts[i].segment, graph->nodes.count - 1, 0};
-	}
-	return pieces;
-}
-
-/* The order of nodes is also their order along any segment. */
+/* This order decides that of a result's parts, which exceptions depend on. */
 static void
-join_neighbours(Host *host, PieceList *pieces)
+sort_edges(Host *host, NodedEdgeList edges)
 {
-	Piece *items = pieces->items;
-	size_t kept = 0;
-
-	ARRAY_SORT(host, *pieces, compare_by_segment, NULL);
-	for (size_t i = 1; i < pieces->count; i++)
+	for (size_t first = 0, after = 0; first < edges.count; first = after)
 	{
-		host_poll_at(host, i);
-		if (items[i - 1].segment == items[i].segment &&
-			items[i - 1].low != items[i].low)
-			items[kept++] =
-				(Piece){items[i].segment, items[i - 1].low, items[i].low};
+		while (after < edges.count &&
+			   edges.items[after].low == edges.items[first].low)
+			host_poll_at(host, after++);
+		if (after - first > 1)
+			host->sort(&edges.items[first], after - first, sizeof(NodedEdge),
+					   compare_targets, NULL);
 	}
-	pieces->count = kept;
-	ARRAY_SORT(host, *pieces, compare_by_nodes, NULL);
 }
 
-static void
+static HalfEdge *
 add_half_edge(Arrangement *graph, size_t origin, const Vertex *from,
 			  const Vertex *to)
 {
-	graph->edges[graph->edge_count++] =
+	graph->edges[graph->edge_count] =
 		(HalfEdge){origin, from, to, graph->nodes.items[origin].degree++};
+	return &graph->edges[graph->edge_count++];
 }
 
-/* Pieces that coincide become one edge. */
 static void
-make_half_edges(Arrangement *graph, const PieceList *pieces)
+make_half_edges(Arrangement *graph, NodedEdgeList edges, bool depths_are_sure)
 {
 	size_t first = 0;
 
 	graph->edges =
-		host_allocate(graph->host, 2 * pieces->count * sizeof(HalfEdge));
-	for (size_t i = 0; i < pieces->count; i++)
+		host_allocate(graph->host, 2 * edges.count * sizeof(HalfEdge));
+	for (size_t i = 0; i < edges.count; i++)
 	{
-		const Piece *piece = &pieces->items[i];
-		const Vertex *ends = piece->segment;
-		const int least = vertex_compare(ends[0], ends[1]) > 0;
+		const NodedEdge *edge = &edges.items[i];
+		HalfEdge *forward =
+			add_half_edge(graph, edge->low, edge->from, edge->to);
 
 		host_poll_at(graph->host, i);
-		if (i > 0 && compare_by_nodes(piece - 1, piece, NULL) == 0)
-			continue;
-		add_half_edge(graph, piece->low, &ends[least], &ends[1 - least]);
-		add_half_edge(graph, piece->high, &ends[1 - least], &ends[least]);
+		forward->is_sure = depths_are_sure;
+		memcpy(forward->depths, edge->depths, sizeof(edge->depths));
+		add_half_edge(graph, edge->high, edge->to, edge->from);
 	}
 
 	for (size_t i = 0; i < graph->nodes.count; i++)
@@ -278,8 +218,8 @@ compare_ranks(const void *a, const void *b, void *context)
 						 edges[*(const size_t *) b].rank);
 }
 
-/* Puts the node's half-edges in the order of the rays, whose numbers they
- * take. */
+/* Sorts the node's half-edges as the rays are, and gives them their numbers.
+ */
 static void
 rank_half_edges(Arrangement *graph, const GraphNode *node,
 				const EdgeStar *star)
@@ -325,8 +265,7 @@ label_node(Arrangement *graph, GraphNode *node, const EdgeStar *star)
 	}
 }
 
-/* A half-edge that is labelled already spares a ray cast across the whole
- * shape. */
+/* A half-edge whose depths are known spares a ray cast. */
 static const LabelledDirection *
 find_labelled_direction(const Arrangement *graph, const GraphNode *node,
 						LabelledDirection *known)
@@ -372,29 +311,39 @@ label_graph(Arrangement *graph, Prepared *const shapes[2], BoundaryRule rule)
 	edge_star_free(&star);
 }
 
+/*
+ * Whether the sweep saw all that gives the shape depth.  It is for paths that
+ * this matters: a ray cast among them cannot pass over those that lie ahead.
+ */
+static bool
+sweep_gives_depths(const Prepared *shape, Box window)
+{
+	return shape->dimension < 2 ||
+		   (shape->has_paths && box_covers(window, shape->box));
+}
+
 Arrangement
 arrangement_build(Host *host, Prepared *const shapes[2], BoundaryRule rule,
 				  Box window)
 {
 	Arrangement graph = {.host = host, .window = window};
-	Noder noder = {.host = host, .window = window};
-	const SegmentIntersector intersector = {cut_at_intersection, NULL, &noder};
-	PieceList pieces;
+	Sweep sweep = {host};
+	NodedEdgeList edges = {0};
+	const SweepEvent *event;
 
 	if (box_is_empty(window))
 		return graph;
-	for (int i = 0; i < 2; i++)
-	{
-		cut_at_ends(&noder, shapes[i]);
-		find_intersections(host, shapes[i], NULL, window, &intersector);
-	}
-	find_intersections(host, shapes[0], shapes[1], window, &intersector);
+	for (uint32_t i = 0; i < 2; i++)
+		add_shape(&sweep, shapes[i], i, window);
+	while ((event = sweep_next(&sweep)) != NULL)
+		add_node(&graph, &edges, event);
+	sweep_free(&sweep);
 
-	pieces = make_nodes(&graph, &noder);
-	host_release(host, noder.cuts.items);
-	join_neighbours(host, &pieces);
-	make_half_edges(&graph, &pieces);
-	host_release(host, pieces.items);
+	sort_edges(host, edges);
+	make_half_edges(&graph, edges,
+					sweep_gives_depths(shapes[0], window) &&
+						sweep_gives_depths(shapes[1], window));
+	host_release(host, edges.items);
 	label_graph(&graph, shapes, rule);
 	return graph;
 }

@@ -11,8 +11,7 @@
 typedef struct GraphNode
 {
 	ExactPoint point;
-	size_t
-		first; /* its half-edges are around[first], and so on, anticlockwise */
+	size_t first; /* of its half-edges in around, which go anticlockwise */
 	uint32_t degree;
 
 	/* Only one chain passes, so it is in the cell of its half-edges. */
@@ -31,7 +30,7 @@ typedef struct HalfEdge
 	const Vertex *to;
 	uint32_t rank; /* its place around the origin */
 	bool is_labelled;
-	bool is_sure; /* it got its labels along a path within the window */
+	bool is_sure; /* its depths are right, though the window cuts the graph */
 	uint8_t on;	  /* these two are cells */
 	uint8_t left;
 	int depths[2]; /* of each shape, on its left */

@@ -8,14 +8,16 @@
 #include "relate/prepared.h"
 #include "geometry/builder.h"
 
+typedef void (*VertexVisitor)(void *context, Vertex vertex);
+
 /*
  * Returns a collection of the lines along which they overlap, each as long as
- * it can be without branching.  If points are wanted, it also has those where
- * they otherwise cross or touch, except where ends meet ends.
+ * it can be without branching.  Unless the visitor is NULL, it is given each
+ * other point where they cross or touch, except where ends meet ends.
  *
  * Its working memory is left to the host.
  */
-extern StoredShape find_self_intersections(Host *host, Prepared *lines,
-										   bool points_wanted);
+extern StoredShape find_self_intersections(Host *host, const Prepared *lines,
+										   VertexVisitor visit, void *context);
 
 #endif /* DE9IM_SELF_INTERSECTION_H */

@@ -67,11 +67,11 @@ static void
 join_partners(Network *network)
 {
 	Pass *pass = network->pass;
-	RowSearch search;
+	PartnerSearch search;
 	Row *partner;
 
 	search_partners(pass, pass->row->box, &search);
-	while ((partner = row_next(&search)) != NULL)
+	while ((partner = next_partner(&search)) != NULL)
 	{
 		const uint32 a = find_root(network, pass->row);
 		const uint32 b = find_root(network, partner);

@@ -175,11 +175,11 @@ check_forbidden_pairs(Pass *pass)
 
 	while (pass_next(pass))
 	{
-		RowSearch search;
+		PartnerSearch search;
 		Row *partner;
 
 		search_related(pass, &search);
-		while ((partner = next_related(pass, &search)) != NULL)
+		while ((partner = next_partner(&search)) != NULL)
 		{
 			if (pass->other != pass->layer)
 				check_pair_across_layers(pass, partner);

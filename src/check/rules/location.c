@@ -8,6 +8,19 @@
 #include "overlay/parts.h"
 #include "check/rules/location.h"
 
+/* A fault with one huge row must not cost a copy of all of it. */
+static void
+snap_pair_for_cells(Pass *pass, Prepared *a, Prepared *b, CellSet cells,
+					Prepared *snapped[2])
+{
+	if (cells & CELLS_A_OUTSIDE_B)
+		snap_pair_around(pass->host, a, b, pass->snap, pass->boundary,
+						 snapped);
+	else
+		snap_pair_locally(pass->host, a, b, pass->snap, pass->boundary,
+						  snapped);
+}
+
 StoredShape
 locate_cells(Pass *pass, Prepared *a, Prepared *b, CellSet cells)
 {
@@ -17,7 +30,7 @@ locate_cells(Pass *pass, Prepared *a, Prepared *b, CellSet cells)
 	ShapeCursor cursor;
 	Element element;
 
-	snap_pair(pass->host, a, b, pass->snap, snapped);
+	snap_pair_for_cells(pass, a, b, cells, snapped);
 	location = overlay_cells(pass->host, snapped[0], snapped[1],
 							 pass->boundary, cells);
 

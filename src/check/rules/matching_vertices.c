@@ -34,11 +34,11 @@ check_matching_vertices(Pass *pass)
 {
 	while (pass_next(pass))
 	{
-		RowSearch search;
+		PartnerSearch search;
 		Row *partner;
 
 		search_partners(pass, pass->row->box, &search);
-		while ((partner = row_next(&search)) != NULL)
+		while ((partner = next_partner(&search)) != NULL)
 		{
 			if (leads_pair(pass, &search, partner))
 				check_pair(pass, partner);

@@ -11,12 +11,13 @@ static Junction
 find_junction(Pass *pass, Vertex at, int limit)
 {
 	Junction junction = {at, pass->snap, limit};
-	RowSearch search;
+	PartnerSearch search;
 	Row *row;
 
 	junction_add(pass->host, &junction, pass->shape, pass->row);
 	search_partners(pass, box_of_vertex(at), &search);
-	while (!junction_is_full(&junction) && (row = row_next(&search)) != NULL)
+	while (!junction_is_full(&junction) &&
+		   (row = next_partner(&search)) != NULL)
 		junction_add(pass->host, &junction, pass_partner(pass, row), row);
 	return junction;
 }

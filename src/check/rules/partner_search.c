@@ -16,19 +16,73 @@ partner_query(const Pass *pass, const Row *row, Box box)
 					  .partner_of = row};
 }
 
-void
-search_partners(Pass *pass, Box box, RowSearch *search)
+static void
+start_search(Pass *pass, RowQuery query, bool must_meet, PartnerSearch *search)
 {
-	row_search(pass->other, partner_query(pass, pass->row, box), search);
+	search->pass = pass;
+	search->is_for_relation = query.condition.relation != NULL;
+	search->must_meet = must_meet;
+	search->has_contacts =
+		must_meet && contact_table_find(pass, &search->contacts);
+	row_search(pass->other, query, &search->rows);
 }
 
 void
-search_related(Pass *pass, RowSearch *search)
+search_window(Pass *pass, Box box, PartnerSearch *search)
+{
+	start_search(pass, partner_query(pass, pass->row, box), false, search);
+}
+
+void
+search_partners(Pass *pass, Box box, PartnerSearch *search)
+{
+	start_search(pass, partner_query(pass, pass->row, box), true, search);
+}
+
+void
+search_related(Pass *pass, PartnerSearch *search)
 {
 	RowQuery query = partner_query(pass, pass->row, pass->shape->box);
 
 	query.condition.relation = &pass->relation;
-	row_search(pass->other, query, search);
+	start_search(pass, query, pass->rule.locality != LOCALITY_LAYER, search);
+}
+
+static Row *
+next_contact(PartnerSearch *search)
+{
+	const Pass *pass = search->pass;
+	RowContacts *contacts = &search->contacts;
+
+	while (contacts->next < contacts->end)
+	{
+		Row *row;
+
+		search->rows.item = contacts->next++->other - contacts->first_other;
+		row = pass->other->sound.rows[search->rows.item];
+		if (box_intersects(row->box, search->rows.boxes.window) &&
+			row_is_of(row, pass->rule.other_dimensions) &&
+			rows_are_partners(pass->other, pass->row, row))
+			return row;
+	}
+	return NULL;
+}
+
+Row *
+next_partner(PartnerSearch *search)
+{
+	Pass *pass = search->pass;
+	Row *row;
+
+	do
+	{
+		row = search->has_contacts ? next_contact(search)
+								   : row_next(&search->rows);
+		pass->candidate_count += row != NULL && search->must_meet;
+	} while (row != NULL && search->is_for_relation &&
+			 !box_filter_covers(pass->box_filter, pass->shape->box, row->box,
+								pass->snap));
+	return row;
 }
 
 bool
@@ -38,9 +92,9 @@ is_mutual(Pass *pass, Row *partner)
 }
 
 bool
-leads_pair(Pass *pass, const RowSearch *search, Row *partner)
+leads_pair(Pass *pass, const PartnerSearch *search, Row *partner)
 {
-	return search->item >= pass->next_item || !is_mutual(pass, partner);
+	return search->rows.item >= pass->next_item || !is_mutual(pass, partner);
 }
 
 const char *

@@ -8,33 +8,35 @@
 #ifndef DE9IM_PARTNER_SEARCH_H
 #define DE9IM_PARTNER_SEARCH_H
 
-#include "check/rules/pass.h"
+#include "check/rules/contact_table.h"
+
+typedef struct PartnerSearch
+{
+	Pass *pass;
+	RowSearch rows;
+	bool is_for_relation;
+	bool must_meet;
+	bool has_contacts;
+	RowContacts contacts;
+} PartnerSearch;
 
 /* The partners whose boxes are within the snap of a box. */
-extern void search_partners(Pass *pass, Box box, RowSearch *search);
+extern void search_window(Pass *pass, Box box, PartnerSearch *search);
 
-/* The partners whose boxes allow the rule's relation; step with next_related.
- */
-extern void search_related(Pass *pass, RowSearch *search);
+/* The same, but it may pass over those that the current row does not meet. */
+extern void search_partners(Pass *pass, Box box, PartnerSearch *search);
 
-static inline Row *
-next_related(const Pass *pass, RowSearch *search)
-{
-	Row *row;
+/* The partners with which the current row may have the rule's relation. */
+extern void search_related(Pass *pass, PartnerSearch *search);
 
-	do
-		row = row_next(search);
-	while (row != NULL &&
-		   !box_filter_covers(pass->box_filter, pass->shape->box, row->box,
-							  pass->snap));
-	return row;
-}
+/* NULL after the last. */
+extern Row *next_partner(PartnerSearch *search);
 
 /*
  * Within one layer, two rows may each find the other.  This is true for just
  * one of them, given the search that has just found the partner.
  */
-extern bool leads_pair(Pass *pass, const RowSearch *search, Row *partner);
+extern bool leads_pair(Pass *pass, const PartnerSearch *search, Row *partner);
 
 /* Whether the current row is a partner of its partner, in the same layer. */
 extern bool is_mutual(Pass *pass, Row *partner);

@@ -26,11 +26,11 @@ static Matches
 find_matches(Pass *pass, bool all_wanted)
 {
 	Matches matches = {0, NULL};
-	RowSearch search;
+	PartnerSearch search;
 	Row *partner;
 
 	search_related(pass, &search);
-	while ((partner = next_related(pass, &search)) != NULL)
+	while ((partner = next_partner(&search)) != NULL)
 	{
 		if (!pass_holds(pass, pass->shape, pass_partner(pass, partner)))
 			continue;
@@ -104,11 +104,11 @@ find_near_miss(Pass *pass, bool confines)
 		confines ? find_extreme_vertices(pass->host, pass->shape)
 				 : (ExtremeVertices){0};
 	ARRAY(Candidate) candidates = {0};
-	RowSearch search;
+	PartnerSearch search;
 	Row *partner;
 
 	search_partners(pass, pass->row->box, &search);
-	while ((partner = row_next(&search)) != NULL)
+	while ((partner = next_partner(&search)) != NULL)
 		*ARRAY_PUSH(pass->host, candidates) = (Candidate){
 			partner, hausdorff_lower_bound(
 						 &extremes, box_expand(partner->box, 4 * pass->snap))};

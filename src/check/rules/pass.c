@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "valid/repair.h"
 #include "pg/type/arguments.h"
 #include "check/rules/pass.h"
 
@@ -167,6 +168,18 @@ scope_of(const Pass *pass, const Fault *fault)
 		anchor, box_union(window_around(anchor, pass->margin), searched)};
 }
 
+static void
+repair_location(Pass *pass, Fault *fault)
+{
+	const StoredShape repaired = repair_rounding(pass->host, fault->location);
+
+	if (repaired.bytes == NULL)
+		return;
+	if (fault->full_location.bytes == NULL)
+		fault->full_location = fault->location;
+	fault->location = repaired;
+}
+
 void
 pass_report(Pass *pass, Fault fault)
 {
@@ -175,6 +188,10 @@ pass_report(Pass *pass, Fault fault)
 	if (fault.has_reach && pass_tolerates(pass, fault.reach))
 		return;
 	scope = scope_of(pass, &fault);
+
+	/* Of the locations that are areas, only the measured have been rounded. */
+	if (fault.has_reach)
+		repair_location(pass, &fault);
 
 	/* Only id may name a row of the first layer, and a fault has one owner. */
 	if (pass->reversed)

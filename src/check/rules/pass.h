@@ -46,6 +46,10 @@ struct Pass
 	Row *row;
 	const CachedShape *cached;
 	Prepared *shape;
+
+	/* See contact_table.c. */
+	uint64 candidate_count;
+	struct ContactTable *contact_table;
 };
 
 /*

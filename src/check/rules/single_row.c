@@ -20,26 +20,50 @@ report_row(Pass *pass, StoredShape location, const char *complaint)
 								  complaint)});
 }
 
-static void
-report_self_intersections(Pass *pass, bool points_wanted)
+/* One row can have millions of these, so each is made in memory of its own. */
+typedef struct CrossingReport
 {
+	Pass *pass;
+	ContextHost memory;
+} CrossingReport;
+
+static void
+report_crossing(void *context, Vertex at)
+{
+	CrossingReport *report = context;
+	MemoryContext caller = MemoryContextSwitchTo(report->memory.context);
+
+	report_row(report->pass,
+			   derive_point(&report->memory.host, report->pass->srid, at),
+			   "crosses or touches itself");
+	MemoryContextSwitchTo(caller);
+	MemoryContextReset(report->memory.context);
+}
+
+static void
+report_self_intersections(Pass *pass, VertexVisitor visit_point)
+{
+	CrossingReport report = {
+		pass, context_host(AllocSetContextCreate(
+				  pass->context, "de9im crossing", ALLOCSET_DEFAULT_SIZES))};
+
 	while (pass_next(pass))
 	{
-		Prepared *lines = snap_to_itself(pass->host, pass->shape, pass->snap);
-		const Shape places = stored_shape_view(
-			find_self_intersections(pass->host, lines, points_wanted));
-		ShapeCursor cursor = shape_walk(&places);
-		Element place;
+		const Prepared *lines =
+			snap_to_itself(pass->host, pass->shape, pass->snap);
+		const Shape overlaps = stored_shape_view(
+			find_self_intersections(pass->host, lines, visit_point, &report));
+		ShapeCursor cursor = shape_walk(&overlaps);
+		Element line;
 
-		while (shape_next(&cursor, &place))
+		while (shape_next(&cursor, &line))
 		{
 			pass->host->poll(pass->host);
-			if (place.vertex_count > 0)
+			if (line.vertex_count > 0)
 				report_row(
 					pass,
-					derive_element(pass->host, pass->srid, &places, &place),
-					place.type == SHAPE_POINT ? "crosses or touches itself"
-											  : "overlaps itself");
+					derive_element(pass->host, pass->srid, &overlaps, &line),
+					"overlaps itself");
 		}
 	}
 }
@@ -47,13 +71,13 @@ report_self_intersections(Pass *pass, bool points_wanted)
 void
 check_self_overlaps(Pass *pass)
 {
-	report_self_intersections(pass, false);
+	report_self_intersections(pass, NULL);
 }
 
 void
 check_self_intersections(Pass *pass)
 {
-	report_self_intersections(pass, true);
+	report_self_intersections(pass, report_crossing);
 }
 
 void

@@ -32,11 +32,11 @@ typedef struct Cover
 static bool
 one_partner_covers(Pass *pass)
 {
-	RowSearch search;
+	PartnerSearch search;
 	Row *partner;
 
 	search_related(pass, &search);
-	while ((partner = next_related(pass, &search)) != NULL)
+	while ((partner = next_partner(&search)) != NULL)
 	{
 		if (pass_holds(pass, pass->shape, pass_partner(pass, partner)))
 			return true;
@@ -45,13 +45,13 @@ one_partner_covers(Pass *pass)
 }
 
 static void
-add_rows_in(Pass *pass, Box window, RowList *rows)
+add_partners_in(Pass *pass, Box window, RowList *rows)
 {
-	RowSearch search;
+	PartnerSearch search;
 	Row *row;
 
 	search_partners(pass, window, &search);
-	while ((row = row_next(&search)) != NULL)
+	while ((row = next_partner(&search)) != NULL)
 		*ARRAY_PUSH(pass->host, *rows) = row;
 }
 
@@ -66,9 +66,9 @@ find_partners(Pass *pass)
 
 	/* A long line's ends are near far fewer rows than its box is. */
 	if (shape->dimension > 0)
-		add_rows_in(pass, shape->box, &rows);
+		add_partners_in(pass, shape->box, &rows);
 	for (uint32 i = 0; shape->dimension == 0 && i < shape->point_count; i++)
-		add_rows_in(pass, box_of_vertex(shape->points[i].at), &rows);
+		add_partners_in(pass, box_of_vertex(shape->points[i].at), &rows);
 	sort_rows(pass, &rows);
 
 	for (size_t i = 0; i < rows.count; i++)
@@ -134,13 +134,13 @@ prepare_surroundings(Pass *pass, Box box, double margin)
 	const Box window = box_expand(box, margin);
 	Builder builder = builder_start(pass->host, pass->srid);
 	const size_t opened = builder_open(&builder, SHAPE_COLLECTION);
-	RowList rows = {0};
+	PartnerSearch search;
+	Row *row;
 	size_t count = 0;
 
-	add_rows_in(pass, window, &rows);
-	for (size_t i = 0; i < rows.count; i++)
-		count += append_outline(&builder, pass_partner(pass, rows.items[i]),
-								window);
+	search_window(pass, window, &search);
+	while ((row = next_partner(&search)) != NULL)
+		count += append_outline(&builder, pass_partner(pass, row), window);
 	builder_close(&builder, opened, count);
 	return prepare_stored(pass->host, builder_finish(&builder));
 }

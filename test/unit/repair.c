@@ -1,0 +1,103 @@
+/*
+ * repair.c
+ *	  Overlays of rings that almost coincide are valid once they are repaired.
+ */
+#include "valid/repair.h"
+
+#include <stdio.h>
+
+#include "relate/point_locator.h"
+#include "overlay/derive.h"
+#include "overlay/overlay.h"
+#include "valid/validate.h"
+#include "support/check.h"
+#include "support/subject.h"
+
+#define CORNERS 5
+
+/* Gains vertices along its edges, which rounding takes a little off them. */
+static Subject *
+densified_ring(Random *random, const Vertex corners[CORNERS])
+{
+	char wkt[2048];
+	int length = sprintf(wkt, "POLYGON((");
+
+	for (int i = 0; i < CORNERS; i++)
+	{
+		const Vertex from = corners[i];
+		const Vertex to = corners[(i + 1) % CORNERS];
+
+		for (double share = 0; share < 0.95;
+			 share += 0.2 + random_fraction(random))
+			length += sprintf(wkt + length, "%.17g %.17g,",
+							  from.x + share * (to.x - from.x),
+							  from.y + share * (to.y - from.y));
+	}
+	sprintf(wkt + length, "%.17g %.17g))", corners[0].x, corners[0].y);
+	return subject_read(wkt);
+}
+
+static bool
+is_valid(Host *host, StoredShape stored)
+{
+	const Shape shape = stored_shape_view(stored);
+
+	return validate_shape(host, &shape, NULL, 1).count == 0;
+}
+
+static void
+check_cell(Host *host, Subject *const rings[2], Cell cell, Vertex centre)
+{
+	const StoredShape rounded =
+		overlay_cells(host, rings[0]->prepared, rings[1]->prepared,
+					  BOUNDARY_MOD2, CELL_BIT(cell));
+	const StoredShape repaired = repair_rounding(host, rounded);
+	Prepared *result;
+
+	REQUIRE((repaired.bytes == NULL) == is_valid(host, rounded));
+	if (repaired.bytes == NULL)
+		return;
+	REQUIRE(is_valid(host, repaired));
+	result = prepare_stored(host, repaired);
+	REQUIRE(result->dimension >= 0);
+	REQUIRE((locate_vertex(host, result, centre).depth != 0) ==
+			(cell == CELL_II));
+}
+
+static bool
+trial(Random *random)
+{
+	const double offset = ldexp(1, random_below(random, 24));
+	const Vertex centre = {offset, offset / 3};
+	Vertex corners[CORNERS];
+	Subject *rings[2];
+	TestHost work = test_host();
+
+	for (int i = 0; i < CORNERS; i++)
+	{
+		const double angle =
+			(i + random_fraction(random) / 2) * 2 * M_PI / CORNERS;
+
+		corners[i] =
+			(Vertex){centre.x + 9 * cos(angle), centre.y + 9 * sin(angle)};
+	}
+	rings[0] = densified_ring(random, corners);
+	if (random_one_in(random, 2))
+		corners[0].x += 1;
+	rings[1] = densified_ring(random, corners);
+
+	check_cell(&work.host, rings, CELL_II, centre);
+	check_cell(&work.host, rings, CELL_EI, centre);
+	check_cell(&work.host, rings, CELL_BI, centre);
+
+	test_host_reclaim(&work);
+	subject_free(rings[0]);
+	subject_free(rings[1]);
+	return true;
+}
+
+int
+main(int argc, char **argv)
+{
+	return run_trials(argc, argv, 500, trial);
+}

@@ -1,0 +1,108 @@
+/*
+ * sweep.c
+ *	  The contacts that a sweep finds, against relating every pair of shapes.
+ */
+#include "overlay/contacts.h"
+
+#include "relate/condition.h"
+#include "support/check.h"
+#include "support/subject.h"
+
+#include <stdio.h>
+
+#define MOST_SHAPES 12
+
+/* A valid shape on a coarse lattice, so that much coincides. */
+static Subject *
+random_shape(Random *random, int side)
+{
+	const int x = random_below(random, side);
+	const int y = random_below(random, side);
+	const int x1 = x + random_between(random, 3, 3 + side);
+	const int y1 = y + random_between(random, 3, 3 + side);
+	const int x2 = random_below(random, 2 * side);
+	char wkt[256];
+
+	switch (random_below(random, 5))
+	{
+		case 0:
+			snprintf(wkt, sizeof(wkt), "MULTIPOINT(%d %d,%d %d)", x, y, x2,
+					 y1);
+			break;
+		case 1:
+			snprintf(wkt, sizeof(wkt), "LINESTRING(%d %d,%d %d,%d %d,%d %d)",
+					 x, y1, x1, y, x2, y1, x2, y);
+			break;
+		case 2:
+			snprintf(wkt, sizeof(wkt), "POLYGON((%d %d,%d %d,%d %d,%d %d))", x,
+					 y, x1, y, x2, y1, x, y);
+			break;
+		case 3:
+			snprintf(wkt, sizeof(wkt),
+					 "POLYGON((%d %d,%d %d,%d %d,%d %d,%d %d),"
+					 "(%d %d,%d %d,%d %d,%d %d))",
+					 x, y, x, y1, x1, y1, x1, y, x, y, x + 1, y + 1, x1 - 1,
+					 y + 1, x + 1, y1 - 1, x + 1, y + 1);
+			break;
+		default:
+			snprintf(wkt, sizeof(wkt),
+					 "GEOMETRYCOLLECTION(POLYGON((%d %d,%d %d,%d %d,%d %d)),"
+					 "POLYGON((%d %d,%d %d,%d %d,%d %d)))",
+					 x, y, x1, y, x2, y1, x, y, x, y, x1, y1, x, y1, x, y);
+	}
+	return subject_read(wkt);
+}
+
+static bool
+trial(Random *random)
+{
+	const int side = random_between(random, 1, 20);
+	const int count = random_between(random, 1, MOST_SHAPES);
+	const double margin =
+		random_one_in(random, 2) ? 0 : random_fraction(random);
+	Subject *shapes[MOST_SHAPES];
+	bool listed[MOST_SHAPES][MOST_SHAPES] = {{false}};
+	TestHost work = test_host();
+	ContactFinder finder = {.sweep = {&work.host}, .room = SIZE_MAX};
+	ShapeContactList contacts;
+
+	for (int i = 0; i < count; i++)
+	{
+		shapes[i] = random_shape(random, side);
+		REQUIRE(contact_finder_add(&finder, shapes[i]->prepared,
+								   (Vertex){margin, margin}));
+	}
+
+	/* These contacts are dense, so pretend that there is more to sweep. */
+	finder.vertex_count *= 1000;
+	REQUIRE(contact_finder_run(&finder, &contacts));
+	for (size_t i = 0; i < contacts.count; i++)
+	{
+		const ShapeContact contact = contacts.items[i];
+
+		REQUIRE(!listed[contact.shape][contact.other]);
+		listed[contact.shape][contact.other] = true;
+	}
+
+	for (int i = 0; i < count * count; i++)
+	{
+		const int a = i / count;
+		const int b = i % count;
+		const bool is_near = shapes_within_distance(
+			&work.host, shapes[a]->prepared, shapes[b]->prepared,
+			listed[a][b] ? 3.001 * margin : margin);
+
+		REQUIRE(listed[a][b] == (a != b && is_near));
+	}
+
+	test_host_reclaim(&work);
+	for (int i = 0; i < count; i++)
+		subject_free(shapes[i]);
+	return true;
+}
+
+int
+main(int argc, char **argv)
+{
+	return run_trials(argc, argv, 2000, trial);
+}
