@@ -126,22 +126,38 @@ exact_multiply(Exact *result, const Exact *a, const Exact *b)
 	normalize(result);
 }
 
+void
+exact_difference(Exact *result, double from, double to)
+{
+	Exact subtrahend;
+	Exact minuend;
+
+	exact_set(&subtrahend, from);
+	exact_set(&minuend, to);
+	exact_subtract(result, &minuend, &subtrahend);
+}
+
 /* (a1 - a0) * (b1 - b0) */
 static void
 multiply_differences(Exact *result, double a0, double a1, double b0, double b1)
 {
-	Exact from;
-	Exact to;
 	Exact a;
 	Exact b;
 
-	exact_set(&from, a0);
-	exact_set(&to, a1);
-	exact_subtract(&a, &to, &from);
-	exact_set(&from, b0);
-	exact_set(&to, b1);
-	exact_subtract(&b, &to, &from);
+	exact_difference(&a, a0, a1);
+	exact_difference(&b, b0, b1);
 	exact_multiply(result, &a, &b);
+}
+
+void
+exact_dot(Exact *result, Vertex a0, Vertex a1, Vertex b0, Vertex b1)
+{
+	Exact x;
+	Exact y;
+
+	multiply_differences(&x, a0.x, a1.x, b0.x, b1.x);
+	multiply_differences(&y, a0.y, a1.y, b0.y, b1.y);
+	exact_add(result, &x, &y);
 }
 
 void

@@ -10,12 +10,6 @@
 #include "geometry/exact.h"
 #include "relate/orientation.h"
 
-/* Far above the relative error of the few operations in each filter. */
-#define FILTER_MARGIN 0x1p-48
-
-/* Far above the absolute error of products that underflow. */
-#define FILTER_FLOOR 0x1p-900
-
 /* A quarter turn makes a cross product of a dot product, with no rounding. */
 static inline Vertex
 turn_left(Vertex v)
@@ -27,12 +21,6 @@ int
 dot_sign(Vertex a0, Vertex a1, Vertex b0, Vertex b1)
 {
 	return cross_sign(a0, a1, turn_left(b0), turn_left(b1));
-}
-
-static void
-exact_squared_length(Exact *result, Vertex from, Vertex to)
-{
-	exact_cross(result, from, to, turn_left(from), turn_left(to));
 }
 
 static void
@@ -53,14 +41,6 @@ exact_at_most(const Exact *a, const Exact *b)
 	return excess.sign <= 0;
 }
 
-/* False after an overflow of the larger, whose size is then unknown. */
-static inline bool
-is_surely_less(double smaller, double larger)
-{
-	return smaller * (1 + FILTER_MARGIN) + FILTER_FLOOR < larger &&
-		   larger <= DBL_MAX;
-}
-
 static bool
 vertices_within_exactly(Vertex a, Vertex b, double distance)
 {
@@ -69,7 +49,7 @@ vertices_within_exactly(Vertex a, Vertex b, double distance)
 
 	if (isinf(distance) || vertex_equal(a, b))
 		return true;
-	exact_squared_length(&squared, a, b);
+	exact_dot(&squared, a, b, a, b);
 	exact_square(&limit, distance);
 	return exact_at_most(&squared, &limit);
 }
@@ -77,8 +57,7 @@ vertices_within_exactly(Vertex a, Vertex b, double distance)
 bool
 vertices_within_distance(Vertex a, Vertex b, double distance)
 {
-	const double squared =
-		(a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
+	const double squared = squared_distance(a, b);
 
 	if (is_surely_less(distance * distance, squared))
 		return false;
@@ -98,7 +77,7 @@ line_within_exactly(Vertex from, Vertex to, Vertex vertex, double distance)
 		return true;
 	exact_cross(&first, from, to, from, vertex);
 	exact_multiply(&squared_cross, &first, &first);
-	exact_squared_length(&first, from, to);
+	exact_dot(&first, from, to, from, to);
 	exact_square(&second, distance);
 	exact_multiply(&limit, &first, &second);
 	return exact_at_most(&squared_cross, &limit);

@@ -11,6 +11,27 @@
 
 #include "relate/prepared.h"
 
+/* Far above the relative error of the few operations in each filter. */
+#define FILTER_MARGIN 0x1p-48
+
+/* Far above the absolute error of products that underflow. */
+#define FILTER_FLOOR 0x1p-900
+
+/* Of rounded squares.  False if the larger has overflowed. */
+static inline bool
+is_surely_less(double smaller, double larger)
+{
+	return smaller * (1 + FILTER_MARGIN) + FILTER_FLOOR < larger &&
+		   larger <= DBL_MAX;
+}
+
+/* Rounded. */
+static inline double
+squared_distance(Vertex a, Vertex b)
+{
+	return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
+}
+
 extern bool vertices_within_distance(Vertex a, Vertex b, double distance);
 
 /* The segment's ends may be equal. */

@@ -11,14 +11,7 @@
 #include "relate/snap_routes.h"
 
 #include "relate/orientation.h"
-
-/* A site beside the segment.  Lengths are scaled, as the snap is. */
-typedef struct PassedSite
-{
-	Vertex at;
-	double offset; /* from the segment's line */
-	double start;  /* where it becomes the nearest, from its own foot */
-} PassedSite;
+#include "relate/voronoi.h"
 
 typedef struct Router
 {
@@ -31,8 +24,7 @@ typedef struct Router
 	/* The current segment, with its ends in vertex_compare order. */
 	Vertex from;
 	Vertex to;
-	ARRAY(PassedSite) passed;
-	bool has_tie;
+	ARRAY(Vertex) passed;
 } Router;
 
 _Static_assert(RUN_SEGMENTS == 8, "a run's segments have a byte");
@@ -52,7 +44,7 @@ set_queued(Router *router, size_t number)
 static void
 add_passed(Router *router, Vertex site)
 {
-	*ARRAY_PUSH(router->sites->host, router->passed) = (PassedSite){site};
+	*ARRAY_PUSH(router->sites->host, router->passed) = site;
 }
 
 /* Whether a site's foot is between those of the first and the last. */
@@ -108,104 +100,82 @@ static int
 compare_passed(const void *a, const void *b, void *context)
 {
 	const Router *router = context;
-	const PassedSite *first = a;
-	const PassedSite *second = b;
-	const int order =
-		dot_sign(router->from, router->to, second->at, first->at);
+	const Vertex first = *(const Vertex *) a;
+	const Vertex second = *(const Vertex *) b;
+	int order;
 
+	if (vertex_equal(first, second))
+		return 0;
+	order = dot_sign(router->from, router->to, second, first);
 	if (order != 0)
 		return order;
-	if (first->offset != second->offset)
-		return first->offset < second->offset ? -1 : 1;
-	return vertex_compare(first->at, second->at);
+	return voronoi_is_nearer(router->from, first, second) ? -1 : 1;
+}
+
+/* Sites that are further apart cannot hide each other within the snap. */
+static inline bool
+may_hide(const Router *router, Vertex a, Vertex b)
+{
+	return manhattan_distance(a, b) <= 6 * router->sites->snap;
 }
 
 /*
- * Keeps the sites whose Voronoi regions the segment crosses within the snap:
- * a lower envelope of parabolas, found with a stack.  The first and the last
- * always stay.  Only sites close together are compared, so the length of the
- * segment costs no precision.
+ * Keeps the sites whose Voronoi regions the segment runs through: a lower
+ * envelope, found with a stack.  The first and the last always stay.
  */
 static void
-keep_nearest(Router *router, Vertex direction)
+keep_nearest(Router *router)
 {
-	const double scale = router->sites->scale;
-	const double snap = router->sites->snap * scale;
-	PassedSite *passed = router->passed.items;
-	const size_t last = router->passed.count - 1;
+	const Vertex segment[2] = {router->from, router->to};
+	Vertex *passed = router->passed.items;
 	size_t count = 1;
 
-	passed[0].start = -INFINITY;
-	for (size_t i = 1; i <= last; i++)
+	for (size_t i = 1; i < router->passed.count; i++)
 	{
-		PassedSite site = passed[i];
-		const double reach =
-			sqrt(greater(snap * snap - site.offset * site.offset, 0));
-		bool is_hidden = false;
+		const Vertex site = passed[i];
 
 		host_poll_at(router->sites->host, i);
-		if (vertex_equal(site.at, passed[count - 1].at))
+		if (may_hide(router, passed[count - 1], site) &&
+			dot_sign(segment[0], segment[1], passed[count - 1], site) == 0)
 			continue;
-		site.start = -reach;
-		for (;; count--)
-		{
-			const PassedSite *top = &passed[count - 1];
-			const double step = ((site.at.x - top->at.x) * direction.x +
-								 (site.at.y - top->at.y) * direction.y) *
-								scale;
-			double bisector;
-
-			if (!(step < 2 * snap))
-				break;
-			router->has_tie |= is_tie(step, 0);
-			if (i < last &&
-				dot_sign(router->from, router->to, top->at, site.at) == 0)
-			{
-				is_hidden = true;
-				break;
-			}
-			bisector = (step + (site.offset - top->offset) *
-								   (site.offset + top->offset) /
-								   greater(step, DBL_MIN)) /
-					   2;
-			router->has_tie |=
-				is_tie(bisector - step, reach) || is_tie(bisector, top->start);
-			is_hidden = i < last && bisector - step > reach;
-			if (is_hidden || count == 1 || bisector > top->start)
-			{
-				site.start = greater(bisector - step, -reach);
-				break;
-			}
-		}
-		if (!is_hidden)
-			passed[count++] = site;
+		while (count > 1 && may_hide(router, passed[count - 1], site) &&
+			   may_hide(router, passed[count - 2], passed[count - 1]) &&
+			   !voronoi_region_meets_line(segment, passed[count - 2],
+										  passed[count - 1], site))
+			count--;
+		passed[count++] = site;
 	}
 	router->passed.count = count;
 }
 
-/* The sites that are between the first and the last are in any order. */
-static void
-order_passed(Router *router)
+static bool
+is_hidden_by(const Router *router, Vertex site, Vertex other)
 {
-	const SnapSites *sites = router->sites;
-	const Vertex along = {router->to.x / 2 - router->from.x / 2,
-						  router->to.y / 2 - router->from.y / 2};
-	const double length = hypot(along.x, along.y);
-	const Vertex direction = {along.x / length, along.y / length};
+	return may_hide(router, site, other) &&
+		   voronoi_excludes((const Vertex[]){router->from, router->to}, site,
+							other, router->sites->snap);
+}
 
-	for (size_t i = 0; i < router->passed.count; i++)
+/* Drops the sites that are the nearest only where they are beyond the snap. */
+static void
+keep_within_snap(Router *router)
+{
+	Vertex *passed = router->passed.items;
+	const size_t last = router->passed.count - 1;
+	Vertex before = passed[0];
+	size_t count = 1;
+
+	for (size_t i = 1; i <= last; i++)
 	{
-		PassedSite *site = &router->passed.items[i];
-		const double cross = direction.x * (site->at.y - router->from.y) -
-							 direction.y * (site->at.x - router->from.x);
+		const Vertex site = passed[i];
 
-		/* lesser turns a NaN into its second argument. */
-		site->offset = lesser(fabs(cross), sites->snap) * sites->scale;
+		host_poll_at(router->sites->host, i);
+		if (i == last || !(is_hidden_by(router, site, before) ||
+						   is_hidden_by(router, site, passed[i + 1])))
+			passed[count++] = site;
+		before = site;
 	}
-	if (router->passed.count > 3)
-		sites->host->sort(router->passed.items + 1, router->passed.count - 2,
-						  sizeof(PassedSite), compare_passed, router);
-	keep_nearest(router, direction);
+	router->passed.count = count;
 }
 
 /* Leaves the segment's route in passed. */
@@ -227,23 +197,29 @@ trace_route(Router *router, const SiteSegment *near, size_t near_count)
 	}
 	gather_own_vertices(router, ends);
 	add_passed(router, ends[1]);
-	if (router->passed.count > 2)
-		order_passed(router);
+	if (router->passed.count == 2)
+		return;
+
+	router->sites->host->sort(router->passed.items + 1,
+							  router->passed.count - 2, sizeof(Vertex),
+							  compare_passed, router);
+	keep_nearest(router);
+	keep_within_snap(router);
 }
 
 static bool
 route_leaves_segment(const Router *router)
 {
-	const PassedSite *passed = router->passed.items;
+	const Vertex *passed = router->passed.items;
 	const size_t last = router->passed.count - 1;
 
 	for (size_t i = 1; i < last; i++)
 	{
-		if (orient(router->from, router->to, passed[i].at) != 0)
+		if (orient(router->from, router->to, passed[i]) != 0)
 			return true;
 	}
-	return !vertex_equal(passed[0].at, router->from) ||
-		   !vertex_equal(passed[last].at, router->to);
+	return !vertex_equal(passed[0], router->from) ||
+		   !vertex_equal(passed[last], router->to);
 }
 
 /* Queues the rings' segments that share more than an end with a new one. */
@@ -302,7 +278,7 @@ route_segment(Router *router, size_t number, const SiteSegment *near,
 										 (uint32_t) (number / RUN_SEGMENTS),
 										 number % RUN_SEGMENTS);
 	const bool reversed = vertex_compare(segment.ends[0], segment.ends[1]) > 0;
-	const PassedSite *passed;
+	const Vertex *passed;
 	size_t count;
 
 	router->from = segment.ends[reversed];
@@ -313,8 +289,7 @@ route_segment(Router *router, size_t number, const SiteSegment *near,
 
 	start_route(host, router->routes, &segment, count);
 	for (size_t i = 0; i < count; i++)
-		add_vertex(host, router->routes,
-				   passed[reversed ? count - 1 - i : i].at);
+		add_vertex(host, router->routes, passed[reversed ? count - 1 - i : i]);
 	if (!route_leaves_segment(router))
 		return;
 
@@ -322,8 +297,7 @@ route_segment(Router *router, size_t number, const SiteSegment *near,
 	for (size_t i = 1; segment.chain->winding != 0 && i < count; i++)
 	{
 		host_poll_at(host, i);
-		queue_obstructing(router,
-						  (const Vertex[]){passed[i - 1].at, passed[i].at});
+		queue_obstructing(router, &passed[i - 1]);
 	}
 }
 
@@ -372,8 +346,6 @@ snap_routes_find(SnapSites *sites, int shape, SnapRoutes *routes)
 		host_poll_at(host, i);
 		route_segment(&router, router.queue.items[i], NULL, 0);
 	}
-	routes->may_overlap = router.index->shape->dimension == 2 &&
-						  (router.has_tie || sites->has_tie);
 	if (router.queue.count > 0)
 		ARRAY_SORT(host, routes->routes, compare_routes, NULL);
 

@@ -9,6 +9,7 @@
 
 #include "index/hilbert.h"
 #include "relate/facet_distance.h"
+#include "relate/voronoi.h"
 
 /* A vertex that is not near, but may be the nearest site of one that is. */
 typedef struct FixedVertex
@@ -206,25 +207,10 @@ scaled_square(const SnapSites *sites, double x, double y)
 		   (y * sites->scale) * (y * sites->scale);
 }
 
-static inline double
-square_from(const SnapSites *sites, const NearVertex *near, Vertex site)
-{
-	return scaled_square(sites, site.x - near->at.x, site.y - near->at.y);
-}
-
-/* Of sites equally far, the least is taken. */
 static void
-offer_site(SnapSites *sites, NearVertex *near, Vertex site)
+offer_site(NearVertex *near, Vertex site)
 {
-	const double offered = square_from(sites, near, site);
-	const double held = square_from(sites, near, near->site);
-
-	if (near->is_placed && vertex_equal(near->at, near->site))
-		return;
-	sites->has_tie |= near->is_placed && is_tie(offered, held) &&
-					  !vertex_equal(site, near->site);
-	if (!near->is_placed || offered < held ||
-		(offered == held && vertex_compare(site, near->site) < 0))
+	if (!near->is_placed || voronoi_is_nearer(near->at, site, near->site))
 		near->site = site;
 	near->is_placed = true;
 }
@@ -241,7 +227,7 @@ note_neighbour(SnapSites *sites, Vertex site, Vertex vertex,
 		fixed->extent = box_union(fixed->extent, box_of_vertex(vertex));
 	}
 	else if (vertices_within_distance(site, vertex, sites->snap))
-		offer_site(sites, near, site);
+		offer_site(near, site);
 }
 
 /* Sites are apart, so each facet is met from only a few of them. */
@@ -297,18 +283,20 @@ offer_fixed_vertices(SnapSites *sites, const FixedVertices *fixed, int level,
 	}
 	for (;;)
 	{
+		const double held = scaled_square(sites, near->site.x - near->at.x,
+										  near->site.y - near->at.y);
 		uint32_t slot = 0;
 
 		for (uint32_t other = 1; other < BOXTREE_FANOUT; other++)
 			slot = squares[other] < squares[slot] ? other : slot;
-		if (squares[slot] > square_from(sites, near, near->site))
+		if (isinf(squares[slot]) || is_surely_less(held, squares[slot]))
 			return;
 		squares[slot] = INFINITY;
 		slot += index * BOXTREE_FANOUT;
 		if (level > 0)
 			offer_fixed_vertices(sites, fixed, level - 1, slot, near);
 		else
-			offer_site(sites, near, fixed->list.items[slot].at);
+			offer_site(near, fixed->list.items[slot].at);
 	}
 }
 
@@ -372,7 +360,6 @@ snap_sites_choose(SnapSites *sites, int rigid)
 
 	sort_near_vertices(sites);
 	sites->segments[0].count = sites->segments[1].count = 0;
-	sites->has_tie = false;
 	if (rigid != NO_SHAPE_NUMBER)
 		place_rigid_vertices(sites, sites->indexes[rigid].shape, &fixed);
 	for (size_t i = 0; i < sites->near.count; i++)

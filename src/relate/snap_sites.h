@@ -38,18 +38,7 @@ typedef struct SnapSites
 	FacetIndex indexes[2];
 	ARRAY(NearVertex) near; /* in vertex_compare order, once chosen */
 	ARRAY(SiteSegment) segments[2];
-	bool has_tie; /* as is_tie means it, in the choice of some vertex's site */
 } SnapSites;
-
-/*
- * Whether two scaled lengths, or squares, are so close that rounding may have
- * ordered them.  Routes that rest on such a choice may cross.
- */
-static inline bool
-is_tie(double a, double b)
-{
-	return fabs(a - b) < 0x1p-24;
-}
 
 /* If b is NULL, a is snapped to itself. */
 extern void snap_sites_start(SnapSites *sites, Host *host, Prepared *a,
