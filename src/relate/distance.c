@@ -136,8 +136,7 @@ typedef union DoubleBits
 	int64_t bits;
 } DoubleBits;
 
-/* Gallops away from the estimate until the answer is enclosed, then bisects.
- */
+/* Gallops from the estimate until the answer is enclosed, then bisects. */
 double
 least_segment_distance(Vertex from, Vertex to, Vertex vertex)
 {

@@ -48,6 +48,18 @@ extend_path(SnapBuilder *builder, Vertex to)
 		*ARRAY_PUSH(builder->host, builder->path) = to;
 }
 
+static void
+reverse_vertices(Vertex *vertices, size_t count)
+{
+	for (size_t i = 0, j = count - 1; i < j; i++, j--)
+	{
+		const Vertex swapped = vertices[i];
+
+		vertices[i] = vertices[j];
+		vertices[j] = swapped;
+	}
+}
+
 /* Makes a chain of the path, which is of the same kind as the original. */
 static void
 end_path(SnapBuilder *builder, const Chain *original)
@@ -58,6 +70,13 @@ end_path(SnapBuilder *builder, const Chain *original)
 	builder->path.count = 0;
 	if (count < 2)
 		return;
+
+	/* With the area always on the left, a path starts wherever one ends. */
+	if (builder->has_paths && chain.winding < 0)
+	{
+		reverse_vertices(builder->path.items, count);
+		chain.winding = -chain.winding;
+	}
 	chain.vertices =
 		memcpy(host_allocate(builder->host, count * sizeof(Vertex)),
 			   builder->path.items, count * sizeof(Vertex));
@@ -76,8 +95,7 @@ add_chain(SnapBuilder *builder, const Vertex *vertices, size_t count,
 	end_path(builder, &(Chain){.winding = winding});
 }
 
-/* Counts a segment as the point locator's ray from the window's corner does.
- */
+/* Counts a segment as the ray from the window's corner does. */
 static inline void
 count_crossing(SnapBuilder *builder, Vertex from, Vertex to, int winding)
 {
@@ -165,8 +183,7 @@ add_run(SnapBuilder *builder, uint32_t item, const Chain *chain)
 	}
 }
 
-/* Outside the window, other lines that end at the same place may be missing.
- */
+/* Outside the window, other lines that end there may be missing. */
 static void
 add_line_end(SnapBuilder *builder, Vertex end)
 {

@@ -245,6 +245,7 @@ check_shown_shapes(Trial *trial)
 	const char *complaint = NULL;
 	Figure *shown[2];
 	bool is_exact = true;
+	bool keeps_line_ends = true;
 
 	for (int i = 0; i < 2; i++)
 	{
@@ -268,13 +269,19 @@ check_shown_shapes(Trial *trial)
 			is_exact = false;
 		else if (!oracle_is_valid(shown[i]))
 			complaint = "a snapped shape is invalid";
+
+		/* Members that collapse onto one line are shown as one line. */
+		if (trial->originals[i]->needs_union &&
+			box_is_empty(trial->originals[i]->line_box) &&
+			!box_is_empty(trial->snapped[i]->line_box))
+			keeps_line_ends = false;
 		if (trial->snapped[i]->dimension != trial->originals[i]->dimension)
 			complaint = "a shape loses its dimension";
 		if (complaint == NULL && is_exact)
 			complaint = check_shown_shape(trial, i, shown[i]);
 	}
 
-	if (complaint == NULL && trial->is_valid && is_exact &&
+	if (complaint == NULL && trial->is_valid && is_exact && keeps_line_ends &&
 		matrix_of_text(oracle_relate(shown[0], shown[1]).matrix[0]) !=
 			relate_matrix(&trial->work.host, trial->snapped[0],
 						  trial->snapped[1], BOUNDARY_MOD2))
