@@ -77,6 +77,14 @@ cluster_stop() {
 	cluster_control "$1" --mode=fast stop
 }
 
+# cluster_reinstall NAME: restarts it with a new installation of the checkout.
+cluster_reinstall() {
+	cluster_stop "$1"
+	installation_stage
+	ln --symbolic --force --no-dereference "$STAGE_BINDIR" "$(cluster_host "$1")/bin"
+	cluster_start "$1"
+}
+
 # cluster_kill NAME: ends all its processes at once, as a power cut would.
 cluster_kill() {
 	local host postmaster children process

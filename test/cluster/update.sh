@@ -55,12 +55,7 @@ for kind in $(specimen_kinds); do
 		"$(sed -nE 's/^de9im_(\w+).*\|error .*/\1/p' "$SCRATCH/$kind.out" | uniq | xargs)"
 done
 
-if (($# > 0)); then
-	cluster_stop main
-	installation_stage
-	ln --symbolic --force --no-dereference "$STAGE_BINDIR" "$PGHOST/bin"
-	cluster_start main
-fi
+(($# == 0)) || cluster_reinstall main
 
 for kind in $(specimen_kinds); do
 	compare "$kind" "$kind" "before the update"
