@@ -11,23 +11,20 @@ SELECT name, growth_size, 'CREATE TABLE h AS' || generator, 'SELECT de9im_relate
 FROM hard_shapes;
 
 INSERT INTO growths (name, size, setup, query, prelude) VALUES
-	('points_in_counties', 1000000, :'points', :'points_join', NULL),
-	('points_by_index', 100000, :'points', :'points_join', 'SET de9im.enable_join = off'),
-	('touching_squares', 100000, $$
+	('points_in_counties', 300000, :'points', :'points_join', NULL),
+	('points_by_index', 10000, :'points', :'points_join', 'SET de9im.enable_join = off'),
+	('touching_squares', 40000, $$
 		CREATE TABLE squares AS
 		SELECT i AS id, ST_MakeEnvelope(i %% side, i / side, i %% side + 1, i / side + 1) AS geom
 		FROM generate_series(0, %1$s - 1) i, CAST(sqrt(%1$s) AS integer) side$$,
 	 'SELECT count(*) FROM squares a JOIN squares b ON a.id < b.id AND de9im_touches(a.geom, b.geom)',
 	 NULL);
 
-INSERT INTO contrasts (suite, name, setup, query, before, after)
-SELECT 'parallel', *, 'SET max_parallel_workers_per_gather = 0',
-	'SET max_parallel_workers_per_gather = 1'
-FROM (
-	SELECT name, setup, de9im FROM comparisons
-	WHERE suite = 'points' OR name = 'relate_country_road'
-	UNION ALL
-	SELECT 'ten_million_points', format(:'points', 10000000), :'points_join') w;
+INSERT INTO contrasts (suite, name, query, before, after, target)
+SELECT 'parallel', name, de9im, 'SET max_parallel_workers_per_gather = 0',
+	'SET max_parallel_workers_per_gather = 1', CASE WHEN suite = 'points' THEN 1.7 END
+FROM comparisons WHERE suite = 'points' OR name = 'relate_country_road'
+ORDER BY position;
 
 INSERT INTO contrasts (suite, name, query, before, after)
 SELECT 'few', *, 'SET de9im.enable_join = off', 'SET de9im.enable_join = on'

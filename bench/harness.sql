@@ -24,7 +24,9 @@ CREATE TABLE comparisons (
 	input_bytes text,	-- a query for the size that bounds peak memory
 	prelude text,		-- commands for the connection that runs de9im's query
 	baseline text,		-- another query of de9im's, whose time is shown beside
-	must_agree boolean NOT NULL DEFAULT true	-- false if PostGIS only approximates
+	strtree text,		-- the arguments with which strtree.py makes the same join
+	must_agree boolean NOT NULL DEFAULT true,	-- false if PostGIS only approximates
+	is_quick boolean NOT NULL DEFAULT false	-- one of many, so repeated less
 );
 
 -- de9im at a size and at ten times that.  format() puts the size in the setup.
@@ -85,6 +87,7 @@ CREATE TABLE trials (
 	prelude text,
 	query text,
 	milliseconds float8,
+	first_milliseconds float8,	-- before the connection has cached anything
 	megabytes float8,
 	result text,
 	timed_out boolean NOT NULL DEFAULT false
@@ -92,7 +95,8 @@ CREATE TABLE trials (
 
 -- What one run hands on to the next.
 CREATE VIEW measurements AS
-SELECT suite, name, form, milliseconds, megabytes, result, timed_out FROM trials;
+SELECT suite, name, form, milliseconds, first_milliseconds, megabytes, result, timed_out
+FROM trials;
 
 CREATE VIEW disagreements AS
 SELECT name, string_agg(form || ' gives ' || coalesce(result, 'nothing in time'), ', ' ORDER BY id)
@@ -103,19 +107,26 @@ HAVING count(DISTINCT result) > 1 AND (suite, name) NOT IN (
 		SELECT suite, name FROM growths
 		UNION ALL
 		SELECT suite, name FROM comparisons WHERE NOT must_agree)
-	OR bool_or(timed_out AND form IN ('de9im', 'before', 'after'));
+	OR bool_or(timed_out AND form IN ('de9im', 'served', 'before', 'after'));
+
+-- The thirteen joins, which are measured in more forms than the rest.
+CREATE FUNCTION is_main_join(suite text) RETURNS boolean
+	LANGUAGE sql
+	RETURN suite IN ('matrices', 'predicates', 'points');
 
 CREATE VIEW catalogue AS
 SELECT 1 AS part, c.position, suite, name, setup, f.*
 FROM comparisons c, LATERAL (VALUES
 	(1, 'de9im', c.prelude, de9im),
-	(2, 'index', 'SET de9im.enable_join = off',
-		CASE WHEN suite IN ('matrices', 'predicates', 'points') THEN de9im END),
-	(3, 'plain', NULL, plain),
-	(4, 'preparation', NULL, preparation),
-	(5, 'expert', NULL, expert),
-	(6, 'input', NULL, input_bytes),
-	(7, 'baseline', c.prelude, baseline)) f (step, form, prelude, query)
+	(2, 'served', $$LOAD 'de9im'; SET de9im.serve_postgis = on$$,
+		CASE WHEN is_main_join(suite) THEN plain END),
+	(3, 'index', 'SET de9im.enable_join = off', CASE WHEN is_main_join(suite) THEN de9im END),
+	(4, 'baseline', c.prelude, baseline),
+	(5, 'plain', NULL, plain),
+	(6, 'preparation', NULL, preparation),
+	(7, 'expert', NULL, expert),
+	(8, 'strtree', NULL, strtree),
+	(9, 'input', NULL, input_bytes)) f (step, form, prelude, query)
 WHERE query IS NOT NULL
 UNION ALL
 SELECT 2, position, suite, name, format(setup, size * factor), factor, form, prelude, query
@@ -190,11 +201,13 @@ CREATE FUNCTION allocated_megabytes() RETURNS float8
 
 -- Takes the best of five runs or more, or of fewer if they are slow.  A quick
 -- trial stops after an eighth of the time.
-CREATE PROCEDURE time_trial(trial_id integer, is_quick boolean)
+CREATE PROCEDURE time_trial(trial_id integer, is_quick_run boolean)
 	LANGUAGE plpgsql
 	AS $$
 DECLARE
 	trial trials := (SELECT t FROM trials t WHERE id = trial_id);
+	is_quick boolean := is_quick_run OR
+		EXISTS (SELECT FROM comparisons c WHERE c.name = trial.name AND c.is_quick);
 	began timestamptz := clock_timestamp();
 	start timestamptz;
 	times float8[] := '{}';
@@ -211,7 +224,7 @@ BEGIN
 			END IF;
 			times := times || milliseconds_since(start);
 			EXIT WHEN trial.form IN ('preparation', 'input') OR milliseconds_since(began) >
-				CASE WHEN cardinality(times) < 5 THEN 8000 ELSE 1500 END /
+				CASE WHEN cardinality(times) < 5 THEN 3000 ELSE 600 END /
 				CASE WHEN is_quick THEN 8 ELSE 1 END;
 		END LOOP;
 	EXCEPTION WHEN query_canceled THEN
@@ -221,7 +234,7 @@ BEGIN
 
 	UPDATE trials
 	SET megabytes = peak_megabytes(), result = trial.result, timed_out = trial.timed_out,
-		milliseconds = (SELECT min(t) FROM unnest(times) t)
+		milliseconds = (SELECT min(t) FROM unnest(times) t), first_milliseconds = times[1]
 	WHERE id = trial_id;
 END
 $$;

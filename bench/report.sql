@@ -3,6 +3,8 @@
 CREATE VIEW outcomes AS
 SELECT c.position, c.suite, c.name, c.target, ours.result,
 	ours.milliseconds AS de9im, indexed.milliseconds AS by_index,
+	ours.first_milliseconds AS first_run, served.milliseconds AS served,
+	strtree.milliseconds AS strtree,
 	baseline.milliseconds AS baseline, plain.result AS plain_result,
 	plain.milliseconds AS plain, plain.timed_out AS plain_timed_out, e.expert,
 	best.milliseconds / ours.milliseconds AS ratio,
@@ -13,6 +15,8 @@ FROM comparisons c
 	JOIN trials ours ON (ours.suite, ours.name, ours.form) = (c.suite, c.name, 'de9im')
 	JOIN trials plain ON (plain.suite, plain.name, plain.form) = (c.suite, c.name, 'plain')
 	LEFT JOIN trials indexed ON (indexed.name, indexed.form) = (c.name, 'index')
+	LEFT JOIN trials served ON (served.name, served.form) = (c.name, 'served')
+	LEFT JOIN trials strtree ON (strtree.name, strtree.form) = (c.name, 'strtree')
 	LEFT JOIN trials baseline ON (baseline.name, baseline.form) = (c.name, 'baseline')
 	LEFT JOIN trials input ON (input.name, input.form) = (c.name, 'input'),
 	LATERAL (SELECT sum(milliseconds) AS expert FROM trials t
@@ -63,34 +67,55 @@ BEGIN ATOMIC
 	FROM outcomes WHERE suite = ANY (suites);
 END;
 
+-- de9im's time may be so many times that of its baseline.
+CREATE FUNCTION baseline_section(title text, of_suite text, baseline_name text, most numeric)
+	RETURNS text
+	LANGUAGE sql
+BEGIN ATOMIC
+	SELECT section(title,
+		ARRAY['workload', 'de9im ms', baseline_name || ', ms', 'over that', 'limit', 'PostGIS ms',
+			'ratio', 'target'],
+		string_agg(table_row(name, figure(de9im), figure(baseline), times(de9im / baseline),
+			verdict(most || '×', de9im / baseline <= most),
+			CASE WHEN ratio_is_bound THEN '> ' ELSE '' END || figure(ratio * de9im),
+			'**' || times(ratio) || '**', verdict(target || '×', ratio >= target)),
+			'' ORDER BY position))
+	FROM outcomes WHERE suite = of_suite;
+END;
+
 CREATE FUNCTION summary_section() RETURNS text
 	LANGUAGE sql
 BEGIN ATOMIC
-	SELECT section('Summary', '{measure,ratio,target}',
+	SELECT section('Summary', '{geometric mean of,ratio,target}',
 		string_agg(table_row(measure, '**' || times(ratio) || '**',
 			verdict(target || '×', ratio >= target)), '' ORDER BY place))
 	FROM (
-		SELECT place, measure, exp(avg(ln(ratio))) AS ratio, m.target
-		FROM (VALUES (1, 'All joins, geometric mean', '{matrices,predicates,points}'::text[], 6),
-					 (2, 'Joins on a predicate, geometric mean', '{predicates}', 2.5)
-			 ) m (place, measure, suites, target)
-			JOIN comparisons c ON c.suite = ANY (suites)
-			LEFT JOIN outcomes USING (name)
+		SELECT place, measure, exp(avg(ln(o.ratio * o.de9im / milliseconds))) AS ratio, m.target
+		FROM comparisons c LEFT JOIN outcomes o USING (name), LATERAL (VALUES
+			(1, 'the thirteen joins', is_main_join(c.suite), o.de9im, 12),
+			(2, 'the same, in PostGIS''s words with `de9im.serve_postgis`',
+				is_main_join(c.suite), served, NULL),
+			(3, 'the same, as the first query of a connection', is_main_join(c.suite), first_run, NULL),
+			(4, 'the joins by distance', c.suite = 'distance', o.de9im, 5),
+			(5, 'the joins on `geography`', c.suite = 'sphere', o.de9im, 5)
+			) m (place, measure, is_counted, milliseconds, target)
+		WHERE is_counted
 		GROUP BY place, measure, m.target
-		HAVING count(ratio) = count(*)
-		UNION ALL
-		SELECT 3, 'points_in_countries, against the plain query', plain / de9im, 8
-		FROM outcomes WHERE name = 'points_in_countries') s;
+		HAVING count(o.ratio) = count(*)) s;
 END;
 
-CREATE FUNCTION index_section() RETURNS text
+CREATE FUNCTION join_forms_section() RETURNS text
 	LANGUAGE sql
 BEGIN ATOMIC
-	SELECT section('Joins through the index, with `de9im.enable_join = off`',
-		'{workload,de9im ms,ratio}',
-		string_agg(table_row(name, figure(by_index), times(ratio * de9im / by_index)), ''
-				   ORDER BY position))
-	FROM outcomes WHERE by_index IS NOT NULL;
+	SELECT section('The same joins in other ways',
+		ARRAY['workload', 'de9im ms', 'first run ms', '`serve_postgis` ms', 'limit',
+			'`enable_join = off` ms', 'STRtree ms', 'ratio', 'target'],
+		string_agg(table_row(name, figure(de9im), figure(first_run), figure(served),
+			verdict('+10%', served <= 1.1 * de9im), figure(by_index), figure(strtree),
+			'**' || times(strtree / de9im) || '**',
+			CASE WHEN strtree IS NOT NULL THEN verdict('1×', de9im < strtree) END),
+			'' ORDER BY position))
+	FROM outcomes WHERE is_main_join(suite);
 END;
 
 CREATE FUNCTION growth_section(title text, of_suite text) RETURNS text
@@ -139,7 +164,7 @@ CREATE FUNCTION report(processor text, cores integer, compiler text, commit text
 INSERT INTO sections VALUES
 	(0, 'SELECT summary_section()'),
 	(10, $$SELECT comparison_section('Joins', 'matrices', 'predicates', 'points')$$),
-	(20, 'SELECT index_section()'),
+	(20, 'SELECT join_forms_section()'),
 	(30, $$SELECT comparison_section('Hard shapes', 'hard')$$),
 	(40, $$SELECT comparison_section('Five million stored matrices', 'text')$$),
 	(50, $$SELECT comparison_section('Topology checks', 'qa')$$),

@@ -1,6 +1,7 @@
 -- Runs :trial, and prints a line of progress.
 
-SELECT suite = 'cancel' AS interrupts, form = 'committed' AS commits, query FROM trials WHERE id = :trial \gset
+SELECT suite = 'cancel' AS interrupts, form = 'committed' AS commits, form <> 'strtree' AS is_sql, query
+FROM trials WHERE id = :trial \gset
 SELECT prelude FROM trials WHERE id = :trial \gexec
 
 \if :interrupts
@@ -20,7 +21,9 @@ SELECT prelude FROM trials WHERE id = :trial \gexec
 	WHERE id = :trial;
 \elif :commits
 	CALL time_transactions(:trial);
-\else
+\elif :is_sql
+	-- Loading PostGIS takes some milliseconds, which are no query's.
+	SELECT postgis_lib_version() \g /dev/null
 	SET statement_timeout = :'timeout';
 	CALL time_trial(:trial, :quick);
 \endif

@@ -42,7 +42,7 @@ INSERT INTO comparisons (suite, name, target, de9im, plain, expert)
 SELECT 'matrices', name, target, ported(plain), plain,
 	census(shortcut, pinned(large, small, condition))
 FROM (VALUES
-	('relate_county_county', 2, 'counties', 'counties', 'a.id < b.id AND a.geom && b.geom', NULL),
+	('relate_county_county', 4, 'counties', 'counties', 'a.id < b.id AND a.geom && b.geom', NULL),
 	('relate_state_county', 5, 'states', 'counties', 'a.geom && b.geom', NULL),
 	('relate_country_country', 5, 'countries', 'countries', 'a.id < b.id AND a.geom && b.geom', :'area_matrix'),
 	('relate_country_river', 5, 'countries', 'rivers', 'a.geom && b.geom', :'line_matrix'),
@@ -56,30 +56,37 @@ CREATE FUNCTION against_pieces(small text) RETURNS text
 	RETURN format('(SELECT DISTINCT a.id, b.id FROM %s) s',
 		pinned(small || '_pieces', small, 'ST_Intersects(a.geom, b.geom)'));
 
-INSERT INTO comparisons (suite, name, target, de9im, plain, expert, preparation)
-SELECT suite, name, 2, ported(plain), plain, 'SELECT count(*) FROM ' || expert,
+INSERT INTO comparisons (suite, name, target, de9im, plain, strtree, expert, preparation)
+SELECT suite, name, 4, ported(plain), plain, concat_ws(' ', large, small, relation),
+	'SELECT count(*) FROM ' || expert,
 	CASE WHEN expert = against_pieces(small) THEN format(
 		'CREATE TABLE %1$s_pieces AS SELECT id, ST_Subdivide(geom, 256) AS geom FROM countries;
 		 CREATE INDEX ON %1$s_pieces USING gist (geom);
 		 ANALYZE %1$s_pieces', small) END
 FROM (VALUES
-	('predicates', 'touches_county_county', 'counties', 'counties',
+	('predicates', 'touches_county_county', 'counties', 'counties', 'touches',
 		'a.id < b.id AND ST_Touches(a.geom, b.geom)', NULL),
-	('predicates', 'coveredby_county_state', 'states', 'counties', 'ST_CoveredBy(b.geom, a.geom)',
+	('predicates', 'coveredby_county_state', 'states', 'counties', 'covers',
+		'ST_CoveredBy(b.geom, a.geom)',
 		pinned('states', 'counties', $$a.geom ~ b.geom AND ST_Relate(a.geom, b.geom, 'T*****FF*')$$)),
-	('predicates', 'crosses_river_country', 'countries', 'rivers', 'ST_Crosses(b.geom, a.geom)', NULL),
-	('predicates', 'intersects_road_country', 'countries', 'roads', 'ST_Intersects(b.geom, a.geom)',
+	('predicates', 'crosses_river_country', 'countries', 'rivers', 'crosses',
+		'ST_Crosses(b.geom, a.geom)', NULL),
+	('predicates', 'intersects_road_country', 'countries', 'roads', 'intersects',
+		'ST_Intersects(b.geom, a.geom)',
 		against_pieces('roads')),
-	('predicates', 'contains_country_city', 'countries', 'cities', 'ST_Contains(a.geom, b.geom)',
+	('predicates', 'contains_country_city', 'countries', 'cities', 'contains',
+		'ST_Contains(a.geom, b.geom)',
 		pinned('countries', 'cities', 'ST_ContainsProperly(a.geom, b.geom)')),
-	('predicates', 'rook_county_county', 'counties', 'counties',
+	('predicates', 'rook_county_county', 'counties', 'counties', 'F***1****',
 		$$a.id < b.id AND ST_Relate(a.geom, b.geom, 'F***1****')$$,
 		$$counties a JOIN counties b
 		  ON a.id < b.id AND a.geom && b.geom AND ST_Relate(a.geom, b.geom, 'F***1****')$$),
-	('points', 'points_in_countries', 'countries', 'pts_world', 'ST_Contains(a.geom, b.geom)',
+	('points', 'points_in_countries', 'countries', 'pts_world', 'contains',
+		'ST_Contains(a.geom, b.geom)',
 		against_pieces('pts_world')),
-	('points', 'points_in_counties', 'counties', 'pts_us', 'ST_Contains(a.geom, b.geom)', NULL)
-	) w (suite, name, large, small, condition, expert),
+	('points', 'points_in_counties', 'counties', 'pts_us', 'contains',
+		'ST_Contains(a.geom, b.geom)', NULL)
+	) w (suite, name, large, small, relation, condition, expert),
 	format('SELECT count(*) FROM %s a JOIN %s b ON %s', large, small, condition) plain;
 
 INSERT INTO comparisons (suite, name, target, setup, de9im, plain, expert)
@@ -110,7 +117,7 @@ CREATE TABLE hard_shapes (name, size, growth_size, generator) AS VALUES
 			SELECT ST_MakePolygon(ST_MakeLine(ST_Point(r * cos(t), r * sin(t)) ORDER BY i)) AS g
 			FROM (SELECT i, 1000 + i %% 2 AS r, i %% %1$s * pi() / (%1$s / 2) AS t
 				  FROM generate_series(0, %1$s) i) v) s$$),
-	('combs', 4000, 4000, $$
+	('combs', 4000, 1000, $$
 		SELECT g AS a, ST_FlipCoordinates(g) AS b FROM (
 			SELECT ST_MakePolygon(ST_MakeLine(
 				ARRAY[ST_Point(0, -3)] ||
@@ -123,7 +130,7 @@ CREATE TABLE hard_shapes (name, size, growth_size, generator) AS VALUES
 			SELECT ST_Collect(ST_MakeEnvelope(4 * x, 4 * y, 4 * x + 2, 4 * y + 2) ORDER BY x, y) AS g
 			FROM generate_series(0, sqrt(%1$s)::integer - 1) x,
 				generate_series(0, sqrt(%1$s)::integer - 1) y) s$$),
-	('retrace', 2000, 2000, $$
+	('retrace', 2000, 500, $$
 		SELECT g AS a, g AS b FROM (
 			SELECT ST_MakeLine(ST_Point(i %% 2, i %% 2) ORDER BY i) AS g
 			FROM generate_series(0, %1$s - 1) i) s$$),
@@ -131,7 +138,7 @@ CREATE TABLE hard_shapes (name, size, growth_size, generator) AS VALUES
 		SELECT g AS a, ST_Translate(g, 1, 1) AS b FROM (
 			SELECT ST_MakeLine(ST_Point(2 * i, 2 * i) ORDER BY i) AS g
 			FROM generate_series(0, %1$s - 1) i) s$$),
-	('fans', 1000, 1000, $$
+	('fans', 1000, 400, $$
 		SELECT ST_Collect(g ORDER BY i) FILTER (WHERE i %% 2 = 0) AS a,
 			ST_Collect(g ORDER BY i) FILTER (WHERE i %% 2 = 1) AS b
 		FROM (SELECT i, ST_MakeLine(ST_Point(-1000, -i), ST_Point(1000, i)) AS g

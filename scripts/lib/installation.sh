@@ -17,22 +17,30 @@ installation_has_postgis() {
 	[[ -e $(installation_query --sharedir)/extension/postgis.control ]]
 }
 
-# installation_provide MAJOR: prints the pg_config of conda-forge's build of
-# that PostgreSQL with PostGIS, which it fetches on first use.
-installation_provide() {
+# conda_provide NAME FILE PACKAGE...: prints the prefix of an environment of
+# conda-forge's packages, which it fetches unless that has the file already.
+conda_provide() {
 	local cache=${XDG_CACHE_HOME:-$HOME/.cache}/de9im prefix
 
 	# The server's user cannot read root's home.
 	((EUID != 0)) || cache=/var/cache/de9im
-	prefix=${DE9IM_INSTALLATIONS:-$cache}/pg$1
+	prefix=${DE9IM_INSTALLATIONS:-$cache}/$1
 
-	if [[ ! -e $prefix/share/extension/postgis.control ]]; then
-		command -v micromamba >/dev/null ||
-			die "micromamba is needed to fetch PostgreSQL $1"
-		say "Installing PostgreSQL $1 and PostGIS from conda-forge in $prefix"
+	if [[ ! -e $prefix/$2 ]]; then
+		command -v micromamba >/dev/null || die "micromamba is needed to fetch ${*:3}"
+		say "Installing ${*:3} from conda-forge in $prefix"
 		quietly micromamba create --yes --prefix "$prefix" \
-			--override-channels --channel conda-forge "postgresql=$1" postgis
+			--override-channels --channel conda-forge "${@:3}"
 	fi
+	echo "$prefix"
+}
+
+# installation_provide MAJOR: prints the pg_config of conda-forge's build of
+# that PostgreSQL with PostGIS.
+installation_provide() {
+	local prefix
+
+	prefix=$(conda_provide "pg$1" share/extension/postgis.control "postgresql=$1" postgis)
 	echo "$prefix/bin/pg_config"
 }
 
