@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "access/sysattr.h"
+#include "parser/scansup.h"
 #include "utils/builtins.h"
 #include "utils/float.h"
 #include "utils/lsyscache.h"
@@ -30,7 +31,8 @@ enum
 	ARG_SNAP,
 	ARG_FILTER,
 	ARG_OTHER_FILTER,
-	ARG_PAIR_FILTER
+	ARG_PAIR_FILTER,
+	ARG_UNITS
 };
 
 static void
@@ -111,7 +113,37 @@ check_arguments_from_call(FunctionCallInfo fcinfo, int first)
 		distance_argument(fcinfo, first + ARG_SNAP),
 		text_argument_or_null(fcinfo, first + ARG_FILTER),
 		text_argument_or_null(fcinfo, first + ARG_OTHER_FILTER),
-		text_argument_or_null(fcinfo, first + ARG_PAIR_FILTER)};
+		text_argument_or_null(fcinfo, first + ARG_PAIR_FILTER),
+		text_argument_or_null(fcinfo, first + ARG_UNITS)};
+}
+
+static bool
+units_are_metres(const char *units)
+{
+	static const char *const spellings[] = {"metres", "meters", "metre",
+											"meter", "m"};
+	const char *start = units;
+	size_t length;
+
+	if (units == NULL)
+		return false;
+	while (scanner_isspace(*start))
+		start++;
+	for (length = strlen(start);
+		 length > 0 && scanner_isspace(start[length - 1]);)
+		length--;
+	for (size_t i = 0; i < lengthof(spellings); i++)
+	{
+		if (strlen(spellings[i]) == length &&
+			pg_strncasecmp(start, spellings[i], length) == 0)
+			return true;
+	}
+	ereport(
+		ERROR,
+		(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+		 errmsg("unknown units \"%s\"", span_excerpt(span_of(units))),
+		 errhint(
+			 "Give 'metres' for longitude and latitude, or NULL for the layer's own unit.")));
 }
 
 static void
@@ -146,6 +178,7 @@ check_prepare(const CheckArguments *arguments)
 	Check check = {.has_other = OidIsValid(arguments->other.relation),
 				   .tolerance = arguments->tolerance,
 				   .snap = arguments->snap,
+				   .in_metres = units_are_metres(arguments->units),
 				   .filter = arguments->filter,
 				   .other_filter = arguments->other_filter,
 				   .pair_filter = arguments->pair_filter};
@@ -187,6 +220,12 @@ check_is_local(const Check *check)
 		   check->family.variants[0].locality != LOCALITY_GAPS;
 }
 
+Metric
+check_metric(const Check *check, int32 srid)
+{
+	return check->in_metres ? METRIC_LONLAT : METRIC_PLANE;
+}
+
 /* Snapping moves each of two shapes by up to twice the snap. */
 double
 check_margin(const Check *check)
@@ -198,6 +237,12 @@ check_margin(const Check *check)
 	return lesser(5 * check->snap +
 					  (locality == LOCALITY_NEIGHBOURS ? check->tolerance : 0),
 				  DBL_MAX);
+}
+
+Box
+check_window(const Check *check, int32 srid, Box box)
+{
+	return metric_expand(check_metric(check, srid), box, check_margin(check));
 }
 
 static const char *

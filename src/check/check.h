@@ -9,6 +9,7 @@
 #include "utils/tuplestore.h"
 
 #include "check/rules/rule_name.h"
+#include "check/layer/metric.h"
 #include "check/layer/source.h"
 
 typedef struct CheckArguments
@@ -24,6 +25,8 @@ typedef struct CheckArguments
 	const char *filter;
 	const char *other_filter;
 	const char *pair_filter;
+
+	const char *units; /* or NULL */
 } CheckArguments;
 
 typedef struct Check
@@ -34,6 +37,7 @@ typedef struct Check
 	Source other;
 	double tolerance;
 	double snap;
+	bool in_metres;
 
 	/* As they were given, or NULL. */
 	const char *filter;
@@ -79,8 +83,14 @@ extern bool check_can_recheck(const Check *check);
 /* Whether edits that are far apart can never be at fault together. */
 extern bool check_is_local(const Check *check);
 
+/* The SRID is that of the layers' rows. */
+extern Metric check_metric(const Check *check, int32 srid);
+
 /* An edit adds no fault to a row whose box is further from it than this. */
 extern double check_margin(const Check *check);
+
+/* The box with that margin around it. */
+extern Box check_window(const Check *check, int32 srid, Box box);
 
 /*
  * NULL if the faults can change only with the columns that check_columns

@@ -7,6 +7,7 @@
 #include "funcapi.h"
 
 #include "check/job.h"
+#include "check/units.h"
 
 /* So many rows usually show that the layers' SRIDs differ. */
 #define FIRST_ROWS 256
@@ -19,7 +20,7 @@ check_execute(const Check *check, Tuplestorestate *store, TupleDesc columns)
 
 	for (int side = 0; side < job->side_count; side++)
 		layer_read_up_to(job->sides[side], FIRST_ROWS);
-	job_common_srid(job);
+	units_require_suitable(check, job_common_srid(job));
 	for (int side = 0; side < job->side_count; side++)
 		layer_read(job->sides[side]);
 
@@ -42,8 +43,10 @@ de9im_check(PG_FUNCTION_ARGS)
 	const CheckArguments arguments = check_arguments_from_call(fcinfo, 0);
 	const Check check = check_prepare(&arguments);
 	const ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
+	CheckSummary summary;
 
 	InitMaterializedSRF(fcinfo, 0);
-	check_execute(&check, result->setResult, result->setDesc);
+	summary = check_execute(&check, result->setResult, result->setDesc);
+	units_warn_of_degrees(&check, profile_unpack(summary.profile).srid);
 	return (Datum) 0;
 }

@@ -25,28 +25,11 @@ typedef struct GapProbe
 	Box frame; /* its inner edge */
 } GapProbe;
 
-/* The box as a polygon, with another as its hole unless that is empty. */
 static Prepared *
 prepare_box(const GapProbe *probe, Box shell, Box hole)
 {
-	const Box boxes[] = {shell, hole};
-	const size_t count = box_is_empty(hole) ? 1 : 2;
-	Builder builder = builder_start(probe->host, probe->srid);
-	const size_t polygon = builder_open(&builder, SHAPE_POLYGON);
-
-	for (size_t i = 0; i < count; i++)
-	{
-		const Box b = boxes[i];
-		const Vertex ring[] = {{b.xmin, b.ymin},
-							   {b.xmax, b.ymin},
-							   {b.xmax, b.ymax},
-							   {b.xmin, b.ymax},
-							   {b.xmin, b.ymin}};
-
-		builder_add_ring(&builder, ring, lengthof(ring));
-	}
-	builder_close(&builder, polygon, count);
-	return prepare_stored(probe->host, builder_finish(&builder));
+	return prepare_stored(probe->host,
+						  derive_box(probe->host, probe->srid, shell, hole));
 }
 
 /* Always a little larger than the box, even if that is a point. */
@@ -89,7 +72,7 @@ row_is_clear(TupleTableSlot *slot, void *context)
 static bool
 ray_is_clear(const GapProbe *probe, Box ray)
 {
-	RaySearch search = {probe, window_around(ray, check_margin(probe->check))};
+	RaySearch search = {probe, check_window(probe->check, probe->srid, ray)};
 	const BoxSet region =
 		box_set_of(probe->host, (BoxList){&search.strip, 1, 1});
 	SourceScan *scan = source_scan_open(&probe->check->layer, NIL, &region);
@@ -146,6 +129,7 @@ trace_faces(const GapProbe *probe, Job *job)
 				 .layer = job->sides[0],
 				 .other = job->sides[0],
 				 .boundary = BOUNDARY_MOD2,
+				 .metric = check_metric(probe->check, probe->srid),
 				 .snap = probe->check->snap,
 				 .srid = probe->srid,
 				 .faults = &job->faults,
@@ -192,15 +176,14 @@ bool
 find_gap_window(const Check *check, int32 srid, Box edited, ReadBudget *budget,
 				Box *window)
 {
-	const double margin = check_margin(check);
 	ContextHost memory = context_host(CurrentMemoryContext);
 
 	/* Room for rounding: a face's crossings are not exactly on the rows. */
 	edited = widen(edited, 1.0 / 1024);
 	for (*window = widen(edited, 1.0 / 8);;)
 	{
-		const Box frame = window_around(widen(*window, 1.0 / 8), margin);
-		Box read = window_around(frame, margin);
+		const Box frame = check_window(check, srid, widen(*window, 1.0 / 8));
+		Box read = check_window(check, srid, frame);
 		const BoxSet region = box_set_of(&memory.host, (BoxList){&read, 1, 1});
 		Job *job = job_start(check, budget->progress, &region);
 		ContextHost job_memory = context_host(job->context);

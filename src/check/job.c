@@ -141,7 +141,10 @@ job_inspect(Job *job, int32 srid)
 {
 	job->profile.srid = srid;
 	for (int side = 0; side < job->side_count; side++)
+	{
+		job->sides[side]->metric = check_metric(job->check, srid);
 		leave_out_bad_rows(job, side);
+	}
 }
 
 static void
@@ -260,6 +263,7 @@ job_run_rule(Job *job, const Dimensions present[2])
 			pass_run((Pass){.rule = family->variants[i],
 							.layer = job->sides[0],
 							.other = job->sides[1],
+							.metric = job->sides[0]->metric,
 							.snap = job->check->snap,
 							.tolerance = job->check->tolerance,
 							.margin = check_margin(job->check),

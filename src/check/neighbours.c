@@ -11,6 +11,7 @@
 #include "check/job.h"
 #include "check/layer/inspect.h"
 #include "check/rules/pass.h"
+#include "check/units.h"
 
 enum
 {
@@ -91,9 +92,8 @@ find_neighbours(Pass *pass)
 
 			if (search.item < pass->next_item)
 				continue;
-			matrix = snapped_matrix(pass->host, pass->shape,
-									pass_partner(pass, partner), BOUNDARY_MOD2,
-									pass->snap);
+			matrix =
+				pass_matrix(pass, pass->shape, pass_partner(pass, partner));
 			add_if_related(pass, pass->row, partner, matrix);
 			add_if_related(pass, partner, pass->row, matrix_transpose(matrix));
 			scratch_reset(pass->layer->scratch);
@@ -109,6 +109,7 @@ de9im_neighbours(PG_FUNCTION_ARGS)
 	Check check = {.snap = distance_argument(fcinfo, ARG_SNAP)};
 	Pass pass = {
 		.rule = {.locality = LOCALITY_PAIR, .dimensions = ANY_DIMENSION},
+		.boundary = BOUNDARY_MOD2,
 		.snap = check.snap};
 	Job *job;
 
@@ -132,6 +133,7 @@ de9im_neighbours(PG_FUNCTION_ARGS)
 	pass.host = scratch_host(job->scratch);
 	layer_read(pass.layer);
 	inspect_rows(pass.layer);
+	units_warn_of_degrees(&check, layer_srid(pass.layer));
 	layer_index(pass.layer);
 
 	progress_stage(pass.layer->progress, "relating", pass.layer->name,

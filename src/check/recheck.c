@@ -48,6 +48,12 @@ locality_of(const RecheckState *state)
 	return state->check->family.variants[0].locality;
 }
 
+static Box
+window_of(const RecheckState *state, Box box)
+{
+	return check_window(state->check, state->profile.srid, box);
+}
+
 /* Inspects the first rows; returns whether they were all that there are. */
 static bool
 sample_layers(RecheckState *state, size_t rows, Profile *profile)
@@ -121,7 +127,6 @@ foresee_searches(RecheckState *state, const Job *job)
 {
 	const bool two_way =
 		state->check->family.variants[0].converse_verb != NULL;
-	const double margin = check_margin(state->check);
 
 	for (int side = 0; side < (two_way ? job->side_count : 1); side++)
 	{
@@ -135,8 +140,7 @@ foresee_searches(RecheckState *state, const Job *job)
 			if (row->state != ROW_STORED ||
 				!fault_selection_has(&state->result->selection, row->box))
 				continue;
-			layer_depend_on(job->sides[!side],
-							window_around(row->box, margin));
+			layer_depend_on(job->sides[!side], window_of(state, row->box));
 			*ARRAY_PUSH(state->host, state->regions) = row->box;
 		}
 	}
@@ -194,7 +198,8 @@ run_round(RecheckState *state, Tuplestorestate *store, TupleDesc columns)
 	Job *job = job_start(state->check, state->budget.progress, regions);
 	RoundResult result;
 
-	/* A copy, as the scans go on reading the regions while windows are added. */
+	/* A copy, as the scans go on reading the regions while windows are added.
+	 */
 	for (int side = 0; side < 2; side++)
 	{
 		state->windows[side].count = 0;
@@ -210,12 +215,27 @@ run_round(RecheckState *state, Tuplestorestate *store, TupleDesc columns)
 	return result;
 }
 
-/* Decides which faults to find anew.  False if that would cost too much. */
+static void
+read_around(RecheckState *state, BoxList boxes)
+{
+	for (size_t i = 0; i < boxes.count; i++)
+	{
+		for (int side = 0; side < 2; side++)
+			*ARRAY_PUSH(state->host, state->windows[side]) =
+				window_of(state, boxes.items[i]);
+	}
+}
+
+/*
+ * Decides which faults to find anew.  False if that would cost too much.
+ *
+ * Only in the plane are a fault's rows sure to be read at any point of its
+ * anchor.  Elsewhere margins vary with latitude, and indexes have other boxes.
+ */
 static bool
 select_faults(RecheckState *state, const RecheckRequest *request)
 {
 	Host *host = state->host;
-	const double margin = check_margin(state->check);
 	BoxList near = {0};
 	BoxList stale = {0};
 	BoxSet edited;
@@ -224,7 +244,7 @@ select_faults(RecheckState *state, const RecheckRequest *request)
 	{
 		if (box_covers(request->dirty[i], WHOLE_PLANE))
 			return false;
-		*ARRAY_PUSH(host, near) = window_around(request->dirty[i], margin);
+		*ARRAY_PUSH(host, near) = window_of(state, request->dirty[i]);
 	}
 	edited = box_set_around(host, near);
 	for (size_t i = 0; i < request->stored_count; i++)
@@ -251,6 +271,9 @@ select_faults(RecheckState *state, const RecheckRequest *request)
 		state->result->selection.meeting = edited;
 		if (locality_of(state) == LOCALITY_NEIGHBOURS)
 			state->result->selection.covered_by = box_set_of(host, stale);
+		else if (check_metric(state->check, state->profile.srid) !=
+				 METRIC_PLANE)
+			read_around(state, stale);
 	}
 	return true;
 }
@@ -260,7 +283,6 @@ recheck_locally(RecheckState *state, const RecheckRequest *request,
 				Tuplestorestate *store, TupleDesc columns)
 {
 	const FaultSelection *selection = &state->result->selection;
-	const double margin = check_margin(state->check);
 	RoundResult result;
 
 	if (request->profile == PROFILE_UNKNOWN)
@@ -272,12 +294,7 @@ recheck_locally(RecheckState *state, const RecheckRequest *request,
 
 	box_list_append(state->host, &state->regions, selection->meeting.boxes);
 	box_list_append(state->host, &state->regions, selection->covered_by.boxes);
-	for (size_t i = 0; i < state->regions.count; i++)
-	{
-		for (int side = 0; side < 2; side++)
-			*ARRAY_PUSH(state->host, state->windows[side]) =
-				window_around(state->regions.items[i], margin);
-	}
+	read_around(state, state->regions);
 
 	do
 		result = run_round(state, store, columns);

@@ -13,13 +13,14 @@ CREATE FUNCTION de9im_check(
 	snap float8 DEFAULT 0,
 	filter text DEFAULT NULL,
 	other_filter text DEFAULT NULL,
-	pair_filter text DEFAULT NULL)
+	pair_filter text DEFAULT NULL,
+	units text DEFAULT NULL)
 	RETURNS TABLE (id text, other_id text, matrix text, location de9im_shape,
 		reach float8, message text)
 	AS 'MODULE_PATHNAME'
 	LANGUAGE C STABLE PARALLEL UNSAFE COST 10000;
 COMMENT ON FUNCTION de9im_check(text, regclass, regclass, float8, text, text, text, text,
-		float8, text, text, text) IS
+		float8, text, text, text, text) IS
 	'the faults of a layer under a topology rule, with the place and reach of each';
 
 -- With rule of type name, untyped arguments still choose the function above.

@@ -4,16 +4,18 @@
  */
 #include "measure/collapse.h"
 
+#include "measure/lonlat_measure.h"
 #include "measure/reach.h"
 
 bool
-lines_collapse(const Prepared *lines, double tolerance)
+lines_collapse(const Prepared *lines, Radius tolerance)
 {
 	for (uint32_t i = 0; i < lines->chain_count; i++)
 	{
 		const Box box = lines->chains[i].box;
 
-		if (hypot(box.xmax - box.xmin, box.ymax - box.ymin) >= tolerance)
+		if (radius_measure(tolerance, (Vertex){box.xmin, box.ymin},
+						   (Vertex){box.xmax, box.ymax}) >= tolerance.length)
 			return false;
 	}
 	return true;
@@ -48,8 +50,11 @@ is_plainly_wider(const Prepared *area, double width)
 }
 
 bool
-area_collapses(Host *host, Prepared *area, double tolerance)
+area_collapses(Host *host, Prepared *area, Radius tolerance)
 {
-	return !is_plainly_wider(area, tolerance) &&
-		   inscribed_circle_diameter(host, area) < tolerance;
+	if (is_plainly_wider(area, radius_bound(tolerance, area->box)))
+		return false;
+	return (tolerance.in_metres
+				? 2 * lonlat_directed_hausdorff(host, area, area)
+				: inscribed_circle_diameter(host, area)) < tolerance.length;
 }

@@ -5,13 +5,13 @@
 #ifndef DE9IM_COLLAPSE_H
 #define DE9IM_COLLAPSE_H
 
-#include "relate/prepared.h"
+#include "relate/radius.h"
 
 /* Whether each line fits in a box whose diagonal is less than the tolerance.
  */
-extern bool lines_collapse(const Prepared *lines, double tolerance);
+extern bool lines_collapse(const Prepared *lines, Radius tolerance);
 
 /* Whether the area, which has no segment inside it, is nowhere so wide. */
-extern bool area_collapses(Host *host, Prepared *area, double tolerance);
+extern bool area_collapses(Host *host, Prepared *area, Radius tolerance);
 
 #endif /* DE9IM_COLLAPSE_H */

@@ -40,6 +40,29 @@ derive_append(Builder *builder, const Shape *shape)
 }
 
 StoredShape
+derive_box(Host *host, int32_t srid, Box shell, Box hole)
+{
+	const Box boxes[] = {shell, hole};
+	const size_t count = box_is_empty(hole) ? 1 : 2;
+	Builder builder = builder_start(host, srid);
+	const size_t polygon = builder_open(&builder, SHAPE_POLYGON);
+
+	for (size_t i = 0; i < count; i++)
+	{
+		const Box b = boxes[i];
+		const Vertex ring[] = {{b.xmin, b.ymin},
+							   {b.xmax, b.ymin},
+							   {b.xmax, b.ymax},
+							   {b.xmin, b.ymax},
+							   {b.xmin, b.ymin}};
+
+		builder_add_ring(&builder, ring, sizeof(ring) / sizeof(*ring));
+	}
+	builder_close(&builder, polygon, count);
+	return builder_finish(&builder);
+}
+
+StoredShape
 derive_copy(Host *host, const Shape *shape)
 {
 	return linearize_shape(host, shape);

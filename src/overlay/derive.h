@@ -15,6 +15,9 @@
 extern StoredShape derive_point(Host *host, int32_t srid, Vertex vertex);
 extern StoredShape derive_copy(Host *host, const Shape *shape);
 
+/* The box as a polygon, with another as its hole unless that is empty. */
+extern StoredShape derive_box(Host *host, int32_t srid, Box shell, Box hole);
+
 /* One point, line or polygon of the shape. */
 extern StoredShape derive_element(Host *host, int32_t srid, const Shape *shape,
 								  const Element *element);

@@ -19,6 +19,9 @@
  */
 #define RIGID_MAX_RUNS 16
 
+/* From the equator, this reaches to within 5 km of a pole. */
+#define MAX_DEGREE_RATIO 1000
+
 /* One or two shapes, and what they have become so far. */
 typedef struct Snapper
 {
@@ -29,6 +32,7 @@ typedef struct Snapper
 	Prepared *snapped[2];
 	int clipped; /* the number of the shape that the clip is for */
 	SnapClip clip;
+	double metres; /* if not 0, the snap is only a bound on this, in degrees */
 } Snapper;
 
 static void
@@ -82,6 +86,8 @@ snap_round(Snapper *snapper, void (*find_near)(SnapSites *sites))
 	bool found;
 
 	snap_sites_start(&sites, snapper->host, built[0], built[1], snapper->snap);
+	if (snapper->metres > 0)
+		sites.radius = (Radius){snapper->metres, true};
 	find_near(&sites);
 	found = sites.near.count > 0;
 	if (found)
@@ -178,10 +184,42 @@ snap_pair_locally(Host *host, Prepared *a, Prepared *b, double snap,
 	snap_with_clip(&snapper, item_count(b) > item_count(a), rule, snapped);
 }
 
-Prepared *
-snap_to_itself(Host *host, Prepared *shape, double snap)
+/*
+ * At a pole any snap spans all longitudes, and every vertex would be tried
+ * with every segment.  So the bound grows only so far beyond its least in the
+ * box.
+ */
+static double
+degrees_for_snap(Box box, double metres)
 {
-	Snapper snapper = {host, snap, 1, {shape}, {shape}, NO_SHAPE_NUMBER};
+	const Box least = box_of_vertex((Vertex){0, box_least_latitude(box)});
+
+	return lesser(lonlat_degrees(box, metres),
+				  MAX_DEGREE_RATIO * lonlat_degrees(least, metres));
+}
+
+void
+snap_pair_in_metres(Host *host, Prepared *a, Prepared *b, double metres,
+					BoundaryRule rule, Prepared *snapped[2])
+{
+	const Box common = box_intersection(lonlat_expand(a->box, metres),
+										lonlat_expand(b->box, metres));
+	Snapper snapper = {host,
+					   degrees_for_snap(common, metres),
+					   2,
+					   {a, b},
+					   {a, b},
+					   NO_SHAPE_NUMBER,
+					   .metres = metres};
+
+	snap_with_clip(&snapper, 1, rule, snapped);
+}
+
+static Prepared *
+snap_alone(Host *host, Prepared *shape, double snap, double metres)
+{
+	Snapper snapper = {
+		host, snap, 1, {shape}, {shape}, NO_SHAPE_NUMBER, .metres = metres};
 
 	if (snap > 0 && shape->dimension >= 0)
 	{
@@ -190,4 +228,17 @@ snap_to_itself(Host *host, Prepared *shape, double snap)
 			snap_round(&snapper, snap_find_crossings);
 	}
 	return snapper.snapped[0];
+}
+
+Prepared *
+snap_to_itself(Host *host, Prepared *shape, double snap)
+{
+	return snap_alone(host, shape, snap, 0);
+}
+
+Prepared *
+snap_to_itself_in_metres(Host *host, Prepared *shape, double metres)
+{
+	return snap_alone(host, shape, degrees_for_snap(shape->box, metres),
+					  metres);
 }

@@ -31,6 +31,16 @@ extern void snap_pair_locally(Host *host, Prepared *a, Prepared *b,
 /* Snaps all of a shape's members, or paths, to each other. */
 extern Prepared *snap_to_itself(Host *host, Prepared *shape, double snap);
 
+/*
+ * As snap_pair_around and snap_to_itself, for longitude and latitude.  What is
+ * near is decided in metres at each place.
+ */
+extern void snap_pair_in_metres(Host *host, Prepared *a, Prepared *b,
+								double metres, BoundaryRule rule,
+								Prepared *snapped[2]);
+extern Prepared *snap_to_itself_in_metres(Host *host, Prepared *shape,
+										  double metres);
+
 static inline void
 snapped_free(Prepared *snapped, const Prepared *original)
 {

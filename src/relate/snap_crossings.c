@@ -45,22 +45,22 @@ is_third_segment(const Facet *facet, const Vertex *const pair[2])
 
 static bool
 passes_crossing(const Facet *facet, const Vertex *const pair[2], Vertex at,
-				double snap)
+				Radius snap)
 {
-	return facet_within_distance(facet, at, snap);
+	return segment_within_radius(facet->ends[0], facet->ends[1], at, snap);
 }
 
 /* Whether it crosses one of the pair more steeply, and close to the other. */
 static bool
 crosses_more_steeply(const Facet *facet, const Vertex *const pair[2],
-					 Vertex at, double snap)
+					 Vertex at, Radius snap)
 {
 	for (int i = 0; i < 2; i++)
 	{
 		if (sine_between(facet->ends, pair[i]) >
 				sine_between(pair[0], pair[1]) &&
 			segments_intersect(facet->ends, pair[i]) == INTERSECT_CROSSING &&
-			segment_within_distance(
+			segment_within_radius(
 				pair[!i][0], pair[!i][1],
 				exact_point_of_crossing(facet->ends, pair[i]).rounded, snap))
 			return true;
@@ -70,7 +70,7 @@ crosses_more_steeply(const Facet *facet, const Vertex *const pair[2],
 
 typedef bool (*ThirdSegmentTest)(const Facet *facet,
 								 const Vertex *const pair[2], Vertex at,
-								 double snap);
+								 Radius snap);
 
 static bool
 any_third_segment(const SnapSites *sites, const Vertex *const pair[2],
@@ -86,7 +86,7 @@ any_third_segment(const SnapSites *sites, const Vertex *const pair[2],
 		{
 			host_poll_at(sites->host, step);
 			if (is_third_segment(&facet, pair) &&
-				test(&facet, pair, at, sites->snap))
+				test(&facet, pair, at, sites->radius))
 				return true;
 		}
 	}
@@ -109,10 +109,11 @@ visit_crossing(void *context, Segment a, Segment b, Intersection intersection)
 		(search->other == NULL ||
 		 facet_is_near_shape(sites->host, &(Facet){{at, at}}, search->other,
 							 sites->snap)) &&
-		!any_third_segment(
-			sites, pair, at,
-			lesser(2 * sites->snap / sine_between(a.ends, b.ends), DBL_MAX),
-			crosses_more_steeply))
+		!any_third_segment(sites, pair, at,
+						   lesser(2 * snap_around(sites, box_of_vertex(at)) /
+									  sine_between(a.ends, b.ends),
+								  DBL_MAX),
+						   crosses_more_steeply))
 		*ARRAY_PUSH(sites->host, search->found) = (PointOrEndpoint){at, 0};
 	return true;
 }
@@ -143,7 +144,7 @@ add_separate_crossings(SnapSites *sites, const PointOrEndpoint *found,
 		while (facet_next(&search, &near))
 			is_covered[prepared_point_at(crossings, near.ends[0]) -
 					   crossings->points] |=
-				facet_within_distance(&near, at, sites->snap);
+				vertices_within_radius(near.ends[0], at, sites->radius);
 	}
 	facet_index_free(host, &index);
 	host_release(host, is_covered);

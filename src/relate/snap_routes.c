@@ -24,6 +24,7 @@ typedef struct Router
 	/* The current segment, with its ends in vertex_compare order. */
 	Vertex from;
 	Vertex to;
+	double snap; /* around it */
 	ARRAY(Vertex) passed;
 } Router;
 
@@ -70,9 +71,9 @@ gather_own_vertices(Router *router, const Vertex ends[2])
 
 	/* Further off, a site is nowhere nearer than those at the ends. */
 	const double radius =
-		lesser(sites->snap, manhattan_distance(router->from, router->to) +
-								manhattan_distance(router->from, ends[0]) +
-								manhattan_distance(router->to, ends[1]));
+		lesser(router->snap, manhattan_distance(router->from, router->to) +
+								 manhattan_distance(router->from, ends[0]) +
+								 manhattan_distance(router->to, ends[1]));
 	FacetSearch search;
 	Facet facet;
 
@@ -88,6 +89,8 @@ gather_own_vertices(Router *router, const Vertex ends[2])
 				!vertex_equal(vertex, router->to) &&
 				segment_within_distance(router->from, router->to, vertex,
 										radius) &&
+				snap_admits(sites, (const Vertex[]){router->from, router->to},
+							vertex) &&
 				lies_between(router, vertex, ends) &&
 				vertex_equal(snap_site_of(sites, vertex), vertex))
 				add_passed(router, vertex);
@@ -116,7 +119,7 @@ compare_passed(const void *a, const void *b, void *context)
 static inline bool
 may_hide(const Router *router, Vertex a, Vertex b)
 {
-	return manhattan_distance(a, b) <= 6 * router->sites->snap;
+	return manhattan_distance(a, b) <= 6 * router->snap;
 }
 
 /*
@@ -153,7 +156,7 @@ is_hidden_by(const Router *router, Vertex site, Vertex other)
 {
 	return may_hide(router, site, other) &&
 		   voronoi_excludes((const Vertex[]){router->from, router->to}, site,
-							other, router->sites->snap);
+							other, router->snap);
 }
 
 /* Drops the sites that are the nearest only where they are beyond the snap. */
@@ -283,6 +286,8 @@ route_segment(Router *router, size_t number, const SiteSegment *near,
 
 	router->from = segment.ends[reversed];
 	router->to = segment.ends[!reversed];
+	router->snap =
+		snap_around(router->sites, box_of_segment(router->from, router->to));
 	trace_route(router, near, near_count);
 	passed = router->passed.items;
 	count = router->passed.count;
@@ -294,6 +299,11 @@ route_segment(Router *router, size_t number, const SiteSegment *near,
 		return;
 
 	router->routes->moves = true;
+
+	/* The diagram is in degrees, so under a snap in metres routes may cross.
+	 */
+	router->routes->may_overlap |=
+		router->sites->radius.in_metres && segment.chain->winding != 0;
 	for (size_t i = 1; segment.chain->winding != 0 && i < count; i++)
 	{
 		host_poll_at(host, i);

@@ -70,6 +70,7 @@ snap_sites_start(SnapSites *sites, Host *host, Prepared *a, Prepared *b,
 
 	sites->host = host;
 	sites->snap = snap;
+	sites->radius = (Radius){snap, false};
 	sites->scale = ldexp(1, -ilogb(greater(snap, DBL_MIN)));
 	sites->shape_count = b != NULL ? 2 : 1;
 	memset(&sites->near, 0, sizeof(sites->near));
@@ -104,6 +105,8 @@ snap_sites_add(SnapSites *sites, Vertex at)
 static bool
 add_near_vertex(FacetVisitor *visitor, Vertex vertex, const Facet *facet)
 {
+	if (!snap_admits(visitor->context, facet->ends, vertex))
+		return true;
 	snap_sites_add(visitor->context, vertex);
 	return false;
 }
@@ -113,7 +116,8 @@ add_if_facet_is_near(FacetVisitor *visitor, Vertex vertex, const Facet *facet)
 {
 	const OwnFacetSearch *search = visitor->context;
 
-	if (!facet_is_near_shape(search->sites->host, facet, search->other,
+	if (!snap_admits(search->sites, facet->ends, vertex) ||
+		!facet_is_near_shape(search->sites->host, facet, search->other,
 							 visitor->distance))
 		return true;
 	snap_sites_add(search->sites, vertex);
@@ -226,7 +230,7 @@ note_neighbour(SnapSites *sites, Vertex site, Vertex vertex,
 		*ARRAY_PUSH(sites->host, fixed->list) = (FixedVertex){vertex, 0};
 		fixed->extent = box_union(fixed->extent, box_of_vertex(vertex));
 	}
-	else if (vertices_within_distance(site, vertex, sites->snap))
+	else if (vertices_within_radius(site, vertex, sites->radius))
 		offer_site(near, site);
 }
 
@@ -245,7 +249,8 @@ search_around_site(SnapSites *sites, Vertex site, FixedVertices *fixed)
 			host_poll_at(sites->host, step);
 			if (facet.chain != NULL &&
 				(facet_has_end(&facet, site) ||
-				 facet_within_distance(&facet, site, sites->snap)))
+				 segment_within_radius(facet.ends[0], facet.ends[1], site,
+									   sites->radius)))
 				*ARRAY_PUSH(sites->host, sites->segments[i]) =
 					(SiteSegment){facet.number, site};
 			for (int end = 0; end < 2; end++)
@@ -295,7 +300,8 @@ offer_fixed_vertices(SnapSites *sites, const FixedVertices *fixed, int level,
 		slot += index * BOXTREE_FANOUT;
 		if (level > 0)
 			offer_fixed_vertices(sites, fixed, level - 1, slot, near);
-		else
+		else if (snap_admits(sites, (const Vertex[]){near->at, near->at},
+							 fixed->list.items[slot].at))
 			offer_site(near, fixed->list.items[slot].at);
 	}
 }

@@ -11,6 +11,7 @@
 #define DE9IM_SNAP_SITES_H
 
 #include "relate/facet_index.h"
+#include "relate/radius.h"
 
 #define NO_SHAPE_NUMBER (-1)
 
@@ -33,12 +34,28 @@ typedef struct SnapSites
 {
 	Host *host;
 	double snap;
+	Radius radius;	 /* the snap; or metres, of which that is a bound */
 	double scale;	 /* a power of two that brings the snap close to 1 */
 	int shape_count; /* 1 if a shape is snapped to itself */
 	FacetIndex indexes[2];
 	ARRAY(NearVertex) near; /* in vertex_compare order, once chosen */
 	ARRAY(SiteSegment) segments[2];
 } SnapSites;
+
+/* Of what is within the snap, a snap in metres takes only some. */
+static inline bool
+snap_admits(const SnapSites *sites, const Vertex ends[2], Vertex vertex)
+{
+	return !sites->radius.in_metres ||
+		   segment_within_radius(ends[0], ends[1], vertex, sites->radius);
+}
+
+/* A bound on the radius in the box, which nothing far away affects. */
+static inline double
+snap_around(const SnapSites *sites, Box box)
+{
+	return lesser(sites->snap, radius_bound(sites->radius, box));
+}
 
 /* If b is NULL, a is snapped to itself. */
 extern void snap_sites_start(SnapSites *sites, Host *host, Prepared *a,

@@ -8,20 +8,20 @@
  */
 #include "valid/junction.h"
 
-#include "relate/distance.h"
-
 static inline bool
 reaches(const Junction *junction, const Vertex *ends)
 {
-	return segment_within_distance(ends[0], ends[1], junction->at,
-								   junction->snap);
+	return segment_within_radius(ends[0], ends[1], junction->at,
+								 junction->snap);
 }
 
 static inline bool
 has_left(const Junction *junction, Vertex vertex)
 {
-	return !vertices_within_distance(vertex, junction->at,
-									 lesser(2 * junction->snap, DBL_MAX));
+	return !vertices_within_radius(
+		vertex, junction->at,
+		(Radius){lesser(2 * junction->snap.length, DBL_MAX),
+				 junction->snap.in_metres});
 }
 
 /* Counts a line's stay at the junction, if this segment is where it arrives.
@@ -45,8 +45,8 @@ add_arrival(Host *host, Junction *junction, Segment segment, void *owner)
 	for (; to < last && !has_left(junction, *to); to++)
 		host_poll_at(host, (size_t) (to - first));
 
-	starts = vertices_within_distance(*from, junction->at, junction->snap);
-	ends = vertices_within_distance(*to, junction->at, junction->snap);
+	starts = vertices_within_radius(*from, junction->at, junction->snap);
+	ends = vertices_within_radius(*to, junction->at, junction->snap);
 	junction->lines++;
 	junction->degree += !starts + !ends;
 	if (starts != ends && junction->end_count < 2)
@@ -61,9 +61,10 @@ junction_add(Host *host, Junction *junction, const Prepared *lines,
 	SegmentSearch search;
 	Segment segment;
 
-	segment_search(lines,
-				   box_expand(box_of_vertex(junction->at), junction->snap),
-				   &search);
+	segment_search(
+		lines,
+		box_expand_by_radius(box_of_vertex(junction->at), junction->snap),
+		&search);
 	for (size_t step = 0;
 		 !junction_is_full(junction) && segment_next(&search, &segment);
 		 step++)

@@ -5,7 +5,7 @@
 #ifndef DE9IM_JUNCTION_H
 #define DE9IM_JUNCTION_H
 
-#include "relate/prepared.h"
+#include "relate/radius.h"
 
 typedef struct LineEnd
 {
@@ -18,7 +18,7 @@ typedef struct LineEnd
 typedef struct Junction
 {
 	Vertex at;
-	double snap;
+	Radius snap;
 	int limit; /* counting may stop at two lines and so great a degree */
 
 	/* A line counts again each time that it goes away and comes back. */

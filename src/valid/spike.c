@@ -14,24 +14,21 @@ typedef struct ThinnedChain
 {
 	ARRAY(Vertex) vertices;
 	bool is_closed;
+	Radius snap;
 } ThinnedChain;
-
-static inline double
-separation(Vertex a, Vertex b)
-{
-	return hypot(b.x - a.x, b.y - a.y);
-}
 
 /* A vector from a towards b, of a size that products of two can hold. */
 static inline Vertex
-direction(Vertex a, Vertex b)
+direction(const ThinnedChain *chain, Vertex a, Vertex b)
 {
 	const bool overflows = !isfinite(b.x - a.x) || !isfinite(b.y - a.y);
 	const double scale = overflows ? 0.5 : 1;
 	const Vertex step = {scale * b.x - scale * a.x, scale * b.y - scale * a.y};
 	const double size = greater(fabs(step.x), fabs(step.y));
+	const Vertex unit =
+		chain->snap.in_metres ? lonlat_scale(a.y) : (Vertex){1, 1};
 
-	return (Vertex){step.x / size, step.y / size};
+	return (Vertex){step.x / size * unit.x, step.y / size * unit.y};
 }
 
 static inline bool
@@ -46,11 +43,11 @@ nearly_parallel(Vertex a, Vertex b)
  * both are chosen by the coordinates.
  */
 static void
-thin_chain(Host *host, const Chain *chain, double snap, ThinnedChain *thinned)
+thin_chain(Host *host, const Chain *chain, Radius snap, ThinnedChain *thinned)
 {
 	const Vertex *v = chain->vertices;
 	const size_t last = chain->segments;
-	const bool is_closed = separation(v[0], v[last]) <= snap;
+	const bool is_closed = radius_measure(snap, v[0], v[last]) <= snap.length;
 	const size_t count = last + !vertex_equal(v[0], v[last]);
 	size_t start = vertex_compare(v[0], v[last]) <= 0 ? 0 : last;
 	bool forward = start == 0;
@@ -63,6 +60,7 @@ thin_chain(Host *host, const Chain *chain, double snap, ThinnedChain *thinned)
 								 v[(start + count - 1) % count]) < 0;
 
 	thinned->is_closed = is_closed;
+	thinned->snap = snap;
 	thinned->vertices.count = 0;
 	*ARRAY_PUSH(host, thinned->vertices) = previous = v[start];
 	for (size_t i = 1; i < count; i++)
@@ -70,12 +68,14 @@ thin_chain(Host *host, const Chain *chain, double snap, ThinnedChain *thinned)
 		const Vertex at = v[(forward ? start + i : start + count - i) % count];
 
 		host_poll_at(host, i);
-		if (snap == 0 || separation(previous, at) > snap)
+		if (snap.length == 0 ||
+			radius_measure(snap, previous, at) > snap.length)
 			*ARRAY_PUSH(host, thinned->vertices) = previous = at;
 	}
 	while (is_closed && thinned->vertices.count > 1 &&
-		   separation(thinned->vertices.items[thinned->vertices.count - 1],
-					  v[start]) <= snap)
+		   radius_measure(snap,
+						  thinned->vertices.items[thinned->vertices.count - 1],
+						  v[start]) <= snap.length)
 		thinned->vertices.count--;
 }
 
@@ -104,12 +104,12 @@ side_length(const ThinnedChain *chain, size_t tip, bool forward)
 	Vertex heading;
 
 	advance(chain, &end, forward);
-	heading = direction(v[tip], v[end]);
+	heading = direction(chain, v[tip], v[end]);
 	next = end;
 	while (advance(chain, &next, forward) &&
-		   nearly_parallel(heading, direction(v[end], v[next])))
+		   nearly_parallel(heading, direction(chain, v[end], v[next])))
 		end = next;
-	return separation(v[tip], v[end]);
+	return radius_measure(chain->snap, v[tip], v[end]);
 }
 
 static void
@@ -125,8 +125,8 @@ add_spikes(Host *host, const ThinnedChain *chain, SpikeList *spikes)
 
 		host_poll_at(host, i);
 		if (advance(chain, &before, false) && advance(chain, &after, true) &&
-			nearly_parallel(direction(v[i], v[before]),
-							direction(v[i], v[after])))
+			nearly_parallel(direction(chain, v[i], v[before]),
+							direction(chain, v[i], v[after])))
 			*ARRAY_PUSH(host, *spikes) =
 				(Spike){v[i], lesser(side_length(chain, i, false),
 									 side_length(chain, i, true))};
@@ -134,7 +134,7 @@ add_spikes(Host *host, const ThinnedChain *chain, SpikeList *spikes)
 }
 
 SpikeList
-find_spikes(Host *host, const Prepared *shape, double snap)
+find_spikes(Host *host, const Prepared *shape, Radius snap)
 {
 	SpikeList spikes = {0};
 	ThinnedChain thinned = {0};

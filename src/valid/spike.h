@@ -5,7 +5,7 @@
 #ifndef DE9IM_SPIKE_H
 #define DE9IM_SPIKE_H
 
-#include "relate/prepared.h"
+#include "relate/radius.h"
 
 #define SPIKE_DEGREES 5
 
@@ -19,9 +19,9 @@ typedef ARRAY(Spike) SpikeList;
 
 /*
  * Lists the corners that are sharper than SPIKE_DEGREES, whichever way they
- * point.  Successive vertices within the snap count as one.  The caller
- * releases the items.
+ * point.  Successive vertices within the snap count as one.  Angles and
+ * lengths are in the snap's unit.  The caller releases the items.
  */
-extern SpikeList find_spikes(Host *host, const Prepared *shape, double snap);
+extern SpikeList find_spikes(Host *host, const Prepared *shape, Radius snap);
 
 #endif /* DE9IM_SPIKE_H */

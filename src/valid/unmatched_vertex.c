@@ -7,37 +7,36 @@
  */
 #include "valid/unmatched_vertex.h"
 
-#include "relate/distance.h"
-
 typedef ARRAY(Vertex) UnmatchedList;
 
 static bool
-is_unmatched(Host *host, Vertex vertex, const Prepared *other, double snap)
+is_unmatched(Host *host, Vertex vertex, const Prepared *other, Radius snap)
 {
 	SegmentSearch search;
 	Segment segment;
 	bool is_on_edge = false;
 
-	segment_search(other, box_expand(box_of_vertex(vertex), snap), &search);
+	segment_search(other, box_expand_by_radius(box_of_vertex(vertex), snap),
+				   &search);
 	for (size_t step = 0; segment_next(&search, &segment); step++)
 	{
 		const Vertex *ends = segment.ends;
 
 		host_poll_at(host, step);
-		if (vertices_within_distance(ends[0], vertex, snap) ||
-			vertices_within_distance(ends[1], vertex, snap))
+		if (vertices_within_radius(ends[0], vertex, snap) ||
+			vertices_within_radius(ends[1], vertex, snap))
 			return false;
 		is_on_edge = is_on_edge ||
-					 segment_within_distance(ends[0], ends[1], vertex, snap);
+					 segment_within_radius(ends[0], ends[1], vertex, snap);
 	}
 	return is_on_edge;
 }
 
 static void
 add_unmatched(Host *host, const Prepared *shape, const Prepared *other,
-			  double snap, UnmatchedList *found)
+			  Radius snap, UnmatchedList *found)
 {
-	const Box window = box_expand(other->box, snap);
+	const Box window = box_expand_by_radius(other->box, snap);
 	SegmentSearch search;
 	Segment segment;
 
@@ -64,7 +63,7 @@ compare_vertices(const void *a, const void *b, void *context)
 
 StoredShape
 find_unmatched_vertices(Host *host, const Prepared *a, const Prepared *b,
-						double snap)
+						Radius snap)
 {
 	UnmatchedList found = {0};
 	size_t count = 0;

@@ -5,6 +5,7 @@
 #ifndef DE9IM_UNMATCHED_VERTEX_H
 #define DE9IM_UNMATCHED_VERTEX_H
 
+#include "relate/radius.h"
 #include "overlay/derive.h"
 
 /*
@@ -13,6 +14,6 @@
  * vertex_compare order, or NO_SHAPE.
  */
 extern StoredShape find_unmatched_vertices(Host *host, const Prepared *a,
-										   const Prepared *b, double snap);
+										   const Prepared *b, Radius snap);
 
 #endif /* DE9IM_UNMATCHED_VERTEX_H */

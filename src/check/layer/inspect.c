@@ -8,6 +8,9 @@
 #include "overlay/derive.h"
 #include "check/layer/inspect.h"
 
+/* Real data strays past a pole by a rounding error. */
+#define LONLAT_RANGE ((Box){-360, -90.000001, 360, 90.000001})
+
 /*
  * Boxes the finite vertices of a shape that cannot be related, and gives the
  * first of them.
@@ -85,6 +88,11 @@ inspect_row(Layer *layer, Row *row, int32 srid)
 		return unrelatable_fault(host, &cached->shape, row);
 	row->box = cached->prepared->box;
 	row->dimension = (int8) cached->prepared->dimension;
+	if (layer->metric == METRIC_LONLAT && !box_covers(LONLAT_RANGE, row->box))
+		return (RowFault){
+			ROW_FAULT_INVALID,
+			"has coordinates that are not longitude and latitude",
+			derive_copy(host, &cached->shape)};
 
 	faults = validate_shape(host, &cached->shape, cached->prepared, 1);
 	if (faults.count == 0)

@@ -98,10 +98,10 @@ void
 row_search(Layer *layer, RowQuery query, RowSearch *search)
 {
 	const PatternSet *relation = query.condition.relation;
-	const Box window =
-		relation != NULL && relation_admits_disjoint(relation)
-			? WHOLE_PLANE
-			: window_around(query.box, query.condition.distance);
+	const Box window = relation != NULL && relation_admits_disjoint(relation)
+						   ? WHOLE_PLANE
+						   : metric_expand(layer->metric, query.box,
+										   query.condition.distance);
 
 	start_search(layer, &query, search);
 	layer_depend_on(layer, window);
@@ -138,16 +138,6 @@ row_next(RowSearch *search)
 	return NULL;
 }
 
-/* Rounded well down, so that a row that ties for the nearest is not pruned. */
-static double
-least_distance(Box a, Box b)
-{
-	const double x = greater(greater(a.xmin - b.xmax, b.xmin - a.xmax), 0);
-	const double y = greater(greater(a.ymin - b.ymax, b.ymin - a.ymax), 0);
-
-	return hypot(x, y) * (1 - 1e-12);
-}
-
 static void
 offer_row(NearestSearch *search, Row *row)
 {
@@ -181,7 +171,8 @@ visit_node(NearestSearch *search, int level, uint32 index)
 
 		bounds[slot] =
 			first < search->rows.end && first + width > search->rows.start
-				? least_distance(search->from, boxnode_get(node, slot))
+				? metric_box_distance(search->rows.layer->metric, search->from,
+									  boxnode_get(node, slot))
 				: INFINITY;
 	}
 	for (;;)

@@ -7,7 +7,6 @@
  */
 #include "postgres.h"
 
-#include "measure/shape_distance.h"
 #include "check/rules/partner_search.h"
 
 /* A row in the forest. */
@@ -115,7 +114,7 @@ distance_from_island(Row *row, void *context)
 
 	return find_root(island->network, row) == island->root
 			   ? INFINITY
-			   : shapes_distance(pass->host, island->shape,
+			   : metric_distance(pass->host, pass->metric, island->shape,
 								 pass_partner(pass, row));
 }
 

@@ -46,9 +46,12 @@ add_layer(Pass *pass, ContactFinder *finder, Layer *layer)
 
 	for (uint32 i = 0; i < layer->sound.tree.count; i++)
 	{
-		if (!contact_finder_add(
-				finder, layer_shape(layer, layer->sound.rows[i])->prepared,
-				(Vertex){snap, snap}))
+		Row *row = layer->sound.rows[i];
+		const double margin =
+			radius_bound(metric_radius(pass->metric, snap), row->box);
+
+		if (!contact_finder_add(finder, layer_shape(layer, row)->prepared,
+								(Vertex){margin, margin}))
 			return false;
 	}
 	return true;

@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "measure/reach.h"
 #include "check/rules/location.h"
 #include "check/rules/partner_search.h"
 
@@ -88,10 +87,10 @@ depth_in_row(Pass *pass, Prepared *part, Layer *layer,
 	/* What meets only a collection's lines and points is at no depth. */
 	if (!box_is_empty(box_union(whole->line_box, whole->point_box)))
 		part = prepare_stored(
-			pass->host, overlay_cells(pass->host, part, area, pass->boundary,
-									  CELL_BIT(CELL_II) | CELL_BIT(CELL_BI)));
-	return part->dimension < 0 ? NO_REACH
-							   : directed_hausdorff(pass->host, part, area);
+			pass->host, metric_overlay(pass->host, pass->metric, part, area,
+									   pass->boundary, 0,
+									   CELL_BIT(CELL_II) | CELL_BIT(CELL_BI)));
+	return part->dimension < 0 ? NO_REACH : pass_reach(pass, part, area);
 }
 
 static double

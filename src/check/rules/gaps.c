@@ -4,10 +4,8 @@
  */
 #include "postgres.h"
 
-#include "relate/snap.h"
 #include "overlay/edge_sum.h"
 #include "overlay/overlay.h"
-#include "measure/reach.h"
 #include "check/rules/gaps.h"
 
 /* The rows around a gap: how many, and the first two by key. */
@@ -80,7 +78,7 @@ static void
 report_gap(Pass *pass, StoredShape location)
 {
 	Prepared *gap = prepare_stored(pass->host, location);
-	const double width = inscribed_circle_diameter(pass->host, gap);
+	const double width = 2 * pass_reach(pass, gap, gap);
 	Border border;
 
 	/* Edges that cross in almost one point have no vertex there to snap to. */
@@ -109,7 +107,8 @@ trace_gaps(Pass *pass, const Prepared *extra_area)
 
 	progress_stage(pass->layer->progress, "tracing the gaps in",
 				   pass->layer->name, 0);
-	outline = snap_to_itself(pass->host, edge_sum_finish(&sum), pass->snap);
+	outline = metric_snap_to_itself(pass->host, pass->metric,
+									edge_sum_finish(&sum), pass->snap);
 	gaps = stored_shape_view(overlay_gaps(pass->host, outline));
 	edge_sum_free(&sum);
 	gaps.srid = pass->srid;

@@ -4,38 +4,18 @@
  */
 #include "postgres.h"
 
-#include "relate/snap.h"
 #include "overlay/parts.h"
 #include "check/rules/location.h"
-
-/* A fault with one huge row must not cost a copy of all of it. */
-static void
-snap_pair_for_cells(Pass *pass, Prepared *a, Prepared *b, CellSet cells,
-					Prepared *snapped[2])
-{
-	if (cells & CELLS_A_OUTSIDE_B)
-		snap_pair_around(pass->host, a, b, pass->snap, pass->boundary,
-						 snapped);
-	else
-		snap_pair_locally(pass->host, a, b, pass->snap, pass->boundary,
-						  snapped);
-}
 
 StoredShape
 locate_cells(Pass *pass, Prepared *a, Prepared *b, CellSet cells)
 {
-	Prepared *snapped[2];
-	StoredShape location;
-	Shape view;
-	ShapeCursor cursor;
+	const StoredShape location = metric_overlay(
+		pass->host, pass->metric, a, b, pass->boundary, pass->snap, cells);
+	const Shape view = stored_shape_view(location);
+	ShapeCursor cursor = shape_walk(&view);
 	Element element;
 
-	snap_pair_for_cells(pass, a, b, cells, snapped);
-	location = overlay_cells(pass->host, snapped[0], snapped[1],
-							 pass->boundary, cells);
-
-	view = stored_shape_view(location);
-	cursor = shape_walk(&view);
 	shape_next(&cursor, &element);
 	return element.count > 0 ? location : NO_SHAPE;
 }

@@ -12,8 +12,9 @@ check_pair(Pass *pass, Row *partner)
 {
 	Prepared *other = pass_partner(pass, partner);
 	Fault fault = {pass->row, partner,
-				   .location = find_unmatched_vertices(pass->host, pass->shape,
-													   other, pass->snap)};
+				   .location =
+					   find_unmatched_vertices(pass->host, pass->shape, other,
+											   pass_snap_radius(pass))};
 
 	if (fault.location.bytes == NULL)
 		return;

@@ -10,7 +10,7 @@
 static Junction
 find_junction(Pass *pass, Vertex at, int limit)
 {
-	Junction junction = {at, pass->snap, limit};
+	Junction junction = {at, pass_snap_radius(pass), limit};
 	PartnerSearch search;
 	Row *row;
 

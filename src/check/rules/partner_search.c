@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "measure/shape_distance.h"
 #include "check/rules/partner_search.h"
 
 static RowQuery
@@ -81,7 +80,7 @@ next_partner(PartnerSearch *search)
 		pass->candidate_count += row != NULL && search->must_meet;
 	} while (row != NULL && search->is_for_relation &&
 			 !box_filter_covers(pass->box_filter, pass->shape->box, row->box,
-								pass->snap));
+								pass->box_snap));
 	return row;
 }
 
@@ -125,7 +124,7 @@ distance_from_shape(Row *row, void *context)
 {
 	const DistanceFrom *from = context;
 
-	return shapes_distance(from->pass->host, from->shape,
+	return metric_distance(from->pass->host, from->pass->metric, from->shape,
 						   pass_partner(from->pass, row));
 }
 

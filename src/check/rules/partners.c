@@ -5,7 +5,6 @@
 #include "postgres.h"
 
 #include "measure/extreme_vertices.h"
-#include "measure/reach.h"
 #include "check/rules/location.h"
 #include "check/rules/partner_search.h"
 
@@ -68,8 +67,7 @@ measure_outside(void *context, Prepared *part)
 	const Container *container = context;
 	Pass *pass = container->pass;
 
-	return directed_hausdorff(pass->host, part,
-							  pass_partner(pass, container->row));
+	return pass_reach(pass, part, pass_partner(pass, container->row));
 }
 
 /* Makes the partner the fault's, if the row sticks out of it the least yet. */
@@ -101,8 +99,9 @@ find_near_miss(Pass *pass, bool confines)
 {
 	Fault fault = {pass->row};
 	const ExtremeVertices extremes =
-		confines ? find_extreme_vertices(pass->host, pass->shape)
-				 : (ExtremeVertices){0};
+		confines && pass->metric == METRIC_PLANE
+			? find_extreme_vertices(pass->host, pass->shape)
+			: (ExtremeVertices){0};
 	ARRAY(Candidate) candidates = {0};
 	PartnerSearch search;
 	Row *partner;
@@ -154,7 +153,7 @@ distance_to_boundary(Row *partner, void *context)
 			? layer_area(pass->other, partner)
 			: prepare_stored(pass->host, derive_ends(pass->host, shape));
 
-	return directed_hausdorff(pass->host, pass->shape, boundary);
+	return pass_reach(pass, pass->shape, boundary);
 }
 
 /* Says what the row misses, and notes the nearest candidate in the fault. */

@@ -116,6 +116,8 @@ pass_next(Pass *pass)
 			layer->searched = pass->other->searched = EMPTY_BOX;
 			pass->cached = layer_pin(layer, pass->row);
 			pass->shape = pass->cached->prepared;
+			pass->box_snap =
+				radius_bound(pass_snap_radius(pass), pass->row->box);
 			return true;
 		}
 	}
@@ -149,8 +151,9 @@ scope_of(const Pass *pass, const Fault *fault)
 			break;
 		case LOCALITY_PAIR:
 			anchor = box_intersection(
-				window_around(fault->row->box, pass->snap),
-				window_around(fault->other_row->box, pass->snap));
+				metric_expand(pass->metric, fault->row->box, pass->snap),
+				metric_expand(pass->metric, fault->other_row->box,
+							  pass->snap));
 			if (anchor.xmin > anchor.xmax || anchor.ymin > anchor.ymax)
 				anchor = WHOLE_PLANE;
 			break;
@@ -165,7 +168,8 @@ scope_of(const Pass *pass, const Fault *fault)
 			break;
 	}
 	return (FaultScope){
-		anchor, box_union(window_around(anchor, pass->margin), searched)};
+		anchor, box_union(metric_expand(pass->metric, anchor, pass->margin),
+						  searched)};
 }
 
 static void
@@ -206,8 +210,8 @@ pass_report(Pass *pass, Fault fault)
 bool
 pass_meets(Pass *pass, Row *partner)
 {
-	return shapes_within_distance(pass->host, pass->shape,
-								  pass_partner(pass, partner), pass->snap);
+	return metric_within(pass->host, pass->metric, pass->shape,
+						 pass_partner(pass, partner), pass->snap);
 }
 
 const char *

@@ -32,6 +32,7 @@ struct Pass
 	PatternSet relation;
 	BoxFilter box_filter;
 	BoundaryRule boundary;
+	Metric metric;
 	double snap;
 	SnapEffect snap_effect;
 	double tolerance;
@@ -46,6 +47,7 @@ struct Pass
 	Row *row;
 	const CachedShape *cached;
 	Prepared *shape;
+	double box_snap; /* at least the snap there, in the coordinates' unit */
 
 	/* See contact_table.c. */
 	uint64 candidate_count;
@@ -54,7 +56,7 @@ struct Pass
 
 /*
  * Checks the rule, both ways if it has a converse.  The caller fills in the
- * rule, the layers, snap, tolerance, srid and faults.
+ * rule, the layers, metric, snap, tolerance, srid and faults.
  */
 extern void pass_run(Pass pass);
 
@@ -85,21 +87,24 @@ pass_partner(Pass *pass, Row *partner)
 static inline Matrix
 pass_matrix(Pass *pass, Prepared *a, Prepared *b)
 {
-	return snapped_matrix(pass->host, a, b, pass->boundary, pass->snap);
+	return metric_matrix(pass->host, pass->metric, a, b, pass->boundary,
+						 pass->snap);
 }
 
 static inline bool
 pass_holds_exactly(Pass *pass, Prepared *a, Prepared *b)
 {
-	return relate_holds(pass->host, a, b, pass->boundary, &pass->relation);
+	return metric_holds(pass->host, pass->metric,
+						(SpatialCondition){&pass->relation, 0}, a, b,
+						pass->boundary);
 }
 
 static inline bool
 pass_holds_snapped(Pass *pass, Prepared *a, Prepared *b)
 {
-	return condition_holds(pass->host,
-						   (SpatialCondition){&pass->relation, pass->snap}, a,
-						   b, pass->boundary);
+	return metric_holds(pass->host, pass->metric,
+						(SpatialCondition){&pass->relation, pass->snap}, a, b,
+						pass->boundary);
 }
 
 /* Whether the shapes have the rule's relation, under its snap. */
@@ -118,6 +123,19 @@ pass_holds(Pass *pass, Prepared *a, Prepared *b)
 			break;
 	}
 	return pass_holds_snapped(pass, a, b);
+}
+
+/* As directed_hausdorff. */
+static inline double
+pass_reach(Pass *pass, Prepared *part, const Prepared *target)
+{
+	return metric_reach(pass->host, pass->metric, part, target);
+}
+
+static inline Radius
+pass_snap_radius(const Pass *pass)
+{
+	return metric_radius(pass->metric, pass->snap);
 }
 
 /* Whether the partner is within the snap of the current row. */

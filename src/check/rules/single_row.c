@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "relate/snap.h"
 #include "measure/collapse.h"
 #include "valid/self_intersection.h"
 #include "valid/spike.h"
@@ -49,8 +48,8 @@ report_self_intersections(Pass *pass, VertexVisitor visit_point)
 
 	while (pass_next(pass))
 	{
-		const Prepared *lines =
-			snap_to_itself(pass->host, pass->shape, pass->snap);
+		const Prepared *lines = metric_snap_to_itself(pass->host, pass->metric,
+													  pass->shape, pass->snap);
 		const Shape overlaps = stored_shape_view(
 			find_self_intersections(pass->host, lines, visit_point, &report));
 		ShapeCursor cursor = shape_walk(&overlaps);
@@ -86,7 +85,7 @@ check_spikes(Pass *pass)
 	while (pass_next(pass))
 	{
 		const SpikeList spikes =
-			find_spikes(pass->host, pass->shape, pass->snap);
+			find_spikes(pass->host, pass->shape, pass_snap_radius(pass));
 
 		for (size_t i = 0; i < spikes.count; i++)
 		{
@@ -126,9 +125,10 @@ check_single_part(Pass *pass)
 void
 check_large_enough(Pass *pass)
 {
-	const double tolerance = greater(pass->tolerance, pass->snap);
+	const Radius tolerance =
+		metric_radius(pass->metric, greater(pass->tolerance, pass->snap));
 
-	while (tolerance > 0 && pass_next(pass))
+	while (tolerance.length > 0 && pass_next(pass))
 	{
 		const bool is_area = pass->shape->dimension == 2;
 

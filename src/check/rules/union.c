@@ -4,9 +4,7 @@
  */
 #include "postgres.h"
 
-#include "relate/snap.h"
 #include "overlay/parts.h"
-#include "measure/reach.h"
 #include "check/rules/location.h"
 #include "check/rules/partner_search.h"
 
@@ -119,8 +117,8 @@ close_cracks(Pass *pass, Collection *collection, Prepared *together)
 		(pass->shape->dimension == 0 && pass->snap_effect == SNAP_ONLY_GRANTS))
 		return together;
 	if (collection->snapped == NULL)
-		collection->snapped =
-			snap_to_itself(&collection->memory.host, together, pass->snap);
+		collection->snapped = metric_snap_to_itself(
+			&collection->memory.host, pass->metric, together, pass->snap);
 	return collection->snapped;
 }
 
@@ -131,7 +129,7 @@ close_cracks(Pass *pass, Collection *collection, Prepared *together)
 static Prepared *
 prepare_surroundings(Pass *pass, Box box, double margin)
 {
-	const Box window = box_expand(box, margin);
+	const Box window = metric_expand(pass->metric, box, margin);
 	Builder builder = builder_start(pass->host, pass->srid);
 	const size_t opened = builder_open(&builder, SHAPE_COLLECTION);
 	PartnerSearch search;
@@ -164,8 +162,7 @@ reach_from_layer(Pass *pass, Prepared *part, double reach)
 								  greater(reach * FIRST_MARGIN, DBL_MIN)));
 		surroundings = prepare_surroundings(pass, part->box, margin);
 		if (surroundings->dimension >= 0)
-			reach = lesser(reach,
-						   directed_hausdorff(pass->host, part, surroundings));
+			reach = lesser(reach, pass_reach(pass, part, surroundings));
 	}
 	return reach;
 }
@@ -175,7 +172,7 @@ measure_uncovered(void *context, Prepared *part)
 {
 	const Cover *cover = context;
 	Pass *pass = cover->pass;
-	const double bound = directed_hausdorff(pass->host, part, cover->together);
+	const double bound = pass_reach(pass, part, cover->together);
 
 	return pass_tolerates(pass, bound) ? bound
 									   : reach_from_layer(pass, part, bound);

@@ -226,7 +226,7 @@ judge_faults(Enforcement *state, FoundFaults *found)
 		if (!accepted.items[i] &&
 			!former_faults_cover(former, &prints.items[i],
 								 found_value(found, FOUND_LOCATION),
-								 state->check.snap))
+								 &state->check))
 			list_fault(state, found);
 	}
 }

@@ -19,12 +19,12 @@ extents_bounds(Box extent)
 
 SPITupleTable *
 extents_search(const RuleCatalog *catalog, const char *rule_name,
-			   const Box *boxes, size_t count, double margin)
+			   const Box *boxes, size_t count)
 {
 	Box *windows = palloc(count * sizeof(Box));
 
 	for (size_t i = 0; i < count; i++)
-		windows[i] = box_as_stored(window_around(boxes[i], margin));
+		windows[i] = box_as_stored(boxes[i]);
 
 	/* OFFSET keeps the plan a nested loop, whatever the statistics say. */
 	return rule_catalog_execute(

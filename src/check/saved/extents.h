@@ -9,13 +9,13 @@
 #include "check/saved/rule_catalog.h"
 
 /*
- * Those whose extents come within the margin of a box, and perhaps others. The
+ * Those whose extents meet a box, and perhaps others. The
  * rows have fault_id, fingerprint, fingerprint_version, accepted, anchor and
  * extent.
  */
 extern SPITupleTable *extents_search(const RuleCatalog *catalog,
 									 const char *rule_name, const Box *boxes,
-									 size_t count, double margin);
+									 size_t count);
 
 extern FaultScope extents_scope(const SPITupleTable *rows, uint64 row);
 

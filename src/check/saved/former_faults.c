@@ -108,19 +108,20 @@ former_faults_create(const Check *check, FoundFaults *found,
 }
 
 static bool
-is_covered(Host *host, Prepared *location, const Shape *cover, double snap)
+is_covered(Host *host, Prepared *location, const Shape *cover, Metric metric,
+		   double snap)
 {
 	ShapeFault fault;
 
-	return condition_holds(
-		host,
+	return metric_holds(
+		host, metric,
 		(SpatialCondition){predicate_relation(PREDICATE_COVEREDBY), snap},
 		location, prepare_shape(host, cover, &fault), BOUNDARY_MOD2);
 }
 
 static bool
 is_covered_together(Host *host, Prepared *location, const List *covers,
-					double snap)
+					Metric metric, double snap)
 {
 	Builder builder =
 		builder_start(host, ((const Shape *) linitial(covers))->srid);
@@ -132,12 +133,14 @@ is_covered_together(Host *host, Prepared *location, const List *covers,
 		derive_append(&builder, lfirst(cell));
 	builder_close(&builder, collection, list_length(covers));
 	together = stored_shape_view(builder_finish(&builder));
-	return is_covered(host, location, &together, snap);
+	return is_covered(host, location, &together, metric, snap);
 }
 
 static bool
-covers_location(const FormerFaults *former, const Shape *location, double snap)
+covers_location(const FormerFaults *former, const Shape *location,
+				const Check *check)
 {
+	const Metric metric = check_metric(check, location->srid);
 	ContextHost memory = context_host(CurrentMemoryContext);
 	List *covers = NIL;
 	ShapeFault fault;
@@ -145,31 +148,33 @@ covers_location(const FormerFaults *former, const Shape *location, double snap)
 	BoxSearch search;
 	uint32 item;
 	Box box;
+	double snap;
 
 	if (former->locations.count == 0 || !measure(location, &box))
 		return false;
-	snap = greater(snap, ROUNDING * greater(greater(-box.xmin, box.xmax),
-											greater(-box.ymin, box.ymax)));
+	snap = greater(check->snap,
+				   ROUNDING * box_magnitude(box) *
+					   (metric == METRIC_PLANE ? 1 : lonlat_scale(0).x));
 	prepared = prepare_shape(&memory.host, location, &fault);
 
-	boxtree_search(&former->tree, window_around(box, snap), &search);
+	boxtree_search(&former->tree, metric_expand(metric, box, snap), &search);
 	while (boxtree_next(&search, &item))
 	{
 		Shape *cover = &former->locations.items[item].shape;
 
 		if (cover->srid != location->srid)
 			continue;
-		if (is_covered(&memory.host, prepared, cover, snap))
+		if (is_covered(&memory.host, prepared, cover, metric, snap))
 			return true;
 		covers = lappend(covers, cover);
 	}
 	return list_length(covers) > 1 &&
-		   is_covered_together(&memory.host, prepared, covers, snap);
+		   is_covered_together(&memory.host, prepared, covers, metric, snap);
 }
 
 bool
 former_faults_cover(const FormerFaults *former, const pg_uuid_t *fingerprint,
-					NullableDatum location, double snap)
+					NullableDatum location, const Check *check)
 {
 	Shape shape;
 
@@ -179,5 +184,5 @@ former_faults_cover(const FormerFaults *former, const pg_uuid_t *fingerprint,
 	if (location.isnull)
 		return false;
 	shape = datum_get_shape(location.value);
-	return covers_location(former, &shape, snap);
+	return covers_location(former, &shape, check);
 }

@@ -17,6 +17,6 @@ extern FormerFaults *former_faults_create(const Check *check,
 /* Whether a fault was there before, or lies within those that were. */
 extern bool former_faults_cover(const FormerFaults *former,
 								const pg_uuid_t *fingerprint,
-								NullableDatum location, double snap);
+								NullableDatum location, const Check *check);
 
 #endif /* DE9IM_FORMER_FAULTS_H */

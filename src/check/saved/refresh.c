@@ -7,6 +7,8 @@
 #include "access/xact.h"
 #include "utils/snapmgr.h"
 
+#include "check/job.h"
+#include "check/units.h"
 #include "check/saved/dirty_areas.h"
 #include "check/saved/extents.h"
 #include "check/saved/fault_store.h"
@@ -30,6 +32,17 @@ find_worst_fault(const RuleCatalog *catalog, const SavedRule *rule,
 	result->message = result_text(worst, 0, "message");
 }
 
+static Box *
+windows_around(const Check *check, int64 profile, BoxList dirty)
+{
+	Box *windows = palloc(dirty.count * sizeof(Box));
+
+	for (size_t i = 0; i < dirty.count; i++)
+		windows[i] =
+			check_window(check, profile_unpack(profile).srid, dirty.items[i]);
+	return windows;
+}
+
 /* This too may end in a full run, and then leaves update->recheck NULL. */
 static CheckSummary
 check_dirty_areas(const Check *check, int64 profile, BoxList dirty,
@@ -37,8 +50,8 @@ check_dirty_areas(const Check *check, int64 profile, BoxList dirty,
 {
 	const RuleCatalog *catalog = update->catalog;
 	const SPITupleTable *stale =
-		extents_search(catalog, update->rule_name, dirty.items, dirty.count,
-					   check_margin(check));
+		extents_search(catalog, update->rule_name,
+					   windows_around(check, profile, dirty), dirty.count);
 	FaultScope *scopes =
 		palloc_extended(stale->numvals * sizeof(FaultScope), MCXT_ALLOC_HUGE);
 	const RecheckRequest request = {profile, dirty.items, dirty.count, scopes,
@@ -54,7 +67,7 @@ check_dirty_areas(const Check *check, int64 profile, BoxList dirty,
 		update->recheck = recheck;
 		update->nearby =
 			extents_search(catalog, update->rule_name, recheck->regions,
-						   recheck->region_count, 0);
+						   recheck->region_count);
 	}
 	return recheck->summary;
 }
@@ -89,6 +102,7 @@ refresh_faults(const RuleCatalog *catalog, const SavedRule *rule)
 	else
 		result.summary = check_execute(&check, found->store, found->columns);
 	run.profile = result.summary.profile;
+	units_warn_of_degrees(&check, profile_unpack(run.profile).srid);
 	fault_update_start(&update, &check);
 	PopActiveSnapshot();
 	identity_restore(caller);

@@ -1,0 +1,52 @@
+/*
+ * units.c
+ *	  Catches the misuse of the argument "units", and its absence.
+ */
+#include "postgres.h"
+
+#include "check/layer/srid.h"
+#include "check/units.h"
+
+/* About 11 metres.  More than this was probably not meant in degrees. */
+#define MAX_PLAUSIBLE_DEGREES 0.0001
+
+void
+units_require_suitable(const Check *check, int32 srid)
+{
+	if (check_metric(check, srid) == METRIC_LONLAT &&
+		srid_kind(srid) == SRID_KIND_PROJECTED)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			 errmsg(
+				 "units is for longitude and latitude, but layer \"%s\" has the projected SRID %d",
+				 check->layer.name, srid),
+			 errhint(
+				 "Leave out units, and give snap and tolerance in the layer's own unit.")));
+}
+
+static void
+warn_if_large(const Check *check, const char *argument, double degrees)
+{
+	if (degrees > MAX_PLAUSIBLE_DEGREES)
+		ereport(
+			WARNING,
+			(errmsg(
+				 "a %s of %g on layer \"%s\" is in degrees, and so is about %.0f metres",
+				 argument, degrees, check->layer.name,
+				 degrees * lonlat_scale(0).x),
+			 check->family.name != NULL
+				 ? errhint("If metres were meant, add units => 'metres'.")
+				 : 0));
+}
+
+void
+units_warn_of_degrees(const Check *check, int32 srid)
+{
+	if (greater(check->snap, check->tolerance) <= MAX_PLAUSIBLE_DEGREES ||
+		check_metric(check, srid) != METRIC_PLANE ||
+		srid_kind(srid) != SRID_KIND_GEOGRAPHIC)
+		return;
+	warn_if_large(check, "snap", check->snap);
+	warn_if_large(check, "tolerance", check->tolerance);
+}
