@@ -11,7 +11,8 @@ BEGIN
 	IF how = 'enforced' THEN
 		PERFORM de9im_enforce('plots');
 	ELSIF how = 'watched' THEN
-		PERFORM de9im_watch('plots'), de9im_run('plots');
+		PERFORM de9im_watch('plots');
+		PERFORM de9im_run('plots');
 	END IF;
 END
 $$;

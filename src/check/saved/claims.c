@@ -35,19 +35,14 @@ enum
 	CLAIM_AREA
 };
 
+/* Adds the epoch to the id of a transaction of our own time. */
 static int64
-own_transaction(void)
+transaction_number(TransactionId transaction)
 {
-	return (int64) U64FromFullTransactionId(GetTopFullTransactionId());
-}
+	const FullTransactionId own = GetTopFullTransactionId();
 
-static int64
-oldest_running_transaction(void)
-{
-	const int64 own = own_transaction();
-
-	return own -
-		   (TransactionId) ((TransactionId) own - GetLatestSnapshot()->xmin);
+	return (int64) U64FromFullTransactionId(own) +
+		   (int32) (transaction - XidFromFullTransactionId(own));
 }
 
 static NullableDatum
@@ -60,35 +55,57 @@ claim_value(Relation claims, HeapTuple claim, int column)
 	return datum;
 }
 
-/* A running transaction whose claim is in the way, or InvalidTransactionId. */
+/* Searches the claims of one transaction, or of all from that one on. */
 static TransactionId
-find_rival(Relation claims, const char *rule_name, const BoxSet *region)
+search_claims(Relation claims, const char *rule_name, const BoxSet *region,
+			  TransactionId transaction, bool with_later)
 {
+	const Oid index = RelationGetReplicaIndex(claims);
 	TransactionId rival = InvalidTransactionId;
 	SnapshotData dirty;
-	ScanKeyData recent;
+	ScanKeyData key;
 	SysScanDesc scan;
 	HeapTuple claim;
 
-	/* The key passes over the dead rows that await VACUUM. */
 	InitDirtySnapshot(dirty);
-	ScanKeyInit(&recent, CLAIM_TRANSACTION, BTGreaterEqualStrategyNumber,
-				F_INT8GE, Int64GetDatum(oldest_running_transaction()));
-	scan = systable_beginscan(claims, RelationGetReplicaIndex(claims),
-							  OidIsValid(RelationGetReplicaIndex(claims)),
-							  &dirty, 1, &recent);
+	ScanKeyInit(&key, CLAIM_TRANSACTION,
+				with_later ? BTGreaterEqualStrategyNumber
+						   : BTEqualStrategyNumber,
+				with_later ? F_INT8GE : F_INT8EQ,
+				Int64GetDatum(transaction_number(transaction)));
+	scan =
+		systable_beginscan(claims, index, OidIsValid(index), &dirty, 1, &key);
 	while (!TransactionIdIsValid(rival) &&
 		   (claim = systable_getnext(scan)) != NULL)
 	{
+		const Box area =
+			box_from_datum(claim_value(claims, claim, CLAIM_AREA));
+		const Datum name = claim_value(claims, claim, CLAIM_RULE_NAME).value;
+
 		CHECK_FOR_INTERRUPTS();
-		if (box_set_intersects(region, box_from_datum(claim_value(
-										   claims, claim, CLAIM_AREA))) &&
-			strcmp(TextDatumGetCString(
-					   claim_value(claims, claim, CLAIM_RULE_NAME).value),
-				   rule_name) == 0)
+		if (box_set_intersects(region, area) &&
+			strcmp(TextDatumGetCString(name), rule_name) == 0)
 			rival = dirty.xmin;
 	}
 	systable_endscan(scan);
+	return rival;
+}
+
+/*
+ * A running transaction whose claim is in the way, or InvalidTransactionId.
+ * Asking for each by its number passes over the dead rows that await VACUUM.
+ */
+static TransactionId
+find_rival(Relation claims, const char *rule_name, const BoxSet *region)
+{
+	Snapshot running = RegisterSnapshot(GetLatestSnapshot());
+	TransactionId rival =
+		search_claims(claims, rule_name, region, running->xmax, true);
+
+	for (uint32 i = 0; i < running->xcnt && !TransactionIdIsValid(rival); i++)
+		rival =
+			search_claims(claims, rule_name, region, running->xip[i], false);
+	UnregisterSnapshot(running);
 	return rival;
 }
 
@@ -102,9 +119,9 @@ record_claims(const RuleCatalog *catalog, Relation claims,
 
 	for (size_t i = 0; i < boxes.count; i++)
 	{
-		const Datum values[] = {Int64GetDatum(own_transaction()),
-								Int64GetDatum(++claims_made), name,
-								box_to_datum(boxes.items[i])};
+		const Datum values[] = {
+			Int64GetDatum(transaction_number(GetTopTransactionId())),
+			Int64GetDatum(++claims_made), name, box_to_datum(boxes.items[i])};
 
 		CHECK_FOR_INTERRUPTS();
 		rows[i] = rule_catalog_insert(catalog, "de9im_claims", values,

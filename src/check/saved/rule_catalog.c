@@ -244,7 +244,8 @@ kept_plan(const RuleCatalog *catalog, const char *sql, Oid *types, int count)
 		strcmp(kept->qualified_sql, qualified_sql) == 0)
 		return kept->plan;
 
-	plan = SPI_prepare(qualified_sql, count, types);
+	plan = SPI_prepare_cursor(qualified_sql, count, types,
+							  CURSOR_OPT_GENERIC_PLAN);
 	copy = MemoryContextStrdup(TopMemoryContext, qualified_sql);
 	if (plan == NULL || SPI_keepplan(plan) != 0)
 		elog(ERROR, "SPI_prepare failed: %s",
@@ -281,9 +282,12 @@ rule_catalog_execute_at(const RuleCatalog *catalog, Snapshot snapshot,
 	former = identity_assume(catalog->owner);
 	identity_set("search_path", SAFE_SEARCH_PATH);
 
-	/* A plan that is made while a table is empty must serve when it is full.
+	/*
+	 * A plan that is made while a table is empty must serve when it is full.
+	 * Only a plain index scan marks the entries of deleted rows as dead.
 	 */
 	identity_set("enable_seqscan", "off");
+	identity_set("enable_bitmapscan", "off");
 	identity_set("jit", "off");
 	status =
 		SPI_execute_snapshot(kept_plan(catalog, sql, types, count), values,

@@ -7,7 +7,6 @@
 
 #include "access/sysattr.h"
 #include "access/xact.h"
-#include "catalog/pg_inherits.h"
 #include "commands/trigger.h"
 #include "utils/datum.h"
 #include "utils/lsyscache.h"
@@ -204,10 +203,7 @@ start_tracking(FunctionCallInfo fcinfo, const TriggerData *trigger)
 	table->edits = edits;
 	for (int i = 0; i < rule->layer_count; i++)
 	{
-		const Oid layer = rule->layers[i].relation;
-
-		if (layer == relation || typeInheritsFrom(get_rel_type_id(relation),
-												  get_rel_type_id(layer)))
+		if (table_is_in_layer(relation, rule->layers[i].relation))
 			table->layers[table->layer_count++] =
 				layer_in_table(&rule->layers[i], relation);
 	}

@@ -78,6 +78,13 @@ member_tables(const Check *check, LOCKMODE mode)
 	return tables;
 }
 
+bool
+table_is_in_layer(Oid table, Oid layer)
+{
+	return table == layer ||
+		   typeInheritsFrom(get_rel_type_id(table), get_rel_type_id(layer));
+}
+
 const char *
 untrackable_reason(const Check *check)
 {
@@ -111,9 +118,10 @@ trigger_name(const TriggerKind *kind, const char *rule_name)
 		hash_bytes((const unsigned char *) utf8, (int) strlen(utf8)));
 }
 
+/* The trigger is dropped with the rule's other layer, if one is given. */
 static void
 add_trigger(const RuleCatalog *catalog, const char *rule_name, Oid table,
-			const TriggerKind *kind)
+			Oid other_layer, const TriggerKind *kind)
 {
 	CreateTrigStmt *statement = makeNode(CreateTrigStmt);
 	ObjectAddress trigger;
@@ -134,14 +142,19 @@ add_trigger(const RuleCatalog *catalog, const char *rule_name, Oid table,
 	/* Replication's edits are tracked but, as with a foreign key, not refused.
 	 */
 	trigger = CreateTriggerFiringOn(
-		statement, NULL, table, InvalidOid, InvalidOid, InvalidOid,
-		trigger_function(catalog, kind), InvalidOid, NULL, false, false,
+		statement, NULL, table, kind->for_rows ? other_layer : InvalidOid,
+		InvalidOid, InvalidOid, trigger_function(catalog, kind), InvalidOid,
+		NULL, false, false,
 		kind->is_deferred ? TRIGGER_FIRES_ON_ORIGIN : TRIGGER_FIRES_ALWAYS);
 
 	/* DEPENDS ON EXTENSION, so that DROP EXTENSION needs no CASCADE. */
 	ObjectAddressSet(extension, ExtensionRelationId,
 					 get_extension_oid("de9im", false));
 	recordDependencyOn(&trigger, &extension, DEPENDENCY_AUTO_EXTENSION);
+	if (!kind->for_rows && OidIsValid(other_layer))
+		recordDependencyOn(&trigger,
+						   &(ObjectAddress){RelationRelationId, other_layer},
+						   DEPENDENCY_AUTO);
 	CommandCounterIncrement();
 }
 
@@ -155,16 +168,20 @@ triggers_add(const RuleCatalog *catalog, const SavedRule *rule,
 	foreach(cell, tables)
 	{
 		const Oid table = lfirst_oid(cell);
+		const Oid other = !check->has_other ? InvalidOid
+						  : table_is_in_layer(table, check->layer.relation)
+							  ? check->other.relation
+							  : check->layer.relation;
 
-		add_trigger(catalog, rule->name, table, &track_truncate);
+		add_trigger(catalog, rule->name, table, other, &track_truncate);
 
 		/* A partition gets copies of its parent's row triggers. */
 		if (get_rel_relispartition(table) &&
 			list_member_oid(tables, get_partition_parent(table, true)))
 			continue;
-		add_trigger(catalog, rule->name, table, &track);
+		add_trigger(catalog, rule->name, table, other, &track);
 		if (rule->is_enforced)
-			add_trigger(catalog, rule->name, table, &verify);
+			add_trigger(catalog, rule->name, table, other, &verify);
 	}
 }
 

@@ -13,6 +13,9 @@
  */
 extern const char *untrackable_reason(const Check *check);
 
+/* Whether it is the layer, or one of its partitions or children. */
+extern bool table_is_in_layer(Oid table, Oid layer);
+
 /* The rule must have none yet. */
 extern void triggers_add(const RuleCatalog *catalog, const SavedRule *rule,
 						 const Check *check);
