@@ -97,6 +97,45 @@ SELECT format('CREATE OR REPLACE TRIGGER %I AFTER DELETE ON plots EXECUTE FUNCTI
 FROM pg_trigger WHERE tgname LIKE 'de9im\_track%' \gexec
 DROP FUNCTION pg_temp.idle;
 
+-- A filter runs as the rule's owner, and finds none of the editor's objects.
+SET ROLE regress_steward;
+CREATE FUNCTION counts(id integer) RETURNS boolean IMMUTABLE LANGUAGE plpgsql AS $$
+BEGIN
+	IF id = 9 THEN
+		RAISE NOTICE 'the filter runs as %', current_user;
+	END IF;
+	RETURN abs(id::text::integer) > 0;
+END $$;
+SELECT de9im_add_rule('valid', 'must_be_valid', 'plots', filter => 'counts(id)');
+SELECT de9im_enforce('valid');
+RESET ROLE;
+CREATE SCHEMA own AUTHORIZATION regress_editor;
+SET ROLE regress_editor;
+GRANT USAGE ON SCHEMA own TO PUBLIC;
+CREATE FUNCTION own.abs(integer) RETURNS integer LANGUAGE plpgsql AS $$ BEGIN RAISE 'ran as %', current_user; END $$;
+CREATE DOMAIN pg_temp.text AS pg_catalog.text CHECK (own.abs(1) > 0);
+SET search_path = own, pg_catalog, land, public;
+INSERT INTO plots (id, geom) VALUES (9, rectangle(50, 0, 60, 10));
+SET search_path = land, public;
+DROP SCHEMA own CASCADE;
+DROP DOMAIN pg_temp.text;
+
+-- A rule does not fire the editor's triggers on the extension's tables, but fails.
+RESET ROLE;
+BEGIN;
+GRANT ALL ON de9im_claims, de9im_dirty_areas TO regress_editor;
+SET ROLE regress_editor;
+CREATE FUNCTION pg_temp.spy() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'ran as %', current_user; END $$;
+CREATE TRIGGER spy BEFORE INSERT ON de9im_claims EXECUTE FUNCTION pg_temp.spy();
+DELETE FROM plots WHERE id = 9;
+COMMIT;
+SELECT de9im_drop_rule('valid');
+
+-- Nobody is shown where others have edited.
+SELECT count(*) > 0 FROM de9im_dirty_areas;
+SET ROLE regress_editor;
+SELECT count(*) FROM de9im_dirty_areas;
+
 -- The error lists a few faults, and only to those who may see them.
 \set VERBOSITY default
 INSERT INTO plots (id, geom) VALUES (8, rectangle(1000, 59, 1070, 70));
@@ -121,6 +160,13 @@ INSERT INTO plots (id, geom) VALUES (8, rectangle(1, 1, 2, 2));
 SELECT de9im_replace_rule('apart', 'must_not_overlap', 'plots', tolerance => 0.5, filter => 'level = 0');
 UPDATE plots SET geom = rectangle(9.6, 0, 20, 10) WHERE id = 2;
 UPDATE plots SET geom = rectangle(9.4, 0, 20, 10) WHERE id = 2;
+
+-- A transaction may edit, and then end the enforcing.
+BEGIN;
+UPDATE plots SET geom = rectangle(9.4, 0, 20, 10) WHERE id = 2;
+SELECT de9im_unwatch('apart');
+COMMIT;
+SELECT de9im_enforce('apart');
 
 -- Gaps: the middle of nine squares may not be taken out.
 CREATE TABLE zones AS SELECT n AS id, rectangle(n % 3, n / 3, n % 3 + 1, n / 3 + 1) AS geom FROM generate_series(0, 8) AS n;
@@ -159,6 +205,7 @@ COMMIT;
 
 -- Enforcing ends with a layer, and a run says so.
 DROP TABLE pipes;
+SELECT count(*) FROM pg_trigger WHERE tgrelid = 'valves'::regclass;
 INSERT INTO valves VALUES (3, 'POINT(7 7)');
 CREATE TABLE pipes AS SELECT 1 AS id, 'LINESTRING(0 0,10 0)'::de9im_shape AS geom;
 SELECT * FROM de9im_run('fitted');

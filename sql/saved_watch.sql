@@ -180,6 +180,31 @@ SELECT run('apart');
 DROP TABLE huts;
 SELECT run('apart');
 
+-- A table with no key, whose ids change with each update and each rewrite.
+CREATE TABLE keyless AS SELECT note, geom FROM lots UNION ALL SELECT 'shed', square(1, 1, 1);
+CREATE INDEX ON keyless USING gist (geom);
+ANALYZE keyless;
+SELECT de9im_add_rule('keyless', 'must_not_overlap', 'keyless');
+SELECT de9im_watch('keyless');
+SELECT run('keyless');
+UPDATE keyless SET note = 'barn' WHERE note = 'shed';
+SELECT run('keyless');
+VACUUM FULL keyless;
+SELECT run('keyless');
+SELECT de9im_drop_rule('keyless');
+DROP TABLE keyless;
+
+-- A local run reads only the exceptions of the faults that it finds.
+BEGIN;
+INSERT INTO lots (id, geom) VALUES (3000, square(0, 0, 300));
+SELECT run('apart');
+SELECT count(de9im_accept(fault_id, 'an estate')) FROM de9im_faults WHERE rule_name = 'apart';
+SELECT idx_tup_fetch + seq_tup_read AS before FROM pg_stat_xact_user_tables WHERE relname = 'de9im_exceptions' \gset
+UPDATE lots SET geom = 'POLYGON((10 10,10 20,20 20,20 10,10 10))' WHERE id = 41;
+SELECT run('apart');
+SELECT idx_tup_fetch + seq_tup_read - :before < 20 FROM pg_stat_xact_user_tables WHERE relname = 'de9im_exceptions';
+ROLLBACK;
+
 -- What cannot be tracked.
 CREATE VIEW shown AS TABLE lots;
 SELECT de9im_add_rule('untracked', 'must_not_overlap', 'shown');

@@ -257,8 +257,6 @@ untrackable_filter(const Query *query, const char *argument)
 static const char *
 untrackable_source(const Source *source, const char *argument)
 {
-	if (list_member_int(source->key_numbers, SelfItemPointerAttributeNumber))
-		return psprintf("table \"%s\" has no key", source->name);
 	if (check_enable_rls(source->relation, InvalidOid, true) == RLS_ENABLED)
 		return psprintf("row security applies to table \"%s\"", source->name);
 	return untrackable_filter(source->filter_query, argument);

@@ -38,6 +38,7 @@ CREATE TABLE de9im_exceptions (
 	fingerprint_version smallint NOT NULL DEFAULT 1,
 	UNIQUE (rule_name, fingerprint)
 );
+CREATE INDEX de9im_exceptions_version_1_idx ON de9im_exceptions (rule_name) WHERE fingerprint_version = 1;
 COMMENT ON TABLE de9im_exceptions IS 'the faults that were accepted, and why';
 
 CREATE SEQUENCE de9im_fault_ids;

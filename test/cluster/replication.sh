@@ -61,6 +61,18 @@ INSERT INTO wells VALUES (5, 'POINT(9 9)');
 SQL
 arrives "a run" '{1,3,4,5}|{"apart steward"}|{3}|1|1'
 
+sql -h "$publisher" <<'SQL' >/dev/null
+SET client_min_messages = warning;
+SET ROLE steward;
+SELECT de9im_enforce('apart');
+SELECT de9im_run();
+INSERT INTO wells VALUES (6, 'POINT(7 7)');
+DELETE FROM wells WHERE id = 4;
+SELECT de9im_run();
+INSERT INTO wells VALUES (7, 'POINT(8 8)');
+SQL
+arrives "an enforced edit" '{1,3,5,6,7}|{"apart steward"}||1|1'
+
 expect_equal "the publisher's run" 'steward|{wells}' \
 	"$(sql -h "$publisher" -c 'SELECT run_as, layers FROM de9im_runs')"
 expect_equal "the subscriber's run" '-|{wells}' \

@@ -290,9 +290,3 @@ source_scan_region(const Source *source, const BoxSet *region,
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(memory);
 }
-
-void
-source_scan(const Source *source, RowVisitor visit, void *context)
-{
-	source_scan_region(source, NULL, visit, context);
-}

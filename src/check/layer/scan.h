@@ -77,10 +77,10 @@ typedef struct VisitedRow
 
 typedef void (*RowVisitor)(const VisitedRow *row, void *context);
 
-/* A whole scan.  What a visit allocates in the current context is freed. */
-extern void source_scan(const Source *source, RowVisitor visit, void *context);
-
-/* The same, for the rows whose boxes meet a region, and perhaps some more. */
+/*
+ * A whole scan, of all rows if the region is NULL.  What a visit allocates in
+ * the current context is freed.
+ */
 extern void source_scan_region(const Source *source, const BoxSet *region,
 							   RowVisitor visit, void *context);
 

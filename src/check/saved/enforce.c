@@ -192,30 +192,26 @@ list_fault(Enforcement *state, const FoundFaults *found)
 static void
 judge_faults(Enforcement *state, FoundFaults *found)
 {
-	Host *host = &state->memory.host;
+	const char *name = state->rule->name;
+	const size_t count = found_faults_count(found);
+	Fingerprinter *printer = fingerprinter_start(
+		&state->check, found,
+		version_1_for_exceptions(state->catalog, GetActiveSnapshot(), name));
+	const Fingerprints *prints = fingerprinter_take_all(printer, found);
 	KnownFaults exceptions = known_faults_create();
-	ARRAY(pg_uuid_t) prints = {0};
-	ARRAY(bool) accepted = {0};
+	bool *accepted = palloc(count * sizeof(bool));
 	BoxList places = {0};
 	const FormerFaults *former = state->edits->before_truncate;
-	Fingerprinter *printer;
 
-	known_faults_add_exceptions(&exceptions, state->catalog,
-								GetActiveSnapshot(), state->rule->name);
-	printer =
-		fingerprinter_start(&state->check, found, exceptions.has_version_1);
-	while (found_faults_next(found))
-	{
-		const Fingerprints taken = fingerprinter_take(printer, found);
-		const bool is_accepted =
-			known_faults_match(&exceptions, &taken) != NULL;
-
-		*ARRAY_PUSH(host, prints) = taken.version_2;
-		*ARRAY_PUSH(host, accepted) = is_accepted;
-		if (!is_accepted)
-			*ARRAY_PUSH(host, places) = place_of(found);
-	}
 	fingerprinter_end(printer);
+	known_faults_add_exceptions_for(&exceptions, state->catalog,
+									GetActiveSnapshot(), name, prints, count);
+	for (size_t i = 0; found_faults_next(found); i++)
+	{
+		accepted[i] = known_faults_match(&exceptions, &prints[i]) != NULL;
+		if (!accepted[i])
+			*ARRAY_PUSH(&state->memory.host, places) = place_of(found);
+	}
 	if (places.count == 0)
 		return;
 
@@ -223,8 +219,8 @@ judge_faults(Enforcement *state, FoundFaults *found)
 		former = find_former_faults(state, places, CurrentMemoryContext);
 	for (size_t i = 0; found_faults_next(found); i++)
 	{
-		if (!accepted.items[i] &&
-			!former_faults_cover(former, &prints.items[i],
+		if (!accepted[i] &&
+			!former_faults_cover(former, &prints[i].version_2,
 								 found_value(found, FOUND_LOCATION),
 								 &state->check))
 			list_fault(state, found);
@@ -261,7 +257,7 @@ make_pass(Enforcement *state, BoxList edited)
 
 	state->regions = (BoxList){0};
 	found = find_faults(state, edited);
-	if (tuplestore_tuple_count(found->store) > 0)
+	if (found_faults_count(found) > 0)
 		judge_faults(state, found);
 	found_faults_free(found);
 }

@@ -45,7 +45,8 @@ read_stored(const FaultUpdate *update)
 
 /* So an exception of 1.0's survives an edit made before the first new run. */
 static void
-add_version_2(FaultUpdate *update, const SPITupleTable *stored)
+add_version_2(FaultUpdate *update, Fingerprinter *printer,
+			  const SPITupleTable *stored)
 {
 	MemoryContext caller = MemoryContextSwitchTo(update->found->row_context);
 
@@ -56,9 +57,9 @@ add_version_2(FaultUpdate *update, const SPITupleTable *stored)
 
 		if (location.isnull)
 			continue;
-		print = fingerprint_location(
-			update->printer, result_text(stored, row, "id"),
-			result_text(stored, row, "other_id"), location.value);
+		print = fingerprint_location(printer, result_text(stored, row, "id"),
+									 result_text(stored, row, "other_id"),
+									 location.value);
 		known_faults_add_alias(
 			&update->known, known_faults_add_row(&update->known, stored, row),
 			&print);
@@ -75,41 +76,76 @@ is_replaced(const FaultUpdate *update, const SPITupleTable *stored, uint64 row)
 							  extents_scope(stored, row).anchor);
 }
 
-void
-fault_update_start(FaultUpdate *update, const Check *check)
+static void
+add_replaced(FaultUpdate *update, const SPITupleTable *stored)
 {
-	SPITupleTable *stored =
-		update->recheck != NULL ? update->nearby : read_stored(update);
-	KnownFaults *known = &update->known;
-
-	*known = known_faults_create();
-	if (tuplestore_tuple_count(update->found->store) > 0)
-		known_faults_add_exceptions(known, update->catalog, InvalidSnapshot,
-									update->rule_name);
 	for (uint64 row = 0; row < stored->numvals; row++)
 	{
 		if (!is_replaced(update, stored, row))
 			continue;
-		known_faults_add_row(known, stored, row)->is_stored = true;
+		known_faults_add_row(&update->known, stored, row)->is_stored = true;
 		update->replaced_count++;
 		update->replaced_accepted +=
 			DatumGetBool(result_value(stored, row, "accepted").value);
 	}
+}
 
-	update->printer = fingerprinter_start(
-		check, update->found, update->catalog->is_1_0 || known->has_version_1);
-	if (update->recheck == NULL && known->has_version_1)
-		add_version_2(update, stored);
+static void
+start_full_update(FaultUpdate *update, const Check *check)
+{
+	SPITupleTable *stored = read_stored(update);
+	KnownFaults *known = &update->known;
+	Fingerprinter *printer;
+
+	known_faults_add_exceptions(known, update->catalog, update->rule_name);
+	add_replaced(update, stored);
+	printer = fingerprinter_start(
+		check, update->found,
+		update->catalog->is_1_0 || known->has_version_1 ? VERSION_1_ALL_ROWS
+														: VERSION_1_UNWANTED);
+	if (known->has_version_1)
+		add_version_2(update, printer, stored);
+	SPI_freetuptable(stored);
+	update->prints = fingerprinter_take_all(printer, update->found);
+	fingerprinter_end(printer);
+}
+
+static void
+match_local_faults(FaultUpdate *update, const Check *check)
+{
+	const SPITupleTable *stored = update->nearby;
+	Fingerprinter *printer = fingerprinter_start(
+		check, update->found,
+		version_1_for_exceptions(update->catalog, InvalidSnapshot,
+								 update->rule_name));
 
 	/* Where ids repeat, a fault that stays may be just like a found one. */
 	for (uint64 row = 0; row < stored->numvals; row++)
 	{
 		if (!is_replaced(update, stored, row))
 			fingerprinter_reserve(
-				update->printer,
+				printer,
 				DatumGetUUIDP(result_value(stored, row, "fingerprint").value));
 	}
-	SPI_freetuptable(stored);
+	update->prints = fingerprinter_take_all(printer, update->found);
+	fingerprinter_end(printer);
+	known_faults_add_exceptions_for(
+		&update->known, update->catalog, InvalidSnapshot, update->rule_name,
+		update->prints, found_faults_count(update->found));
+}
+
+void
+fault_update_start(FaultUpdate *update, const Check *check)
+{
+	update->known = known_faults_create();
+	if (update->recheck == NULL)
+	{
+		start_full_update(update, check);
+		return;
+	}
+	if (found_faults_count(update->found) > 0)
+		match_local_faults(update, check);
+	add_replaced(update, update->nearby);
 }
 
 static TupleDesc
@@ -144,9 +180,9 @@ number_faults(FaultUpdate *update, RunRecord *run, bool is_first_run)
 			   .enrtuples = 1},
 		.reldata = tuplestore_begin_heap(false, false, work_mem)};
 
-	while (found_faults_next(found))
+	for (size_t i = 0; found_faults_next(found); i++)
 	{
-		Fingerprints prints = fingerprinter_take(update->printer, found);
+		Fingerprints prints = update->prints[i];
 		const KnownFault *known = known_faults_match(&update->known, &prints);
 		const bool is_accepted = known != NULL && known->is_accepted;
 		Datum values[NUMBERED_COLUMNS];
@@ -273,11 +309,10 @@ fault_update_finish(FaultUpdate *update, RunRecord *run,
 			former->accepted_count - update->replaced_accepted;
 	}
 	numbered = number_faults(update, run, former == NULL);
-	fingerprinter_end(update->printer);
 
 	run_record_write(update->catalog, update->rule_name, run);
 	remove_replaced(update, keeps_fixed);
-	if (tuplestore_tuple_count(numbered.reldata) > 0)
+	if (found_faults_count(update->found) > 0)
 	{
 		SPI_register_relation(&numbered);
 		insert_found(update, run->signature != NO_SIGNATURE);

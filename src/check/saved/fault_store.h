@@ -21,7 +21,7 @@ typedef struct FaultUpdate
 
 	/* The rest is filled by fault_update_start. */
 	KnownFaults known;
-	Fingerprinter *printer;
+	Fingerprints *prints; /* of each found fault */
 	int64 replaced_count;
 	int64 replaced_accepted;
 } FaultUpdate;

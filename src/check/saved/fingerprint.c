@@ -14,6 +14,7 @@
 
 #include "overlay/corners.h"
 #include "pg/type/datum.h"
+#include "check/saved/box_datum.h"
 #include "check/saved/fingerprint.h"
 #include "check/saved/utf8.h"
 #include "check/layer/scan.h"
@@ -254,10 +255,10 @@ print_row(const VisitedRow *row, void *context)
 }
 
 static void
-read_layer(LayerPrints *layer)
+read_layer(LayerPrints *layer, const BoxSet *region)
 {
 	if (hash_get_num_entries(layer->rows) > 0)
-		source_scan(&layer->source, print_row, layer);
+		source_scan_region(&layer->source, region, print_row, layer);
 }
 
 static bool
@@ -267,9 +268,38 @@ needs_version_1(const Fingerprinter *printer, const FoundFaults *found)
 		   found_value(found, FOUND_LOCATION).isnull;
 }
 
+/* Reads the rows of the faults that need version 1. */
+static void
+read_rows(Fingerprinter *printer, const Check *check, FoundFaults *found,
+		  bool only_nearby)
+{
+	ContextHost memory = context_host(CurrentMemoryContext);
+	BoxList places = {0};
+	BoxSet nearby;
+
+	while (found_faults_next(found))
+	{
+		const Box anchor = box_from_datum(found_value(found, FOUND_ANCHOR));
+
+		if (!needs_version_1(printer, found))
+			continue;
+		want_row(printer->layer, found_text(found, FOUND_ID));
+		want_row(printer->other, found_text(found, FOUND_OTHER_ID));
+		only_nearby &= !found_value(found, FOUND_LOCATION).isnull &&
+					   !box_is_empty(anchor);
+		if (only_nearby)
+			*ARRAY_PUSH(&memory.host, places) =
+				window_around(anchor, check_margin(check));
+	}
+	nearby = box_set_around(&memory.host, places);
+	read_layer(printer->layer, only_nearby ? &nearby : NULL);
+	if (printer->other != printer->layer)
+		read_layer(printer->other, only_nearby ? &nearby : NULL);
+}
+
 Fingerprinter *
 fingerprinter_start(const Check *check, FoundFaults *found,
-					bool with_version_1)
+					Version1Rows version_1)
 {
 	const HASHCTL repeats = {.keysize = sizeof(pg_uuid_t),
 							 .entrysize = sizeof(Repeats),
@@ -283,19 +313,9 @@ fingerprinter_start(const Check *check, FoundFaults *found,
 									  : printer->layer;
 	printer->repeats = hash_create("de9im fingerprints", 64, &repeats,
 								   HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
-	printer->with_version_1 = with_version_1;
+	printer->with_version_1 = version_1 != VERSION_1_UNWANTED;
 	printer->finds_gaps = check->family.variants[0].locality == LOCALITY_GAPS;
-
-	while (found_faults_next(found))
-	{
-		if (!needs_version_1(printer, found))
-			continue;
-		want_row(printer->layer, found_text(found, FOUND_ID));
-		want_row(printer->other, found_text(found, FOUND_OTHER_ID));
-	}
-	read_layer(printer->layer);
-	if (printer->other != printer->layer)
-		read_layer(printer->other);
+	read_rows(printer, check, found, version_1 == VERSION_1_NEARBY_ROWS);
 	return printer;
 }
 
@@ -411,8 +431,8 @@ make_unique(Fingerprinter *printer, pg_uuid_t print)
 	return print;
 }
 
-Fingerprints
-fingerprinter_take(Fingerprinter *printer, const FoundFaults *found)
+static Fingerprints
+take_fingerprints(Fingerprinter *printer, const FoundFaults *found)
 {
 	const NullableDatum location = found_value(found, FOUND_LOCATION);
 	Fingerprints prints = {0};
@@ -427,5 +447,16 @@ fingerprinter_take(Fingerprinter *printer, const FoundFaults *found)
 									   printer, found_text(found, FOUND_ID),
 									   found_text(found, FOUND_OTHER_ID),
 									   location.value));
+	return prints;
+}
+
+Fingerprints *
+fingerprinter_take_all(Fingerprinter *printer, FoundFaults *found)
+{
+	Fingerprints *prints = palloc_extended(
+		found_faults_count(found) * sizeof(Fingerprints), MCXT_ALLOC_HUGE);
+
+	for (size_t i = 0; found_faults_next(found); i++)
+		prints[i] = take_fingerprints(printer, found);
 	return prints;
 }

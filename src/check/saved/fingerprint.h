@@ -2,8 +2,8 @@
  * fingerprint.h
  *	  Recognises a fault from one run to the next.
  *
- * Exceptions hold fingerprints, so each recipe is part of the stored format:
- *to change it would reopen every accepted fault.
+ * Exceptions hold fingerprints, so each recipe is part of the stored format.
+ * To change it would reopen every accepted fault.
  */
 #ifndef DE9IM_FINGERPRINT_H
 #define DE9IM_FINGERPRINT_H
@@ -26,20 +26,28 @@ typedef struct Fingerprints
 	pg_uuid_t version_2;
 } Fingerprints;
 
+/* Version 1 sums the rows that share an id, wherever in the layer they are. */
+typedef enum Version1Rows
+{
+	VERSION_1_UNWANTED,
+	VERSION_1_NEARBY_ROWS, /* enough if ids are unique */
+	VERSION_1_ALL_ROWS
+} Version1Rows;
+
 typedef struct Fingerprinter Fingerprinter;
 
 /* This may read the layers: call it with the check's snapshot and identity. */
 extern Fingerprinter *fingerprinter_start(const Check *check,
 										  FoundFaults *found,
-										  bool with_version_1);
+										  Version1Rows version_1);
 extern void fingerprinter_end(Fingerprinter *printer);
 
 /*
- * Those of the current fault.  No fingerprint is given twice, even to faults
+ * Those of each fault in turn.  No fingerprint is given twice, even to faults
  * that are alike in every way, and none that has been reserved.
  */
-extern Fingerprints fingerprinter_take(Fingerprinter *printer,
-									   const FoundFaults *found);
+extern Fingerprints *fingerprinter_take_all(Fingerprinter *printer,
+											FoundFaults *found);
 extern void fingerprinter_reserve(Fingerprinter *printer,
 								  const pg_uuid_t *print);
 

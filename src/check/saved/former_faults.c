@@ -86,19 +86,21 @@ former_faults_create(const Check *check, FoundFaults *found,
 	FormerFaults *former =
 		MemoryContextAllocZero(context, sizeof(FormerFaults));
 	Fingerprinter *printer;
+	const Fingerprints *taken;
 
 	former->fingerprints = hash_create("de9im former faults", 64, &prints,
 									   HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
 	if (check == NULL)
 		return former;
 
-	printer = fingerprinter_start(check, found, false);
-	while (found_faults_next(found))
+	printer = fingerprinter_start(check, found, VERSION_1_UNWANTED);
+	taken = fingerprinter_take_all(printer, found);
+	for (size_t i = 0; found_faults_next(found); i++)
 	{
-		const Fingerprints taken = fingerprinter_take(printer, found);
 		const NullableDatum location = found_value(found, FOUND_LOCATION);
 
-		hash_search(former->fingerprints, &taken.version_2, HASH_ENTER, NULL);
+		hash_search(former->fingerprints, &taken[i].version_2, HASH_ENTER,
+					NULL);
 		if (!location.isnull)
 			add_location(former, &memory, location.value);
 	}

@@ -43,6 +43,12 @@ extern void found_faults_free(FoundFaults *found);
  */
 extern bool found_faults_next(FoundFaults *found);
 
+static inline size_t
+found_faults_count(const FoundFaults *found)
+{
+	return (size_t) tuplestore_tuple_count(found->store);
+}
+
 static inline NullableDatum
 found_value(const FoundFaults *found, FoundColumn column)
 {

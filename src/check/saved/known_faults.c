@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_type.h"
 #include "miscadmin.h"
 
 #include "check/saved/known_faults.h"
@@ -72,22 +73,63 @@ known_faults_add_row(KnownFaults *known, const SPITupleTable *rows, uint64 row)
 	return fault;
 }
 
+static void
+add_exceptions(KnownFaults *known, SPITupleTable *rows)
+{
+	for (uint64 row = 0; row < rows->numvals; row++)
+		known_faults_add_row(known, rows, row)->is_accepted = true;
+	SPI_freetuptable(rows);
+}
+
 void
 known_faults_add_exceptions(KnownFaults *known, const RuleCatalog *catalog,
-							Snapshot snapshot, const char *rule_name)
+							const char *rule_name)
 {
-	SPITupleTable *rows = rule_catalog_execute_at(
+	add_exceptions(known,
+				   rule_catalog_execute(
+					   catalog,
+					   "SELECT * FROM @.de9im_exceptions WHERE rule_name = $1",
+					   ARGUMENTS(text_argument(rule_name))));
+}
+
+Version1Rows
+version_1_for_exceptions(const RuleCatalog *catalog, Snapshot snapshot,
+						 const char *rule_name)
+{
+	const SPITupleTable *old = rule_catalog_execute_at(
 		catalog, snapshot,
-		"SELECT * FROM @.de9im_exceptions WHERE rule_name = $1",
+		"SELECT FROM @.de9im_exceptions "
+		"WHERE rule_name = $1 AND fingerprint_version = 1 LIMIT 1",
 		ARGUMENTS(text_argument(rule_name)));
 
-	for (uint64 row = 0; row < rows->numvals; row++)
-	{
-		KnownFault *fault = known_faults_add_row(known, rows, row);
+	return old->numvals > 0 ? VERSION_1_NEARBY_ROWS : VERSION_1_UNWANTED;
+}
 
-		fault->is_accepted = true;
+void
+known_faults_add_exceptions_for(KnownFaults *known, const RuleCatalog *catalog,
+								Snapshot snapshot, const char *rule_name,
+								const Fingerprints *prints, size_t count)
+{
+	List *wanted = NIL;
+
+	for (size_t i = 0; i < count; i++)
+	{
+		wanted =
+			lappend(wanted, unconstify(pg_uuid_t *, &prints[i].version_1));
+		wanted =
+			lappend(wanted, unconstify(pg_uuid_t *, &prints[i].version_2));
 	}
-	SPI_freetuptable(rows);
+
+	/* OFFSET keeps the plan a nested loop, whatever the statistics say. */
+	add_exceptions(
+		known,
+		rule_catalog_execute_at(
+			catalog, snapshot,
+			"SELECT exception.* FROM unnest($2) AS wanted, LATERAL ("
+			"	SELECT * FROM @.de9im_exceptions"
+			"	WHERE rule_name = $1 AND fingerprint = wanted OFFSET 0) AS exception",
+			ARGUMENTS(text_argument(rule_name),
+					  list_argument(wanted, UUIDOID))));
 }
 
 static KnownFault *

@@ -27,11 +27,21 @@ typedef struct KnownFaults
 
 extern KnownFaults known_faults_create(void);
 
-/* The snapshot may be InvalidSnapshot, for the usual one. */
 extern void known_faults_add_exceptions(KnownFaults *known,
 										const RuleCatalog *catalog,
-										Snapshot snapshot,
 										const char *rule_name);
+
+/*
+ * These two serve a local check, whose time must not grow with the rule's
+ * exceptions.  The snapshot may be InvalidSnapshot, for the usual one.
+ */
+extern Version1Rows version_1_for_exceptions(const RuleCatalog *catalog,
+											 Snapshot snapshot,
+											 const char *rule_name);
+extern void
+known_faults_add_exceptions_for(KnownFaults *known, const RuleCatalog *catalog,
+								Snapshot snapshot, const char *rule_name,
+								const Fingerprints *prints, size_t count);
 
 /* From a row with fault_id, fingerprint and fingerprint_version. */
 extern KnownFault *known_faults_add_row(KnownFaults *known,

@@ -250,6 +250,11 @@ update_matters(const TrackedLayer *layer, const TriggerData *trigger)
 			return true;
 		column =
 			TupleDescAttr(RelationGetDescr(trigger->tg_relation), number - 1);
+
+		/* A trigger is not given the value of a virtual column. */
+		if (column->attgenerated != '\0' &&
+			column->attgenerated != ATTRIBUTE_GENERATED_STORED)
+			return true;
 		before = slot_value(trigger->tg_trigslot, number);
 		after = slot_value(trigger->tg_newslot, number);
 		if (before.isnull != after.isnull ||

@@ -23,6 +23,7 @@
 #include "common/hashfn.h"
 #include "mb/pg_wchar.h"
 #include "pgstat.h"
+#include "rewrite/rewriteHandler.h"
 #include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
@@ -397,11 +398,18 @@ describe_layer(StringInfo text, const Check *check, bool other)
 		const FormData_pg_attribute *column =
 			TupleDescAttr(RelationGetDescr(relation), i);
 
-		if (reads_whole_row ||
-			bms_is_member(i + 1 - FirstLowInvalidHeapAttributeNumber, columns))
-			appendStringInfo(text, " column %d %s %u %u", i,
-							 NameStr(column->attname), column->atttypid,
-							 column->attcollation);
+		if (!reads_whole_row &&
+			!bms_is_member(i + 1 - FirstLowInvalidHeapAttributeNumber,
+						   columns))
+			continue;
+		appendStringInfo(text, " column %d %s %u %u", i,
+						 NameStr(column->attname), column->atttypid,
+						 column->attcollation);
+
+		/* A virtual column gets a new expression without a rewrite. */
+		if (column->attgenerated)
+			appendStringInfoString(
+				text, nodeToString(build_column_default(relation, i + 1)));
 	}
 	relation_close(relation, NoLock);
 }

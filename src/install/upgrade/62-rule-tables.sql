@@ -14,6 +14,7 @@ ALTER TABLE de9im_rules
 	ADD filter_names text[];
 
 ALTER TABLE de9im_exceptions ADD fingerprint_version smallint NOT NULL DEFAULT 1;
+CREATE INDEX de9im_exceptions_version_1_idx ON de9im_exceptions (rule_name) WHERE fingerprint_version = 1;
 
 ALTER TABLE de9im_faults
 	ADD nearest_id text,
