@@ -117,8 +117,9 @@ CREATE DOMAIN pg_temp.text AS pg_catalog.text CHECK (own.abs(1) > 0);
 SET search_path = own, pg_catalog, land, public;
 INSERT INTO plots (id, geom) VALUES (9, rectangle(50, 0, 60, 10));
 SET search_path = land, public;
-DROP SCHEMA own CASCADE;
 DROP DOMAIN pg_temp.text;
+DROP FUNCTION own.abs;
+DROP SCHEMA own;
 
 -- A rule does not fire the editor's triggers on the extension's tables, but fails.
 RESET ROLE;

@@ -181,13 +181,13 @@ DROP TABLE huts;
 SELECT run('apart');
 
 -- A table with no key, whose ids change with each update and each rewrite.
-CREATE TABLE keyless AS SELECT note, geom FROM lots UNION ALL SELECT 'shed', square(1, 1, 1);
+CREATE TABLE keyless AS SELECT geom FROM lots UNION ALL SELECT square(1, 1, 1);
 CREATE INDEX ON keyless USING gist (geom);
 ANALYZE keyless;
 SELECT de9im_add_rule('keyless', 'must_not_overlap', 'keyless');
 SELECT de9im_watch('keyless');
 SELECT run('keyless');
-UPDATE keyless SET note = 'barn' WHERE note = 'shed';
+UPDATE keyless SET geom = geom WHERE ctid = '(0,1)';
 SELECT run('keyless');
 VACUUM FULL keyless;
 SELECT run('keyless');

@@ -85,6 +85,19 @@ cluster_reinstall() {
 	cluster_start "$1"
 }
 
+# cluster_upgrade FROM TO: stops one, and starts its copy made by pg_upgrade.
+cluster_upgrade() {
+	local new
+
+	new=$(cluster_host "$2")
+	cluster_stop "$1"
+	cluster_create "$2"
+	quietly as_server_user env --chdir="$new" "$new/bin/pg_upgrade" --no-sync --socketdir="$new" \
+		--old-bindir="$(cluster_host "$1")/bin" --old-datadir="$(cluster_host "$1")/data" \
+		--new-bindir="$new/bin" --new-datadir="$new/data"
+	cluster_start "$2"
+}
+
 # cluster_kill NAME: ends all its processes at once, as a power cut would.
 cluster_kill() {
 	local host postmaster children process
@@ -115,4 +128,12 @@ at_exit cluster_stop_all
 # sql [PSQL_ARGUMENT...]: psql that prints bare rows and stops at an error.
 sql() {
 	psql --no-psqlrc --quiet --no-align --tuples-only --set=ON_ERROR_STOP=1 "$@"
+}
+
+# refused WHAT MESSAGE PSQL_ARGUMENT...: expects an error with that message.
+refused() {
+	local output
+
+	output=$(sql "${@:3}" 2>&1) && die "$1 was not refused"
+	[[ $output == *"$2"* ]] || die "$1 gave: $output"
 }

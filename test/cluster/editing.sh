@@ -5,14 +5,6 @@
 # shellcheck source=scripts/lib/cluster.sh
 source "$(dirname "$0")/../../scripts/lib/cluster.sh"
 
-# refused WHAT MESSAGE PSQL_ARGUMENT...
-refused() {
-	local output
-
-	output=$(sql "${@:3}" 2>&1) && die "$1 was not refused"
-	[[ $output == *"$2"* ]] || die "$1 gave: $output"
-}
-
 cluster_start main max_prepared_transactions=1
 sql -c 'CREATE ROLE steward LOGIN' -c 'CREATE ROLE editor LOGIN' -c 'CREATE DATABASE gis OWNER steward'
 export PGDATABASE=gis
@@ -109,10 +101,8 @@ grep -q 'violates saved rule' "$SCRATCH"/editor.* || die "the crowd met no refus
 expect_equal "what the crowd saw" "" "$(grep -hE '^loose|ERROR' "$SCRATCH"/editor.* |
 	grep -vE 'violates saved rule|could not serialize|deadlock detected' || true)"
 
-cluster_stop main
 cluster_upgrade main upgraded
-cluster_start upgraded
 enforced "after pg_upgrade"
 
-sql -U steward -c 'DROP TABLE lines'
+quietly sql -U steward -c 'DROP TABLE lines' -c 'SELECT de9im_run()'
 expect_equal "what DROP TABLE leaves" '0|0' "$(traces)"

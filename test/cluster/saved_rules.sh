@@ -85,13 +85,6 @@ expect_equal "a failed assertion" "3:" "$status:$output"
 
 dropdb plain
 dropdb latin
-cluster_stop main
-cluster_create upgraded
-new=$(cluster_host upgraded)
-# shellcheck disable=SC2016 # the inner shell expands these
-quietly as_server_user sh -c 'cd "$0" && exec "$@"' "$new" "$new/bin/pg_upgrade" --no-sync \
-	--old-bindir="$STAGE_BINDIR" --old-datadir="$PGHOST/data" \
-	--new-bindir="$STAGE_BINDIR" --new-datadir="$new/data"
-cluster_start upgraded
+cluster_upgrade main upgraded
 expect_equal "the faults after pg_upgrade" 3 "$(sql -U steward -c 'SELECT count(*) FROM "Q A@".de9im_faults')"
 survives "pg_upgrade"

@@ -4,14 +4,6 @@
 # shellcheck source=scripts/lib/cluster.sh
 source "$(dirname "$0")/../../scripts/lib/cluster.sh"
 
-# refused WHAT MESSAGE PSQL_ARGUMENT...
-refused() {
-	local output
-
-	output=$(sql "${@:3}" 2>&1) && die "$1 was not refused"
-	[[ $output == *"$2"* ]] || die "$1 gave: $output"
-}
-
 cluster_start main
 sql <<'SQL' >/dev/null
 CREATE EXTENSION de9im VERSION '1.0';

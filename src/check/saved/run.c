@@ -112,6 +112,8 @@ static void
 report_broken_rule(RunCall *call, const RuleCatalog *catalog,
 				   const ErrorData *error)
 {
+	const SavedRule *rule;
+
 	ereport(
 		WARNING,
 		(errcode(error->sqlerrcode),
@@ -119,9 +121,10 @@ report_broken_rule(RunCall *call, const RuleCatalog *catalog,
 				error->message),
 		 error->detail != NULL ? errdetail_internal("%s", error->detail) : 0,
 		 error->hint != NULL ? errhint("%s", error->hint) : 0));
-	if (saved_rule_lock(catalog, call->name, true) != NULL)
+	rule = saved_rule_lock(catalog, call->name, true);
+	if (rule != NULL)
 	{
-		watch_forget_edits(catalog, call->name);
+		watch_note_failed_run(catalog, rule);
 		run_record_delete_if_clean(catalog, call->name);
 	}
 

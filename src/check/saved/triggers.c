@@ -119,7 +119,10 @@ trigger_name(const TriggerKind *kind, const char *rule_name)
 		hash_bytes((const unsigned char *) utf8, (int) strlen(utf8)));
 }
 
-/* The trigger is dropped with the rule's other layer, if one is given. */
+/*
+ * The trigger is dropped with the rule's other layer, if one is given.  A dump
+ * loses that link, so a run that misses a layer removes the triggers too.
+ */
 static void
 add_trigger(const RuleCatalog *catalog, const char *rule_name, Oid table,
 			Oid other_layer, const TriggerKind *kind)
@@ -143,16 +146,15 @@ add_trigger(const RuleCatalog *catalog, const char *rule_name, Oid table,
 	/* Replication's edits are tracked but, as with a foreign key, not refused.
 	 */
 	trigger = CreateTriggerFiringOn(
-		statement, NULL, table, kind->for_rows ? other_layer : InvalidOid,
-		InvalidOid, InvalidOid, trigger_function(catalog, kind), InvalidOid,
-		NULL, false, false,
+		statement, NULL, table, InvalidOid, InvalidOid, InvalidOid,
+		trigger_function(catalog, kind), InvalidOid, NULL, false, false,
 		kind->is_deferred ? TRIGGER_FIRES_ON_ORIGIN : TRIGGER_FIRES_ALWAYS);
 
 	/* DEPENDS ON EXTENSION, so that DROP EXTENSION needs no CASCADE. */
 	ObjectAddressSet(extension, ExtensionRelationId,
 					 get_extension_oid("de9im", false));
 	recordDependencyOn(&trigger, &extension, DEPENDENCY_AUTO_EXTENSION);
-	if (!kind->for_rows && OidIsValid(other_layer))
+	if (OidIsValid(other_layer))
 		recordDependencyOn(&trigger,
 						   &(ObjectAddress){RelationRelationId, other_layer},
 						   DEPENDENCY_AUTO);

@@ -45,11 +45,9 @@ notice_missing_index(const Source *source)
 					   "Store its shapes as geometry or de9im_shape, with a GiST index.")));
 }
 
-void
-watch_forget_edits(const RuleCatalog *catalog, const char *rule_name)
+static void
+forget_edits(const RuleCatalog *catalog, const char *rule_name)
 {
-	if (catalog->is_1_0)
-		return;
 	dirty_areas_clear(catalog, rule_name);
 	rule_catalog_execute(
 		catalog,
@@ -66,7 +64,18 @@ watch_end(const RuleCatalog *catalog, const char *rule_name)
 		return;
 	triggers_remove(catalog, rule_name);
 	edits_forget_rule(rule_name);
-	watch_forget_edits(catalog, rule_name);
+	forget_edits(catalog, rule_name);
+}
+
+void
+watch_note_failed_run(const RuleCatalog *catalog, const SavedRule *rule)
+{
+	if (!rule->is_watched)
+		return;
+	if (layers_have_triggers(catalog, rule))
+		forget_edits(catalog, rule->name);
+	else
+		watch_end(catalog, rule->name);
 }
 
 void
