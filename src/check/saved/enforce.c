@@ -49,7 +49,10 @@ typedef struct Enforcement
 	StringInfoData listing;
 } Enforcement;
 
-/* A run that found a layer empty says nothing of the rows added since. */
+/*
+ * A run that found a layer empty says nothing of the rows added since.  And an
+ * irregular row elsewhere is a fault already, which no edit here can change.
+ */
 static int64
 usable_profile(const SavedRule *rule, const RunRecord *run)
 {
@@ -58,10 +61,11 @@ usable_profile(const SavedRule *rule, const RunRecord *run)
 	if (run == NULL || run->profile == PROFILE_UNKNOWN)
 		return PROFILE_UNKNOWN;
 	profile = profile_unpack(run->profile);
-	return profile.present[0] == 0 ||
-				   (rule->other.table != NULL && profile.present[1] == 0)
-			   ? PROFILE_UNKNOWN
-			   : run->profile;
+	if (profile.present[0] == 0 ||
+		(rule->other.table != NULL && profile.present[1] == 0))
+		return PROFILE_UNKNOWN;
+	profile.irregular = false;
+	return profile_pack(profile);
 }
 
 /* Becomes the rule's owner; or returns false if enforcing has ended. */
