@@ -178,6 +178,22 @@ DELETE FROM zones WHERE id = 4;
 DELETE FROM zones WHERE id IN (1, 4);
 INSERT INTO zones VALUES (1, rectangle(1, 0, 2, 1));
 
+-- In metres.  At 60 degrees north, 1e-7 degrees are 5.6 mm to the east and 11.1 mm to the north.
+CREATE TABLE fields (id integer, geom de9im_shape);
+CREATE INDEX ON fields USING gist (geom);
+CREATE FUNCTION field(east float8, north float8) RETURNS de9im_shape
+	RETURN 'SRID=4326;' || rectangle(10 + east, 60 + north, 10.001 + east, 60.001 + north);
+INSERT INTO fields VALUES (1, field(0, 0));
+SELECT de9im_add_rule('fenced', 'must_not_overlap', 'fields', snap => 0.008, units => 'feet');
+SELECT de9im_add_rule('fenced', 'must_not_overlap', 'fields', snap => 0.008, units => ' M ');
+SELECT de9im_enforce(name), units FROM de9im_rules WHERE name = 'fenced';
+INSERT INTO fields VALUES (2, field(0.001 - 1e-7, 0));
+INSERT INTO fields VALUES (3, field(0, 0.001 - 1e-7));
+BEGIN;
+INSERT INTO fields VALUES (3, field(-0.001 + 1e-5, 0));
+SELECT faults, round(greatest_reach::numeric, 2) FROM de9im_run('fenced');
+ROLLBACK;
+
 -- The other layer, partitioned.
 CREATE TABLE pipes (id integer, geom de9im_shape) PARTITION BY RANGE (id);
 CREATE TABLE old_pipes PARTITION OF pipes FOR VALUES FROM (0) TO (10);

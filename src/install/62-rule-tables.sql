@@ -18,6 +18,7 @@ CREATE TABLE de9im_rules (
 	filter text,
 	other_filter text,
 	pair_filter text,
+	units text,
 	watched boolean NOT NULL DEFAULT false,
 	enforced boolean NOT NULL DEFAULT false,
 	search_path text,

@@ -6,11 +6,12 @@ CREATE FUNCTION de9im_add_rule(
 		id_column text DEFAULT NULL, geom_column text DEFAULT NULL,
 		other_id_column text DEFAULT NULL, other_geom_column text DEFAULT NULL,
 		snap float8 DEFAULT 0,
-		filter text DEFAULT NULL, other_filter text DEFAULT NULL, pair_filter text DEFAULT NULL)
+		filter text DEFAULT NULL, other_filter text DEFAULT NULL, pair_filter text DEFAULT NULL,
+		units text DEFAULT NULL)
 	RETURNS void
 	AS 'MODULE_PATHNAME'
 	LANGUAGE C;
-COMMENT ON FUNCTION de9im_add_rule(text, text, regclass, regclass, float8, text, text, text, text, float8, text, text, text) IS
+COMMENT ON FUNCTION de9im_add_rule(text, text, regclass, regclass, float8, text, text, text, text, float8, text, text, text, text) IS
 	'saves the arguments of de9im_check under a new name';
 
 CREATE FUNCTION de9im_replace_rule(
@@ -19,11 +20,12 @@ CREATE FUNCTION de9im_replace_rule(
 		id_column text DEFAULT NULL, geom_column text DEFAULT NULL,
 		other_id_column text DEFAULT NULL, other_geom_column text DEFAULT NULL,
 		snap float8 DEFAULT 0,
-		filter text DEFAULT NULL, other_filter text DEFAULT NULL, pair_filter text DEFAULT NULL)
+		filter text DEFAULT NULL, other_filter text DEFAULT NULL, pair_filter text DEFAULT NULL,
+		units text DEFAULT NULL)
 	RETURNS void
 	AS 'MODULE_PATHNAME'
 	LANGUAGE C;
-COMMENT ON FUNCTION de9im_replace_rule(text, text, regclass, regclass, float8, text, text, text, text, float8, text, text, text) IS
+COMMENT ON FUNCTION de9im_replace_rule(text, text, regclass, regclass, float8, text, text, text, text, float8, text, text, text, text) IS
 	'saves a rule in place of any of that name, and keeps its exceptions';
 
 -- With a first argument of type text, these would capture untyped layer names.

@@ -64,7 +64,8 @@ rule_from_call(FunctionCallInfo fcinfo)
 					  .tolerance = check.tolerance,
 					  .owner = reference_to_role(GetUserId()),
 					  .snap = check.snap,
-					  .filters = saved_filters_create(&given)};
+					  .filters = saved_filters_create(&given),
+					  .units = check.in_metres ? "metres" : NULL};
 
 	if (check.has_other)
 		rule.other = save_layer(&given.other, &check.other);

@@ -9,9 +9,8 @@
 #include "check/saved/rule_catalog.h"
 
 /*
- * Those whose extents meet a box, and perhaps others. The
- * rows have fault_id, fingerprint, fingerprint_version, accepted, anchor and
- * extent.
+ * Those whose extents meet a box, and perhaps others.  The rows have fault_id,
+ * fingerprint, fingerprint_version, accepted, anchor and extent.
  */
 extern SPITupleTable *extents_search(const RuleCatalog *catalog,
 									 const char *rule_name, const Box *boxes,

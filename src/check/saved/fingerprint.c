@@ -280,16 +280,16 @@ read_rows(Fingerprinter *printer, const Check *check, FoundFaults *found,
 	while (found_faults_next(found))
 	{
 		const Box anchor = box_from_datum(found_value(found, FOUND_ANCHOR));
+		const NullableDatum location = found_value(found, FOUND_LOCATION);
 
 		if (!needs_version_1(printer, found))
 			continue;
 		want_row(printer->layer, found_text(found, FOUND_ID));
 		want_row(printer->other, found_text(found, FOUND_OTHER_ID));
-		only_nearby &= !found_value(found, FOUND_LOCATION).isnull &&
-					   !box_is_empty(anchor);
+		only_nearby &= !location.isnull && !box_is_empty(anchor);
 		if (only_nearby)
-			*ARRAY_PUSH(&memory.host, places) =
-				window_around(anchor, check_margin(check));
+			*ARRAY_PUSH(&memory.host, places) = check_window(
+				check, datum_get_header(location.value).srid, anchor);
 	}
 	nearby = box_set_around(&memory.host, places);
 	read_layer(printer->layer, only_nearby ? &nearby : NULL);

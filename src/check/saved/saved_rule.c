@@ -76,6 +76,7 @@ saved_rule_from_row(const SPITupleTable *result, uint64 row)
 		return rule;
 	rule.snap = DatumGetFloat8(COLUMN("snap").value);
 	*rule.filters = read_filters(result, row);
+	rule.units = result_text(result, row, "units");
 	rule.is_watched = DatumGetBool(COLUMN("watched").value);
 	rule.is_enforced = DatumGetBool(COLUMN("enforced").value);
 	return rule;
@@ -184,8 +185,8 @@ names_argument(const List *names)
 #define VALUES_1_0 "$2, $3, $4, $5, $6, $7, $8, $9, $10"
 #define COLUMNS                                                               \
 	COLUMNS_1_0                                                               \
-	", snap, filter, other_filter, pair_filter, watched, enforced, search_path, filter_objects, filter_names"
-#define VALUES VALUES_1_0 ", $11, $12, $13, $14, $15, $16, $17, $18, $19"
+	", snap, filter, other_filter, pair_filter, watched, enforced, search_path, filter_objects, filter_names, units"
+#define VALUES VALUES_1_0 ", $11, $12, $13, $14, $15, $16, $17, $18, $19, $20"
 #define INSERT_RULE(columns, values)                                          \
 	"INSERT INTO @.de9im_rules (name, " columns ") VALUES ($1, " values ") "  \
 	"ON CONFLICT (name) DO NOTHING RETURNING name"
@@ -221,7 +222,8 @@ saved_rule_write(const RuleCatalog *catalog, const SavedRule *rule,
 							   {BoolGetDatum(rule->is_enforced), BOOLOID},
 							   text_argument(filters->search_path),
 							   list_argument(filters->objects, type),
-							   names_argument(filters->names)};
+							   names_argument(filters->names),
+							   text_argument(rule->units)};
 
 	return rule_catalog_execute(catalog,
 								statements[catalog->is_1_0][overwrite], values,
@@ -327,7 +329,8 @@ saved_rule_prepare(const RuleCatalog *catalog, const SavedRule *rule)
 								.layer = layer_arguments(rule, &rule->layer),
 								.other = layer_arguments(rule, &rule->other),
 								.tolerance = rule->tolerance,
-								.snap = rule->snap};
+								.snap = rule->snap,
+								.units = rule->units};
 	Check check;
 
 	saved_filters_follow_renames(rule->filters, arguments.layer.relation,

@@ -29,6 +29,7 @@ typedef struct SavedRule
 	Reference *owner;
 	double snap;
 	SavedFilters *filters;
+	const char *units; /* "metres", or NULL */
 	bool is_watched;
 	bool is_enforced;
 } SavedRule;

@@ -416,16 +416,17 @@ describe_layer(StringInfo text, const Check *check, bool other)
 	relation_close(relation, NoLock);
 }
 
-static char *
-describe_rule(const SavedRule *rule)
+static void
+describe_rule(StringInfo text, const SavedRule *rule)
 {
-	const SavedFilters *filters = rule->filters;
+	const char *const options[] = {rule->filters->filter,
+								   rule->filters->other_filter,
+								   rule->filters->pair_filter, rule->units};
 
-	return psprintf("%s %u %.17g %.17g (%s) (%s) (%s)", rule->rule,
-					rule->owner->oid, rule->tolerance, rule->snap,
-					filters->filter ? filters->filter : "",
-					filters->other_filter ? filters->other_filter : "",
-					filters->pair_filter ? filters->pair_filter : "");
+	appendStringInfo(text, "%s %u %.17g %.17g", rule->rule, rule->owner->oid,
+					 rule->tolerance, rule->snap);
+	for (size_t i = 0; i < lengthof(options); i++)
+		appendStringInfo(text, " (%s)", options[i] != NULL ? options[i] : "");
 }
 
 int64
@@ -448,7 +449,7 @@ tracking_signature(const RuleCatalog *catalog, const SavedRule *rule,
 	}
 
 	initStringInfo(&text);
-	appendStringInfoString(&text, describe_rule(rule));
+	describe_rule(&text, rule);
 	for (int side = 0; side <= check->has_other; side++)
 		describe_layer(&text, check, side == 1);
 	foreach(cell, member_tables(check, AccessShareLock))

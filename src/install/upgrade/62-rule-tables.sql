@@ -7,6 +7,7 @@ ALTER TABLE de9im_rules
 	ADD filter text,
 	ADD other_filter text,
 	ADD pair_filter text,
+	ADD units text,
 	ADD watched boolean NOT NULL DEFAULT false,
 	ADD enforced boolean NOT NULL DEFAULT false,
 	ADD search_path text,

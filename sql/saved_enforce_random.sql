@@ -1,0 +1,78 @@
+-- Seeded random edits under every rule.  An enforced rule must refuse just
+-- those that add a fault, as judged from two full runs of de9im_check.
+--
+-- For a longer search: PGOPTIONS='-c test.steps=200 -c test.seed=0.7'
+\i test/sql/random_layers.sql
+
+CREATE TYPE fault AS (id text, other_id text, location de9im_shape);
+CREATE TABLE verdicts (rule de9im_rules, edit text, adds_fault boolean, is_refused boolean);
+
+CREATE FUNCTION faults(r de9im_rules) RETURNS fault[] LANGUAGE sql
+RETURN ARRAY(SELECT (id, other_id, location)::fault FROM de9im_check(r.rule, r.layer::regclass, r.other::regclass,
+	r.tolerance, snap => r.snap, filter => r.filter, pair_filter => r.pair_filter, units => r.units));
+
+-- The least snap allows for the rounding of locations.
+CREATE FUNCTION adds_fault(before fault[], after fault[], snap float8) RETURNS boolean LANGUAGE sql
+RETURN EXISTS (
+	SELECT FROM unnest(after) AS new
+	WHERE new::text NOT IN (SELECT old::text FROM unnest(before) AS old)
+		AND de9im_relate(new.location, (
+			SELECT ('GEOMETRYCOLLECTION(' || string_agg(location::text, ',') || ')')::de9im_shape
+			FROM unnest(before) WHERE de9im_dwithin(location, new.location, 1)),
+			'coveredby', greatest(snap, 1e-14)) IS NOT TRUE);
+
+CREATE FUNCTION random_edit(layer regclass) RETURNS text LANGUAGE sql
+RETURN format((ARRAY[
+		'INSERT INTO %s (geom) VALUES (%3$L)',
+		'DELETE FROM %s WHERE id = %s',
+		'UPDATE %s SET geom = %3$L WHERE id = %2$s',
+		'UPDATE %s SET retired = NOT retired, level = 1 - level WHERE id = %s'])[1 + pick(4)],
+	layer, format('(SELECT id FROM %s ORDER BY hashint4(id + %s) LIMIT 1)', layer, pick(100000)),
+	random_shape(layer::text, pick(11) - 5, pick(11) - 5, false));
+
+CREATE PROCEDURE try_edits(r de9im_rules) LANGUAGE plpgsql AS $$
+DECLARE
+	before fault[] := faults(r);
+	after fault[];
+	edit text;
+BEGIN
+	FOR step IN 1 .. coalesce(current_setting('test.steps', true), '4')::integer LOOP
+		edit := random_edit(CASE pick(2) WHEN 0 THEN r.layer ELSE coalesce(r.other, r.layer) END::regclass);
+		BEGIN
+			EXECUTE edit;
+			after := faults(r);
+			SET CONSTRAINTS ALL IMMEDIATE;
+			INSERT INTO verdicts VALUES (r, edit, adds_fault(before, after, r.snap), false);
+			before := after;
+		EXCEPTION WHEN check_violation THEN
+			INSERT INTO verdicts VALUES (r, edit, adds_fault(before, after, r.snap), true);
+		END;
+		COMMIT;
+	END LOOP;
+END $$;
+
+DO $$
+DECLARE
+	c record;
+	r de9im_rules;
+BEGIN
+	CALL fill_layers(coalesce(current_setting('test.seed', true), '0.5')::float8, false);
+	FOR c IN SELECT * FROM rules, (VALUES (0, 0, NULL, NULL), (0.1, 0.01, 'NOT retired', 'a.level = b.level'))
+		AS v (tolerance, snap, filter, pair_filter)
+	LOOP
+		PERFORM de9im_add_rule('random', c.rule, c.layer, c.other, c.tolerance, snap => c.snap,
+			filter => c.filter, pair_filter => CASE WHEN c.takes_pairs THEN c.pair_filter END);
+		PERFORM de9im_enforce('random');
+		SELECT * INTO r FROM de9im_rules;
+		CALL try_edits(r);
+		PERFORM de9im_drop_rule('random');
+	END LOOP;
+END $$;
+
+-- There must be none.
+SELECT (rule).rule, (rule).snap, edit, is_refused FROM verdicts WHERE is_refused <> adds_fault;
+
+SELECT count(*) FILTER (WHERE is_refused) > 50 AS many_refused, count(*) FILTER (WHERE NOT is_refused) > 50 AS many_passed
+FROM verdicts;
+
+DROP SCHEMA random_layers CASCADE;
