@@ -182,12 +182,42 @@ write_range(const Shape *shape, size_t ordinate, float range[2])
 	range[1] = stored_upper_bound(greatest);
 }
 
+/* Writes all but the box of a shape's header. */
+static void
+write_header(uint8_t *header, const Shape *shape)
+{
+	memset(header, 0, SHAPE_LENGTH_WORD);
+	header[4] = (uint32_t) shape->srid >> 16 & 0x1F;
+	header[5] = (uint32_t) shape->srid >> 8 & 0xFF;
+	header[6] = (uint32_t) shape->srid & 0xFF;
+	header[7] = SHAPE_FLAG_VERSION_2 | (shape->has_z ? SHAPE_FLAG_Z : 0) |
+				(shape->has_m ? SHAPE_FLAG_M : 0) |
+				(shape->geodetic ? SHAPE_FLAG_GEODETIC : 0);
+}
+
+StoredShape
+copy_with_geodetic_flag(Host *host, const Shape *shape, bool geodetic)
+{
+	const size_t body_size = (size_t) (shape->end - shape->body);
+	uint8_t *bytes = host_allocate(host, HEADER_SIZE + body_size);
+	Shape flagged = *shape;
+
+	flagged.geodetic = geodetic;
+	write_header(bytes, &flagged);
+	memcpy(bytes + HEADER_SIZE, shape->body, body_size);
+	return (StoredShape){bytes, HEADER_SIZE + body_size};
+}
+
 StoredShape
 builder_finish(Builder *builder)
 {
 	const size_t stride = builder_stride(builder);
 	const size_t body_size = builder->size - BODY_START;
-	const Shape shape = {.stride = (int) stride,
+	const Shape shape = {.srid = srid_untagged(builder->srid),
+						 .has_z = builder->has_z,
+						 .has_m = builder->has_m,
+						 .geodetic = srid_is_geodetic(builder->srid),
+						 .stride = (int) stride,
 						 .body = builder->bytes + BODY_START,
 						 .end = builder->bytes + builder->size};
 	uint8_t *header = builder->bytes;
@@ -195,19 +225,14 @@ builder_finish(Builder *builder)
 	ShapeFault obstacle;
 	Box box;
 
-	memset(header, 0, SHAPE_LENGTH_WORD);
-	header[4] = (uint32_t) builder->srid >> 16 & 0x1F;
-	header[5] = (uint32_t) builder->srid >> 8 & 0xFF;
-	header[6] = (uint32_t) builder->srid & 0xFF;
-	header[7] = SHAPE_FLAG_VERSION_2 | (builder->has_z ? SHAPE_FLAG_Z : 0) |
-				(builder->has_m ? SHAPE_FLAG_M : 0);
+	write_header(header, &shape);
 
 	/*
 	 * A shape that cannot be related gets no box that would let it pass.  Nor
 	 * does a curve or surface, whose bytes must stay as version 1.0 wrote
-	 * them.
+	 * them.  A geodetic box would be geocentric, which only PostGIS reads.
 	 */
-	if (deserves_box(&shape) && shape_is_linear(&shape) &&
+	if (!shape.geodetic && deserves_box(&shape) && shape_is_linear(&shape) &&
 		shape_measure(&shape, &box, &obstacle) && !box_is_empty(box))
 	{
 		header[7] |= SHAPE_FLAG_BOX;

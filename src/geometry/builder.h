@@ -29,6 +29,7 @@ typedef struct Builder
 	ARRAY(uint32_t) ring_sizes; /* of the polygon being written */
 } Builder;
 
+/* A tagged SRID may be given, to write a geodetic shape. */
 extern Builder builder_start(Host *host, int32_t srid);
 
 /*
@@ -54,6 +55,10 @@ extern void builder_add_ring(Builder *builder, const Vertex *vertices,
 							 size_t count);
 
 extern StoredShape builder_finish(Builder *builder);
+
+/* A copy with the geodetic flag set or cleared, and with no box. */
+extern StoredShape copy_with_geodetic_flag(Host *host, const Shape *shape,
+										   bool geodetic);
 
 /* The view of a shape that was just built, and so cannot be corrupt. */
 extern Shape stored_shape_view(StoredShape stored);

@@ -141,7 +141,7 @@ linearize_into(Builder *builder, const Shape *shape)
 StoredShape
 linearize_shape(Host *host, const Shape *shape)
 {
-	Builder builder = builder_start(host, shape->srid);
+	Builder builder = builder_start(host, shape_tagged_srid(shape));
 
 	linearize_into(&builder, shape);
 	return builder_finish(&builder);

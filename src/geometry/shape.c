@@ -73,6 +73,7 @@ read_header(const void *bytes, size_t size, Shape *shape)
 	flags = header[7];
 	shape->has_z = flags & SHAPE_FLAG_Z;
 	shape->has_m = flags & SHAPE_FLAG_M;
+	shape->geodetic = flags & SHAPE_FLAG_GEODETIC;
 	shape->stride = 2 + shape->has_z + shape->has_m;
 	if ((flags & SHAPE_FLAG_VERSION_2) && (flags & SHAPE_FLAG_EXTENDED))
 		offset += sizeof(uint64_t);
@@ -81,11 +82,10 @@ read_header(const void *bytes, size_t size, Shape *shape)
 	if (flags & SHAPE_FLAG_BOX)
 	{
 		/* A geodetic box is geocentric, and of no use in the plane. */
-		const bool geodetic = flags & SHAPE_FLAG_GEODETIC;
-
-		if (!geodetic && offset <= size)
+		if (!shape->geodetic && offset <= size)
 			shape->box = (const float *) (header + offset);
-		offset += 2 * sizeof(float) * (geodetic ? 3 : (size_t) shape->stride);
+		offset +=
+			2 * sizeof(float) * (shape->geodetic ? 3 : (size_t) shape->stride);
 	}
 	if (size < offset + ELEMENT_HEADER_SIZE)
 		return false;

@@ -88,12 +88,41 @@ typedef struct Shape
 	int32_t srid; /* 0 if unknown */
 	bool has_z;
 	bool has_m;
+	bool geodetic;	  /* it is on the sphere, in degrees */
 	int stride;		  /* doubles in a vertex */
 	const float *box; /* xmin, xmax, ymin, ymax; or NULL */
 	ShapeType type;
 	const uint8_t *body; /* the first element */
 	const uint8_t *end;
 } Shape;
+
+/*
+ * Only shapes in one coordinate system, and on one surface, can be related.
+ * So that one comparison tests both, a tagged SRID has this added for the
+ * sphere, where an unknown SRID counts as WGS 84, as it does in PostGIS.
+ */
+#define SRID_GEODETIC (1 << 24)
+#define SRID_WGS84 4326
+
+static inline int32_t
+shape_tagged_srid(const Shape *shape)
+{
+	if (!shape->geodetic)
+		return shape->srid;
+	return SRID_GEODETIC + (shape->srid > 0 ? shape->srid : SRID_WGS84);
+}
+
+static inline bool
+srid_is_geodetic(int32_t tagged_srid)
+{
+	return tagged_srid >= SRID_GEODETIC;
+}
+
+static inline int32_t
+srid_untagged(int32_t tagged_srid)
+{
+	return tagged_srid - (srid_is_geodetic(tagged_srid) ? SRID_GEODETIC : 0);
+}
 
 /* One point, line, polygon or collection.  Members follow their parent. */
 typedef struct Element
@@ -183,7 +212,11 @@ typedef enum ShapeFaultKind
 	SHAPE_FAULT_NONE,
 	SHAPE_FAULT_NOT_FINITE,
 	SHAPE_FAULT_ARC_TOO_LARGE, /* for double precision */
-	SHAPE_FAULT_TOO_MANY_CHORDS
+	SHAPE_FAULT_TOO_MANY_CHORDS,
+	/* The rest arise only on the sphere. */
+	SHAPE_FAULT_LATITUDE,
+	SHAPE_FAULT_ANTIPODAL_EDGE, /* from the vertex to the next */
+	SHAPE_FAULT_HALVING_RING
 } ShapeFaultKind;
 
 typedef struct ShapeFault

@@ -40,8 +40,6 @@ CREATE TYPE de9im_shape (
 	ALIGNMENT = double,
 	STORAGE = main
 );
-COMMENT ON TYPE de9im_shape IS
-	'points, lines and polygons in the plane';
 
 CREATE FUNCTION de9im_shape_from_text(input text)
 	RETURNS de9im_shape

@@ -109,7 +109,7 @@ derive_at_least(Host *host, const Shape *shape, int dimension)
 	if (kept.count == 0)
 		return NO_SHAPE;
 
-	builder = builder_start(host, shape->srid);
+	builder = builder_start(host, shape_tagged_srid(shape));
 	if (kept.count > 1)
 		builder_close(&builder, builder_open(&builder, type), kept.count);
 	for (size_t i = 0; i < kept.count; i++)

@@ -13,6 +13,9 @@
 /* Vertices between polls. */
 #define SCAN_BLOCK 65536
 
+/* Degrees that are more than a micrometre, up to latitude 89.9. */
+#define GEODETIC_POINT_MARGIN 1e-8
+
 typedef struct PartCounts
 {
 	size_t chains;
@@ -73,6 +76,7 @@ start_prepared(Prepared *prepared, Host *host, int32_t srid)
 	prepared->chain_count = 0;
 	prepared->runs = NULL;
 	prepared->point_count = 0;
+	prepared->spherical = NULL;
 	prepared->grid = NULL;
 	prepared->locations = 0;
 	prepared->bsp = NULL;
@@ -548,7 +552,14 @@ prepare_point(const Shape *shape, Prepared *prepared)
 	prepared->point_count = 1;
 	prepared->box = prepared->point_box = box_of_vertex(at);
 	prepared->dimension = 0;
-	return true;
+	if (!shape->geodetic)
+		return true;
+
+	prepared->srid = shape_tagged_srid(shape);
+	prepared->box =
+		(Box){at.x - GEODETIC_POINT_MARGIN, at.y - GEODETIC_POINT_MARGIN,
+			  at.x + GEODETIC_POINT_MARGIN, at.y + GEODETIC_POINT_MARGIN};
+	return fabs(at.x) < 179.9 && fabs(at.y) < 89.9;
 }
 
 void
@@ -563,6 +574,7 @@ prepared_free(Prepared *prepared)
 			host_release(host, (void *) prepared->chains[i].vertices);
 	}
 	host_release(host, prepared->linear_twin.bytes);
+	host_release(host, prepared->spherical);
 	host_release(host, prepared->grid);
 	host_release(host, prepared->bsp);
 	host_release(host, prepared);

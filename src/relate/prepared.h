@@ -50,8 +50,8 @@ typedef struct PointOrEndpoint
 
 typedef struct Prepared
 {
-	Host *host; /* owns this, and whatever is added to it later */
-	int32_t srid;
+	Host *host;	   /* owns this, and whatever is added to it later */
+	int32_t srid;  /* tagged */
 	int dimension; /* -1 if empty */
 
 	/* It has an area and another member, so members may hide each other. */
@@ -71,6 +71,9 @@ typedef struct Prepared
 	PointOrEndpoint *points; /* distinct, in vertex_compare order */
 	uint32_t point_count;
 	PointOrEndpoint only_point; /* storage, for prepare_point */
+
+	/* What a geodetic shape has besides; see sphere/spherical.h. */
+	struct SphericalShape *spherical;
 
 	struct DepthGrid *grid; /* for a shape that many points are located in */
 	size_t locations;
@@ -100,7 +103,8 @@ prepared_linear_shape(const Prepared *prepared, const Shape *shape)
 
 /*
  * Prepares a finite point in the caller's storage, with nothing to free.
- * Returns false for any other shape.
+ * Returns false for any other shape, and for a geodetic point that is near a
+ * pole or the antimeridian.
  */
 extern bool prepare_point(const Shape *shape, Prepared *prepared);
 

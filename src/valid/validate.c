@@ -109,6 +109,17 @@ check_curves(Validation *validation, const Shape *shape)
 	}
 }
 
+static void
+check_elements(Validation *validation, const Shape *shape,
+			   const Prepared *prepared)
+{
+	const Shape linear = prepared_linear_shape(prepared, shape);
+
+	if (linear.body != shape->body)
+		check_curves(validation, shape);
+	check_vertices(validation, &linear);
+}
+
 static bool
 are_consecutive(Segment a, Segment b)
 {
@@ -255,7 +266,7 @@ check_rings(Validation *validation)
 	host_release(validation->host, validation->touches.items);
 }
 
-static ValidityFault
+ValidityFault
 fault_of_unrelatable(const ShapeFault *fault)
 {
 	switch (fault->kind)
@@ -264,9 +275,26 @@ fault_of_unrelatable(const ShapeFault *fault)
 			return (ValidityFault){INVALID_ARC_TOO_LARGE, true, fault->vertex};
 		case SHAPE_FAULT_TOO_MANY_CHORDS:
 			return (ValidityFault){INVALID_TOO_MANY_CHORDS};
+		case SHAPE_FAULT_LATITUDE:
+			return (ValidityFault){INVALID_LATITUDE, true, fault->vertex};
+		case SHAPE_FAULT_ANTIPODAL_EDGE:
+			return (ValidityFault){INVALID_ANTIPODAL_EDGE, true,
+								   fault->vertex};
+		case SHAPE_FAULT_HALVING_RING:
+			return (ValidityFault){INVALID_HALVING_RING, true, fault->vertex};
 		default:
 			return (ValidityFault){INVALID_NOT_FINITE};
 	}
+}
+
+ValidityFaultList
+validate_vertices(Host *host, const Shape *shape, const Prepared *prepared)
+{
+	Validation validation = {.host = host, .limit = SIZE_MAX};
+
+	check_elements(&validation, shape, prepared);
+	drop_repeats(host, &validation.faults);
+	return validation.faults;
 }
 
 ValidityFaultList
@@ -275,7 +303,6 @@ validate_shape(Host *host, const Shape *shape, Prepared *prepared,
 {
 	Validation validation = {.host = host, .shape = prepared, .limit = limit};
 	ShapeFault fault;
-	Shape linear;
 
 	if (prepared == NULL)
 		validation.shape = prepare_shape(host, shape, &fault);
@@ -285,10 +312,7 @@ validate_shape(Host *host, const Shape *shape, Prepared *prepared,
 		return validation.faults;
 	}
 
-	linear = prepared_linear_shape(validation.shape, shape);
-	if (linear.body != shape->body)
-		check_curves(&validation, shape);
-	check_vertices(&validation, &linear);
+	check_elements(&validation, shape, validation.shape);
 	if (validation.shape->dimension == 2 && validation.faults.count < limit)
 		check_rings(&validation);
 	if (prepared == NULL)

@@ -16,4 +16,10 @@
 extern ValidityFaultList validate_shape(Host *host, const Shape *shape,
 										Prepared *prepared, size_t limit);
 
+/* The part of that which needs no geometry: too few points, or loose ends. */
+extern ValidityFaultList validate_vertices(Host *host, const Shape *shape,
+										   const Prepared *prepared);
+
+extern ValidityFault fault_of_unrelatable(const ShapeFault *fault);
+
 #endif /* DE9IM_VALIDATE_H */

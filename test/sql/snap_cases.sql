@@ -1,5 +1,5 @@
--- Prints the id of each case under a snap that gets a wrong answer.
--- Reads noisy.tsv, and then wanted.tsv, from the directory in DE9IM_CASES.
+-- Prints the id of each case under a snap, or on the sphere, that gets a wrong answer.
+-- Reads noisy.tsv, sphere.tsv and wanted.tsv from the directory in DE9IM_CASES.
 
 CREATE EXTENSION de9im;
 
@@ -16,6 +16,17 @@ WHERE de9im_relate(a, b, snap => snap) <> matrix
 	OR NOT de9im_relate(a, b, matrix, snap)
 	OR de9im_dwithin(a, b, snap) = de9im_matches(matrix, 'disjoint');
 
+CREATE TABLE sphere (id text, a de9im_shape, b de9im_shape, matrix text);
+\copy sphere FROM PROGRAM 'cat "$DE9IM_CASES/sphere.tsv"' (FORMAT csv, DELIMITER E'\t', HEADER)
+UPDATE sphere SET a = de9im_geography(a), b = de9im_geography(b);
+
+SELECT id, matrix, de9im_relate(a, b)
+FROM sphere
+WHERE de9im_relate(a, b) <> matrix
+	OR de9im_relate(b, a) <> transposed(matrix)
+	OR NOT de9im_relate(a, b, matrix)
+	OR de9im_intersects(a, b) = de9im_matches(matrix, 'disjoint');
+
 CREATE TABLE wanted (id text, kind text, a de9im_shape, b de9im_shape, predicate text,
 	distance float8, wanted boolean);
 \copy wanted FROM PROGRAM 'cat "$DE9IM_CASES/wanted.tsv"' (FORMAT csv, DELIMITER E'\t', HEADER)
@@ -23,9 +34,10 @@ CREATE TABLE wanted (id text, kind text, a de9im_shape, b de9im_shape, predicate
 SELECT id
 FROM wanted
 WHERE CASE
-	WHEN kind = 'sphere' THEN false
+	WHEN kind = 'sphere'
+		THEN de9im_relate(de9im_geography(a), de9im_geography(b), predicate) <> wanted
 	WHEN predicate = 'dwithin' THEN de9im_dwithin(a, b, distance) <> wanted
 	ELSE de9im_relate(a, b, predicate, coalesce(distance, 0)) <> wanted
 END;
 
-SELECT 'there are no cases' WHERE NOT EXISTS (SELECT FROM noisy, wanted);
+SELECT 'there are no cases' WHERE NOT EXISTS (SELECT FROM noisy, sphere, wanted);

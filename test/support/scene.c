@@ -391,3 +391,31 @@ pair_free(Pair pair)
 	figure_free(pair.a);
 	figure_free(pair.b);
 }
+
+/* A scene may nudge a position, which leaves it too close to where it was. */
+static bool
+is_on_lattice(const Figure *figure)
+{
+	for (size_t i = 0; i < figure->count; i++)
+	{
+		if (figure_is_leaf(figure)
+				? figure->positions[i].x != rint(figure->positions[i].x) ||
+					  figure->positions[i].y != rint(figure->positions[i].y)
+				: !is_on_lattice(figure->parts[i]))
+			return false;
+	}
+	return true;
+}
+
+Pair
+scene_lattice_pair(Scene *scene)
+{
+	for (;;)
+	{
+		const Pair pair = scene_pair(scene);
+
+		if (is_on_lattice(pair.a) && is_on_lattice(pair.b))
+			return pair;
+		pair_free(pair);
+	}
+}

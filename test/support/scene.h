@@ -40,6 +40,9 @@ extern Figure *scene_area(Scene *scene);
 
 /* Often one of the two is made from pieces of the other. */
 extern Pair scene_pair(Scene *scene);
+
+/* The same, with only whole coordinates. */
+extern Pair scene_lattice_pair(Scene *scene);
 extern void pair_free(Pair pair);
 
 #endif /* TEST_SCENE_H */

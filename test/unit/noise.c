@@ -59,34 +59,6 @@ with_noise(Random *random, const Figure *figure, uint64_t salt)
 	return noisy;
 }
 
-/* A scene may nudge a position, which leaves it too close to where it was. */
-static bool
-is_on_lattice(const Figure *figure)
-{
-	for (size_t i = 0; i < figure->count; i++)
-	{
-		if (figure_is_leaf(figure)
-				? figure->positions[i].x != rint(figure->positions[i].x) ||
-					  figure->positions[i].y != rint(figure->positions[i].y)
-				: !is_on_lattice(figure->parts[i]))
-			return false;
-	}
-	return true;
-}
-
-static Pair
-lattice_pair(Scene *scene)
-{
-	for (;;)
-	{
-		const Pair pair = scene_pair(scene);
-
-		if (is_on_lattice(pair.a) && is_on_lattice(pair.b))
-			return pair;
-		pair_free(pair);
-	}
-}
-
 static bool
 trial(Random *random)
 {
@@ -94,7 +66,7 @@ trial(Random *random)
 		random_between(random, 2, random_one_in(random, 8) ? 12 : 6);
 	Scene scene = {random, lattice_new(random, LATTICE_INTEGER, side),
 				   SMALL_EXTENT};
-	const Pair pair = lattice_pair(&scene);
+	const Pair pair = scene_lattice_pair(&scene);
 	const Verdict verdict = oracle_relate(pair.a, pair.b);
 	const char *complaint = NULL;
 	TestHost work = test_host();

@@ -10,6 +10,7 @@
 
 #include "utils/memutils.h"
 
+#include "sphere/dispatch.h"
 #include "pg/cache/operands.h"
 
 /* A shape of fewer bytes is prepared about as fast as it is looked up. */
@@ -113,8 +114,8 @@ boxes_rule_out(CallSite *site, Operand pair[2], BoxFilter filter,
 	read_header(site, &pair[1]);
 	if (likely(pair[0].header.srid == pair[1].header.srid &&
 			   !pair[0].not_finite && !pair[1].not_finite))
-		return !box_filter_passes(filter, pair[0].header.box,
-								  pair[1].header.box, distance);
+		return !search_headers_pass(filter, &pair[0].header, &pair[1].header,
+									distance);
 	if (site->kind != CALL_SEARCH)
 		return false;
 
@@ -145,7 +146,7 @@ prepare_small(const CallSite *site, const Operand *operand)
 	shape = datum_get_shape(PointerGetDatum(key));
 	MemoryContextSwitchTo(caller);
 
-	memo->prepared = prepare_shape(&memory->host, &shape, &fault);
+	memo->prepared = prepare_any_shape(&memory->host, &shape, &fault);
 	if (memo->prepared != NULL)
 		memo->key = key;
 	return memo->prepared;
@@ -203,7 +204,8 @@ raise_unrelatable(const CallSite *site, const Operand pair[2], Host *host)
 	shapes[1] = datum_get_shape(b);
 	prepare_or_raise(host, &shapes[0]);
 	prepare_or_raise(host, &shapes[1]);
-	check_same_srid(shapes[0].srid, shapes[1].srid);
+	check_same_srid(shape_tagged_srid(&shapes[0]),
+					shape_tagged_srid(&shapes[1]));
 }
 
 bool

@@ -16,6 +16,7 @@
 #include "utils/guc.h"
 #include "utils/memutils.h"
 
+#include "sphere/dispatch.h"
 #include "pg/cache/shape_cache.h"
 
 typedef struct CacheSlot
@@ -166,7 +167,7 @@ fill_entry(CacheEntry *entry, const struct varlena *value)
 
 	shape = varlena_get_shape(whole);
 	entry->header = datum_get_header(PointerGetDatum(whole));
-	entry->prepared = prepare_shape(&entry->memory.host, &shape, &fault);
+	entry->prepared = prepare_any_shape(&entry->memory.host, &shape, &fault);
 	return entry->prepared != NULL;
 }
 

@@ -14,35 +14,54 @@
 #include "overlay/derive.h"
 #include "overlay/overlay.h"
 #include "overlay/snapped_shape.h"
+#include "sphere/overlay.h"
+#include "sphere/relate.h"
 #include "render/diagram.h"
 #include "pg/functions/distance_arguments.h"
 #include "pg/type/datum.h"
 
-/* The first two arguments, snapped by the third if there is one. */
-typedef struct SnappedArguments
+/* Two shapes, and the snap if there is a third argument. */
+typedef struct PairArguments
 {
 	ContextHost memory;
-	Prepared *originals[2];
 	Prepared *shapes[2];
-} SnappedArguments;
+	double snap;
+	bool geodetic;
+} PairArguments;
 
 static Host *
-snap_arguments(FunctionCallInfo fcinfo, SnappedArguments *pair)
+read_arguments(FunctionCallInfo fcinfo, PairArguments *pair)
 {
-	const double snap = PG_NARGS() > 2 ? checked_snap(PG_GETARG_FLOAT8(2)) : 0;
 	Host *host = &pair->memory.host;
 
+	pair->snap = PG_NARGS() > 2 ? checked_snap(PG_GETARG_FLOAT8(2)) : 0;
 	pair->memory = context_host(CurrentMemoryContext);
 	for (int i = 0; i < 2; i++)
 	{
 		const Shape shape = datum_get_shape(PG_GETARG_DATUM(i));
 
-		pair->originals[i] = prepare_or_raise(host, &shape);
+		pair->shapes[i] = prepare_or_raise(host, &shape);
 	}
-	check_same_srid(pair->originals[0]->srid, pair->originals[1]->srid);
-	snap_pair(host, pair->originals[0], pair->originals[1], snap,
-			  pair->shapes);
+	check_same_srid(pair->shapes[0]->srid, pair->shapes[1]->srid);
+	pair->geodetic = srid_is_geodetic(pair->shapes[0]->srid);
 	return host;
+}
+
+static Matrix
+locate_cells(Host *host, const PairArguments *pair, StoredShape parts[CELL_EE])
+{
+	Prepared *a = pair->shapes[0];
+	Prepared *b = pair->shapes[1];
+	Prepared *snapped[2];
+
+	if (pair->geodetic)
+	{
+		sphere_overlay_each_cell(host, a, b, BOUNDARY_MOD2, pair->snap, parts);
+		return sphere_matrix(host, a, b, BOUNDARY_MOD2, pair->snap);
+	}
+	snap_pair(host, a, b, pair->snap, snapped);
+	overlay_each_cell(host, snapped[0], snapped[1], BOUNDARY_MOD2, parts);
+	return relate_matrix(host, snapped[0], snapped[1], BOUNDARY_MOD2);
 }
 
 PG_FUNCTION_INFO_V1(de9im_locate);
@@ -50,14 +69,10 @@ Datum
 de9im_locate(PG_FUNCTION_ARGS)
 {
 	const ReturnSetInfo *rows = (ReturnSetInfo *) fcinfo->resultinfo;
-	SnappedArguments pair;
-	Host *host = snap_arguments(fcinfo, &pair);
-	const Matrix matrix =
-		relate_matrix(host, pair.shapes[0], pair.shapes[1], BOUNDARY_MOD2);
+	PairArguments pair;
+	Host *host = read_arguments(fcinfo, &pair);
 	StoredShape parts[CELL_EE];
-
-	overlay_each_cell(host, pair.shapes[0], pair.shapes[1], BOUNDARY_MOD2,
-					  parts);
+	const Matrix matrix = locate_cells(host, &pair, parts);
 
 	InitMaterializedSRF(fcinfo, 0);
 	for (Cell cell = CELL_II; cell <= CELL_EE; cell++)
@@ -79,38 +94,71 @@ PG_FUNCTION_INFO_V1(de9im_draw);
 Datum
 de9im_draw(PG_FUNCTION_ARGS)
 {
-	SnappedArguments pair;
-	Host *host = snap_arguments(fcinfo, &pair);
+	PairArguments pair;
+	Host *host = read_arguments(fcinfo, &pair);
+	Prepared *flat[2];
 	Markup svg = {host};
+
+	if (!pair.geodetic)
+		snap_pair(host, pair.shapes[0], pair.shapes[1], pair.snap, flat);
+	else if (!sphere_flatten_pair(host, pair.shapes[0], pair.shapes[1],
+								  pair.snap, flat))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			 errmsg(
+				 "cannot draw geographies that cover all or nearly all of the globe"),
+			 errhint("Use de9im_locate, and draw its rows on a map.")));
 
 	/* Only closed rings can be filled. */
 	for (int i = 0; i < 2; i++)
 	{
-		if (pair.shapes[i]->has_paths)
-			pair.shapes[i] = prepare_stored(
-				host, store_snapped(host, pair.shapes[i], pair.originals[i]));
+		if (flat[i]->has_paths)
+			flat[i] = prepare_stored(
+				host, store_snapped(host, flat[i], pair.shapes[i]));
 	}
-	diagram_write(host, pair.shapes[0], pair.shapes[1], &svg);
+	diagram_write(host, flat[0], flat[1], &svg);
 	PG_RETURN_TEXT_P(cstring_to_text_with_len(svg.text, (int) svg.length));
+}
+
+/* A shape that does not move gets no bytes. */
+static void
+store_snapped_pair(Host *host, const PairArguments *pair,
+				   StoredShape stored[2])
+{
+	Prepared *const *shapes = pair->shapes;
+	Prepared *snapped[2];
+
+	if (pair->geodetic)
+	{
+		sphere_store_snapped(host, shapes[0], shapes[1], pair->snap, stored);
+		return;
+	}
+	snap_pair(host, shapes[0], shapes[1], pair->snap, snapped);
+	for (int i = 0; i < 2; i++)
+		stored[i] = snapped[i] == shapes[i]
+						? NO_SHAPE
+						: store_snapped(host, snapped[i], shapes[i]);
 }
 
 PG_FUNCTION_INFO_V1(de9im_snap);
 Datum
 de9im_snap(PG_FUNCTION_ARGS)
 {
-	SnappedArguments pair;
-	Host *host = snap_arguments(fcinfo, &pair);
+	PairArguments pair;
+	Host *host = read_arguments(fcinfo, &pair);
+	StoredShape stored[2];
 	TupleDesc columns;
 	Datum values[2];
 	bool nulls[2] = {false, false};
 
 	if (get_call_result_type(fcinfo, NULL, &columns) != TYPEFUNC_COMPOSITE)
 		elog(ERROR, "return type must be a row type");
+	store_snapped_pair(host, &pair, stored);
 	for (int i = 0; i < 2; i++)
-		values[i] = pair.shapes[i] == pair.originals[i]
+		values[i] = stored[i].bytes == NULL
 						? PG_GETARG_DATUM(i)
-						: stored_shape_get_datum(store_snapped(
-							  host, pair.shapes[i], pair.originals[i]));
+						: stored_shape_get_datum(stored[i]);
 	PG_RETURN_DATUM(HeapTupleGetDatum(
 		heap_form_tuple(BlessTupleDesc(columns), values, nulls)));
 }

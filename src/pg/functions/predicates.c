@@ -7,8 +7,7 @@
 #include "access/transam.h"
 #include "nodes/primnodes.h"
 
-#include "measure/shape_distance.h"
-#include "relate/condition.h"
+#include "sphere/dispatch.h"
 #include "pg/cache/operands.h"
 #include "pg/functions/distance_arguments.h"
 #include "pg/functions/predicates.h"
@@ -29,8 +28,8 @@ call_matrix(FunctionCallInfo fcinfo, int32 rule, double snap)
 			 errdetail(
 				 "A place where lines end is boundary if the number of ends is odd (1), at least one (2), more than one (3) or exactly one (4).")));
 	operands_fetch(fcinfo, NULL, &operands);
-	return snapped_matrix(&operands.memory.host, operands.shapes[0],
-						  operands.shapes[1], (BoundaryRule) rule, snap);
+	return any_matrix(&operands.memory.host, operands.shapes[0],
+					  operands.shapes[1], (BoundaryRule) rule, snap);
 }
 
 static inline bool
@@ -41,9 +40,9 @@ call_holds(FunctionCallInfo fcinfo, const PatternSet *relation,
 	Operands operands;
 
 	return operands_fetch(fcinfo, &condition, &operands) &&
-		   condition_holds(&operands.memory.host, condition,
-						   operands.shapes[0], operands.shapes[1],
-						   BOUNDARY_MOD2);
+		   any_condition_holds(&operands.memory.host, condition,
+							   operands.shapes[0], operands.shapes[1],
+							   BOUNDARY_MOD2);
 }
 
 PG_FUNCTION_INFO_V1(de9im_relate);
@@ -101,8 +100,8 @@ de9im_distance(PG_FUNCTION_ARGS)
 	operands_fetch(fcinfo, NULL, &operands);
 	if (operands.shapes[0]->dimension < 0 || operands.shapes[1]->dimension < 0)
 		PG_RETURN_NULL();
-	PG_RETURN_FLOAT8(shapes_distance(&operands.memory.host, operands.shapes[0],
-									 operands.shapes[1]));
+	PG_RETURN_FLOAT8(any_shapes_distance(
+		&operands.memory.host, operands.shapes[0], operands.shapes[1]));
 }
 
 #define DEFINE_SHAPE_PREDICATE(name, predicate)                               \

@@ -8,9 +8,9 @@
 #include "miscadmin.h"
 #include "utils/builtins.h"
 
-#include "valid/validate.h"
 #include "geometry/portable.h"
 #include "overlay/derive.h"
+#include "sphere/dispatch.h"
 #include "pg/type/datum.h"
 
 /* The place may be NULL. */
@@ -36,7 +36,7 @@ de9im_validate(PG_FUNCTION_ARGS)
 	const Shape shape = datum_get_shape(PG_GETARG_DATUM(0));
 	ContextHost memory = context_host(CurrentMemoryContext);
 	const ValidityFaultList faults =
-		validate_shape(&memory.host, &shape, NULL, SIZE_MAX);
+		any_validate_shape(&memory.host, &shape, NULL, SIZE_MAX);
 	const char *reason;
 
 	InitMaterializedSRF(fcinfo, 0);
@@ -45,7 +45,7 @@ de9im_validate(PG_FUNCTION_ARGS)
 		const ValidityFault *fault = &faults.items[i];
 
 		CHECK_FOR_INTERRUPTS();
-		put_fault(rows, &memory.host, shape.srid,
+		put_fault(rows, &memory.host, shape_tagged_srid(&shape),
 				  validity_fault_reason(fault->kind),
 				  fault->has_place ? &fault->place : NULL);
 	}

@@ -10,6 +10,7 @@
 #include "executor/executor.h"
 
 #include "relate/condition.h"
+#include "sphere/dispatch.h"
 #include "pg/join/pair.h"
 #include "pg/type/search.h"
 
@@ -89,7 +90,7 @@ prepare_probe_shape(SpatialJoin *join)
 		return outer->prepared;
 	shape = datum_get_shape_in(probe_shape(join), join->outer_memory.context);
 	return outer->prepared =
-			   prepare_shape(&join->outer_memory.host, &shape, &fault);
+			   prepare_any_shape(&join->outer_memory.host, &shape, &fault);
 }
 
 static inline Prepared *
@@ -146,10 +147,10 @@ relation_holds(SpatialJoin *join, const BuildRow *row)
 		reject_pair(join, row, condition.distance);
 		return false;
 	}
-	return condition_holds(&join->outer_memory.host, condition,
-						   join->probe_is_first ? probe : build,
-						   join->probe_is_first ? build : probe,
-						   BOUNDARY_MOD2);
+	return any_condition_holds(&join->outer_memory.host, condition,
+							   join->probe_is_first ? probe : build,
+							   join->probe_is_first ? build : probe,
+							   BOUNDARY_MOD2);
 }
 
 /* An unbounded box may not be the one that the operator compares. */

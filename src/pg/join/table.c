@@ -11,6 +11,7 @@
 #include "utils/memutils.h"
 
 #include "index/hilbert.h"
+#include "sphere/dispatch.h"
 #include "pg/join/table.h"
 
 /* What the allocator adds to each chunk, at most. */
@@ -347,7 +348,7 @@ prepare_row(BuildTable *table, BuildRow *row)
 		!has_room(table, fetched_size(datum, size) + prepared_size(size)))
 		return false;
 	shape = datum_get_shape_in(datum, table->shapes.context);
-	row->prepared = prepare_shape(&table->shapes.host, &shape, &fault);
+	row->prepared = prepare_any_shape(&table->shapes.host, &shape, &fault);
 	return true;
 }
 

@@ -8,6 +8,8 @@
 #include "miscadmin.h"
 #include "utils/float.h"
 
+#include "sphere/bounds.h"
+#include "sphere/dispatch.h"
 #include "pg/type/datum.h"
 
 static void *
@@ -85,14 +87,60 @@ stored_shape_get_datum(StoredShape stored)
 	return PointerGetDatum(stored.bytes);
 }
 
+Datum
+shape_with_geodetic_flag(const Shape *shape, bool geodetic)
+{
+	ContextHost memory = context_host(CurrentMemoryContext);
+
+	return stored_shape_get_datum(
+		copy_with_geodetic_flag(&memory.host, shape, geodetic));
+}
+
+/* Returns if the fault is not one that only the sphere has. */
+static void
+raise_geodetic_fault(const ShapeFault *fault)
+{
+	const char *place = psprintf("%zu (%s %s)", fault->vertex_number,
+								 float8out_internal(fault->vertex.x),
+								 float8out_internal(fault->vertex.y));
+
+	if (fault->kind == SHAPE_FAULT_LATITUDE)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_DATA_EXCEPTION),
+			 errmsg(
+				 "cannot relate a geography whose vertex %s has a latitude past 90 degrees",
+				 place),
+			 errhint("Give degrees, with the longitude first.")));
+	if (fault->kind == SHAPE_FAULT_ANTIPODAL_EDGE)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_DATA_EXCEPTION),
+			 errmsg(
+				 "cannot relate a geography whose edge from vertex %s joins antipodes",
+				 place),
+			 errhint(
+				 "Add a vertex between them, to say which way the edge goes.")));
+	if (fault->kind == SHAPE_FAULT_HALVING_RING)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_DATA_EXCEPTION),
+			 errmsg(
+				 "cannot relate a geography whose ring from vertex %s halves the sphere",
+				 place),
+			 errdetail("A ring encloses the smaller of its two sides."),
+			 errhint("Use a collection of smaller polygons.")));
+}
+
 Prepared *
 prepare_or_raise(Host *host, const Shape *shape)
 {
 	ShapeFault fault;
-	Prepared *prepared = prepare_shape(host, shape, &fault);
+	Prepared *prepared = prepare_any_shape(host, shape, &fault);
 
 	if (prepared != NULL)
 		return prepared;
+	raise_geodetic_fault(&fault);
 	if (fault.kind == SHAPE_FAULT_TOO_MANY_CHORDS)
 		ereport(
 			ERROR,
@@ -123,12 +171,19 @@ prepare_or_raise(Host *host, const Shape *shape)
 void
 check_same_srid(int32 srid_a, int32 srid_b)
 {
+	if (srid_is_geodetic(srid_a) != srid_is_geodetic(srid_b))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_DATA_EXCEPTION),
+			 errmsg("cannot relate a geography to a shape in the plane"),
+			 errhint(
+				 "Put both on the sphere with de9im_geography(), or both in the plane with ::geometry.")));
 	if (srid_a != srid_b)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_DATA_EXCEPTION),
 			 errmsg("cannot relate shapes with different SRIDs, %d and %d",
-					srid_a, srid_b),
+					srid_untagged(srid_a), srid_untagged(srid_b)),
 			 srid_a == 0 || srid_b == 0
 				 ? errhint(
 					   "Give the shape without an SRID the other's, as in 'SRID=%d;POINT(1 2)'.",
@@ -160,7 +215,7 @@ peek_header(const struct varlena *prefix, ShapeHeader *header)
 	if (!shape_peek(prefix, VARSIZE(prefix), &shape))
 		raise_unreadable(prefix);
 	box = shape.box;
-	header->srid = shape.srid;
+	header->srid = shape_tagged_srid(&shape);
 	if (box == NULL || shape.type >= SHAPE_COLLECTION)
 		return false;
 
@@ -176,10 +231,13 @@ measure_header(const struct varlena *value)
 	const Shape shape = varlena_get_shape(value);
 	ShapeFault fault;
 	Box box;
+	ContextHost memory = context_host(CurrentMemoryContext);
+	const bool is_fit =
+		shape.geodetic ? sphere_measure(&memory.host, &shape, &box, &fault)
+					   : shape_measure(&shape, &box, &fault);
 
-	return (ShapeHeader){shape.srid, shape_measure(&shape, &box, &fault)
-										 ? box_as_stored(box)
-										 : EVERYWHERE};
+	return (ShapeHeader){shape_tagged_srid(&shape),
+						 is_fit ? box_as_stored(box) : EVERYWHERE};
 }
 
 ShapeHeader

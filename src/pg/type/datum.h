@@ -15,6 +15,10 @@
 #include "relate/prepared.h"
 #include "geometry/builder.h"
 
+/* These precede the text, and the WKB, of a geodetic shape. */
+#define GEOGRAPHY_PREFIX "GEOGRAPHY;"
+#define GEOGRAPHY_BYTE 'G'
+
 /* A host that allocates in a memory context, and polls for interrupts. */
 typedef struct ContextHost
 {
@@ -79,9 +83,12 @@ datum_prepare_point(Datum datum, Prepared *point)
 }
 
 extern Datum stored_shape_get_datum(StoredShape stored);
+extern Datum shape_with_geodetic_flag(const Shape *shape, bool geodetic);
 
 /* Raises an error for a shape that cannot be related. */
 extern Prepared *prepare_or_raise(Host *host, const Shape *shape);
+
+/* The SRIDs are tagged, so this also keeps the sphere from the plane. */
 extern void check_same_srid(int32 srid_a, int32 srid_b);
 
 /* The box of a shape that is unfit for relating. */
@@ -90,7 +97,7 @@ extern void check_same_srid(int32 srid_a, int32 srid_b);
 /* What an index or a join needs to know of a shape. */
 typedef struct ShapeHeader
 {
-	int32 srid;
+	int32 srid; /* tagged */
 
 	/*
 	 * Rounded as a stored box is.  EMPTY_BOX for an empty shape.  A shape that

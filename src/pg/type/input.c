@@ -62,18 +62,34 @@ fail_in_text(InputError *error, const char *format, const char *whole,
 					 : psprintf("\"%s\"", span_excerpt(span_of(place)))));
 }
 
+/* Replaces a shape that was just read. */
+static void
+make_geodetic(Datum *shape)
+{
+	void *planar = DatumGetPointer(*shape);
+	const Shape view = varlena_get_shape(planar);
+
+	*shape = shape_with_geodetic_flag(&view, true);
+	pfree(planar);
+}
+
 bool
 input_wkb(const char *bytes, size_t size, Datum *shape, InputError *error)
 {
 	ContextHost memory = context_host(CurrentMemoryContext);
+	const bool geodetic = size > 0 && bytes[0] == GEOGRAPHY_BYTE;
 	StoredShape stored;
 	ReadError cause;
 
-	if (!wkb_read(&memory.host, (const uint8 *) bytes, size, &stored, &cause))
+	if (!wkb_read(&memory.host, (const uint8 *) bytes + geodetic,
+				  size - geodetic, &stored, &cause))
 		return fail(error, cause.kind, ERRCODE_INVALID_BINARY_REPRESENTATION,
 					psprintf("invalid WKB: expected %s at byte %zu of %zu",
-							 cause.expected, cause.offset + 1, size));
+							 cause.expected, geodetic + cause.offset + 1,
+							 size));
 	*shape = stored_shape_get_datum(stored);
+	if (geodetic)
+		make_geodetic(shape);
 	return true;
 }
 
@@ -190,10 +206,10 @@ read_json(const char *whole, Span text, Datum *shape, InputError *error)
 	return false;
 }
 
-bool
-input_text(const char *text, Datum *shape, InputError *error)
+/* Reads the content, which is part of the user's text. */
+static bool
+read_planar(const char *text, Span content, Datum *shape, InputError *error)
 {
-	const Span content = span_trim(span_skip_prefix(span_of(text), UTF8_BOM));
 	ReadError cause;
 	int32 srid;
 	size_t prefix;
@@ -208,4 +224,17 @@ input_text(const char *text, Datum *shape, InputError *error)
 	if (isdigit((unsigned char) body.start[0]) || body.start[0] == '\\')
 		return read_hex(text, body, srid, shape, error);
 	return read_wkt(text, content.start, shape, error);
+}
+
+bool
+input_text(const char *text, Datum *shape, InputError *error)
+{
+	const Span content = span_trim(span_skip_prefix(span_of(text), UTF8_BOM));
+	const Span rest = span_skip_prefix(content, GEOGRAPHY_PREFIX);
+
+	if (!read_planar(text, span_trim(rest), shape, error))
+		return false;
+	if (rest.start != content.start)
+		make_geodetic(shape);
+	return true;
 }

@@ -138,11 +138,14 @@ ordinate_tag(const Shape *shape)
 bytea *
 output_wkb(const Shape *shape)
 {
-	const size_t size = VARHDRSZ + wkb_size(shape);
+	const size_t size = VARHDRSZ + shape->geodetic + wkb_size(shape);
 	bytea *wkb = palloc(size);
+	uint8 *next = (uint8 *) VARDATA(wkb);
 
 	SET_VARSIZE(wkb, size);
-	wkb_write(shape, (uint8 *) VARDATA(wkb));
+	if (shape->geodetic)
+		*next++ = GEOGRAPHY_BYTE;
+	wkb_write(shape, next);
 	return wkb;
 }
 
@@ -150,11 +153,12 @@ static char *
 output_hex(const Shape *shape)
 {
 	const bytea *wkb = output_wkb(shape);
-	const size_t size = VARSIZE(wkb) - VARHDRSZ;
-	char *digits = palloc(2 * size + 1);
+	const size_t size = VARSIZE(wkb) - VARHDRSZ - shape->geodetic;
+	char *text = palloc(sizeof(GEOGRAPHY_PREFIX) + 2 * size);
+	char *digits = stpcpy(text, shape->geodetic ? GEOGRAPHY_PREFIX : "");
 
-	digits[hex_encode(VARDATA(wkb), size, digits)] = '\0';
-	return digits;
+	digits[hex_encode(VARDATA(wkb) + shape->geodetic, size, digits)] = '\0';
+	return text;
 }
 
 char *
@@ -166,6 +170,8 @@ output_text(const Shape *shape)
 									   LARGEST_AS_WKT};
 
 	initStringInfo(&writer.text);
+	if (shape->geodetic)
+		appendStringInfoString(&writer.text, GEOGRAPHY_PREFIX);
 	if (shape->srid != 0)
 		appendStringInfo(&writer.text, "SRID=%d;", shape->srid);
 	write_element(&writer, SHAPE_COLLECTION, 1);

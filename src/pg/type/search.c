@@ -80,7 +80,7 @@ search_reject_pair(BoxFilter filter, Datum a, Datum b, double distance)
 	/* PostGIS's index gives such a shape an endless box, which none covers. */
 	if ((filter.covers[0] && not_finite[1]) ||
 		(filter.covers[1] && not_finite[0]) ||
-		!box_filter_passes(filter, headers[0].box, headers[1].box, distance))
+		!search_headers_pass(filter, &headers[0], &headers[1], distance))
 		return;
 
 	shapes[0] = datum_get_shape(a);
@@ -89,7 +89,7 @@ search_reject_pair(BoxFilter filter, Datum a, Datum b, double distance)
 		psprintf("The shapes are %s and %s.", shape_excerpt(&shapes[0]),
 				 shape_excerpt(&shapes[1]));
 	error_context_stack = &callback;
-	check_same_srid(shapes[0].srid, shapes[1].srid);
+	check_same_srid(headers[0].srid, headers[1].srid);
 	for (int i = 0; i < 2; i++)
 	{
 		callback.arg = psprintf("The shape is %s.", shape_excerpt(&shapes[i]));
@@ -102,6 +102,12 @@ search_reject_pair(BoxFilter filter, Datum a, Datum b, double distance)
 void
 search_warn_of_srids(int32 srid_a, int32 srid_b)
 {
+	/* Their boxes have nothing to do with each other. */
+	if (srid_is_geodetic(srid_a) != srid_is_geodetic(srid_b))
+		check_same_srid(srid_a, srid_b);
+
+	srid_a = srid_untagged(srid_a);
+	srid_b = srid_untagged(srid_b);
 	ereport(
 		WARNING, errcode(ERRCODE_WARNING),
 		errmsg("searching among shapes with different SRIDs, %d and %d",

@@ -11,6 +11,7 @@
 #define DE9IM_SEARCH_H
 
 #include "relate/box_filter.h"
+#include "sphere/bounds.h"
 #include "pg/type/datum.h"
 
 /*
@@ -73,6 +74,20 @@ search_peek_header(const struct varlena *value, ShapeHeader *header)
 	return header->srid <= SHAPE_MAX_SRID && header->box.xmin > -FLT_MAX &&
 		   header->box.ymin > -FLT_MAX && header->box.xmax < FLT_MAX &&
 		   header->box.ymax < FLT_MAX;
+}
+
+/* box_filter_passes, but on the sphere boxes are loose, and distances metres.
+ */
+static inline bool
+search_headers_pass(BoxFilter filter, const ShapeHeader *a,
+					const ShapeHeader *b, double distance)
+{
+	if (likely(!srid_is_geodetic(a->srid)))
+		return box_filter_passes(filter, a->box, b->box, distance);
+	return !filter.meet ||
+		   box_intersects(distance > 0 ? sphere_box_expand(a->box, distance)
+									   : a->box,
+						  b->box);
 }
 
 /*

@@ -131,15 +131,28 @@ de9im_geometry(PG_FUNCTION_ARGS)
 					   span_excerpt(span_of(output_text(&shape)))),
 			 errhint(
 				 "Find such shapes with de9im_validate, and repair them or leave them out.")));
+	if (shape.geodetic)
+		return shape_with_geodetic_flag(&shape, false);
 	PG_RETURN_POINTER(value);
 }
 
-/* The SRID, Z and M.  The box is left out, as equal shapes may lack it. */
+PG_FUNCTION_INFO_V1(de9im_geography);
+Datum
+de9im_geography(PG_FUNCTION_ARGS)
+{
+	const Shape shape = datum_get_shape(PG_GETARG_DATUM(0));
+
+	return shape_with_geodetic_flag(&shape, true);
+}
+
+/* The SRID and the flags.  The box is left out, as equal shapes may lack it.
+ */
 static uint32
 header_identity(const Shape *shape)
 {
-	return (uint32) shape->srid << 2 | (uint32) shape->has_z << 1 |
-		   (uint32) shape->has_m;
+	return (uint32) (shape->srid + (shape->geodetic ? SRID_GEODETIC : 0))
+			   << 2 |
+		   (uint32) shape->has_z << 1 | (uint32) shape->has_m;
 }
 
 PG_FUNCTION_INFO_V1(de9im_identical);

@@ -1,0 +1,1 @@
+\ir ../25-geography.sql

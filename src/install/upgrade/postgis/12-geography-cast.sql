@@ -1,0 +1,1 @@
+\ir ../../postgis/12-geography-cast.sql

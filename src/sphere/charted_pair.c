@@ -1,0 +1,223 @@
+/*
+ * charted_pair.c
+ *	  Two geodetic shapes in one chart, snapped to each other.
+ *
+ * A chart's metres are true only near its centre; elsewhere a snap in the
+ * plane does too little, and never too much.  So the chart is centred on the
+ * smaller shape.  If even that is large, the pair is snapped in one chart
+ *after another, at the cells of a cubed sphere in which the shapes are near.
+ */
+#include "sphere/charted_pair.h"
+
+#include "relate/relate.h"
+#include "relate/snap.h"
+#include "relate/snap_contact.h"
+#include "sphere/proximity.h"
+#include "sphere/unproject.h"
+
+#define CUBE_FACES 6
+#define MAX_CELLS_ACROSS 6
+#define MAX_CELLS (CUBE_FACES * MAX_CELLS_ACROSS * MAX_CELLS_ACROSS)
+
+/* Snapping looks no further from the other shape than this many snaps. */
+#define SNAP_REACH 8
+
+/* Above this area, a shape may cover all that is outside a window. */
+#define LARGEST_CLIPPED_AREA (3 * M_PI)
+
+/* How far from its centre a chart is used, and cells that are no larger. */
+typedef struct ChartReach
+{
+	double radius;
+	int cells_across;
+} ChartReach;
+
+/* A snap that was asked for is kept to 4%; the least one, to half. */
+static const ChartReach given_snap_reach = {11 * ONE_DEGREE, MAX_CELLS_ACROSS};
+static const ChartReach least_snap_reach = {44 * ONE_DEGREE, 2};
+
+typedef struct CubeCells
+{
+	int across;
+	bool has_contact[MAX_CELLS];
+} CubeCells;
+
+static int
+cube_cell_of(int across, Vector v)
+{
+	const double along[3] = {v.x, v.y, v.z};
+	int axis = fabs(v.y) > fabs(v.x);
+	int cell;
+
+	if (fabs(v.z) > fabs(along[axis]))
+		axis = 2;
+	cell = 2 * axis + (along[axis] < 0);
+	for (int i = 1; i <= 2; i++)
+	{
+		const double angle = atan2(along[(axis + i) % 3], fabs(along[axis]));
+
+		cell = cell * across +
+			   (int) lesser((angle / M_PI_2 + 0.5) * across, across - 1);
+	}
+	return cell;
+}
+
+static Vector
+cube_cell_centre(int across, int cell)
+{
+	const int face = cell / (across * across);
+	double along[3];
+
+	along[face / 2] = face % 2 ? -1 : 1;
+	for (int i = 2; i >= 1; i--, cell /= across)
+		along[(face / 2 + i) % 3] =
+			tan(((cell % across + 0.5) / across - 0.5) * M_PI_2);
+	return vector_normalize((Vector){along[0], along[1], along[2]});
+}
+
+static bool
+mark_contact(ArcPairVisitor *visitor, double metres, Vector place)
+{
+	CubeCells *cells = visitor->context;
+
+	cells->has_contact[cube_cell_of(cells->across, place)] = true;
+	return true;
+}
+
+/* Projects the shapes by the pair's chart, and snaps them in the plane. */
+static void
+snap_in_chart(ChartedPair *pair, const Prepared *const shapes[2], double snap,
+			  bool must_touch)
+{
+	Host *host = pair->chart.host;
+	Prepared **projected = pair->projected;
+
+	for (int i = 0; i < 2; i++)
+		projected[i] = chart_project(&pair->chart, shapes[i]);
+	snap_pair(host, projected[0], projected[1], snap, pair->shapes);
+
+	/* The chart may have stretched a distance that is just within the snap. */
+	if (must_touch && pair->shapes[0] == projected[0] &&
+		pair->shapes[1] == projected[1] &&
+		!relate_intersects(host, projected[0], projected[1]))
+		snap_make_contact(host, projected,
+						  snap < EARTH_RADIUS / 16 ? 4 * snap
+												   : CHART_FRAME / 4,
+						  pair->shapes);
+	for (int i = 0; i < 2; i++)
+		pair->moved[i] |= pair->shapes[i] != projected[i];
+}
+
+/* Takes what has moved back to the sphere, and frees the rest of the pair. */
+static void
+leave_chart(ChartedPair *pair, const Prepared *shapes[2], Prepared *owned[2])
+{
+	for (int i = 0; i < 2; i++)
+	{
+		if (pair->shapes[i] == pair->projected[i])
+			continue;
+		if (owned[i] != NULL)
+			prepared_free(owned[i]);
+		shapes[i] = owned[i] =
+			chart_unproject_prepared(&pair->chart, pair->shapes[i]);
+	}
+	charted_pair_free(pair);
+}
+
+/* Returns false, and does nothing, if no cell needs it. */
+static bool
+snap_cell_by_cell(Host *host, const Prepared *const originals[2], double snap,
+				  ChartReach reach, ChartedPair *pair)
+{
+	const int count = CUBE_FACES * reach.cells_across * reach.cells_across;
+	const Prepared *shapes[2] = {originals[0], originals[1]};
+	Prepared *owned[2] = {NULL, NULL};
+	CubeCells cells = {reach.cells_across};
+	ArcPairVisitor visitor = {mark_contact, &cells, snap};
+	bool has_chart = false;
+
+	visit_near_arcs(host, shapes[0]->spherical, shapes[1]->spherical,
+					&visitor);
+	for (int cell = 0; cell < count; cell++)
+	{
+		const Cap cap = {cube_cell_centre(cells.across, cell), reach.radius};
+		bool is_needed = cells.has_contact[cell];
+
+		/* A shape's own members may be near each other anywhere. */
+		for (int i = 0; i < 2; i++)
+			is_needed |= originals[i]->needs_union &&
+						 facets_reach_cap(host, originals[i]->spherical, cap);
+		if (!is_needed)
+			continue;
+
+		if (has_chart)
+			leave_chart(pair, shapes, owned);
+		pair->chart =
+			chart_of_cap(host, shapes[0]->srid, (Cap){cap.centre, M_PI});
+		snap_in_chart(pair, shapes, snap, cells.has_contact[cell]);
+		has_chart = true;
+	}
+	for (int i = 0; i < 2; i++)
+	{
+		if (owned[i] != NULL)
+			prepared_free(owned[i]);
+	}
+	return has_chart;
+}
+
+/* A total order, so that swapping the shapes does not change the chart. */
+static bool
+cap_precedes(Cap a, Cap b)
+{
+	const int order = vertex_compare((Vertex){a.radius, a.centre.x},
+									 (Vertex){b.radius, b.centre.x});
+
+	return (order != 0 ? order
+					   : vertex_compare((Vertex){a.centre.y, a.centre.z},
+										(Vertex){b.centre.y, b.centre.z})) < 0;
+}
+
+void
+chart_pair(Host *host, const Prepared *a, const Prepared *b,
+		   ChartRequest request, ChartedPair *pair)
+{
+	const Prepared *const shapes[2] = {a, b};
+	LonePoint storage[2];
+	const SphericalShape *views[2] = {spherical_view(a, &storage[0]),
+									  spherical_view(b, &storage[1])};
+	const double snap = lesser(sphere_snap(request.snap), M_PI * EARTH_RADIUS);
+	const double margin = SNAP_REACH * snap / EARTH_RADIUS;
+	const ChartReach reach =
+		snap > SPHERE_LEAST_SNAP ? given_snap_reach : least_snap_reach;
+	const int larger = b->dimension >= 0 && a->dimension >= 0
+						   ? cap_precedes(views[0]->cap, views[1]->cap)
+					   : a->dimension < 0 ? 0
+										  : 1;
+	Cap window = views[!larger]->cap;
+
+	*pair = (ChartedPair){.clipped = larger,
+						  .focus = {window.centre, window.radius + margin}};
+	if (window.radius > reach.radius &&
+		snap_cell_by_cell(host, shapes, snap, reach, pair))
+		return;
+
+	window.radius =
+		request.may_clip[larger] && views[larger]->area < LARGEST_CLIPPED_AREA
+			? 1.01 * window.radius + 2 * margin
+			: M_PI;
+	pair->chart = chart_of_cap(host, a->srid, window);
+	pair->chart.remembers = request.remembers;
+	snap_in_chart(pair, shapes, snap,
+				  facets_within_distance(host, views[0], views[1], snap));
+}
+
+void
+charted_pair_free(ChartedPair *pair)
+{
+	for (int i = 0; i < 2; i++)
+	{
+		snapped_free(pair->shapes[i], pair->projected[i]);
+		prepared_free(pair->projected[i]);
+	}
+	chart_free(&pair->chart);
+}

@@ -1,0 +1,446 @@
+/*
+ * proximity.c
+ *	  Point location and distances on the sphere.
+ *
+ * A point is located by the rings that cross the arc from it to the shape's
+ * anchor.  Distances are found by branch and bound over two trees.  Floating
+ * point is enough, because whatever is within a micrometre counts as touching.
+ */
+#include "sphere/proximity.h"
+
+/* More than the rounding error of a dot product of unit vectors. */
+#define DOT_ERROR 1e-14
+
+/* The arc from a point to the anchor. */
+typedef struct AnchorRay
+{
+	Host *host;
+	const SphericalShape *shape;
+	Vector left;	 /* the normal of its plane */
+	Vector forward;	 /* its direction at the point */
+	Vector backward; /* the opposite of that at the anchor */
+} AnchorRay;
+
+/* The greatest dot product of the direction with a vector in the box. */
+static inline double
+box_support(const VectorBox *box, Vector direction)
+{
+	return greater(box->low.x * direction.x, box->high.x * direction.x) +
+		   greater(box->low.y * direction.y, box->high.y * direction.y) +
+		   greater(box->low.z * direction.z, box->high.z * direction.z);
+}
+
+static inline bool
+ray_may_reach(const AnchorRay *ray, const VectorBox *box)
+{
+	return lesser(box_support(box, ray->left),
+				  box_support(box, vector_scale(ray->left, -1))) >
+			   -DOT_ERROR &&
+		   box_support(box, ray->forward) > -DOT_ERROR;
+}
+
+static int
+count_run_crossings(const AnchorRay *ray, const ArcRun *run)
+{
+	const Vector *v = run->vectors;
+	double from = vector_dot(ray->left, v[0]);
+	int sum = 0;
+
+	for (uint32_t i = 0; i < run->segments; i++)
+	{
+		const double to = vector_dot(ray->left, v[i + 1]);
+		const int rise = (to > 0) - (from > 0);
+
+		if (rise != 0)
+		{
+			const Vector cut = arc_cut(v[i], from, v[i + 1], to);
+
+			if (vector_dot(cut, ray->forward) > 0 &&
+				vector_dot(cut, ray->backward) > 0)
+				sum += rise * run->chain->winding;
+		}
+		from = to;
+	}
+	return sum;
+}
+
+static int
+count_crossings(const AnchorRay *ray, int level, uint32_t node)
+{
+	const SphericalShape *shape = ray->shape;
+	int sum = 0;
+
+	if (level == 0)
+		return count_run_crossings(ray, &shape->runs[node]);
+	if (level == 3)
+		ray->host->poll(ray->host);
+	for (uint32_t child = node * BOXTREE_FANOUT;
+		 child < spherical_children_end(shape, level, node); child++)
+	{
+		if (ray_may_reach(ray, &shape->boxes[level - 1][child]))
+			sum += count_crossings(ray, level - 1, child);
+	}
+	return sum;
+}
+
+int
+sphere_depth(Host *host, const SphericalShape *shape, Vector point)
+{
+	const Anchor *anchor = &shape->anchor;
+	AnchorRay ray = {host, shape, arc_normal(point, anchor->at)};
+
+	/* At the anchor or opposite it, any direction will do. */
+	if (vector_dot(ray.left, ray.left) < 1e-24)
+	{
+		if (vector_dot(point, anchor->at) > 0)
+			return anchor->depth;
+		ray.left =
+			vector_cross(point, fabs(point.z) < 0.5 ? (Vector){0, 0, 1}
+													: (Vector){1, 0, 0});
+	}
+	ray.left = vector_normalize(ray.left);
+	ray.forward = vector_cross(ray.left, point);
+	ray.backward = vector_cross(anchor->at, ray.left);
+	return anchor->depth + count_crossings(&ray, shape->levels - 1, 0);
+}
+
+typedef struct CapSearch
+{
+	Host *host;
+	const SphericalShape *shape;
+	VectorBox centre;
+	double limit; /* of a chord's square */
+	RunVisitor visit;
+	void *context;
+} CapSearch;
+
+static bool
+search_nodes(const CapSearch *search, int level, uint32_t first, uint32_t end)
+{
+	const SphericalShape *shape = search->shape;
+
+	if (level == 2)
+		search->host->poll(search->host);
+	for (uint32_t node = first; node < end; node++)
+	{
+		if (vector_box_gap_square(&shape->boxes[level][node],
+								  &search->centre) > search->limit)
+			continue;
+		if (level == 0
+				? !search->visit(search->context, &shape->runs[node])
+				: !search_nodes(search, level - 1, node * BOXTREE_FANOUT,
+								spherical_children_end(shape, level, node)))
+			return false;
+	}
+	return true;
+}
+
+bool
+visit_runs_in_cap(Host *host, const SphericalShape *shape, Cap cap,
+				  RunVisitor visit, void *context)
+{
+	const double chord = chord_bound(cap.radius);
+	const CapSearch search = {host,			 shape, {cap.centre, cap.centre},
+							  chord * chord, visit, context};
+
+	return shape->levels == 0 ||
+		   search_nodes(&search, shape->levels - 1, 0, 1);
+}
+
+/* One arc of a run, or its point. */
+typedef struct ArcFacet
+{
+	Vector from;
+	Vector to;
+	VectorBox box;
+} ArcFacet;
+
+static inline uint32_t
+arc_facet_count(const ArcRun *run)
+{
+	return run->segments > 0 ? run->segments : 1;
+}
+
+static inline ArcFacet
+arc_facet(const ArcRun *run, uint32_t place)
+{
+	const Vector from = run->vectors[place];
+	const Vector to = run->vectors[place + (run->segments > 0)];
+
+	return (ArcFacet){
+		from, to,
+		vector_box_bulge(vector_box_add((VectorBox){from, from}, to),
+						 chord_square(from, to))};
+}
+
+/* Infinite if a few products show it to be more than the angle of the chord.
+ */
+static inline double
+facet_distance_within(const ArcFacet *facet, Vector point, double limit)
+{
+	const Vector normal = arc_normal(facet->from, facet->to);
+	const double height = vector_dot(normal, point);
+
+	if (height * height > limit * vector_dot(normal, normal) ||
+		(lesser(chord_square(facet->from, point),
+				chord_square(facet->to, point)) > limit &&
+		 !arc_spans(facet->from, facet->to, normal, point)))
+		return INFINITY;
+	return arc_distance(facet->from, facet->to, point);
+}
+
+static bool
+run_misses_cap(void *context, const ArcRun *run)
+{
+	const Cap *cap = context;
+	const double chord = chord_bound(cap->radius);
+
+	for (uint32_t i = 0; i < arc_facet_count(run); i++)
+	{
+		const ArcFacet facet = arc_facet(run, i);
+
+		if (facet_distance_within(&facet, cap->centre, chord * chord) <=
+			cap->radius)
+			return false;
+	}
+	return true;
+}
+
+bool
+facets_reach_cap(Host *host, const SphericalShape *shape, Cap cap)
+{
+	return !visit_runs_in_cap(host, shape, cap, run_misses_cap, &cap);
+}
+
+typedef struct ArcPairSearch
+{
+	Host *host;
+	const SphericalShape *shapes[2];
+	ArcPairVisitor *visitor;
+	double limit; /* of a chord's square */
+	size_t steps;
+} ArcPairSearch;
+
+static void
+update_limit(ArcPairSearch *search)
+{
+	const double chord = chord_bound(search->visitor->metres / EARTH_RADIUS);
+
+	search->limit = chord * chord;
+}
+
+static inline bool
+report_pair(ArcPairSearch *search, double angle, Vector place)
+{
+	ArcPairVisitor *visitor = search->visitor;
+
+	if (angle == INFINITY || angle * EARTH_RADIUS > visitor->metres)
+		return true;
+	if (!visitor->visit(visitor, angle * EARTH_RADIUS, place))
+		return false;
+	update_limit(search);
+	return true;
+}
+
+static inline bool
+measure_to_ends(ArcPairSearch *search, const ArcFacet *facet,
+				const ArcFacet *other, bool has_two_ends)
+{
+	return report_pair(
+			   search,
+			   facet_distance_within(facet, other->from, search->limit),
+			   other->from) &&
+		   (!has_two_ends ||
+			report_pair(search,
+						facet_distance_within(facet, other->to, search->limit),
+						other->to));
+}
+
+/* Arcs that do not cross are nearest at an end of one. */
+static bool
+measure_arcs(ArcPairSearch *search, const ArcFacet *a, const ArcFacet *b)
+{
+	const Vector normal = arc_normal(a->from, a->to);
+	const double from = vector_dot(normal, b->from);
+	const double to = vector_dot(normal, b->to);
+
+	if ((from > 0) != (to > 0))
+	{
+		const Vector cut = arc_cut(b->from, from, b->to, to);
+
+		if (arc_spans(a->from, a->to, normal, cut) &&
+			!report_pair(search, 0, vector_normalize(cut)))
+			return false;
+	}
+	return measure_to_ends(search, a, b, true) &&
+		   measure_to_ends(search, b, a, true);
+}
+
+static bool
+search_run_pair(ArcPairSearch *search, uint32_t item_a, uint32_t item_b)
+{
+	const ArcRun *a = &search->shapes[0]->runs[item_a];
+	const ArcRun *b = &search->shapes[1]->runs[item_b];
+	ArcFacet near[RUN_SEGMENTS];
+	uint32_t count = 0;
+
+	host_poll_at(search->host, search->steps++);
+	for (uint32_t i = 0; i < arc_facet_count(b); i++)
+	{
+		near[count] = arc_facet(b, i);
+		count += vector_box_gap_square(&near[count].box,
+									   &search->shapes[0]->boxes[0][item_a]) <=
+				 search->limit;
+	}
+	for (uint32_t i = 0; count > 0 && i < arc_facet_count(a); i++)
+	{
+		const ArcFacet own = arc_facet(a, i);
+
+		for (const ArcFacet *other = near; other < near + count; other++)
+		{
+			if (vector_box_gap_square(&own.box, &other->box) > search->limit)
+				continue;
+			if (a->segments == 0 ? !measure_to_ends(search, other, &own, false)
+				: b->segments == 0
+					? !measure_to_ends(search, &own, other, false)
+					: !measure_arcs(search, &own, other))
+				return false;
+		}
+	}
+	return true;
+}
+
+/* Opens the larger node of a pair, and visits its children nearest first. */
+static bool
+search_node_pair(ArcPairSearch *search, const int levels[2],
+				 const uint32_t nodes[2])
+{
+	const VectorBox *boxes[2] = {
+		&search->shapes[0]->boxes[levels[0]][nodes[0]],
+		&search->shapes[1]->boxes[levels[1]][nodes[1]]};
+	const int side =
+		levels[0] == 0 ||
+		(levels[1] > 0 && chord_square(boxes[1]->low, boxes[1]->high) >
+							  chord_square(boxes[0]->low, boxes[0]->high));
+	const SphericalShape *shape = search->shapes[side];
+	int child_levels[2] = {levels[0], levels[1]};
+	uint32_t children[2] = {nodes[0], nodes[1]};
+	double gaps[BOXTREE_FANOUT];
+	uint32_t order[BOXTREE_FANOUT];
+	uint32_t count = 0;
+
+	if (levels[side] == 0)
+		return search_run_pair(search, nodes[0], nodes[1]);
+
+	child_levels[side]--;
+	for (uint32_t child = nodes[side] * BOXTREE_FANOUT;
+		 child < spherical_children_end(shape, levels[side], nodes[side]);
+		 child++)
+	{
+		const double gap = vector_box_gap_square(
+			&shape->boxes[child_levels[side]][child], boxes[!side]);
+		uint32_t place = count;
+
+		if (gap > search->limit)
+			continue;
+		for (count++; place > 0 && gaps[place - 1] > gap; place--)
+		{
+			gaps[place] = gaps[place - 1];
+			order[place] = order[place - 1];
+		}
+		gaps[place] = gap;
+		order[place] = child;
+	}
+	for (uint32_t i = 0; i < count && gaps[i] <= search->limit; i++)
+	{
+		children[side] = order[i];
+		if (!search_node_pair(search, child_levels, children))
+			return false;
+	}
+	return true;
+}
+
+bool
+visit_near_arcs(Host *host, const SphericalShape *a, const SphericalShape *b,
+				ArcPairVisitor *visitor)
+{
+	ArcPairSearch search = {host, {a, b}, visitor};
+
+	update_limit(&search);
+	return a->levels == 0 || b->levels == 0 ||
+		   search_node_pair(&search, (int[]){a->levels - 1, b->levels - 1},
+							(uint32_t[]){0, 0});
+}
+
+static bool
+stop_at_first(ArcPairVisitor *visitor, double metres, Vector place)
+{
+	return false;
+}
+
+bool
+facets_within_distance(Host *host, const SphericalShape *a,
+					   const SphericalShape *b, double metres)
+{
+	ArcPairVisitor visitor = {stop_at_first, NULL, metres};
+
+	return !visit_near_arcs(host, a, b, &visitor);
+}
+
+typedef struct AreaProbe
+{
+	Host *host;
+	const SphericalShape *area;
+} AreaProbe;
+
+static bool
+starts_outside(void *context, const ArcRun *run)
+{
+	const AreaProbe *probe = context;
+
+	return (run->chain != NULL && !run_starts_chain(run)) ||
+		   sphere_depth(probe->host, probe->area, run->vectors[0]) == 0;
+}
+
+/* Whether a point member, or the start of a chain, is in the area. */
+static bool
+has_part_inside(Host *host, const SphericalShape *shape,
+				const SphericalShape *area)
+{
+	AreaProbe probe = {host, area};
+
+	return !visit_runs_in_cap(host, shape, area->cap, starts_outside, &probe);
+}
+
+bool
+sphere_within_distance(Host *host, const Prepared *a, const Prepared *b,
+					   double metres)
+{
+	LonePoint storage[2];
+	const SphericalShape *first = spherical_view(a, &storage[0]);
+	const SphericalShape *second = spherical_view(b, &storage[1]);
+
+	return (b->dimension == 2 && has_part_inside(host, first, second)) ||
+		   facets_within_distance(host, first, second, sphere_snap(metres)) ||
+		   (a->dimension == 2 && has_part_inside(host, second, first));
+}
+
+static bool
+keep_least(ArcPairVisitor *visitor, double metres, Vector place)
+{
+	visitor->metres = metres;
+	return true;
+}
+
+double
+sphere_distance(Host *host, const Prepared *a, const Prepared *b)
+{
+	LonePoint storage[2];
+	ArcPairVisitor visitor = {keep_least, NULL, INFINITY};
+
+	if (sphere_within_distance(host, a, b, 0))
+		return 0;
+	visit_near_arcs(host, spherical_view(a, &storage[0]),
+					spherical_view(b, &storage[1]), &visitor);
+	return visitor.metres;
+}

@@ -1,0 +1,60 @@
+/*
+ * proximity.h
+ *	  Point location and distances on the sphere.
+ *
+ * A shape's facets are its arcs and its point members.
+ */
+#ifndef DE9IM_PROXIMITY_H
+#define DE9IM_PROXIMITY_H
+
+#include "sphere/spherical.h"
+
+/*
+ * How many polygons cover the point.  The shape has an area.  Within some
+ * nanometres of a ring, the answer may be that of either side.
+ */
+extern int sphere_depth(Host *host, const SphericalShape *shape, Vector point);
+
+/* Returns false when it has seen enough. */
+typedef bool (*RunVisitor)(void *context, const ArcRun *run);
+
+/*
+ * Visits in order the runs that may reach the cap.  Returns false if a visit
+ * ended the search.
+ */
+extern bool visit_runs_in_cap(Host *host, const SphericalShape *shape, Cap cap,
+							  RunVisitor visit, void *context);
+
+extern bool facets_reach_cap(Host *host, const SphericalShape *shape, Cap cap);
+
+typedef struct ArcPairVisitor
+{
+	/*
+	 * Is given the distance, and a vertex that is so near the other shape, or
+	 * else a crossing.  Returns false when it has seen enough.
+	 */
+	bool (*visit)(struct ArcPairVisitor *visitor, double metres, Vector place);
+	void *context;
+	double metres; /* a visit may lower it */
+} ArcPairVisitor;
+
+/*
+ * Visits the places where facets of two shapes are within the distance, the
+ * nearer mostly first.  Returns false if a visit ended the search.
+ */
+extern bool visit_near_arcs(Host *host, const SphericalShape *a,
+							const SphericalShape *b, ArcPairVisitor *visitor);
+
+extern bool facets_within_distance(Host *host, const SphericalShape *a,
+								   const SphericalShape *b, double metres);
+
+/* The distance counts as at least the least snap.  False for an empty shape.
+ */
+extern bool sphere_within_distance(Host *host, const Prepared *a,
+								   const Prepared *b, double metres);
+
+/* The least distance for which that holds.  Neither shape is empty. */
+extern double sphere_distance(Host *host, const Prepared *a,
+							  const Prepared *b);
+
+#endif /* DE9IM_PROXIMITY_H */

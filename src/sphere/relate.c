@@ -1,0 +1,290 @@
+/*
+ * relate.c
+ *	  The DE-9IM matrix of two geodetic shapes.
+ *
+ * If no facets of the two are near each other, one vertex of each part tells
+ * where the whole part lies.  Any other pair goes into a chart, and the planar
+ * engine gathers what is to be seen in the chart's window.  The engine's own
+ * entry points would take a frame for a boundary, and an exterior for granted.
+ */
+#include "sphere/relate.h"
+
+#include "relate/edge_walk.h"
+#include "sphere/charted_pair.h"
+#include "sphere/proximity.h"
+
+/* What a ring, line, point or boundary point shows, in a region of the other.
+ */
+static Matrix
+ring_evidence(Region around)
+{
+	return MATRIX_OF(CELL_OF(INTERIOR, around), 2) |
+		   MATRIX_OF(CELL_OF(BOUNDARY, around), 1) |
+		   MATRIX_OF(CELL_OF(EXTERIOR, around), 2);
+}
+
+static Matrix
+chain_evidence(const Chain *chain, Region around)
+{
+	return chain->winding != 0 ? ring_evidence(around)
+							   : MATRIX_OF(CELL_OF(INTERIOR, around), 1);
+}
+
+static Matrix
+end_evidence(Region around)
+{
+	return MATRIX_OF(CELL_OF(BOUNDARY, around), 0);
+}
+
+static bool
+has_line_boundary(const Prepared *shape, BoundaryRule rule)
+{
+	return shape->dimension >= 1 &&
+		   !box_is_empty(prepared_end_box(shape, rule));
+}
+
+/* What a shape shows that is all in one region of the other. */
+static Matrix
+whole_evidence(const Prepared *shape, BoundaryRule rule, Region around)
+{
+	if (shape->dimension == 2)
+		return ring_evidence(around);
+	return MATRIX_OF(CELL_OF(INTERIOR, around), shape->dimension) |
+		   (has_line_boundary(shape, rule) ? end_evidence(around) : 0);
+}
+
+/* The parts of a shape that are in an area whose rings they keep away from. */
+typedef struct PartCensus
+{
+	Host *host;
+	const SphericalShape *area;
+	uint32_t chains;
+	uint32_t points;
+} PartCensus;
+
+static bool
+count_part_inside(void *context, const ArcRun *run)
+{
+	PartCensus *census = context;
+
+	if ((run->chain == NULL || run_starts_chain(run)) &&
+		sphere_depth(census->host, census->area, run->vectors[0]) != 0)
+		++*(run->chain != NULL ? &census->chains : &census->points);
+	return true;
+}
+
+static Matrix
+locate_line_ends(Host *host, const Prepared *shape, const SphericalShape *area,
+				 BoundaryRule rule)
+{
+	Matrix evidence = 0;
+
+	for (uint32_t i = 0; i < shape->point_count; i++)
+	{
+		const PointOrEndpoint *point = &shape->points[i];
+
+		host_poll_at(host, i);
+		if (ends_are_boundary(point->ends, rule))
+			evidence |= end_evidence(
+				sphere_depth(host, area, vector_of_degrees(point->at)) != 0
+					? INTERIOR
+					: EXTERIOR);
+	}
+	return evidence;
+}
+
+/* What a shape shows that is near no facet of the other.  Neither is a union.
+ */
+static Matrix
+evidence_apart(Host *host, const Prepared *shape, const SphericalShape *view,
+			   const Prepared *other, BoundaryRule rule)
+{
+	PartCensus inside = {host, other->spherical};
+	Matrix evidence = 0;
+
+	if (other->dimension < 2)
+		return whole_evidence(shape, rule, EXTERIOR);
+	visit_runs_in_cap(host, view, inside.area->cap, count_part_inside,
+					  &inside);
+
+	if (inside.points > 0)
+		evidence |= MATRIX_OF(CELL_II, 0);
+	if (inside.points < view->point_members)
+		evidence |= MATRIX_OF(CELL_IE, 0);
+	if (shape->chain_count == 0)
+		return evidence;
+	if (inside.chains == 0 || inside.chains == shape->chain_count)
+		return evidence |
+			   whole_evidence(shape, rule,
+							  inside.chains > 0 ? INTERIOR : EXTERIOR);
+	return evidence | chain_evidence(shape->chains, INTERIOR) |
+		   chain_evidence(shape->chains, EXTERIOR) |
+		   locate_line_ends(host, shape, inside.area, rule);
+}
+
+static bool
+is_outside(Cap cap, Vertex degrees)
+{
+	return vector_angle(cap.centre, vector_of_degrees(degrees)) > cap.radius;
+}
+
+/* What the parts show that start outside a cap, which holds the other shape.
+ */
+static Matrix
+evidence_outside(Host *host, const Prepared *shape, Cap cap, BoundaryRule rule)
+{
+	const Matrix most = whole_evidence(shape, rule, EXTERIOR);
+	Matrix evidence = MATRIX_OF(CELL_EE, 2);
+
+	for (uint32_t i = 0; i < shape->chain_count; i++)
+	{
+		const Matrix shown = chain_evidence(&shape->chains[i], EXTERIOR);
+
+		host_poll_at(host, i);
+		if ((shown & ~evidence) &&
+			is_outside(cap, shape->chains[i].vertices[0]))
+			evidence |= shown;
+		if (matrix_cell(evidence, CELL_IE) == shape->dimension)
+			break;
+	}
+	for (uint32_t i = 0; i < shape->point_count && (most & ~evidence); i++)
+	{
+		const PointOrEndpoint *point = &shape->points[i];
+		const Matrix shown =
+			MATRIX_OF(CELL_IE, point->ends > 0) |
+			(ends_are_boundary(point->ends, rule) ? end_evidence(EXTERIOR)
+												  : 0);
+
+		host_poll_at(host, i);
+		if ((shown & ~evidence) && is_outside(cap, point->at))
+			evidence |= shown;
+	}
+	return evidence;
+}
+
+static void
+visit_parts_in_window(RelateState *state, const Prepared *shape, Box window)
+{
+	for (uint32_t i = 0; i < shape->point_count && state->wanted != 0; i++)
+	{
+		if (box_covers_vertex(window, shape->points[i].at))
+			relate_state_visit_vertex(state, shape->points[i].at);
+	}
+	for (uint32_t i = 0; i < shape->chain_count && state->wanted != 0; i++)
+	{
+		const Chain *chain = &shape->chains[i];
+
+		if (chain->winding != 0 &&
+			box_covers_vertex(window, chain->vertices[0]))
+			relate_state_visit_vertex(state, chain->vertices[0]);
+	}
+}
+
+/* Rows that hold the greatest dimension that each region can have. */
+static Matrix
+possible_rows(const Prepared *shape)
+{
+	return 0111 *
+		   (MATRIX_OF(CELL_II, shape->dimension) |
+			MATRIX_OF(CELL_BI, shape->dimension - (shape->dimension >= 0)) |
+			MATRIX_OF(CELL_EI, 2));
+}
+
+/* Leaves the planar shapes fit only to be freed. */
+static void
+gather_in_window(RelateState *state, const Prepared *const originals[2],
+				 Box window)
+{
+	Prepared *const *shapes = state->shapes;
+	const bool has_union = shapes[0]->needs_union || shapes[1]->needs_union;
+
+	/* The engine looks for intersections only where both boxes are. */
+	for (int i = 0; i < 2; i++)
+	{
+		shapes[i]->dimension = originals[i]->dimension;
+		shapes[i]->box =
+			has_union ? window : box_intersection(shapes[i]->box, window);
+	}
+	state->possible = possible_rows(originals[0]) &
+					  matrix_transpose(possible_rows(originals[1]));
+	relate_state_update_wanted(state);
+
+	edge_star_start(&state->star, state->host);
+	visit_parts_in_window(state, shapes[0], window);
+	visit_parts_in_window(state, shapes[1], window);
+	if (state->wanted != 0)
+		relate_at_intersections(state);
+	edge_star_free(&state->star);
+}
+
+static Matrix
+relate_in_chart(Host *host, const Prepared *const shapes[2], BoundaryRule rule,
+				SpatialCondition condition)
+{
+	RelateState state = {
+		.host = host, .rule = rule, .relation = condition.relation};
+	ChartedPair pair;
+
+	chart_pair(host, shapes[0], shapes[1],
+			   (ChartRequest){condition.distance, {true, true}, false}, &pair);
+	if (pair.chart.clips)
+	{
+		Matrix outside =
+			evidence_outside(host, shapes[pair.clipped], pair.focus, rule);
+
+		if (!box_covers(pair.chart.window,
+						pair.shapes[pair.clipped]->area_box))
+			outside |= ring_evidence(EXTERIOR);
+		state.known = seen_from(pair.clipped, outside);
+	}
+	memcpy(state.shapes, pair.shapes, sizeof(state.shapes));
+	gather_in_window(&state, shapes, pair.chart.window);
+	charted_pair_free(&pair);
+	return state.known;
+}
+
+/* The matrix is complete only in the bits that the relation depends on. */
+static Matrix
+relate_on_sphere(Host *host, const Prepared *a, const Prepared *b,
+				 BoundaryRule rule, SpatialCondition condition)
+{
+	const double snap = sphere_snap(condition.distance);
+	LonePoint storage[2];
+	const SphericalShape *views[2] = {spherical_view(a, &storage[0]),
+									  spherical_view(b, &storage[1])};
+
+	if (!a->needs_union && !b->needs_union)
+	{
+		if (!facets_within_distance(host, views[0], views[1], snap))
+			return evidence_apart(host, a, views[0], b, rule) |
+				   matrix_transpose(
+					   evidence_apart(host, b, views[1], a, rule)) |
+				   (a->dimension < 2 && b->dimension < 2
+						? MATRIX_OF(CELL_EE, 2)
+						: 0);
+	}
+	else if (views[0]->area + views[1]->area < 3 * M_PI &&
+			 !sphere_within_distance(host, a, b, snap))
+		return whole_evidence(a, rule, EXTERIOR) |
+			   matrix_transpose(whole_evidence(b, rule, EXTERIOR)) |
+			   MATRIX_OF(CELL_EE, 2);
+	return relate_in_chart(host, (const Prepared *[]){a, b}, rule, condition);
+}
+
+Matrix
+sphere_matrix(Host *host, const Prepared *a, const Prepared *b,
+			  BoundaryRule rule, double snap)
+{
+	return relate_on_sphere(host, a, b, rule, (SpatialCondition){NULL, snap});
+}
+
+bool
+sphere_condition_holds(Host *host, SpatialCondition condition,
+					   const Prepared *a, const Prepared *b, BoundaryRule rule)
+{
+	if (relation_is_intersects(condition.relation))
+		return sphere_within_distance(host, a, b, condition.distance);
+	return relation_evaluate(condition.relation,
+							 relate_on_sphere(host, a, b, rule, condition),
+							 a->dimension, b->dimension);
+}

@@ -1,0 +1,27 @@
+/*
+ * unproject.h
+ *	  Takes planar shapes from a chart back to the sphere.
+ *
+ * A vertex that the chart projected comes back as it was, in normalized
+ * degrees.  The bends that the chart put in arcs, and its frames, are left
+ *out.
+ */
+#ifndef DE9IM_UNPROJECT_H
+#define DE9IM_UNPROJECT_H
+
+#include "sphere/chart.h"
+
+extern Vertex chart_unproject_vertex(Chart *chart, Vertex planar);
+
+/*
+ * For a shape as the overlay writes one; the result is the simplest type that
+ * holds it.  A polygon that no ring can enclose, as a belt round the globe,
+ * becomes several in a collection.
+ */
+extern StoredShape chart_unproject(Chart *chart, StoredShape planar);
+
+/* For a chart of the whole sphere.  The result is fit only to be projected. */
+extern Prepared *chart_unproject_prepared(Chart *chart,
+										  const Prepared *planar);
+
+#endif /* DE9IM_UNPROJECT_H */
