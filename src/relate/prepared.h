@@ -10,7 +10,7 @@
 
 #define RUN_SEGMENTS 8
 
-/* Which intersections of line ends are boundary; numbered as in PostGIS. */
+/* Which line ends are boundary, by how many meet; numbered as in PostGIS. */
 typedef enum BoundaryRule
 {
 	BOUNDARY_MOD2 = 1,

@@ -5,14 +5,15 @@
  *
  * Segments that cross the dividing line go to a third child, as in an interval
  * tree.  Where segments are short beside their node, boxes work well, and the
- * node is split by midpoints as in a k-d tree.
+ * node is split by midpoints as in a k-d tree.  A segment may cross the lines
+ * of many others beyond their ends, so each node has an oriented box too.
  */
 #include "relate/segment_bsp.h"
 
 #include "relate/distance.h"
 #include "relate/orientation.h"
 
-#define LEAF_SEGMENTS 8
+#define LEAF_SEGMENTS 16
 #define SAMPLE_SIZE 16
 #define SPLIT_TRIALS 8
 
@@ -156,6 +157,33 @@ partition(BspBuilder *builder, const Split *split, uint32_t bounds[4])
 		   bounds[3] - bounds[2] <= most;
 }
 
+static void
+bound_node(BspNode *node, const BspSegment *segments)
+{
+	const Vertex *longest = segments[0].ends;
+	double greatest = 0;
+
+	node->box = EMPTY_BOX;
+	for (uint32_t i = 0; i < node->count; i++)
+	{
+		const Box box =
+			box_of_segment(segments[i].ends[0], segments[i].ends[1]);
+
+		node->box = box_union(node->box, box);
+		if (half_perimeter(box) > greatest)
+		{
+			greatest = half_perimeter(box);
+			longest = segments[i].ends;
+		}
+	}
+	node->strip = oriented_box_along(longest, node->box);
+	for (uint32_t i = 0; i < node->count; i++)
+	{
+		oriented_box_add(&node->strip, segments[i].ends[0]);
+		oriented_box_add(&node->strip, segments[i].ends[1]);
+	}
+}
+
 static void add_subtree(BspBuilder *builder, BspNode node);
 
 static void
@@ -190,13 +218,7 @@ add_subtree(BspBuilder *builder, BspNode node)
 	const uint32_t number = (uint32_t) builder->nodes.count;
 
 	host_poll_at(builder->host, number);
-	node.box = EMPTY_BOX;
-	for (uint32_t i = node.first; i < node.first + node.count; i++)
-	{
-		const Vertex *ends = builder->segments[i].ends;
-
-		node.box = box_union(node.box, box_of_segment(ends[0], ends[1]));
-	}
+	bound_node(&node, &builder->segments[node.first]);
 	*ARRAY_PUSH(builder->host, builder->nodes) = node;
 	if (node.count > LEAF_SEGMENTS)
 		add_children(builder, number);
@@ -279,7 +301,8 @@ bsp_next_node(BspSearch *search)
 		if (box_intersects(node->box, search->window) &&
 			!(node->side != 0 &&
 			  is_beyond_line(node, search->ends[0], search->distance) &&
-			  is_beyond_line(node, search->ends[1], search->distance)))
+			  is_beyond_line(node, search->ends[1], search->distance)) &&
+			!oriented_box_misses(&node->strip, search->ends, search->distance))
 		{
 			search->node++;
 			return node;

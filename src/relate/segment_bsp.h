@@ -11,6 +11,7 @@
 #ifndef DE9IM_SEGMENT_BSP_H
 #define DE9IM_SEGMENT_BSP_H
 
+#include "relate/oriented_box.h"
 #include "relate/prepared.h"
 
 /* A search that misses no more runs than this is not wasteful. */
@@ -26,6 +27,7 @@ typedef struct BspSegment
 typedef struct BspNode
 {
 	Box box;
+	OrientedBox strip; /* along its longest segment */
 
 	/* If side is not 0, no segment strays from that side of the line. */
 	const Vertex *line;
