@@ -8,6 +8,12 @@
  */
 #include "relate/facet_distance.h"
 
+/* Steps for each run of both shapes, past which boxes are of no use. */
+#define STEPS_PER_RUN 200
+
+/* Runs of the other shape that one run meets, past which it is crowded. */
+#define CROWD_RUNS 32
+
 /* A node of a tree; or at level -1, a run. */
 typedef struct Subtree
 {
@@ -22,6 +28,7 @@ typedef struct NearPairSearch
 	FacetVisitor *visitor;
 	const FacetTree *sides[2];
 	size_t steps;
+	size_t step_limit;
 } NearPairSearch;
 
 /* A bit for each of the run's vertices that is in the box. */
@@ -132,7 +139,7 @@ half_perimeter(Box box)
 	return (box.xmax - box.xmin) + (box.ymax - box.ymin);
 }
 
-/* Splits the larger subtree. */
+/* Splits the larger subtree.  Also returns false at the limit of steps. */
 static bool
 search_subtrees(NearPairSearch *search, const Subtree *a, const Subtree *b)
 {
@@ -147,6 +154,8 @@ search_subtrees(NearPairSearch *search, const Subtree *a, const Subtree *b)
 	unsigned slots;
 
 	host_poll_at(search->host, search->steps++);
+	if (search->steps > search->step_limit)
+		return false;
 	if (split->level < 0)
 		return visit_run_pair(search, pair);
 
@@ -186,6 +195,81 @@ root_of(const BoxTree *tree, Box extent)
 							: (Subtree){extent, tree->levels - 1, 0};
 }
 
+/* Returns false if a visit did. */
+static bool
+visit_by_bsp(NearPairSearch *search, const FacetIndex *index, Vertex vertex,
+			 bool skips_own_end)
+{
+	FacetVisitor *visitor = search->visitor;
+	BspSearch segments =
+		bsp_search(index->shape->bsp, vertex, vertex, visitor->distance);
+	const BspSegment *segment;
+
+	host_poll_at(search->host, search->steps++);
+	while ((segment = bsp_next(&segments)) != NULL)
+	{
+		const Facet facet =
+			facet_of_bsp_segment(&index->trees[FACET_SEGMENTS], segment);
+
+		host_poll_at(search->host, search->steps++);
+		if (!(skips_own_end && facet_has_end(&facet, vertex)) &&
+			facet_within_distance(&facet, vertex, visitor->distance) &&
+			!visitor->visit(visitor, vertex, &facet))
+			return false;
+	}
+	return true;
+}
+
+/* Visits the vertices of one side with the facets of the other. */
+static bool
+search_each_vertex(NearPairSearch *search, int side, const FacetIndex *other)
+{
+	const FacetTree *own = search->sides[side];
+	FacetVisitor *visitor = search->visitor;
+
+	if (other->shape->bsp == NULL)
+		bsp_build(search->host, other->shape);
+	visitor->facet_shape = !side;
+	for (const Run *run = own->runs; run < own->runs + own->tree->count; run++)
+	{
+		for (uint32_t i = 0; i <= run->segments; i++)
+		{
+			if (!visit_by_bsp(search, other, run->vertices[i], false))
+				return false;
+		}
+	}
+	return true;
+}
+
+static bool
+search_trees(NearPairSearch *search, const FacetIndex indexes[2])
+{
+	const FacetTree *const *sides = search->sides;
+	const Subtree root_a = root_of(sides[0]->tree, indexes[0].shape->box);
+	const Subtree root_b = root_of(sides[1]->tree, indexes[1].shape->box);
+	const bool has_segments[2] = {sides[0]->chains != NULL,
+								  sides[1]->chains != NULL};
+
+	search->steps = 0;
+	search->step_limit =
+		has_segments[0] || has_segments[1]
+			? STEPS_PER_RUN *
+				  ((size_t) sides[0]->tree->count + sides[1]->tree->count)
+			: SIZE_MAX;
+	if (search_subtrees(search, &root_a, &root_b))
+		return true;
+	if (search->steps <= search->step_limit)
+		return false;
+
+	for (int side = 0; side < 2; side++)
+	{
+		if (has_segments[!side] &&
+			!search_each_vertex(search, side, &indexes[!side]))
+			return false;
+	}
+	return true;
+}
+
 bool
 visit_near_pairs(Host *host, Prepared *a, Prepared *b, FacetVisitor *visitor)
 {
@@ -203,12 +287,7 @@ visit_near_pairs(Host *host, Prepared *a, Prepared *b, FacetVisitor *visitor)
 		search.sides[1] = &indexes[1].trees[kinds % FACET_KINDS];
 		if (search.sides[0]->tree->count > 0 &&
 			search.sides[1]->tree->count > 0)
-		{
-			const Subtree root_a = root_of(search.sides[0]->tree, a->box);
-			const Subtree root_b = root_of(search.sides[1]->tree, b->box);
-
-			finished = search_subtrees(&search, &root_a, &root_b);
-		}
+			finished = search_trees(&search, indexes);
 	}
 	facet_index_free(host, &indexes[0]);
 	facet_index_free(host, &indexes[1]);
@@ -217,14 +296,25 @@ visit_near_pairs(Host *host, Prepared *a, Prepared *b, FacetVisitor *visitor)
 
 /* Stops once all its vertices are dealt with, however dense the facets. */
 static void
-search_around_run(NearPairSearch *search, uint32_t item, Box window)
+search_around_run(NearPairSearch *search, uint32_t item, Box window,
+				  const FacetIndex *index)
 {
 	FacetVisitor *visitor = search->visitor;
 	const Run *run = &search->sides[0]->runs[item];
 	const FacetTree *facets = search->sides[1];
+	const bool has_segments = facets->chains != NULL;
+	const size_t steps_before = search->steps;
 	unsigned pending = run_vertices_in(run, window);
 	BoxSearch runs;
 	uint32_t other;
+
+	if (has_segments && index->shape->bsp != NULL)
+	{
+		for (; pending != 0; pending &= pending - 1)
+			visit_by_bsp(search, index, run->vertices[__builtin_ctz(pending)],
+						 true);
+		return;
+	}
 
 	boxtree_search(facets->tree,
 				   box_expand(boxtree_item(search->sides[0]->tree, item),
@@ -241,6 +331,9 @@ search_around_run(NearPairSearch *search, uint32_t item, Box window)
 			pending &= ~visit_run(visitor, run->vertices, chosen, facets,
 								  other, true);
 	}
+	if (has_segments)
+		bsp_note_misses(search->host, index->shape,
+						search->steps - steps_before);
 }
 
 void
@@ -262,7 +355,86 @@ visit_near_vertices(Host *host, const FacetIndex *a, const FacetIndex *b,
 		while (boxtree_next(&runs, &item))
 		{
 			host_poll_at(host, search.steps++);
-			search_around_run(&search, item, window);
+			search_around_run(&search, item, window, b);
 		}
 	}
+}
+
+/* Visits both ways between a run and those near it, unless they are a crowd.
+ */
+static bool
+search_both_ways(NearPairSearch *search, uint32_t item)
+{
+	FacetVisitor *visitor = search->visitor;
+	const FacetTree *const *sides = search->sides;
+	const Run *run = &sides[0]->runs[item];
+	BoxSearch runs;
+	uint32_t other;
+
+	boxtree_search(
+		sides[1]->tree,
+		box_expand(boxtree_item(sides[0]->tree, item), visitor->distance),
+		&runs);
+	for (int count = 0; boxtree_next(&runs, &other); count++)
+	{
+		const Run *other_run = &sides[1]->runs[other];
+		unsigned chosen = run_vertices_in(
+			run, box_expand(boxtree_item(sides[1]->tree, other),
+							visitor->distance));
+
+		if (count == CROWD_RUNS)
+			return false;
+		if (chosen != 0)
+			visit_run(visitor, run->vertices, chosen, sides[1], other, true);
+		chosen = run_vertices_in(other_run, runs.window);
+		if (chosen != 0)
+			visit_run(visitor, other_run->vertices, chosen, sides[0], item,
+					  true);
+	}
+	return true;
+}
+
+/* One walk of the smaller shape serves both, while neither is crowded. */
+static bool
+walk_both_ways(Host *host, const FacetIndex *small, const FacetIndex *large,
+			   FacetVisitor *visitor)
+{
+	NearPairSearch search = {host, visitor};
+
+	for (int kinds = 0; kinds < FACET_KINDS * FACET_KINDS; kinds++)
+	{
+		BoxSearch runs;
+		uint32_t item;
+
+		search.sides[0] = &small->trees[kinds / FACET_KINDS];
+		search.sides[1] = &large->trees[kinds % FACET_KINDS];
+		if (search.sides[0]->tree->count == 0 ||
+			search.sides[1]->tree->count == 0)
+			continue;
+		boxtree_search(search.sides[0]->tree,
+					   box_expand(large->shape->box, visitor->distance),
+					   &runs);
+		while (boxtree_next(&runs, &item))
+		{
+			host_poll_at(host, search.steps++);
+			if (!search_both_ways(&search, item))
+				return false;
+		}
+	}
+	return true;
+}
+
+void
+visit_near_vertices_of_both(Host *host, const FacetIndex indexes[2],
+							FacetVisitor *visitor)
+{
+	const int small =
+		indexes[1].shape->tree.count < indexes[0].shape->tree.count;
+
+	if (walk_both_ways(host, &indexes[small], &indexes[!small], visitor))
+		return;
+	for (int i = 0; i < 2; i++)
+		visit_near_vertices(
+			host, &indexes[i], &indexes[!i],
+			box_expand(indexes[!i].shape->box, visitor->distance), visitor);
 }

@@ -34,4 +34,9 @@ extern void visit_near_vertices(Host *host, const FacetIndex *a,
 								const FacetIndex *b, Box window,
 								FacetVisitor *visitor);
 
+/* The same for all the vertices of both shapes, but faster. */
+extern void visit_near_vertices_of_both(Host *host,
+										const FacetIndex indexes[2],
+										FacetVisitor *visitor);
+
 #endif /* DE9IM_FACET_DISTANCE_H */

@@ -95,6 +95,9 @@ facet_search(const FacetIndex *index, Vertex from, Vertex to, double distance,
 	boxtree_search(&index->shape->tree,
 				   box_expand(box_of_segment(from, to), distance),
 				   &search->runs);
+	search->segments.bsp = index->shape->bsp;
+	if (search->segments.bsp != NULL)
+		search->segments = bsp_search(index->shape->bsp, from, to, distance);
 }
 
 /*
@@ -130,21 +133,29 @@ facet_next(FacetSearch *search, Facet *facet)
 							   search->runs.window))
 				return true;
 		}
-		if (boxtree_next_pruned(&search->runs, &search->item, is_far_from_line,
-								search))
+		if (search->kind == FACET_SEGMENTS && search->segments.bsp != NULL)
+		{
+			const BspSegment *segment = bsp_next(&search->segments);
+
+			if (segment != NULL)
+			{
+				*facet = facet_of_bsp_segment(facets, segment);
+				return true;
+			}
+		}
+		else if (boxtree_next_pruned(&search->runs, &search->item,
+									 is_far_from_line, search))
 		{
 			search->next = 0;
 			search->count = run_facet_count(&facets->runs[search->item]);
+			continue;
 		}
-		else if (search->kind == FACET_POINTS ||
-				 search->index->point_tree.count == 0)
+		if (search->kind == FACET_POINTS ||
+			search->index->point_tree.count == 0)
 			return false;
-		else
-		{
-			search->kind = FACET_POINTS;
-			boxtree_search(&search->index->point_tree, search->runs.window,
-						   &search->runs);
-		}
+		search->kind = FACET_POINTS;
+		boxtree_search(&search->index->point_tree, search->runs.window,
+					   &search->runs);
 	}
 }
 

@@ -7,6 +7,7 @@
 #define DE9IM_FACET_INDEX_H
 
 #include "relate/distance.h"
+#include "relate/segment_bsp.h"
 
 typedef struct Facet
 {
@@ -65,6 +66,14 @@ facet_tree_get(const FacetTree *facets, uint32_t item, uint32_t place)
 				   (size_t) item * RUN_SEGMENTS + place};
 }
 
+static inline Facet
+facet_of_bsp_segment(const FacetTree *facets, const BspSegment *segment)
+{
+	return facet_tree_get(
+		facets, segment->run,
+		(uint32_t) (segment->ends - facets->runs[segment->run].vertices));
+}
+
 static inline bool
 facet_within_distance(const Facet *facet, Vertex vertex, double distance)
 {
@@ -86,14 +95,15 @@ typedef struct FacetSearch
 	FacetKind kind;
 	Vertex from;
 	Vertex along;
-	double limit; /* of a near point's cross product with along */
+	double limit;		/* of a near point's cross product with along */
+	BspSearch segments; /* in place of the runs, if the shape has a BSP */
 	BoxSearch runs;
 	uint32_t item;
 	uint32_t next; /* in that run */
 	uint32_t count;
 } FacetSearch;
 
-/* The segment's ends may be equal. */
+/* The segment's ends may be equal.  The facets come in no useful order. */
 extern void facet_search(const FacetIndex *index, Vertex from, Vertex to,
 						 double distance, FacetSearch *search);
 extern bool facet_next(FacetSearch *search, Facet *facet);

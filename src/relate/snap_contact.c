@@ -93,6 +93,7 @@ bend_segments(const SnapSites *sites, const Contact *best, SnapRoutes *routes)
 			contact_of(best->vertex, &facet, best->shape).kind == best->kind)
 			snap_routes_add_bend(sites->host, routes, &facet, best->vertex);
 	}
+	snap_routes_sort(sites->host, routes);
 }
 
 void

@@ -300,8 +300,7 @@ route_segment(Router *router, size_t number, const SiteSegment *near,
 
 	router->routes->moves = true;
 
-	/* The diagram is in degrees, so under a snap in metres routes may cross.
-	 */
+	/* The diagram is in degrees, so routes found in metres may cross. */
 	router->routes->may_overlap |=
 		router->sites->radius.in_metres && segment.chain->winding != 0;
 	for (size_t i = 1; segment.chain->winding != 0 && i < count; i++)
@@ -327,6 +326,12 @@ compare_routes(const void *a, const void *b, void *context)
 	const size_t second = ((const Route *) b)->number;
 
 	return (first > second) - (first < second);
+}
+
+void
+snap_routes_sort(Host *host, SnapRoutes *routes)
+{
+	ARRAY_SORT(host, routes->routes, compare_routes, NULL);
 }
 
 void
@@ -357,7 +362,7 @@ snap_routes_find(SnapSites *sites, int shape, SnapRoutes *routes)
 		route_segment(&router, router.queue.items[i], NULL, 0);
 	}
 	if (router.queue.count > 0)
-		ARRAY_SORT(host, routes->routes, compare_routes, NULL);
+		snap_routes_sort(host, routes);
 
 	host_release(host, router.queued);
 	host_release(host, router.queue.items);

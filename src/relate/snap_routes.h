@@ -35,10 +35,11 @@ typedef struct SnapRoutes
 
 extern void snap_routes_find(SnapSites *sites, int shape, SnapRoutes *routes);
 
-/* Leads a segment through one vertex.  Segments are added by number. */
+/* Leads a segment through one vertex.  Sort the routes afterwards. */
 extern void snap_routes_add_bend(Host *host, SnapRoutes *routes,
 								 const Facet *segment, Vertex vertex);
 
+extern void snap_routes_sort(Host *host, SnapRoutes *routes);
 extern void snap_routes_free(Host *host, SnapRoutes *routes);
 
 #endif /* DE9IM_SNAP_ROUTES_H */

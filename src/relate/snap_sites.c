@@ -127,27 +127,28 @@ add_if_facet_is_near(FacetVisitor *visitor, Vertex vertex, const Facet *facet)
 void
 snap_sites_find_near(SnapSites *sites)
 {
-	for (int i = 0; i < sites->shape_count; i++)
+	const FacetIndex *indexes = sites->indexes;
+	FacetVisitor visitor = {add_near_vertex, sites, sites->snap};
+
+	if (sites->shape_count == 1)
 	{
-		const FacetIndex *own = &sites->indexes[i];
-		const FacetIndex *other = &sites->indexes[sites->shape_count - 1 - i];
-		FacetVisitor visitor = {add_near_vertex, sites, sites->snap};
-
-		visit_near_vertices(sites->host, own, other,
-							box_expand(other->shape->box, sites->snap),
+		visit_near_vertices(sites->host, indexes, indexes, indexes->shape->box,
 							&visitor);
+		return;
+	}
+	visit_near_vertices_of_both(sites->host, indexes, &visitor);
 
-		/* A crack between members must close where the other shape sees it. */
-		if (own != other && own->shape->needs_union)
-		{
-			OwnFacetSearch search = {sites, other};
+	/* A crack between members must close where the other shape sees it. */
+	for (int i = 0; i < 2; i++)
+	{
+		OwnFacetSearch search = {sites, &indexes[!i]};
 
-			visitor =
-				(FacetVisitor){add_if_facet_is_near, &search, sites->snap};
-			visit_near_vertices(sites->host, own, own,
-								snap_window(sites, own->shape, other->shape),
-								&visitor);
-		}
+		visitor = (FacetVisitor){add_if_facet_is_near, &search, sites->snap};
+		if (indexes[i].shape->needs_union)
+			visit_near_vertices(
+				sites->host, &indexes[i], &indexes[i],
+				snap_window(sites, indexes[i].shape, indexes[!i].shape),
+				&visitor);
 	}
 }
 
