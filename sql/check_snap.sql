@@ -92,5 +92,26 @@ SELECT * FROM faults('must_not_have_spikes',
 SELECT * FROM faults('must_have_matching_vertices',
 	ARRAY[rect(0,0,4,4), 'POLYGON((4.0005 0,8 0,8 4,4 4.0005,4.0005 2,4.0005 0))']);
 
+-- Arcs: a disc fills the hole that its neighbour has in other arcs, to within
+-- the stray of their chords; and a valve is on the arc, not on its chord.
+SELECT exactly > 0 AS faulty_exactly, id FROM unnest('{must_not_overlap,must_not_have_gaps}'::text[]) rule,
+	faults(rule, '{"CURVEPOLYGON(CIRCULARSTRING(5 0,-5 0,5 0))",
+		"CURVEPOLYGON((-9 -9,9 -9,9 9,-9 9,-9 -9),CIRCULARSTRING(3 4,-4 3,-3 -4,4 -3,3 4))"}');
+SELECT * FROM faults('must_be_covered_by', '{"POINT(3 4)","POINT(0 0)"}', '{"CIRCULARSTRING(5 0,0 5,-5 0)"}');
+
+-- Without a snap, vertices interpolated on a shared edge make slivers.  Their
+-- crossings are rounded, and yet each location is valid.
+DELETE FROM a;
+INSERT INTO a
+SELECT 2 * k + side, format('POLYGON((%s,%s %s,%s 0))', string_agg(
+	format('%s %s', 30 * k + 10 * i / n, 3 * i / n), ',' ORDER BY i), 30 * k + 10 * side, 9 - 18 * side, 30 * k)::de9im_shape
+FROM generate_series(1, 40) k, generate_series(0, 1) side,
+	LATERAL (SELECT (7 + k + 4 * side)::float8 AS n) s, generate_series(0, n::int) i
+GROUP BY k, side;
+SELECT rule, count(*) > 30 AS many, count(*) FILTER (WHERE EXISTS (SELECT FROM de9im_validate(location))) AS invalid,
+	(SELECT count(*) FROM de9im_check(rule, 'a', snap => 1e-9)) AS under_a_snap
+FROM unnest('{must_not_overlap,must_not_have_gaps}'::text[]) rule, de9im_check(rule, 'a')
+GROUP BY rule ORDER BY rule;
+
 DROP FUNCTION faults, rect;
 DROP TABLE a, b;

@@ -1,24 +1,28 @@
 /*
  * self_intersection.c
- *	  Finds the places where a shape's lines meet themselves, by a plane sweep.
+ *	  Finds the places where a shape's lines meet themselves, as JTS's
+ *	  IsSimpleOp does when it is asked for all locations.
  *
- * A track can cross itself far more often than it has vertices, so the points
- * are handed on as they are found.
+ * Testing pairs of segments finds the overlaps, and soon clears most lines.  A
+ * track can cross itself far more often than it has vertices, so the points
+ * come from a plane sweep, which meets each just once and need not hold them.
  */
 #include "valid/self_intersection.h"
 
+#include "relate/segment_intersector.h"
 #include "overlay/sweep.h"
 #include "overlay/undirected_segment.h"
 
 #define FIRST_MERGE 1024
 #define NO_END SIZE_MAX
 
-/* Many events can see one stretch, so the list is merged when it doubles. */
+/* Many pairs can share one stretch, so the list is merged when it doubles. */
 typedef struct Overlaps
 {
 	Host *host;
 	ARRAY(UndirectedSegment) stretches;
 	size_t next_merge;
+	bool may_have_points;
 } Overlaps;
 
 static int
@@ -135,35 +139,40 @@ write_lines(Builder *builder, Overlaps *overlaps)
 	return count;
 }
 
-/*
- * Notes the stretches that leave a vertex, each up to the next vertex of two
- * of its chains.  Labels the chains with whether they run along another, and
- * returns whether any at the event does.
- */
 static bool
-note_overlaps(Overlaps *overlaps, const SweepEvent *event)
+add_intersection(void *context, Segment a, Segment b,
+				 Intersection intersection)
 {
-	MonotoneChain *const *leaving = event->leaving.items;
+	Overlaps *overlaps = context;
+	UndirectedSegment common = {0};
+
+	if (intersection != INTERSECT_CROSSING)
+		segments_common(a.ends, b.ends, intersection, common.ends);
+	if (!vertex_equal(common.ends[0], common.ends[1]))
+		*ARRAY_PUSH(overlaps->host, overlaps->stretches) = common;
+	else if (a.chain != b.chain ||
+			 (a.ends + 1 != b.ends && b.ends + 1 != a.ends))
+		overlaps->may_have_points = true;
+	if (overlaps->stretches.count >= overlaps->next_merge)
+		merge_stretches(overlaps);
+	return true;
+}
+
+/* Each chain is labelled with whether it left its last event along another. */
+static bool
+is_on_overlap(const SweepEvent *event)
+{
 	bool found = false;
 
 	for (size_t i = 0; i < event->arriving.count; i++)
 		found |= event->arriving.items[i]->label != 0;
 	for (size_t i = 0; i < event->leaving.count; i++)
 	{
-		Vertex ends[2];
+		MonotoneChain *chain = event->leaving.items[i];
 
-		leaving[i]->label = leaving[i]->overlaps_previous;
-		found |= leaving[i]->overlaps_previous;
-		if (!leaving[i]->overlaps_previous ||
-			leaving[i - 1]->overlaps_previous || event->at.first != NULL)
-			continue;
-		ends[0] = *monotone_chain_high(leaving[i - 1]);
-		ends[1] = *monotone_chain_high(leaving[i]);
-		*ARRAY_PUSH(overlaps->host, overlaps->stretches) = (UndirectedSegment){
-			{event->at.rounded, ends[vertex_compare(ends[0], ends[1]) > 0]}};
+		chain->label = chain->overlaps_previous;
+		found |= chain->overlaps_previous;
 	}
-	if (overlaps->stretches.count >= overlaps->next_merge)
-		merge_stretches(overlaps);
 	return found;
 }
 
@@ -180,26 +189,36 @@ is_intersection(const Prepared *lines, const SweepEvent *event)
 	return point == NULL || point->ends < degree;
 }
 
-StoredShape
-find_self_intersections(Host *host, const Prepared *lines, VertexVisitor visit,
-						void *context)
+static void
+visit_points(Host *host, const Prepared *lines, VertexVisitor visit,
+			 void *context)
 {
-	Overlaps overlaps = {host, .next_merge = FIRST_MERGE};
 	Sweep sweep = {host};
 	const SweepEvent *event;
-	Builder builder = builder_start(host, lines->srid);
-	const size_t opened = builder_open(&builder, SHAPE_COLLECTION);
 
 	for (uint32_t i = 0; i < lines->chain_count; i++)
 		sweep_add(&sweep, lines->chains[i].vertices, lines->chains[i].segments,
 				  0, 0);
 	while ((event = sweep_next(&sweep)) != NULL)
 	{
-		if (!note_overlaps(&overlaps, event) && visit != NULL &&
-			is_intersection(lines, event))
+		if (!is_on_overlap(event) && is_intersection(lines, event))
 			visit(context, event->at.rounded);
 	}
 	sweep_free(&sweep);
+}
+
+StoredShape
+find_self_intersections(Host *host, Prepared *lines, VertexVisitor visit,
+						void *context)
+{
+	Overlaps overlaps = {host, .next_merge = FIRST_MERGE};
+	const SegmentIntersector intersector = {add_intersection, NULL, &overlaps};
+	Builder builder = builder_start(host, lines->srid);
+	const size_t opened = builder_open(&builder, SHAPE_COLLECTION);
+
+	find_intersections(host, lines, NULL, lines->box, &intersector);
+	if (overlaps.may_have_points && visit != NULL)
+		visit_points(host, lines, visit, context);
 
 	merge_stretches(&overlaps);
 	builder_close(&builder, opened, write_lines(&builder, &overlaps));

@@ -17,7 +17,7 @@ typedef void (*VertexVisitor)(void *context, Vertex vertex);
  *
  * Its working memory is left to the host.
  */
-extern StoredShape find_self_intersections(Host *host, const Prepared *lines,
+extern StoredShape find_self_intersections(Host *host, Prepared *lines,
 										   VertexVisitor visit, void *context);
 
 #endif /* DE9IM_SELF_INTERSECTION_H */

@@ -48,7 +48,7 @@ report_self_intersections(Pass *pass, VertexVisitor visit_point)
 
 	while (pass_next(pass))
 	{
-		const Prepared *lines = metric_snap_to_itself(pass->host, pass->metric,
+		Prepared *lines = metric_snap_to_itself(pass->host, pass->metric,
 													  pass->shape, pass->snap);
 		const Shape overlaps = stored_shape_view(
 			find_self_intersections(pass->host, lines, visit_point, &report));
