@@ -17,6 +17,16 @@ typedef struct LineSegment
 	Vertex to;
 } LineSegment;
 
+/* The scale for work within a finite box. */
+static inline double
+scale_for_box(Box box)
+{
+	int exponent;
+
+	frexp(box_magnitude(box), &exponent);
+	return ldexp(1, (int) -lesser(greater(exponent, -1000), 1000));
+}
+
 static inline Vertex
 vertex_scale(Vertex vertex, double scale)
 {

@@ -227,14 +227,12 @@ double
 directed_hausdorff(Host *host, Prepared *part, const Prepared *target)
 {
 	ReachSearch search = {{host, target}, {host, part}};
-	int exponent;
 	double scale;
 	Tile whole;
 
 	if (part->dimension < 0 || target->dimension < 0)
 		return 0;
-	frexp(box_magnitude(box_union(part->box, target->box)), &exponent);
-	scale = ldexp(1, (int) -lesser(greater(exponent, -1000), 1000));
+	scale = scale_for_box(box_union(part->box, target->box));
 	search.distance.scale = search.part.scale = scale;
 
 	for (uint32_t i = 0; i < part->point_count; i++)

@@ -29,11 +29,13 @@ metric_expand(Metric metric, Box box, double distance)
 double
 metric_box_distance(Metric metric, Box a, Box b)
 {
+	const double x = greater(greater(a.xmin - b.xmax, b.xmin - a.xmax), 0);
+	const double y = greater(greater(a.ymin - b.ymax, b.ymin - a.ymax), 0);
+	const double squared = x * x + y * y;
+
 	if (metric == METRIC_LONLAT)
 		return lonlat_box_distance(a, b);
-	return hypot(greater(greater(a.xmin - b.xmax, b.xmin - a.xmax), 0),
-				 greater(greater(a.ymin - b.ymax, b.ymin - a.ymax), 0)) *
-		   (1 - 1e-12);
+	return (isnormal(squared) ? sqrt(squared) : greater(x, y)) * (1 - 1e-12);
 }
 
 static bool
@@ -132,8 +134,15 @@ metric_within(Host *host, Metric metric, Prepared *a, Prepared *b,
 }
 
 double
-metric_distance(Host *host, Metric metric, Prepared *a, Prepared *b)
+metric_distance(Host *host, Metric metric, Prepared *a, Prepared *b,
+				double limit)
 {
+	if (metric == METRIC_PLANE && a->dimension == 0 && a->point_count == 1)
+		return point_distance(host, a->points[0].at, b, limit);
+
+	/* To rule a shape out is much cheaper than to measure to it. */
+	if (isfinite(limit) && !metric_within(host, metric, a, b, limit))
+		return INFINITY;
 	return metric == METRIC_LONLAT ? lonlat_shapes_distance(host, a, b)
 								   : shapes_distance(host, a, b);
 }

@@ -46,8 +46,10 @@ extern Prepared *metric_snap_to_itself(Host *host, Metric metric,
 
 extern bool metric_within(Host *host, Metric metric, Prepared *a, Prepared *b,
 						  double distance);
+
+/* Infinite if it is above the limit. */
 extern double metric_distance(Host *host, Metric metric, Prepared *a,
-							  Prepared *b);
+							  Prepared *b, double limit);
 
 /* As directed_hausdorff. */
 extern double metric_reach(Host *host, Metric metric, Prepared *part,

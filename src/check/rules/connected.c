@@ -103,19 +103,17 @@ typedef struct Island
 {
 	const Network *network;
 	uint32 root;
-	Prepared *shape;
+	DistanceFrom from;
 } Island;
 
 static double
 distance_from_island(Row *row, void *context)
 {
-	const Island *island = context;
-	Pass *pass = island->network->pass;
+	Island *island = context;
 
 	return find_root(island->network, row) == island->root
 			   ? INFINITY
-			   : metric_distance(pass->host, pass->metric, island->shape,
-								 pass_partner(pass, row));
+			   : distance_to_partner(row, &island->from);
 }
 
 static void
@@ -125,15 +123,15 @@ report_island(const Network *network, uint32 root)
 	const RowList rows = list_component(network, root);
 	Fault fault = {rows.items[0],
 				   .location = collect_rows(pass, pass->host, rows)};
-	Island island = {network, root,
-					 prepare_stored(pass->host, fault.location)};
-	const char *nearest = note_nearest_by(pass, &fault, island.shape->box,
+	Prepared *shape = prepare_stored(pass->host, fault.location);
+	Island island = {network, root, {pass, shape, INFINITY}};
+	const char *nearest = note_nearest_by(pass, &fault, shape->box,
 										  distance_from_island, &island);
 
 	fault.message = psprintf(
 		"%s%s is cut off from the rest%s%s", row_name(pass->layer, fault.row),
 		rows.count > 1 ? psprintf(", with %zu more,", rows.count - 1) : "",
-		nearest, left_out_caveat(pass->layer, island.shape->box));
+		nearest, left_out_caveat(pass->layer, shape->box));
 	pass_report(pass, fault);
 }
 

@@ -113,26 +113,24 @@ note_nearest_by(Pass *pass, Fault *fault, Box box, RowDistance measure,
 					row_name(pass->other, nearest), fault->nearest_distance);
 }
 
-typedef struct DistanceFrom
+double
+distance_to_partner(Row *partner, void *context)
 {
-	Pass *pass;
-	Prepared *shape;
-} DistanceFrom;
+	DistanceFrom *from = context;
+	Pass *pass = from->pass;
+	const double distance =
+		metric_distance(pass->host, pass->metric, from->shape,
+						pass_partner(pass, partner), from->least);
 
-static double
-distance_from_shape(Row *row, void *context)
-{
-	const DistanceFrom *from = context;
-
-	return metric_distance(from->pass->host, from->pass->metric, from->shape,
-						   pass_partner(from->pass, row));
+	from->least = lesser(from->least, distance);
+	return distance;
 }
 
 const char *
 note_nearest(Pass *pass, Fault *fault, Prepared *shape)
 {
-	return note_nearest_by(pass, fault, shape->box, distance_from_shape,
-						   &(DistanceFrom){pass, shape});
+	return note_nearest_by(pass, fault, shape->box, distance_to_partner,
+						   &(DistanceFrom){pass, shape, INFINITY});
 }
 
 static int

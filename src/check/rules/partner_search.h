@@ -48,7 +48,18 @@ extern bool is_mutual(Pass *pass, Row *partner);
 extern const char *note_nearest_by(Pass *pass, Fault *fault, Box box,
 								   RowDistance measure, void *context);
 
-/* The same, by the least distance from a shape. */
+/* The context of distance_to_partner.  Start least as infinite. */
+typedef struct DistanceFrom
+{
+	Pass *pass;
+	Prepared *shape;
+	double least;
+} DistanceFrom;
+
+/* A RowDistance that passes over partners further than the nearest yet. */
+extern double distance_to_partner(Row *partner, void *context);
+
+/* As note_nearest_by, by the least distance from a shape. */
 extern const char *note_nearest(Pass *pass, Fault *fault, Prepared *shape);
 
 /* Puts partners in the order of their keys. */
