@@ -17,6 +17,7 @@ typedef struct NodedEdge
 	const Vertex *to;
 	size_t low;
 	size_t high;
+	size_t below;
 	int depths[2]; /* above it, by the segments that were swept */
 } NodedEdge;
 
@@ -75,6 +76,7 @@ static void
 add_node(Arrangement *graph, NodedEdgeList *edges, const SweepEvent *event)
 {
 	const size_t node = graph->nodes.count;
+	size_t below = event->below != NULL ? event->below->label : NO_EDGE;
 	int depths[2] = {0, 0};
 
 	*ARRAY_PUSH(graph->host, graph->nodes) = (GraphNode){
@@ -86,17 +88,16 @@ add_node(Arrangement *graph, NodedEdgeList *edges, const SweepEvent *event)
 	for (size_t i = 0; i < event->arriving.count; i++)
 		edges->items[event->arriving.items[i]->label].high = node;
 
-	if (event->below != NULL)
-		memcpy(depths, edges->items[event->below->label].depths,
-			   sizeof(depths));
+	if (below != NO_EDGE)
+		memcpy(depths, edges->items[below].depths, sizeof(depths));
 	for (size_t i = 0; i < event->leaving.count; i++)
 	{
 		MonotoneChain *chain = event->leaving.items[i];
 
 		if (!chain->overlaps_previous)
-			*ARRAY_PUSH(graph->host, *edges) =
-				(NodedEdge){chain->low, monotone_chain_high(chain), node};
-		chain->label = edges->count - 1;
+			*ARRAY_PUSH(graph->host, *edges) = (NodedEdge){
+				chain->low, monotone_chain_high(chain), node, node, below};
+		below = chain->label = edges->count - 1;
 		depths[chain->owner] += chain->winding;
 		memcpy(edges->items[chain->label].depths, depths, sizeof(depths));
 	}
@@ -106,28 +107,6 @@ static int
 compare_sizes(size_t a, size_t b)
 {
 	return (a > b) - (a < b);
-}
-
-static int
-compare_targets(const void *a, const void *b, void *context)
-{
-	return compare_sizes(((const NodedEdge *) a)->high,
-						 ((const NodedEdge *) b)->high);
-}
-
-/* This order decides that of a result's parts, which exceptions depend on. */
-static void
-sort_edges(Host *host, NodedEdgeList edges)
-{
-	for (size_t first = 0, after = 0; first < edges.count; first = after)
-	{
-		while (after < edges.count &&
-			   edges.items[after].low == edges.items[first].low)
-			host_poll_at(host, after++);
-		if (after - first > 1)
-			host->sort(&edges.items[first], after - first, sizeof(NodedEdge),
-					   compare_targets, NULL);
-	}
 }
 
 static HalfEdge *
@@ -146,6 +125,7 @@ make_half_edges(Arrangement *graph, NodedEdgeList edges, bool depths_are_sure)
 
 	graph->edges =
 		host_allocate(graph->host, 2 * edges.count * sizeof(HalfEdge));
+	graph->below = host_allocate(graph->host, edges.count * sizeof(size_t));
 	for (size_t i = 0; i < edges.count; i++)
 	{
 		const NodedEdge *edge = &edges.items[i];
@@ -153,6 +133,7 @@ make_half_edges(Arrangement *graph, NodedEdgeList edges, bool depths_are_sure)
 			add_half_edge(graph, edge->low, edge->from, edge->to);
 
 		host_poll_at(graph->host, i);
+		graph->below[i] = edge->below;
 		forward->is_sure = depths_are_sure;
 		memcpy(forward->depths, edge->depths, sizeof(edge->depths));
 		add_half_edge(graph, edge->high, edge->to, edge->from);
@@ -339,7 +320,6 @@ arrangement_build(Host *host, Prepared *const shapes[2], BoundaryRule rule,
 		add_node(&graph, &edges, event);
 	sweep_free(&sweep);
 
-	sort_edges(host, edges);
 	make_half_edges(&graph, edges,
 					sweep_gives_depths(shapes[0], window) &&
 						sweep_gives_depths(shapes[1], window));
@@ -354,4 +334,5 @@ arrangement_free(Arrangement *graph)
 	host_release(graph->host, graph->nodes.items);
 	host_release(graph->host, graph->edges);
 	host_release(graph->host, graph->around);
+	host_release(graph->host, graph->below);
 }

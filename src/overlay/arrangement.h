@@ -36,6 +36,8 @@ typedef struct HalfEdge
 	int depths[2]; /* of each shape, on its left */
 } HalfEdge;
 
+#define NO_EDGE SIZE_MAX
+
 typedef struct Arrangement
 {
 	Host *host;
@@ -44,6 +46,12 @@ typedef struct Arrangement
 	HalfEdge *edges; /* half-edges; the even ones run to a greater node */
 	size_t edge_count;
 	size_t *around;
+
+	/*
+	 * Edge i has the half-edges 2i and 2i + 1.  This is the earlier edge that
+	 * passes just below its start, or NO_EDGE.
+	 */
+	size_t *below;
 } Arrangement;
 
 /*

@@ -15,9 +15,7 @@ typedef struct Ring
 {
 	size_t first; /* its half-edges are path[first], and so on */
 	size_t length;
-	size_t
-		start; /* the place among those of the half-edge from its least node */
-	Box box;
+	size_t start; /* which of those leaves its least node */
 	bool is_shell;
 	size_t shell;	  /* a hole's, once known; else NO_RING */
 	size_t next_hole; /* of the same polygon, or NO_RING */
