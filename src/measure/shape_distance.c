@@ -66,7 +66,7 @@ shapes_distance(Host *host, Prepared *a, Prepared *b)
 }
 
 double
-point_distance(Host *host, Vertex point, Prepared *shape, double limit)
+vertex_shape_distance(Host *host, Vertex point, Prepared *shape, double limit)
 {
 	const double scale =
 		scale_for_box(box_union(shape->box, box_of_vertex(point)));

@@ -17,7 +17,7 @@ extern double shapes_distance(Host *host, Prepared *a, Prepared *b);
  * Quicker, as the nearest segment is chosen in floating point: a near tie may
  * go the wrong way.  Infinite if the distance is above the limit.
  */
-extern double point_distance(Host *host, Vertex point, Prepared *shape,
-							 double limit);
+extern double vertex_shape_distance(Host *host, Vertex point, Prepared *shape,
+									double limit);
 
 #endif /* DE9IM_SHAPE_DISTANCE_H */

@@ -138,7 +138,7 @@ metric_distance(Host *host, Metric metric, Prepared *a, Prepared *b,
 				double limit)
 {
 	if (metric == METRIC_PLANE && a->dimension == 0 && a->point_count == 1)
-		return point_distance(host, a->points[0].at, b, limit);
+		return vertex_shape_distance(host, a->points[0].at, b, limit);
 
 	/* To rule a shape out is much cheaper than to measure to it. */
 	if (isfinite(limit) && !metric_within(host, metric, a, b, limit))
