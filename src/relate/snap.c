@@ -33,6 +33,7 @@ typedef struct Snapper
 	int clipped; /* the number of the shape that the clip is for */
 	SnapClip clip;
 	double metres; /* if not 0, the snap is only a bound on this, in degrees */
+	const Box *window; /* if not NULL, no vertex outside it is near */
 } Snapper;
 
 static void
@@ -77,6 +78,19 @@ snap_to_sites(const Snapper *snapper, SnapSites *sites, int rigid,
 	return lost;
 }
 
+static void
+keep_near_vertices_in(SnapSites *sites, Box window)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < sites->near.count; i++)
+	{
+		if (box_covers_vertex(window, sites->near.items[i].at))
+			sites->near.items[kept++] = sites->near.items[i];
+	}
+	sites->near.count = kept;
+}
+
 /* Returns whether the search found anything to snap to. */
 static bool
 snap_round(Snapper *snapper, void (*find_near)(SnapSites *sites))
@@ -89,6 +103,8 @@ snap_round(Snapper *snapper, void (*find_near)(SnapSites *sites))
 	if (snapper->metres > 0)
 		sites.radius = (Radius){snapper->metres, true};
 	find_near(&sites);
+	if (snapper->window != NULL)
+		keep_near_vertices_in(&sites, *snapper->window);
 	found = sites.near.count > 0;
 	if (found)
 	{
@@ -139,6 +155,17 @@ snap_pair(Host *host, Prepared *a, Prepared *b, double snap,
 		  Prepared *snapped[2])
 {
 	Snapper snapper = {host, snap, 2, {a, b}, {a, b}, NO_SHAPE_NUMBER};
+
+	snap_both(&snapper);
+	memcpy(snapped, snapper.snapped, sizeof(snapper.snapped));
+}
+
+void
+snap_pair_in_window(Host *host, Prepared *a, Prepared *b, double snap,
+					Box window, Prepared *snapped[2])
+{
+	Snapper snapper = {
+		host, snap, 2, {a, b}, {a, b}, NO_SHAPE_NUMBER, .window = &window};
 
 	snap_both(&snapper);
 	memcpy(snapped, snapper.snapped, sizeof(snapper.snapped));

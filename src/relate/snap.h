@@ -15,8 +15,12 @@
 extern void snap_pair(Host *host, Prepared *a, Prepared *b, double snap,
 					  Prepared *snapped[2]);
 
+/* The same, but only at the vertices and crossings in the window. */
+extern void snap_pair_in_window(Host *host, Prepared *a, Prepared *b,
+								double snap, Box window, Prepared *snapped[2]);
+
 /*
- * The same, at a cost that does not grow with b, which may be right only
+ * Like snap_pair, at a cost that does not grow with b, which may be right only
  * around a.  They are fit to be related to each other under this rule, and for
  * an overlay of the cells that lie in a, but not to be measured.
  */

@@ -40,7 +40,8 @@ chart_of_cap(Host *host, int32_t srid, Cap cap)
 				   .up = up,
 				   .window = {-reach, -reach, reach, reach},
 				   .clips = clips,
-				   .remembers = true};
+				   .remembers = true,
+				   .bend_tolerance = SPHERE_LEAST_SNAP / 8};
 }
 
 Chart

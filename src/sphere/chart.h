@@ -40,7 +40,8 @@ typedef struct Chart
 	Box window;
 	bool clips;
 
-	bool remembers; /* may be cleared if nothing is to be unprojected */
+	bool remembers;		   /* may be cleared if nothing is to be unprojected */
+	double bend_tolerance; /* metres off its arc within which one is dropped */
 	ARRAY(ChartedVertex) vertices;
 	size_t sorted_count;
 } Chart;

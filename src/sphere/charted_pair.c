@@ -34,7 +34,7 @@ typedef struct ChartReach
 
 /* A snap that was asked for is kept to 4%; the least one, to half. */
 static const ChartReach given_snap_reach = {11 * ONE_DEGREE, MAX_CELLS_ACROSS};
-static const ChartReach least_snap_reach = {44 * ONE_DEGREE, 2};
+static const ChartReach least_snap_reach = {36 * ONE_DEGREE, 2};
 
 typedef struct CubeCells
 {
@@ -84,57 +84,83 @@ mark_contact(ArcPairVisitor *visitor, double metres, Vector place)
 	return true;
 }
 
-/* Projects the shapes by the pair's chart, and snaps them in the plane. */
 static void
-snap_in_chart(ChartedPair *pair, const Prepared *const shapes[2], double snap,
-			  bool must_touch)
+project_pair(ChartedPair *pair, const Prepared *const shapes[2])
+{
+	Host *host = pair->chart.host;
+
+	for (int i = 0; i < 2; i++)
+	{
+		Prepared *planar = chart_project(&pair->chart, shapes[i]);
+
+		/* Where rings touch, rounding may have made them cross. */
+		pair->projected[i] = planar;
+		if (pair->makes_shapes && planar->dimension == 2 &&
+			planar->chain_count > 1)
+			pair->projected[i] =
+				snap_to_itself(host, planar, SPHERE_LEAST_SNAP / 4);
+		if (pair->projected[i] != planar)
+			prepared_free(planar);
+		pair->shapes[i] = pair->projected[i];
+	}
+}
+
+/* The chart may have stretched a distance that is just within the snap. */
+static void
+ensure_contact(ChartedPair *pair, double snap)
 {
 	Host *host = pair->chart.host;
 	Prepared **projected = pair->projected;
 
-	for (int i = 0; i < 2; i++)
-		projected[i] = chart_project(&pair->chart, shapes[i]);
-	snap_pair(host, projected[0], projected[1], snap, pair->shapes);
-
-	/* The chart may have stretched a distance that is just within the snap. */
-	if (must_touch && pair->shapes[0] == projected[0] &&
-		pair->shapes[1] == projected[1] &&
+	if (pair->shapes[0] == projected[0] && pair->shapes[1] == projected[1] &&
 		!relate_intersects(host, projected[0], projected[1]))
 		snap_make_contact(host, projected,
 						  snap < EARTH_RADIUS / 16 ? 4 * snap
 												   : CHART_FRAME / 4,
 						  pair->shapes);
-	for (int i = 0; i < 2; i++)
-		pair->moved[i] |= pair->shapes[i] != projected[i];
 }
 
-/* Takes what has moved back to the sphere, and frees the rest of the pair. */
+/*
+ * Snaps the shapes in a cap only, since a stretched snap would do half the
+ * work, and hinder the rest.  A shape that moves is replaced by an owned one.
+ */
 static void
-leave_chart(ChartedPair *pair, const Prepared *shapes[2], Prepared *owned[2])
+snap_in_cap(Host *host, Cap cap, double snap, const Prepared *shapes[2],
+			Prepared *owned[2])
 {
+	const double side = tan(cap.radius) * EARTH_RADIUS + snap;
+	ChartedPair pair = {
+		chart_of_cap(host, shapes[0]->srid, (Cap){cap.centre, M_PI})};
+
+	/* What is snapped to a bend must not stay so in the next chart. */
+	pair.chart.bend_tolerance = 2 * snap;
+	project_pair(&pair, shapes);
+	snap_pair_in_window(host, pair.projected[0], pair.projected[1], snap,
+						(Box){-side, -side, side, side}, pair.shapes);
 	for (int i = 0; i < 2; i++)
 	{
-		if (pair->shapes[i] == pair->projected[i])
+		if (pair.shapes[i] == pair.projected[i])
 			continue;
 		if (owned[i] != NULL)
 			prepared_free(owned[i]);
 		shapes[i] = owned[i] =
-			chart_unproject_prepared(&pair->chart, pair->shapes[i]);
+			chart_unproject_prepared(&pair.chart, pair.shapes[i]);
 	}
-	charted_pair_free(pair);
+	charted_pair_free(&pair);
 }
 
-/* Returns false, and does nothing, if no cell needs it. */
-static bool
-snap_cell_by_cell(Host *host, const Prepared *const originals[2], double snap,
+/* The pair's chart is moved to where the shapes are near, if they are. */
+static void
+snap_cell_by_cell(const Prepared *const originals[2], double snap,
 				  ChartReach reach, ChartedPair *pair)
 {
+	Host *host = pair->chart.host;
 	const int count = CUBE_FACES * reach.cells_across * reach.cells_across;
 	const Prepared *shapes[2] = {originals[0], originals[1]};
 	Prepared *owned[2] = {NULL, NULL};
 	CubeCells cells = {reach.cells_across};
 	ArcPairVisitor visitor = {mark_contact, &cells, snap};
-	bool has_chart = false;
+	bool has_contact = false;
 
 	visit_near_arcs(host, shapes[0]->spherical, shapes[1]->spherical,
 					&visitor);
@@ -147,22 +173,25 @@ snap_cell_by_cell(Host *host, const Prepared *const originals[2], double snap,
 		for (int i = 0; i < 2; i++)
 			is_needed |= originals[i]->needs_union &&
 						 facets_reach_cap(host, originals[i]->spherical, cap);
-		if (!is_needed)
-			continue;
-
-		if (has_chart)
-			leave_chart(pair, shapes, owned);
-		pair->chart =
-			chart_of_cap(host, shapes[0]->srid, (Cap){cap.centre, M_PI});
-		snap_in_chart(pair, shapes, snap, cells.has_contact[cell]);
-		has_chart = true;
+		if (is_needed)
+			snap_in_cap(host, cap, snap, shapes, owned);
+		if (cells.has_contact[cell])
+		{
+			pair->chart =
+				chart_of_cap(host, shapes[0]->srid, (Cap){cap.centre, M_PI});
+			has_contact = true;
+		}
 	}
+
+	project_pair(pair, shapes);
+	if (has_contact)
+		ensure_contact(pair, snap);
 	for (int i = 0; i < 2; i++)
 	{
+		pair->moved[i] = owned[i] != NULL;
 		if (owned[i] != NULL)
 			prepared_free(owned[i]);
 	}
-	return has_chart;
 }
 
 /* A total order, so that swapping the shapes does not change the chart. */
@@ -189,26 +218,34 @@ chart_pair(Host *host, const Prepared *a, const Prepared *b,
 	const double margin = SNAP_REACH * snap / EARTH_RADIUS;
 	const ChartReach reach =
 		snap > SPHERE_LEAST_SNAP ? given_snap_reach : least_snap_reach;
-	const int larger = b->dimension >= 0 && a->dimension >= 0
-						   ? cap_precedes(views[0]->cap, views[1]->cap)
-					   : a->dimension < 0 ? 0
-										  : 1;
-	Cap window = views[!larger]->cap;
+	const int larger =
+		a->dimension >= 0 &&
+		(b->dimension < 0 || cap_precedes(views[0]->cap, views[1]->cap));
+	const Cap smaller = views[!larger]->cap;
+	const bool is_wide = smaller.radius > reach.radius;
+	Cap window = {smaller.centre, M_PI};
 
-	*pair = (ChartedPair){.clipped = larger,
-						  .focus = {window.centre, window.radius + margin}};
-	if (window.radius > reach.radius &&
-		snap_cell_by_cell(host, shapes, snap, reach, pair))
-		return;
+	if (!is_wide && request.may_clip[larger] &&
+		views[larger]->area < LARGEST_CLIPPED_AREA)
+		window.radius = 1.01 * smaller.radius + 2 * margin;
+	*pair = (ChartedPair){.chart = chart_of_cap(host, a->srid, window),
+						  .makes_shapes = request.makes_shapes,
+						  .clipped = larger,
+						  .focus = {smaller.centre, smaller.radius + margin}};
+	pair->chart.remembers = request.makes_shapes;
 
-	window.radius =
-		request.may_clip[larger] && views[larger]->area < LARGEST_CLIPPED_AREA
-			? 1.01 * window.radius + 2 * margin
-			: M_PI;
-	pair->chart = chart_of_cap(host, a->srid, window);
-	pair->chart.remembers = request.remembers;
-	snap_in_chart(pair, shapes, snap,
-				  facets_within_distance(host, views[0], views[1], snap));
+	if (is_wide)
+		snap_cell_by_cell(shapes, snap, reach, pair);
+	else
+	{
+		project_pair(pair, shapes);
+		snap_pair(host, pair->projected[0], pair->projected[1], snap,
+				  pair->shapes);
+		if (facets_within_distance(host, views[0], views[1], snap))
+			ensure_contact(pair, snap);
+	}
+	for (int i = 0; i < 2; i++)
+		pair->moved[i] |= pair->shapes[i] != pair->projected[i];
 }
 
 void

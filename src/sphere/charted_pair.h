@@ -11,13 +11,14 @@
 typedef struct ChartRequest
 {
 	double snap;
-	bool may_clip[2]; /* the shape is needed only around the other */
-	bool remembers;	  /* as in Chart */
+	bool may_clip[2];  /* the shape is needed only around the other */
+	bool makes_shapes; /* something is to be unprojected */
 } ChartRequest;
 
 typedef struct ChartedPair
 {
 	Chart chart;
+	bool makes_shapes;
 	int clipped; /* the shape that the chart clips, if it does */
 	Cap focus;	 /* then holds the other as snapped, well inside the window */
 	Prepared *projected[2];

@@ -50,7 +50,7 @@ sphere_overlay_each_cell(Host *host, const Prepared *a, const Prepared *b,
 {
 	ChartedPair pair;
 
-	chart_pair(host, a, b, (ChartRequest){.snap = snap, .remembers = true},
+	chart_pair(host, a, b, (ChartRequest){.snap = snap, .makes_shapes = true},
 			   &pair);
 	overlay_each_cell(host, pair.shapes[0], pair.shapes[1], rule, parts);
 	for (Cell cell = CELL_II; cell < CELL_EE; cell++)
@@ -64,7 +64,7 @@ sphere_store_snapped(Host *host, const Prepared *a, const Prepared *b,
 {
 	ChartedPair pair;
 
-	chart_pair(host, a, b, (ChartRequest){.snap = snap, .remembers = true},
+	chart_pair(host, a, b, (ChartRequest){.snap = snap, .makes_shapes = true},
 			   &pair);
 	for (int i = 0; i < 2; i++)
 		snapped[i] = pair.moved[i]
@@ -131,7 +131,7 @@ sphere_flatten_pair(Host *host, const Prepared *a, const Prepared *b,
 	Vector opening;
 	bool is_found;
 
-	chart_pair(host, a, b, (ChartRequest){.snap = snap, .remembers = true},
+	chart_pair(host, a, b, (ChartRequest){.snap = snap, .makes_shapes = true},
 			   &pair);
 	for (int i = 0; i < 2; i++)
 		snapped[i] = chart_unproject_prepared(&pair.chart, pair.shapes[i]);

@@ -7,9 +7,6 @@
 #include "overlay/derive.h"
 #include "overlay/overlay.h"
 
-/* A bend that is within this angle of its arc is left out. */
-#define BEND_TOLERANCE (SPHERE_LEAST_SNAP / EARTH_RADIUS / 8)
-
 typedef ARRAY(Vertex) DegreesPath;
 
 static int
@@ -25,14 +22,12 @@ compare_charted(const void *a, const void *b, void *context)
 					  : vertex_compare(first->degrees, second->degrees);
 }
 
-/* A vertex that the chart did not make, such as a crossing, is no bend. */
-static ChartedVertex
-look_up(Chart *chart, Vertex planar)
+/* The first of the chart's vertices that is not before this one. */
+static const ChartedVertex *
+first_charted_from(Chart *chart, Vertex least)
 {
-	const ChartedVertex *known = chart->vertices.items;
 	size_t low = 0;
 	size_t high = chart->vertices.count;
-	bool is_known;
 
 	if (chart->sorted_count != high)
 		ARRAY_SORT(chart->host, chart->vertices, compare_charted, NULL);
@@ -41,17 +36,44 @@ look_up(Chart *chart, Vertex planar)
 	{
 		const size_t middle = low + (high - low) / 2;
 
-		if (vertex_compare(known[middle].planar, planar) < 0)
+		if (vertex_compare(chart->vertices.items[middle].planar, least) < 0)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	is_known =
-		low < chart->vertices.count && vertex_equal(known[low].planar, planar);
-	if (is_known && !known[low].is_bend)
-		return known[low];
-	return (ChartedVertex){
-		planar, degrees_of_vector(chart_vector_at(chart, planar)), is_known};
+	return low < chart->vertices.count ? &chart->vertices.items[low] : NULL;
+}
+
+/* Whether a true vertex is so near that it may have been snapped to the bend.
+ */
+static bool
+may_stand_for_vertex(Chart *chart, Vertex bend)
+{
+	const double reach = chart->bend_tolerance;
+	const ChartedVertex *end = chart->vertices.items + chart->vertices.count;
+
+	for (const ChartedVertex *near =
+			 first_charted_from(chart, (Vertex){bend.x - reach, -INFINITY});
+		 near < end && near->planar.x <= bend.x + reach; near++)
+	{
+		if (!near->is_bend && fabs(near->planar.y - bend.y) <= reach)
+			return true;
+	}
+	return false;
+}
+
+/* A vertex that the chart did not make, such as a crossing, is no bend. */
+static ChartedVertex
+look_up(Chart *chart, Vertex planar)
+{
+	const ChartedVertex *known = first_charted_from(chart, planar);
+	const bool is_known = known != NULL && vertex_equal(known->planar, planar);
+
+	if (is_known && !known->is_bend)
+		return *known;
+	return (ChartedVertex){planar,
+						   degrees_of_vector(chart_vector_at(chart, planar)),
+						   is_known && !may_stand_for_vertex(chart, planar)};
 }
 
 Vertex
@@ -60,14 +82,15 @@ chart_unproject_vertex(Chart *chart, Vertex planar)
 	return look_up(chart, planar).degrees;
 }
 
-static bool
-lies_on_arc(Vertex from, Vertex to, Vertex degrees)
+static double
+metres_from_arc(Vertex from, Vertex to, Vertex degrees)
 {
-	return arc_distance(vector_of_degrees(from), vector_of_degrees(to),
-						vector_of_degrees(degrees)) < BEND_TOLERANCE;
+	return EARTH_RADIUS * arc_distance(vector_of_degrees(from),
+									   vector_of_degrees(to),
+									   vector_of_degrees(degrees));
 }
 
-/* The caller releases the items.  A closed ring may start elsewhere. */
+/* The caller releases the items.  A ring does not start at a bend. */
 static DegreesPath
 unproject_path(Chart *chart, const Vertex *planar, size_t count, bool is_ring)
 {
@@ -90,8 +113,8 @@ unproject_path(Chart *chart, const Vertex *planar, size_t count, bool is_ring)
 		if (i == 0 ||
 			!(vertex_equal(vertex.degrees, path.items[path.count - 1]) ||
 			  (vertex.is_bend && i + 1 < count &&
-			   lies_on_arc(path.items[path.count - 1], next.degrees,
-						   vertex.degrees))))
+			   metres_from_arc(path.items[path.count - 1], next.degrees,
+							   vertex.degrees) < chart->bend_tolerance)))
 			*ARRAY_PUSH(chart->host, path) = vertex.degrees;
 	}
 	return path;
@@ -316,8 +339,10 @@ write_element(Unprojection *output, const Shape *shape, const Element *element)
 	}
 	else if (!is_all_frame(vertices, element->vertex_count))
 	{
-		const DegreesPath path =
-			unproject_path(output->chart, vertices, element->count, false);
+		const DegreesPath path = unproject_path(
+			output->chart, vertices, element->count,
+			element->count > 1 &&
+				vertex_equal(vertices[0], vertices[element->count - 1]));
 
 		if (path.count > 1)
 			builder_add_line(&output->builder, path.items, path.count);

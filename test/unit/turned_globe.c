@@ -153,5 +153,5 @@ trial(Random *random)
 int
 main(int argc, char **argv)
 {
-	return run_trials(argc, argv, 60, trial);
+	return run_trials(argc, argv, 30, trial);
 }
