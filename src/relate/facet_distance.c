@@ -81,7 +81,7 @@ visit_run(FacetVisitor *visitor, const Vertex *vertices, unsigned chosen,
 			const Vertex *ends = &run->vertices[place];
 			Facet facet;
 
-			if ((per_vertex && (vertex_equal(vertex, ends[0]) |
+			if ((per_vertex && (vertex_equal(vertex, ends[0]) ||
 								vertex_equal(vertex, ends[step]))) ||
 				!segment_within_distance(ends[0], ends[step], vertex,
 										 visitor->distance))

@@ -55,15 +55,22 @@ run_facet_count(const Run *run)
 }
 
 static inline Facet
+facet_of_segment(const FacetTree *facets, size_t number)
+{
+	const Run *run = &facets->runs[number / RUN_SEGMENTS];
+	const Vertex *ends = &run->vertices[number % RUN_SEGMENTS];
+
+	return (Facet){{ends[0], ends[1]}, &facets->chains[run->chain], number};
+}
+
+static inline Facet
 facet_tree_get(const FacetTree *facets, uint32_t item, uint32_t place)
 {
 	const Run *run = &facets->runs[item];
 
 	if (run->segments == 0)
 		return (Facet){{run->vertices[0], run->vertices[0]}, NULL, 0};
-	return (Facet){{run->vertices[place], run->vertices[place + 1]},
-				   &facets->chains[run->chain],
-				   (size_t) item * RUN_SEGMENTS + place};
+	return facet_of_segment(facets, (size_t) item * RUN_SEGMENTS + place);
 }
 
 static inline Facet

@@ -277,9 +277,8 @@ route_segment(Router *router, size_t number, const SiteSegment *near,
 			  size_t near_count)
 {
 	Host *host = router->sites->host;
-	const Facet segment = facet_tree_get(&router->index->trees[FACET_SEGMENTS],
-										 (uint32_t) (number / RUN_SEGMENTS),
-										 number % RUN_SEGMENTS);
+	const Facet segment =
+		facet_of_segment(&router->index->trees[FACET_SEGMENTS], number);
 	const bool reversed = vertex_compare(segment.ends[0], segment.ends[1]) > 0;
 	const Vertex *passed;
 	size_t count;

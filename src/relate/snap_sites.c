@@ -67,15 +67,16 @@ snap_sites_start(SnapSites *sites, Host *host, Prepared *a, Prepared *b,
 				 double snap)
 {
 	Prepared *const shapes[2] = {a, b != NULL ? b : a};
+	const int count = b != NULL ? 2 : 1;
 
 	sites->host = host;
 	sites->snap = snap;
 	sites->radius = (Radius){snap, false};
 	sites->scale = ldexp(1, -ilogb(greater(snap, DBL_MIN)));
-	sites->shape_count = b != NULL ? 2 : 1;
+	sites->shape_count = count;
 	memset(&sites->near, 0, sizeof(sites->near));
 	memset(sites->segments, 0, sizeof(sites->segments));
-	for (int i = 0; i < sites->shape_count; i++)
+	for (int i = 0; i < count; i++)
 		facet_index_build(host, shapes[i],
 						  box_is_empty(shapes[i]->point_box)
 							  ? EMPTY_BOX

@@ -9,6 +9,7 @@
 #include "oracle/distance.h"
 #include "support/agreement.h"
 #include "support/check.h"
+#include "support/exercise.h"
 #include "support/snapping.h"
 
 int
