@@ -3,7 +3,7 @@ CREATE SCHEMA index_searches;
 SELECT set_config('search_path', 'index_searches, ' || current_setting('search_path'), false) \gset
 \set column_type de9im_shape
 \set ECHO none
-\i test/sql/every_plan.sql
+\i test/sql/plane_searches.sql
 \set ECHO all
 
 CREATE INDEX ON indexed USING gist (geom);

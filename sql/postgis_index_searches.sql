@@ -6,7 +6,7 @@ CREATE EXTENSION postgis;
 CREATE EXTENSION de9im_postgis;
 \set column_type geometry
 \set ECHO none
-\i test/sql/every_plan.sql
+\i test/sql/plane_searches.sql
 \set ECHO all
 
 CREATE INDEX trial ON indexed USING gist (geom);
@@ -27,8 +27,9 @@ SELECT * FROM try_searches('Index Scan');
 DROP INDEX trial;
 
 -- PostGIS boxes a tiny arc by its ends.  These two bulge opposite ways.
-CREATE TABLE arcs (id, geom) AS VALUES
-	(1, 'CIRCULARSTRING(0 0,1e-5 1e-5,2e-5 0)'::geometry), (2, 'CIRCULARSTRING(0 0,1e-5 -1e-5,2e-5 0)');
+CREATE TABLE arcs (id integer, geom geometry(CircularString));
+INSERT INTO arcs VALUES
+	(1, 'CIRCULARSTRING(0 0,1e-5 1e-5,2e-5 0)'), (2, 'CIRCULARSTRING(0 0,1e-5 -1e-5,2e-5 0)');
 CREATE TABLE stubs (id, geom) AS VALUES
 	(1, 'LINESTRING(1e-5 5e-6,1e-5 1)'::geometry), (2, 'LINESTRING(1e-5 -5e-6,1e-5 -1)');
 CREATE VIEW crossings AS
@@ -44,8 +45,13 @@ DROP INDEX trial;
 CREATE INDEX trial ON stubs USING gist (geom de9im_geometry_ops);
 TABLE crossings;
 DROP INDEX trial;
-CREATE INDEX ON arcs USING gist (geom de9im_geometry_ops);
+CREATE INDEX trial ON arcs USING gist (geom de9im_geometry_ops);
 TABLE crossings;
+DROP INDEX trial;
+CREATE INDEX ON arcs USING gist (geom);
+TABLE crossings;
+EXPLAIN (COSTS OFF) SELECT id FROM arcs WHERE de9im_dwithin(geom, 'POINT(1e-5 2e-5)', 1.1e-5);
+SELECT id FROM arcs WHERE de9im_dwithin(geom, 'POINT(1e-5 2e-5)', 1.1e-5);
 RESET enable_seqscan;
 RESET de9im.enable_join;
 

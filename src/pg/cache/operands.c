@@ -25,6 +25,20 @@ typedef struct Operand
 	bool not_finite;
 } Operand;
 
+/* An arc takes few bytes, but hundreds of chords. */
+static inline bool
+is_small(const struct varlena *value)
+{
+	ShortBuffer buffer;
+	Shape shape;
+
+	if (!varlena_is_at_hand(value) || VARSIZE_ANY(value) >= SMALL_SHAPE)
+		return false;
+	value = varlena_align(value, &buffer);
+	return shape_peek(value, VARSIZE(value), &shape) &&
+		   shape.type <= SHAPE_COLLECTION;
+}
+
 static inline bool
 is_remembered(const Operand *operand)
 {
@@ -64,12 +78,18 @@ fetch_header(const CallSite *site, Operand *operand)
 		return;
 	}
 
-	if (is_pointer &&
+	if (!is_small(value) &&
 		remember_entry(memo, shape_cache_find(value, site->query)))
 		operand->header = memo->pinned->header;
 	else
+	{
 		operand->header =
 			search_get_header(PointerGetDatum(value), &operand->not_finite);
+
+		/* A geography has had to be read whole, which is worth doing once. */
+		if (srid_is_geodetic(operand->header.srid) && !is_small(value))
+			remember_entry(memo, shape_cache_add(value, site->query));
+	}
 
 	if ((is_pointer || memo->is_constant) && !operand->not_finite)
 	{
@@ -114,8 +134,9 @@ boxes_rule_out(CallSite *site, Operand pair[2], BoxFilter filter,
 	read_header(site, &pair[1]);
 	if (likely(pair[0].header.srid == pair[1].header.srid &&
 			   !pair[0].not_finite && !pair[1].not_finite))
-		return !search_headers_pass(filter, &pair[0].header, &pair[1].header,
-									distance);
+		return !search_window_admits(
+			search_window(filter, pair[1].header, distance),
+			pair[0].header.box);
 	if (site->kind != CALL_SEARCH)
 		return false;
 
@@ -150,20 +171,6 @@ prepare_small(const CallSite *site, const Operand *operand)
 	if (memo->prepared != NULL)
 		memo->key = key;
 	return memo->prepared;
-}
-
-/* An arc takes few bytes, but hundreds of chords. */
-static inline bool
-is_small(const struct varlena *value)
-{
-	ShortBuffer buffer;
-	Shape shape;
-
-	if (!varlena_is_at_hand(value) || VARSIZE_ANY(value) >= SMALL_SHAPE)
-		return false;
-	value = varlena_align(value, &buffer);
-	return shape_peek(value, VARSIZE(value), &shape) &&
-		   shape.type <= SHAPE_COLLECTION;
 }
 
 /* Returns NULL if the shape cannot be related. */

@@ -1,6 +1,6 @@
 /*
  * guard.c
- *	  Refuses de9im_gist_ops on a geometry column.
+ *	  Refuses de9im_gist_ops on a geometry or geography column.
  *
  * The binary cast makes the class acceptable there, but PostGIS's predicates
  * raise an error on a table whose index lacks their operators.  An operator
@@ -25,6 +25,7 @@
 #include "nodes/nodeFuncs.h"
 #include "parser/parse_utilcmd.h"
 #include "tcop/tcopprot.h"
+#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
@@ -55,10 +56,12 @@ check_key(Oid table, Oid type, Oid family, Oid class_type)
 		ereport(
 			ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
 			errmsg(
-				"operator class \"de9im_gist_ops\" does not accept data type geometry"),
+				"operator class \"de9im_gist_ops\" does not accept data type %s",
+				format_type_be(getBaseType(type))),
 			errdetail("PostGIS's predicates would fail on table \"%s\".",
 					  get_rel_name(table)),
-			errhint("Use operator class \"de9im_geometry_ops\"."));
+			errhint(
+				"Use operator class \"de9im_geometry_ops\" for a geometry, and index de9im_geography() of a geography."));
 }
 
 static void

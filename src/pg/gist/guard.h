@@ -1,6 +1,6 @@
 /*
  * guard.h
- *	  Refuses de9im_gist_ops on a geometry column.
+ *	  Refuses de9im_gist_ops on a geometry or geography column.
  */
 #ifndef DE9IM_GIST_GUARD_H
 #define DE9IM_GIST_GUARD_H

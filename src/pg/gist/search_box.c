@@ -8,8 +8,8 @@
 #include "postgres.h"
 
 #include "relate/condition.h"
+#include "sphere/geocentric.h"
 #include "pg/type/arguments.h"
-#include "pg/type/search.h"
 #include "pg/gist/search_box.h"
 
 /* The stored form of a box's diagonal; docs/formats.md lays it out. */
@@ -24,11 +24,24 @@ typedef struct Diagonal
 	Box ends;
 } Diagonal;
 
+/* The stored form of a geodetic point, with a box that is not its own. */
+typedef struct BoxedPoint
+{
+	int32 length_word;
+	uint8 srid[3];
+	uint8 flags;
+	float box[6];
+	uint32 type;
+	uint32 count;
+	Vertex place;
+} BoxedPoint;
+
 const char *const search_part_names[SEARCH_PART_COUNT] = {
 	[SEARCH_NEAR] = "near",
 	[SEARCH_AROUND] = "around",
 	[SEARCH_LOWER] = "lower",
-	[SEARCH_UPPER] = "upper"};
+	[SEARCH_UPPER] = "upper",
+	[SEARCH_GEOCENTRIC] = "geocentric"};
 
 Datum
 box_get_shape(Box box)
@@ -46,9 +59,43 @@ box_get_shape(Box box)
 	return PointerGetDatum(diagonal);
 }
 
-Box
-search_box(Box box, double distance, SearchPart part)
+Datum
+box_get_geography(Box degrees, double metres)
 {
+	BoxedPoint *point = palloc(sizeof(BoxedPoint));
+	const GeocentricBox box = geocentric_box_around(degrees, metres);
+
+	/* This covers both the rounding to floats and PostGIS's own errors. */
+	const double margin = 2 * FLT_EPSILON;
+
+	*point = (BoxedPoint){
+		.srid = {0, SRID_WGS84 >> 8, SRID_WGS84 & 0xff},
+		.flags = SHAPE_FLAG_VERSION_2 | SHAPE_FLAG_BOX | SHAPE_FLAG_GEODETIC,
+		.box = {(float) (box.low.x - margin), (float) (box.high.x + margin),
+				(float) (box.low.y - margin), (float) (box.high.y + margin),
+				(float) (box.low.z - margin), (float) (box.high.z + margin)},
+		.type = SHAPE_POINT,
+		.count = 1,
+		.place = {(degrees.xmin + degrees.xmax) / 2,
+				  (degrees.ymin + degrees.ymax) / 2}};
+	SET_VARSIZE(point, sizeof(BoxedPoint));
+	return PointerGetDatum(point);
+}
+
+Datum
+window_get_operand(Box window, KeyKind keys)
+{
+	if (keys == KEYS_GEOCENTRIC)
+		return box_get_geography(window, 0);
+	return box_get_shape(
+		keys == KEYS_OMIT_BULGES ? box_expand(window, OMITTED_BULGE) : window);
+}
+
+Box
+search_box(SearchWindow window, SearchPart part)
+{
+	const Box box = window.box;
+	const double distance = window.distance;
 	const double margin = 1.01 * box_cover_margin(box, distance);
 
 	switch (part)
@@ -76,15 +123,17 @@ span_get_part(Span name)
 	}
 	ereport(
 		ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-		errmsg("invalid part \"%s\": expected near, around, lower or upper",
-			   span_excerpt(name)));
+		errmsg(
+			"invalid part \"%s\": expected near, around, lower, upper or geocentric",
+			span_excerpt(name)));
 }
 
 PG_FUNCTION_INFO_V1(de9im_search_box);
 
 /*
  * An invalid distance finds every row, so that the predicate raises its error
- * just when it would in a sequential scan.  NULL finds none.
+ * just when it would in a sequential scan.  So does a planar shape among
+ * geographies.  NULL finds none.
  */
 Datum
 de9im_search_box(PG_FUNCTION_ARGS)
@@ -92,12 +141,23 @@ de9im_search_box(PG_FUNCTION_ARGS)
 	const double distance = PG_GETARG_FLOAT8(1);
 	const SearchPart part = span_get_part(text_span(PG_GETARG_TEXT_PP(2)));
 	bool not_finite;
-	Box box;
+	const ShapeHeader header =
+		search_get_header(PG_GETARG_DATUM(0), &not_finite);
+	const bool is_geodetic = srid_is_geodetic(header.srid);
 
-	if (!(distance >= 0 && isfinite(distance)))
-		return box_get_shape(EVERYWHERE);
-	box = search_get_header(PG_GETARG_DATUM(0), &not_finite).box;
-	if (box_is_empty(box))
+	if (!(distance >= 0 && isfinite(distance)) ||
+		(part == SEARCH_GEOCENTRIC && !is_geodetic))
+		return part == SEARCH_GEOCENTRIC ? box_get_geography(EVERYWHERE, 0)
+										 : box_get_shape(EVERYWHERE);
+	if (box_is_empty(header.box))
 		PG_RETURN_NULL();
-	return box_get_shape(search_box(box, distance, part));
+	if (part == SEARCH_GEOCENTRIC)
+		return box_get_geography(header.box, distance);
+
+	/* On the sphere, a box need not cover the box of what lies within. */
+	if (is_geodetic && part == SEARCH_AROUND)
+		return box_get_shape(EVERYWHERE);
+	return box_get_shape(
+		search_box(search_window(BOXES_MEET, header, distance),
+				   is_geodetic ? SEARCH_NEAR : part));
 }

@@ -28,13 +28,14 @@
 /* The rows that are assumed to hold a partner, where one is enough. */
 #define FETCHES_FOR_ONE_PARTNER 16
 
-/* The OIDs and the number that describe an index in the plan. */
+/* The OIDs and the numbers that describe an index in the plan. */
 typedef enum IndexPart
 {
 	INDEX_TABLE,
 	INDEX_OID,
 	INDEX_COLUMN,
-	INDEX_OPERATOR
+	INDEX_OPERATOR,
+	INDEX_KEY_KIND
 } IndexPart;
 
 /* One of the probe side's tables. */
@@ -55,7 +56,7 @@ struct IndexProbe
 	const BuildTable *table;
 	double distance;
 	bool wants_one_partner;
-	Datum query;		  /* the window of the build row, as a shape */
+	Box window;			  /* of the build row */
 	uint32 row;			  /* that row */
 	int next_scan;		  /* the next table to search for it */
 	IndexedScan *current; /* the one being searched, or NULL */
@@ -90,15 +91,15 @@ describe_index(PlannerInfo *root, const Scan *scan, int shape_column,
 			continue;
 		for (int column = 0; column < index->nkeycolumns; column++)
 		{
-			Oid meets;
+			BoxOperators operators;
 
 			if (!match_index_to_operand((Node *) shape->expr, column, index))
 				continue;
-			meets = index_box_operators(index, column, shape_type).meets;
-			if (OidIsValid(meets))
-				return list_make4_oid(
+			operators = index_box_operators(index, column, shape_type);
+			if (OidIsValid(operators.meets))
+				return list_make5_oid(
 					root->simple_rte_array[scan->scanrelid]->relid,
-					index->indexoid, column, meets);
+					index->indexoid, column, operators.meets, operators.keys);
 		}
 	}
 	return NIL;
@@ -191,9 +192,7 @@ aim_at_row(IndexProbe *probe, uint32 row)
 {
 	const Box box = widen_box(probe->table->rows.items[row].window);
 
-	if (probe->query != (Datum) 0)
-		pfree(DatumGetPointer(probe->query));
-	probe->query = box_get_shape(window_around(box, probe->distance));
+	probe->window = window_around(box, probe->distance);
 }
 
 static void
@@ -201,7 +200,11 @@ start_search(const IndexProbe *probe, IndexedScan *indexed)
 {
 	if (indexed->index == NULL)
 		open_index(indexed);
-	indexed->key.sk_argument = probe->query;
+	else
+		pfree(DatumGetPointer(indexed->key.sk_argument));
+	indexed->key.sk_argument = window_get_operand(
+		probe->window,
+		(KeyKind) list_nth_oid(indexed->description, INDEX_KEY_KIND));
 	index_rescan(indexed->search, &indexed->key, 1, NULL, 0);
 }
 

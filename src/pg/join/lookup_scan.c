@@ -77,13 +77,13 @@ typedef struct LookupScan
 	ContextHost memory;
 	ARRAY(LookupEntry) entries;
 	BoxTree tree; /* item i is entry i */
+	bool has_geography;
 	int64 searches;
 	int64 fetches;
 
 	RowSource source;
 	BoxSearch search;
-	Box other_box;
-	double search_distance;
+	SearchWindow window;
 } LookupScan;
 
 static void
@@ -100,8 +100,7 @@ begin_lookup(CustomScanState *node, EState *estate, int flags)
 	scan->ordinary = ExecInitNode(linitial(plan->custom_plans), estate, flags);
 	node->custom_ps = list_make1(scan->ordinary);
 
-	/* A custom scan is given a virtual slot, and this one needs the table's.
-	 */
+	/* A custom scan is given a virtual slot, but this needs the table's. */
 	ExecInitScanTupleSlot(estate, &node->ss, RelationGetDescr(table),
 						  table_slot_callbacks(table));
 	ExecAssignScanProjectionInfo(&node->ss);
@@ -171,11 +170,14 @@ load_row(LookupScan *scan, TupleTableSlot *row)
 	const Datum shape = slot_getattr(row, scan->key, &is_null);
 	const struct varlena *value = (struct varlena *) DatumGetPointer(shape);
 	bool not_finite;
+	ShapeHeader header;
 
 	if (is_null)
 		return 1;
-	*ARRAY_PUSH(&scan->memory.host, scan->entries) = (LookupEntry){
-		narrow_box(search_get_header(shape, &not_finite).box), row->tts_tid};
+	header = search_get_header(shape, &not_finite);
+	scan->has_geography |= srid_is_geodetic(header.srid);
+	*ARRAY_PUSH(&scan->memory.host, scan->entries) =
+		(LookupEntry){narrow_box(header.box), row->tts_tid};
 	return VARATT_IS_EXTERNAL(value)	 ? WORK_PER_TOASTED
 		   : VARATT_IS_COMPRESSED(value) ? WORK_PER_COMPRESSED
 										 : 1;
@@ -232,7 +234,10 @@ advance_phase(LookupScan *scan)
 								  : Max(scan->estimated_rows / 4, 1);
 }
 
-/* Returns false for a NULL, an empty shape or an odd distance. */
+/*
+ * Returns false for what is left to the ordinary scan: a NULL, an empty shape,
+ * an odd distance, or a mix of plane and sphere.
+ */
 static bool
 start_search(LookupScan *scan)
 {
@@ -241,6 +246,7 @@ start_search(LookupScan *scan)
 	bool not_finite;
 	double distance = 0;
 	Datum shape;
+	ShapeHeader header;
 
 	ResetExprContext(context);
 	if (scan->distance != NULL)
@@ -254,15 +260,17 @@ start_search(LookupScan *scan)
 	if (is_null || !(distance >= 0 && isfinite(distance)))
 		return false;
 
-	scan->other_box = search_get_header(shape, &not_finite).box;
-	scan->search_distance = distance;
-	if (box_is_empty(scan->other_box))
+	header = search_get_header(shape, &not_finite);
+	if (box_is_empty(header.box) ||
+		srid_is_geodetic(header.srid) != scan->has_geography)
 		return false;
-	boxtree_search(
-		&scan->tree,
-		search_box(scan->other_box, distance,
-				   scan->filter.covers[0] ? SEARCH_LOWER : SEARCH_NEAR),
-		&scan->search);
+
+	scan->window = search_window(scan->filter, header, distance);
+	boxtree_search(&scan->tree,
+				   search_box(scan->window, scan->window.filter.covers[0]
+												? SEARCH_LOWER
+												: SEARCH_NEAR),
+				   &scan->search);
 	scan->searches++;
 	return true;
 }
@@ -278,8 +286,8 @@ next_from_tree(LookupScan *scan)
 	while (boxtree_next(&scan->search, &item))
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (!box_filter_passes(scan->filter, boxtree_item(&scan->tree, item),
-							   scan->other_box, scan->search_distance))
+		if (!search_window_admits(scan->window,
+								  boxtree_item(&scan->tree, item)))
 			continue;
 
 		scan->fetches++;

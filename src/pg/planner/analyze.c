@@ -27,6 +27,7 @@ compute_box_sample(VacAttrStats *stats, AnalyzeAttrFetchFunc fetch,
 	int box_count = 0;
 	int null_count = 0;
 	double total_width = 0;
+	bool is_geodetic = false;
 
 	for (int row = 0; row < row_count; row++)
 	{
@@ -39,15 +40,22 @@ compute_box_sample(VacAttrStats *stats, AnalyzeAttrFetchFunc fetch,
 		else
 			total_width += (double) VARSIZE_ANY(DatumGetPointer(value));
 		if (row % step == 0)
-			boxes[box_count++] =
-				narrow_box(is_null ? EMPTY_BOX : datum_get_header(value).box);
+		{
+			const ShapeHeader header = is_null
+										   ? (ShapeHeader){.box = EMPTY_BOX}
+										   : datum_get_header(value);
+
+			boxes[box_count++] = narrow_box(header.box);
+			is_geodetic |= srid_is_geodetic(header.srid);
+		}
 	}
 
 	stats->stats_valid = true;
 	stats->stanullfrac = (float4) null_count / (float4) row_count;
 	stats->stawidth = (int32) (total_width / Max(row_count - null_count, 1));
 	stats->stadistinct = stats->stanullfrac - 1;
-	stats->stakind[0] = STATISTIC_KIND_BOX_SAMPLE;
+	stats->stakind[0] = is_geodetic ? STATISTIC_KIND_SPHERE_BOX_SAMPLE
+									: STATISTIC_KIND_BOX_SAMPLE;
 	stats->stanumbers[0] = (float4 *) boxes;
 	stats->numnumbers[0] =
 		box_count * (int) (sizeof(FloatBox) / sizeof(float4));

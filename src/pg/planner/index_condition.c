@@ -14,6 +14,7 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "utils/builtins.h"
+#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
 #include "pg/type/search.h"
@@ -36,10 +37,26 @@ typedef struct IndexSearch
 static Oid
 postgis_member(const char *name, Oid type, Oid family)
 {
-	const Oid operator= geometry_operator(name, type);
+	const Oid member = postgis_operator(name, type);
 
-	return OidIsValid(operator) && op_in_opfamily(operator, family) ? operator
-		: InvalidOid;
+	return OidIsValid(member) && op_in_opfamily(member, family) ? member
+																: InvalidOid;
+}
+
+KeyKind
+postgis_key_kind(Oid type, int32 modifier)
+{
+	int declared;
+
+	if (postgis_type(getBaseTypeAndTypmod(type, &modifier)) ==
+		POSTGIS_GEOGRAPHY)
+		return KEYS_GEOCENTRIC;
+
+	/* A margin slows searches among dense points, so few columns get one. */
+	declared = modifier >> 2 & 0x3f;
+	return declared >= SHAPE_CIRCULARSTRING && declared <= SHAPE_MULTISURFACE
+			   ? KEYS_OMIT_BULGES
+			   : KEYS_COVER;
 }
 
 /*
@@ -52,6 +69,8 @@ index_box_operators(const IndexOptInfo *index, int column, Oid shape_type)
 	const Oid family = index->opfamily[column];
 	const Oid indexed = index->opcintype[column];
 	const Oid meets = shape_meets_operator(family, shape_type);
+	const Node *key =
+		(Node *) list_nth_node(TargetEntry, index->indextlist, column)->expr;
 
 	if (OidIsValid(meets))
 		return (BoxOperators){shape_type, meets,
@@ -59,29 +78,52 @@ index_box_operators(const IndexOptInfo *index, int column, Oid shape_type)
 												  shape_type,
 												  BoxWithinStrategyNumber)};
 	return (BoxOperators){indexed, postgis_member("&&", indexed, family),
-						  postgis_member("@", indexed, family)};
+						  postgis_member("@", indexed, family),
+						  postgis_key_kind(exprType(key), exprTypmod(key))};
 }
 
 static Expr *
-compare_key(const IndexSearch *search, Oid operator, Node * query)
+compare_key(const IndexSearch *search, Oid comparison, Node *query)
 {
 	const Oid type = search->operators.type;
 
-	return make_opclause(operator, BOOLOID, false,
-						 (Expr *) relabel_as(search->key, type),
-						 (Expr *) relabel_as(query, type), InvalidOid,
-						 InvalidOid);
+	return make_opclause(
+		comparison, BOOLOID, false, (Expr *) relabel_as(search->key, type),
+		(Expr *) relabel_as(query, type), InvalidOid, InvalidOid);
+}
+
+static Node *
+make_length(double length)
+{
+	return (Node *) makeConst(FLOAT8OID, -1, InvalidOid, sizeof(float8),
+							  Float8GetDatum(length), false, FLOAT8PASSBYVAL);
+}
+
+/* The test's distance, which may be NULL, and the margin of the keys. */
+static Node *
+search_distance(const IndexSearch *search)
+{
+	const bool needs_margin = search->operators.keys == KEYS_OMIT_BULGES;
+	Node *margin = make_length(needs_margin ? OMITTED_BULGE : 0);
+
+	if (search->distance == NULL)
+		return margin;
+	if (!needs_margin)
+		return search->distance;
+	return eval_const_expressions(
+		search->root,
+		(Node *) makeFuncExpr(F_FLOAT8PL, FLOAT8OID,
+							  list_make2(search->distance, margin), InvalidOid,
+							  InvalidOid, COERCE_EXPLICIT_CALL));
 }
 
 static Expr *
 compare_key_with_part(const IndexSearch *search, SearchPart part)
 {
-	Const *zero = makeConst(FLOAT8OID, -1, InvalidOid, sizeof(float8),
-							Float8GetDatum(0), false, FLOAT8PASSBYVAL);
 	Const *name =
 		makeConst(TEXTOID, -1, InvalidOid, -1,
 				  CStringGetTextDatum(search_part_names[part]), false, false);
-	Node *distance = search->distance ? search->distance : (Node *) zero;
+	Node *distance = search_distance(search);
 	Node *box =
 		(Node *) makeFuncExpr(search->search_box, exprType(search->other),
 							  list_make3(search->other, distance, name),
@@ -122,9 +164,17 @@ is_constant_point(const Node *shape)
 static bool
 other_is_its_own_box(const IndexSearch *search)
 {
-	return search->distance == NULL &&
+	return search->distance == NULL && search->operators.keys == KEYS_COVER &&
 		   (search->operators.type == exprType(search->other) ||
 			is_plainly_boxed(search->other));
+}
+
+static bool
+may_be_geodetic(const IndexSearch *search)
+{
+	return !is_plainly_boxed(search->other) &&
+		   postgis_type(getBaseType(exprType(strip_relabels(search->key)))) !=
+			   POSTGIS_GEOMETRY;
 }
 
 static Oid
@@ -168,18 +218,23 @@ make_index_conditions(PlannerInfo *root, IndexOptInfo *index, int column,
 		root->glob->dependsOnRole = true;
 	}
 	if (!OidIsValid(search.search_box))
-		return search.distance != NULL
+		return search.distance != NULL || search.operators.keys != KEYS_COVER
 				   ? NIL
 				   : list_make1(compare_key(&search, search.operators.meets,
 											search.other));
 
+	if (search.operators.keys == KEYS_GEOCENTRIC)
+		return list_make1(compare_key_with_part(&search, SEARCH_GEOCENTRIC));
 	if (key_covers)
 		conditions = list_make2(compare_key_with_part(&search, SEARCH_LOWER),
 								compare_key_with_part(&search, SEARCH_UPPER));
 	if (key_is_covered)
 		conditions =
 			lappend(conditions, compare_key_with_part(&search, SEARCH_AROUND));
-	if (conditions == NIL)
-		conditions = list_make1(compare_key_with_part(&search, SEARCH_NEAR));
+
+	/* On the sphere, SEARCH_AROUND rules nothing out. */
+	if (!key_covers && (!key_is_covered || may_be_geodetic(&search)))
+		conditions =
+			lappend(conditions, compare_key_with_part(&search, SEARCH_NEAR));
 	return conditions;
 }

@@ -7,15 +7,20 @@
 
 #include "nodes/pathnodes.h"
 
+#include "pg/gist/search_box.h"
 #include "pg/planner/spatial_test.h"
 
 /* The operators by which an index column compares boxes. */
 typedef struct BoxOperators
 {
-	Oid type;	/* of their operands: de9im_shape or geometry */
-	Oid meets;	/* InvalidOid if the column is not one of plane boxes */
+	Oid type;	/* of their operands: de9im_shape, geometry or geography */
+	Oid meets;	/* InvalidOid if the column is not one of boxes */
 	Oid within; /* may be InvalidOid even if it is */
+	KeyKind keys;
 } BoxOperators;
+
+/* The keys of PostGIS's own index on a column of this type. */
+extern KeyKind postgis_key_kind(Oid type, int32 modifier);
 
 extern BoxOperators index_box_operators(const IndexOptInfo *index, int column,
 										Oid shape_type);

@@ -12,26 +12,48 @@
 
 #include "pg/planner/postgis.h"
 
-Oid
-geometry_operator(const char *name, Oid type)
+static PostgisType
+look_up_type(Oid type, Oid *schema)
 {
 	HeapTuple tuple = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
+	PostgisType result = NOT_POSTGIS;
 	Form_pg_type form;
-	Oid operator= InvalidOid;
 
 	if (!HeapTupleIsValid(tuple))
 		elog(ERROR, "cache lookup failed for type %u", type);
 	form = (Form_pg_type) GETSTRUCT(tuple);
+	*schema = form->typnamespace;
 
 	/* Only a superuser can create a base type. */
-	if (form->typtype == TYPTYPE_BASE &&
-		strcmp(NameStr(form->typname), "geometry") == 0)
-		operator= GetSysCacheOid4(
-			OPERNAMENSP, Anum_pg_operator_oid, CStringGetDatum(name),
-			ObjectIdGetDatum(type), ObjectIdGetDatum(type),
-			ObjectIdGetDatum(form->typnamespace));
+	if (form->typtype == TYPTYPE_BASE)
+	{
+		if (strcmp(NameStr(form->typname), "geometry") == 0)
+			result = POSTGIS_GEOMETRY;
+		else if (strcmp(NameStr(form->typname), "geography") == 0)
+			result = POSTGIS_GEOGRAPHY;
+	}
 	ReleaseSysCache(tuple);
-	return operator;
+	return result;
+}
+
+PostgisType
+postgis_type(Oid type)
+{
+	Oid schema;
+
+	return look_up_type(type, &schema);
+}
+
+Oid
+postgis_operator(const char *name, Oid type)
+{
+	Oid schema;
+
+	if (look_up_type(type, &schema) == NOT_POSTGIS)
+		return InvalidOid;
+	return GetSysCacheOid4(OPERNAMENSP, Anum_pg_operator_oid,
+						   CStringGetDatum(name), ObjectIdGetDatum(type),
+						   ObjectIdGetDatum(type), ObjectIdGetDatum(schema));
 }
 
 Node *

@@ -7,19 +7,31 @@
 
 #include "nodes/nodes.h"
 
-/* PostGIS's operator of that name if the type is geometry; else InvalidOid. */
-extern Oid geometry_operator(const char *name, Oid type);
+typedef enum PostgisType
+{
+	NOT_POSTGIS,
+	POSTGIS_GEOMETRY,
+	POSTGIS_GEOGRAPHY
+} PostgisType;
 
+extern PostgisType postgis_type(Oid type);
+
+/* PostGIS's operator of that name on either type; else InvalidOid. */
+extern Oid postgis_operator(const char *name, Oid type);
+
+/* && if the type is geometry; else InvalidOid. */
 static inline Oid
 geometry_overlap_operator(Oid type)
 {
-	return geometry_operator("&&", type);
+	return postgis_type(type) == POSTGIS_GEOMETRY
+			   ? postgis_operator("&&", type)
+			   : InvalidOid;
 }
 
 /* The expression beneath any casts that change no bytes. */
 extern Node *strip_relabels(Node *expression);
 
-/* Presents a shape as a geometry, or a geometry as a shape. */
+/* Presents a shape as one of PostGIS's types, or the converse. */
 extern Node *relabel_as(Node *expression, Oid type);
 
 #endif /* DE9IM_POSTGIS_H */

@@ -55,8 +55,7 @@ is_postgis_predicate(const FuncExpr *call)
 		predicate_name(call->funcid) == NULL)
 		return false;
 	get_func_signature(call->funcid, &types, &count);
-	return types[0] == types[1] &&
-		   OidIsValid(geometry_overlap_operator(types[0]));
+	return types[0] == types[1] && postgis_type(types[0]) == POSTGIS_GEOMETRY;
 }
 
 static Oid
@@ -178,7 +177,7 @@ static Expr *
 make_equals(const Translator *translator, List *geometries)
 {
 	const Oid same_box =
-		geometry_operator("~=", exprType(linitial(geometries)));
+		postgis_operator("~=", exprType(linitial(geometries)));
 	Const *relation =
 		makeConst(TEXTOID, -1, InvalidOid, -1,
 				  CStringGetTextDatum("equals+FFFFFFFF2"), false, false);

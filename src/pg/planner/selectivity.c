@@ -2,8 +2,9 @@
  * selectivity.c
  *	  How often two shapes pass a box filter.
  *
- * Geometry columns are left to PostGIS and its statistics, with an allowance
- * for the distance.  Shape columns have the sample that analyze.c takes.
+ * Geometry and geography columns are left to PostGIS and its statistics, with
+ * an allowance for the distance.  Shape columns have the sample that analyze.c
+ * takes.
  */
 #include "postgres.h"
 
@@ -19,6 +20,7 @@
 
 #include "index/float_box.h"
 #include "relate/condition.h"
+#include "sphere/vector.h"
 #include "pg/type/search.h"
 #include "pg/gist/search_box.h"
 #include "pg/planner/histogram.h"
@@ -51,6 +53,7 @@ typedef struct Sample
 	AttStatsSlot slot;
 	const FloatBox *boxes;
 	int count; /* 0 if there are no statistics */
+	bool is_geodetic;
 } Sample;
 
 static Sample
@@ -58,7 +61,12 @@ read_sample(const VariableStatData *column)
 {
 	Sample sample = {0};
 
-	if (HeapTupleIsValid(column->statsTuple) &&
+	if (!HeapTupleIsValid(column->statsTuple))
+		return sample;
+	sample.is_geodetic = get_attstatsslot(&sample.slot, column->statsTuple,
+										  STATISTIC_KIND_SPHERE_BOX_SAMPLE,
+										  InvalidOid, ATTSTATSSLOT_NUMBERS);
+	if (sample.is_geodetic ||
 		get_attstatsslot(&sample.slot, column->statsTuple,
 						 STATISTIC_KIND_BOX_SAMPLE, InvalidOid,
 						 ATTSTATSSLOT_NUMBERS))
@@ -166,21 +174,23 @@ allow_for_distance(Selectivity meeting, const VariableStatData *a,
 
 	if (distance == 0)
 		return meeting;
+
+	/* The histogram of a geography is of the unit sphere, seen from a pole. */
+	if (postgis_type(column_type(a->var)) == POSTGIS_GEOGRAPHY ||
+		postgis_type(column_type(b->var)) == POSTGIS_GEOGRAPHY)
+		distance /= EARTH_RADIUS;
 	side = sqrt(meeting) + sqrt(histogram_near_fraction(a, b, distance));
 	return Min(side * side, 1);
 }
 
-/* The filter takes the column first. */
 static Selectivity
-sample_selectivity(const VariableStatData *column, BoxFilter filter, Box box,
-				   double distance)
+sample_selectivity(const VariableStatData *column, SearchWindow window)
 {
 	Sample sample = read_sample(column);
 	int hits = 0;
 
 	for (int i = 0; i < sample.count; i++)
-		hits += box_filter_passes(filter, widen_box(sample.boxes[i]), box,
-								  distance);
+		hits += search_window_admits(window, widen_box(sample.boxes[i]));
 	free_attstatsslot(&sample.slot);
 	return hits > 0 ? (double) hits / sample.count
 					: DEFAULT_MEETING_SELECTIVITY;
@@ -191,22 +201,25 @@ constant_selectivity(const Estimate *estimate, const VariableStatData *column,
 					 const Const *constant, int relid)
 {
 	const Oid type = column_type(column->var);
-	const Oid overlap = geometry_overlap_operator(type);
+	const Oid overlap = postgis_operator("&&", type);
+	const double distance = estimate->distance;
 	Const *window;
 	bool not_finite;
-	Box box;
+	ShapeHeader header;
 
 	if (constant->constisnull)
 		return 0;
-	box = search_get_header(constant->constvalue, &not_finite).box;
-	if (box_is_empty(box))
+	header = search_get_header(constant->constvalue, &not_finite);
+	if (box_is_empty(header.box))
 		return 0;
 	if (!OidIsValid(overlap))
-		return sample_selectivity(column, estimate->filter, box,
-								  estimate->distance);
+		return sample_selectivity(
+			column, search_window(estimate->filter, header, distance));
 
 	window = makeConst(type, -1, InvalidOid, -1,
-					   box_get_shape(box_expand(box, estimate->distance)),
+					   postgis_type(type) == POSTGIS_GEOGRAPHY
+						   ? box_get_geography(header.box, distance)
+						   : box_get_shape(box_expand(header.box, distance)),
 					   false, false);
 	return restriction_selectivity(
 		estimate->root, overlap,
@@ -227,16 +240,19 @@ fraction_of_pairs(const Estimate *estimate, const Sample *a, const Sample *b,
 	int pairs = 0;
 	int hits = 0;
 
-	for (int i = 0; i < a->count; i += step_a)
+	for (int j = 0; j < b->count; j += step_b)
 	{
-		const Box box_a = widen_box(a->boxes[i]);
+		const Box box_b = widen_box(b->boxes[j]);
+		const SearchWindow window = search_window(
+			estimate->filter,
+			(ShapeHeader){b->is_geodetic ? SRID_GEODETIC : 0, box_b},
+			estimate->distance);
 
-		for (int j = 0; j < b->count; j += step_b, pairs++)
+		for (int i = 0; i < a->count; i += step_a, pairs++)
 		{
-			const Box box_b = widen_box(b->boxes[j]);
+			const Box box_a = widen_box(a->boxes[i]);
 
-			hits += box_filter_passes(estimate->filter, box_a, box_b,
-									  estimate->distance) &&
+			hits += search_window_admits(window, box_a) &&
 					!(box_covers(box_a, box_b) && box_covers(box_b, box_a));
 		}
 	}
@@ -330,17 +346,12 @@ test_selectivity(PlannerInfo *root, const SpatialTest *test, int relid)
 	return restriction_estimate(estimate_of_test(root, test), relid);
 }
 
-static bool
-is_analyzed_geometry(const VariableStatData *column)
-{
-	return HeapTupleIsValid(column->statsTuple) &&
-		   OidIsValid(geometry_overlap_operator(column_type(column->var)));
-}
-
 static Selectivity
 pair_selectivity(const Estimate *estimate, SpecialJoinInfo *join,
 				 const VariableStatData *a, const VariableStatData *b)
 {
+	const Oid type = column_type(a->var);
+	const Oid overlap = postgis_operator("&&", type);
 	Selectivity selectivity = guess_selectivity(a, b);
 
 	/* Equal boxes are as rare as equal keys. */
@@ -349,14 +360,11 @@ pair_selectivity(const Estimate *estimate, SpecialJoinInfo *join,
 	if (compare_samples(estimate, a, b, &selectivity))
 		return selectivity;
 
-	if (is_analyzed_geometry(a) && is_analyzed_geometry(b))
-	{
-		const Oid type = column_type(a->var);
-
-		selectivity = join_selectivity(
-			estimate->root, geometry_overlap_operator(type),
-			pair_as_type(a->var, b->var, type), InvalidOid, JOIN_INNER, join);
-	}
+	if (OidIsValid(overlap) && column_type(b->var) == type &&
+		HeapTupleIsValid(a->statsTuple) && HeapTupleIsValid(b->statsTuple))
+		selectivity = join_selectivity(estimate->root, overlap,
+									   pair_as_type(a->var, b->var, type),
+									   InvalidOid, JOIN_INNER, join);
 	return allow_for_distance(selectivity, a, b, estimate->distance);
 }
 

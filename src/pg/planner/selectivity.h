@@ -11,9 +11,11 @@
 
 /*
  * ANALYZE keeps a sample of a column's boxes, as an array of FloatBox, in the
- * numbers of a slot of this kind.  The code is from the private range.
+ * numbers of a slot of one of these kinds.  The codes are from the private
+ * range.
  */
 #define STATISTIC_KIND_BOX_SAMPLE 19009
+#define STATISTIC_KIND_SPHERE_BOX_SAMPLE 19010
 
 /* A test that needs no contact is estimated as if its boxes had to be near. */
 extern Selectivity test_selectivity(PlannerInfo *root, const SpatialTest *test,

@@ -80,7 +80,8 @@ search_reject_pair(BoxFilter filter, Datum a, Datum b, double distance)
 	/* PostGIS's index gives such a shape an endless box, which none covers. */
 	if ((filter.covers[0] && not_finite[1]) ||
 		(filter.covers[1] && not_finite[0]) ||
-		!search_headers_pass(filter, &headers[0], &headers[1], distance))
+		!search_window_admits(search_window(filter, headers[1], distance),
+							  headers[0].box))
 		return;
 
 	shapes[0] = datum_get_shape(a);

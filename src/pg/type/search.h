@@ -14,6 +14,32 @@
 #include "sphere/bounds.h"
 #include "pg/type/datum.h"
 
+/* A box filter that has been given its second shape and its distance. */
+typedef struct SearchWindow
+{
+	BoxFilter filter;
+	Box box;
+	double distance; /* in the units of the box */
+} SearchWindow;
+
+/* On the sphere, boxes are too loose to show that one shape covers another. */
+static inline SearchWindow
+search_window(BoxFilter filter, ShapeHeader second, double distance)
+{
+	if (likely(!srid_is_geodetic(second.srid)))
+		return (SearchWindow){filter, second.box, distance};
+	return (SearchWindow){
+		{.meet = filter.meet},
+		distance > 0 ? sphere_box_expand(second.box, distance) : second.box};
+}
+
+static inline bool
+search_window_admits(SearchWindow window, Box first)
+{
+	return box_filter_passes(window.filter, first, window.box,
+							 window.distance);
+}
+
 /*
  * Like datum_get_header, but a shape that has a NaN or an infinity, and no
  * finite box stored, gets the box of its finite vertices and is flagged.
@@ -74,20 +100,6 @@ search_peek_header(const struct varlena *value, ShapeHeader *header)
 	return header->srid <= SHAPE_MAX_SRID && header->box.xmin > -FLT_MAX &&
 		   header->box.ymin > -FLT_MAX && header->box.xmax < FLT_MAX &&
 		   header->box.ymax < FLT_MAX;
-}
-
-/* box_filter_passes, but on the sphere boxes are loose, and distances metres.
- */
-static inline bool
-search_headers_pass(BoxFilter filter, const ShapeHeader *a,
-					const ShapeHeader *b, double distance)
-{
-	if (likely(!srid_is_geodetic(a->srid)))
-		return box_filter_passes(filter, a->box, b->box, distance);
-	return !filter.meet ||
-		   box_intersects(distance > 0 ? sphere_box_expand(a->box, distance)
-									   : a->box,
-						  b->box);
 }
 
 /*
