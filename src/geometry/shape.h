@@ -124,6 +124,20 @@ srid_untagged(int32_t tagged_srid)
 	return tagged_srid - (srid_is_geodetic(tagged_srid) ? SRID_GEODETIC : 0);
 }
 
+/*
+ * A box of degrees that holds a micrometre around the point.  Returns false
+ * near a pole or the antimeridian, where that takes more work.
+ */
+static inline bool
+geodetic_point_box(Vertex point, Box *box)
+{
+	const double margin = 1e-8;
+
+	*box = (Box){point.x - margin, point.y - margin, point.x + margin,
+				 point.y + margin};
+	return fabs(point.x) < 179.9 && fabs(point.y) < 89.9;
+}
+
 /* One point, line, polygon or collection.  Members follow their parent. */
 typedef struct Element
 {

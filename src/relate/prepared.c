@@ -13,9 +13,6 @@
 /* Vertices between polls. */
 #define SCAN_BLOCK 65536
 
-/* Degrees that are more than a micrometre, up to latitude 89.9. */
-#define GEODETIC_POINT_MARGIN 1e-8
-
 typedef struct PartCounts
 {
 	size_t chains;
@@ -556,10 +553,7 @@ prepare_point(const Shape *shape, Prepared *prepared)
 		return true;
 
 	prepared->srid = shape_tagged_srid(shape);
-	prepared->box =
-		(Box){at.x - GEODETIC_POINT_MARGIN, at.y - GEODETIC_POINT_MARGIN,
-			  at.x + GEODETIC_POINT_MARGIN, at.y + GEODETIC_POINT_MARGIN};
-	return fabs(at.x) < 179.9 && fabs(at.y) < 89.9;
+	return geodetic_point_box(at, &prepared->box);
 }
 
 void

@@ -137,7 +137,7 @@ compare_key_with_part(const IndexSearch *search, SearchPart part)
 					   box);
 }
 
-/* Whether it is a constant whose box is plain to PostGIS too. */
+/* Whether it is a planar constant whose box is plain to PostGIS too. */
 static bool
 is_plainly_boxed(const Node *shape)
 {
@@ -147,7 +147,8 @@ is_plainly_boxed(const Node *shape)
 	return IsA(shape, Const) && !constant->constisnull &&
 		   search_peek_header(
 			   (struct varlena *) DatumGetPointer(constant->constvalue),
-			   &header);
+			   &header) &&
+		   !srid_is_geodetic(header.srid);
 }
 
 static bool

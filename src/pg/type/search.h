@@ -49,8 +49,9 @@ extern ShapeHeader search_get_header(Datum shape, bool *not_finite);
 /*
  * The same for the commonest values, in a few instructions: those at hand that
  * have a stored box and no room for an arc, or one or two vertices.  The box
- * of the latter is exact.  Returns false for any other value, and if the box
- * reaches the end of the floats.
+ * of the latter is not rounded.  On the sphere, only most points qualify.
+ * Returns false for any other value, and if the box reaches the end of the
+ * floats.
  */
 static inline bool
 search_peek_header(const struct varlena *value, ShapeHeader *header)
@@ -88,13 +89,23 @@ search_peek_header(const struct varlena *value, ShapeHeader *header)
 		Vertex ends[2];
 
 		memcpy(element, body, sizeof(element));
-		if (flags != 0 || element[0] > SHAPE_LINESTRING || element[1] > 2 ||
+		if ((flags & ~SHAPE_FLAG_GEODETIC) != 0 ||
+			element[0] > SHAPE_LINESTRING || element[1] > 2 ||
 			bytes + size != vertices + element[1] * sizeof(Vertex))
 			return false;
 		memcpy(&ends[0], vertices, sizeof(Vertex));
 		memcpy(&ends[1], bytes + size - sizeof(Vertex), sizeof(Vertex));
 		if (!vertex_is_finite(ends[0]))
 			return false;
+		if (unlikely(flags == SHAPE_FLAG_GEODETIC))
+		{
+			const bool is_wgs84 =
+				header->srid == 0 || header->srid == SRID_WGS84;
+
+			header->srid = SRID_GEODETIC + SRID_WGS84;
+			return is_wgs84 && element[1] == 1 &&
+				   geodetic_point_box(ends[0], &header->box);
+		}
 		header->box = box_of_segment(ends[0], ends[1]);
 	}
 	return header->srid <= SHAPE_MAX_SRID && header->box.xmin > -FLT_MAX &&
