@@ -8,6 +8,7 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "catalog/pg_statistic.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
@@ -38,6 +39,9 @@
 
 /* Whether a row has a partner is not told by how many pairs there are. */
 #define MAX_SEMI_SELECTIVITY 0.9
+
+/* The bytes of a point with a height; any line has more. */
+#define POINT_WIDTH 40
 
 /* The box filter whose selectivity is wanted. */
 typedef struct Estimate
@@ -346,6 +350,14 @@ test_selectivity(PlannerInfo *root, const SpatialTest *test, int relid)
 	return restriction_estimate(estimate_of_test(root, test), relid);
 }
 
+static bool
+holds_points(const VariableStatData *column)
+{
+	return HeapTupleIsValid(column->statsTuple) &&
+		   ((Form_pg_statistic) GETSTRUCT(column->statsTuple))->stawidth <=
+			   POINT_WIDTH;
+}
+
 static Selectivity
 pair_selectivity(const Estimate *estimate, SpecialJoinInfo *join,
 				 const VariableStatData *a, const VariableStatData *b)
@@ -360,8 +372,12 @@ pair_selectivity(const Estimate *estimate, SpecialJoinInfo *join,
 	if (compare_samples(estimate, a, b, &selectivity))
 		return selectivity;
 
-	if (OidIsValid(overlap) && column_type(b->var) == type &&
-		HeapTupleIsValid(a->statsTuple) && HeapTupleIsValid(b->statsTuple))
+	/* PostGIS would take all points in one cell of its histogram to meet. */
+	if (holds_points(a) && holds_points(b))
+		selectivity = 1 / Max(layer_rows(a), layer_rows(b));
+	else if (OidIsValid(overlap) && column_type(b->var) == type &&
+			 HeapTupleIsValid(a->statsTuple) &&
+			 HeapTupleIsValid(b->statsTuple))
 		selectivity = join_selectivity(estimate->root, overlap,
 									   pair_as_type(a->var, b->var, type),
 									   InvalidOid, JOIN_INNER, join);
