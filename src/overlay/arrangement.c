@@ -285,8 +285,9 @@ label_graph(Arrangement *graph, Prepared *const shapes[2], BoundaryRule rule)
 			continue;
 		graph->host->poll(graph->host);
 		node->is_joint = false;
-		edge_star_examine_from(&star, shapes, &node->point, rule,
-							   find_labelled_direction(graph, node, &known));
+		edge_star_gather(&star, shapes, &node->point);
+		edge_star_label(&star, shapes, &node->point, rule,
+						find_labelled_direction(graph, node, &known));
 		label_node(graph, node, &star);
 	}
 	edge_star_free(&star);

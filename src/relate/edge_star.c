@@ -38,12 +38,6 @@ grow_star(EdgeStar *star)
 	star->capacity *= 2;
 }
 
-static inline bool
-points_lower(const Vertex *from, const Vertex *to)
-{
-	return to->y < from->y || (to->y == from->y && to->x > from->x);
-}
-
 static inline void
 add_ray(EdgeStar *star, int shape, const Vertex *from, const Vertex *to,
 		int step)
@@ -57,7 +51,7 @@ add_ray(EdgeStar *star, int shape, const Vertex *from, const Vertex *to,
 	ray->to = to;
 	ray->shape = (uint8_t) shape;
 	ray->step = step;
-	ray->lower = points_lower(from, to);
+	ray->lower = points_lower(*from, *to);
 }
 
 static inline int
@@ -273,27 +267,9 @@ gather_by_bsp(EdgeStar *star, int number, const Prepared *shape,
 	}
 }
 
-/* Returns whether a ring passes through the node. */
-static bool
-gather_rays(EdgeStar *star, int number, Prepared *shape,
-			const ExactPoint *node)
-{
-	size_t ray = star->count;
-
-	if (shape->bsp != NULL)
-		gather_by_bsp(star, number, shape, node);
-	else
-		gather_by_boxes(star, number, shape, node);
-	while (ray < star->count && star->rays[ray].step == 0)
-		ray++;
-	return ray < star->count;
-}
-
 static int
 depth_from_location(Host *host, Prepared *shape, const ExactPoint *node)
 {
-	if (shape->dimension < 2)
-		return 0;
 	return node->first == NULL
 			   ? locate_vertex(host, shape, node->rounded).depth
 			   : locate_exact_point(shape, node).depth;
@@ -329,29 +305,45 @@ depth_from_direction(const EdgeStar *star, int shape,
 	return depth;
 }
 
-void
-edge_star_examine(EdgeStar *star, Prepared *const shapes[2],
-				  const ExactPoint *node, BoundaryRule rule)
+/* Returns whether a ring of the shape passes through the node. */
+static bool
+has_ring(const EdgeStar *star, int shape)
 {
-	edge_star_examine_from(star, shapes, node, rule, NULL);
+	bool found = false;
+
+	for (size_t i = 0; i < star->count; i++)
+		found |= (star->rays[i].shape == shape) & (star->rays[i].step != 0);
+	return found;
 }
 
 void
-edge_star_examine_from(EdgeStar *star, Prepared *const shapes[2],
-					   const ExactPoint *node, BoundaryRule rule,
-					   const LabelledDirection *known)
+edge_star_gather(EdgeStar *star, Prepared *const shapes[2],
+				 const ExactPoint *node)
 {
-	Incidence at_node[2] = {{false}, {false}};
-	bool on_ring[2];
-	int depths[2];
-
 	star->count = 0;
 	for (int i = 0; i < 2; i++)
-		on_ring[i] = gather_rays(star, i, shapes[i], node);
+	{
+		if (shapes[i]->bsp != NULL)
+			gather_by_bsp(star, i, shapes[i], node);
+		else
+			gather_by_boxes(star, i, shapes[i], node);
+	}
+}
+
+void
+edge_star_label(EdgeStar *star, Prepared *const shapes[2],
+				const ExactPoint *node, BoundaryRule rule,
+				const LabelledDirection *known)
+{
+	Incidence at_node[2] = {{false}, {false}};
+	int depths[2];
+
 	sort_rays(star);
 	for (int i = 0; i < 2; i++)
 	{
-		if (on_ring[i] && !shapes[i]->needs_union)
+		if (shapes[i]->dimension < 2)
+			depths[i] = 0;
+		else if (!shapes[i]->needs_union && has_ring(star, i))
 			depths[i] = depth_from_rays(star, i);
 		else if (known != NULL)
 			depths[i] = depth_from_direction(star, i, known);
@@ -364,38 +356,11 @@ edge_star_examine_from(EdgeStar *star, Prepared *const shapes[2],
 				 region_at_node(shapes[1], node, at_node[1], rule));
 }
 
-void
-edge_star_examine_pair(EdgeStar *star, const Segment segments[2],
-					   Vertex vertex)
-{
-	Incidence at_node[2] = {{false}, {false}};
-	int depths[2];
-
-	star->count = 0;
-	for (int i = 0; i < 2; i++)
-	{
-		const Vertex *ends = segments[i].ends;
-		const int winding = segments[i].chain->winding;
-
-		add_ray(star, i, &ends[0], &ends[1], winding);
-		if (vertex_equal(vertex, ends[0]))
-			add_ray(star, i, &ends[0], segment_previous(segments[i]),
-					-winding);
-		else
-			add_ray(star, i, &ends[1], &ends[0], -winding);
-	}
-	sort_rays(star);
-	for (int i = 0; i < 2; i++)
-		depths[i] = depth_from_rays(star, i);
-	label_rays(star, depths, at_node);
-	label_centre(star, region_of(at_node[0]), region_of(at_node[1]));
-}
-
 const Ray *
 edge_star_find(const EdgeStar *star, const Vertex *from, const Vertex *to)
 {
 	const Ray sought = {
-		.from = from, .to = to, .lower = points_lower(from, to)};
+		.from = from, .to = to, .lower = points_lower(*from, *to)};
 	size_t low = 0;
 	size_t high = star->count - 1;
 

@@ -35,7 +35,7 @@ typedef struct EdgeStar
 	Ray *rays; /* after labelling, anticlockwise from the x axis */
 	size_t count;
 	size_t capacity;
-	int depths[2]; /* before the first ray, if examined in full */
+	int depths[2]; /* before the first ray */
 	Cell centre;
 	Matrix evidence; /* all cells that the node, rays and sectors lie in */
 	Ray local[STAR_LOCAL_RAYS];
@@ -44,9 +44,9 @@ typedef struct EdgeStar
 extern void edge_star_start(EdgeStar *star, Host *host);
 extern void edge_star_free(EdgeStar *star);
 
-/* Finds and labels all that the two shapes have at the node. */
-extern void edge_star_examine(EdgeStar *star, Prepared *const shapes[2],
-							  const ExactPoint *node, BoundaryRule rule);
+/* Finds the rays of all segments through the node. */
+extern void edge_star_gather(EdgeStar *star, Prepared *const shapes[2],
+							 const ExactPoint *node);
 
 /* A direction in which a ray leaves a node, and the depths on its left. */
 typedef struct LabelledDirection
@@ -56,18 +56,10 @@ typedef struct LabelledDirection
 	int depths[2];
 } LabelledDirection;
 
-/* The same, but with no point location if a labelled direction is given. */
-extern void edge_star_examine_from(EdgeStar *star, Prepared *const shapes[2],
-								   const ExactPoint *node, BoundaryRule rule,
-								   const LabelledDirection *known);
-
-/*
- * Labels only the two chains that pass through the vertex, as if nothing else
- * were there.  The vertex is on each segment, but is not its second end, nor
- * the start of a line.
- */
-extern void edge_star_examine_pair(EdgeStar *star, const Segment segments[2],
-								   Vertex vertex);
+/* Sorts and labels them.  A known direction, if any, spares a ray cast. */
+extern void edge_star_label(EdgeStar *star, Prepared *const shapes[2],
+							const ExactPoint *node, BoundaryRule rule,
+							const LabelledDirection *known);
 
 /* The leading ray in the direction of a segment that leaves the node. */
 extern const Ray *edge_star_find(const EdgeStar *star, const Vertex *from,

@@ -10,7 +10,11 @@
  */
 #include "relate/edge_walk.h"
 
+#include "relate/node_topology.h"
 #include "relate/segment_intersector.h"
+
+/* Past this many, a visit is quicker than showing that none is needed. */
+#define MAX_THIRD_SEGMENTS 16
 
 /* A walk along one shape's segments, past the other's. */
 typedef struct EdgeWalk
@@ -104,16 +108,17 @@ is_one_short_ring(const Prepared *shape)
  * show more, and its matrix must not depend on which bits were wanted.
  */
 static void
-confirm(RelateState *state, const ExactPoint *node, Matrix suggested)
+confirm(RelateState *state, const ExactPoint *node, Matrix suggested,
+		Matrix of_pair)
 {
-	relate_state_learn(state, suggested & relate_state_look(state, node));
+	relate_state_learn(state,
+					   suggested & relate_state_look(state, node, of_pair));
 }
 
 static void
 meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
 {
 	RelateState *state = walk->state;
-	Segment segments[2];
 	int direction;
 	Matrix suggested;
 	bool is_certain;
@@ -145,10 +150,8 @@ meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
 	else
 	{
 		/* Each cell at a vertex shows in some pair of chains through it. */
-		segments[walk->walked] = own;
-		segments[1 - walk->walked] = other;
-		edge_star_examine_pair(&state->star, segments, vertex);
-		suggested = state->star.evidence;
+		suggested = walk->walked == 0 ? node_topology(own, other, vertex)
+									  : node_topology(other, own, vertex);
 		is_certain = is_one_short_ring(state->shapes[0]) &&
 					 is_one_short_ring(state->shapes[1]);
 	}
@@ -160,8 +163,48 @@ meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
 	{
 		const ExactPoint node = exact_point_of_vertex(vertex);
 
-		confirm(state, &node, suggested);
+		confirm(state, &node, suggested, direction == 0 ? suggested : 0);
 	}
+}
+
+/* True only if no segment but its own passes where that crosses the other. */
+static bool
+crosses_alone(const Prepared *shape, Segment own, Segment other)
+{
+	SegmentSearch search;
+	Segment third;
+
+	segment_search(
+		shape,
+		box_intersection(box_of_segment(own.ends[0], own.ends[1]),
+						 box_of_segment(other.ends[0], other.ends[1])),
+		&search);
+	for (int tried = 0; segment_next(&search, &third); tried++)
+	{
+		if (tried == MAX_THIRD_SEGMENTS ||
+			(third.ends != own.ends &&
+			 segments_intersect(third.ends, other.ends) != 0))
+			return false;
+	}
+	return true;
+}
+
+/* Most crossings are of two segments alone, and need no exact point. */
+static void
+meet_at_crossing(EdgeWalk *walk, Segment own, Segment other)
+{
+	RelateState *state = walk->state;
+	ExactPoint node;
+
+	if (!walk->needs_union &&
+		crosses_alone(state->shapes[walk->walked], own, other) &&
+		crosses_alone(state->shapes[1 - walk->walked], other, own))
+	{
+		relate_state_learn(state, walk->at_crossing);
+		return;
+	}
+	node = exact_point_of_crossing(own.ends, other.ends);
+	confirm(state, &node, walk->at_crossing, 0);
 }
 
 /* A segment's second end counts as the next segment's first. */
@@ -176,11 +219,7 @@ visit_intersection(void *context, Segment a, Segment b,
 		(walk->at_crossing & state->wanted) &&
 		box_intersects(walk->window, box_of_segment(a.ends[0], a.ends[1])) &&
 		box_intersects(walk->window, box_of_segment(b.ends[0], b.ends[1])))
-	{
-		const ExactPoint node = exact_point_of_crossing(a.ends, b.ends);
-
-		confirm(state, &node, walk->at_crossing);
-	}
+		meet_at_crossing(walk, a, b);
 	if ((intersection & INTERSECT_A_START) &&
 		!vertex_equal(a.ends[0], b.ends[1]))
 		meet_at_vertex(walk, a, b, a.ends[0]);

@@ -33,7 +33,7 @@ cross_sign(Vertex a0, Vertex a1, Vertex b0, Vertex b1)
 	const double bound = 0x1p-51 * (fabs(left) + fabs(right)) + DBL_MIN;
 
 	if (fabs(estimate) > bound)
-		return estimate > 0 ? 1 : -1;
+		return 2 * (estimate > 0) - 1;
 	return cross_sign_exactly(a0, a1, b0, b1);
 }
 
@@ -42,6 +42,13 @@ static inline int
 orient(Vertex from, Vertex to, Vertex point)
 {
 	return cross_sign(from, to, from, point);
+}
+
+/* Whether the direction's angle is above 180 degrees, and up to 360. */
+static inline bool
+points_lower(Vertex from, Vertex to)
+{
+	return (to.y < from.y) | ((to.y == from.y) & (to.x > from.x));
 }
 
 /*

@@ -45,6 +45,8 @@ locate_vertex(Host *host, Prepared *shape, Vertex vertex)
 
 	if (!box_covers_vertex(shape->box, vertex))
 		return location;
+	if (shape->short_chain != NULL)
+		return locate_in_short_chain(shape, vertex);
 	if (shape->bsp != NULL)
 		return bsp_locate(host, shape, vertex);
 	location = locate_by_ray(host, shape, vertex);

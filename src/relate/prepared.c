@@ -8,6 +8,7 @@
 
 #include "index/hilbert.h"
 #include "geometry/linearize.h"
+#include "geometry/path_scan.h"
 #include "relate/orientation.h"
 
 /* Vertices between polls. */
@@ -74,6 +75,7 @@ start_prepared(Prepared *prepared, Host *host, int32_t srid)
 	prepared->runs = NULL;
 	prepared->point_count = 0;
 	prepared->spherical = NULL;
+	prepared->short_chain = NULL;
 	prepared->grid = NULL;
 	prepared->locations = 0;
 	prepared->bsp = NULL;
@@ -113,24 +115,21 @@ add_point(Prepared *prepared, Vertex at)
 static bool
 scan_chain(Host *host, Chain *chain)
 {
-	const Vertex *vertices = chain->vertices;
-	Box box = box_of_vertex(vertices[0]);
-	bool clean = vertex_is_finite(vertices[0]);
+	bool clean = true;
 
-	for (uint32_t i = 1; i <= chain->segments; i++)
+	chain->box = EMPTY_BOX;
+	for (uint32_t start = 0; start == 0 || start < chain->segments;
+		 start += SCAN_BLOCK)
 	{
-		const Vertex v = vertices[i];
+		const uint32_t left = chain->segments - start;
+		Box box;
 
-		/* A step that overflows only sends a clean chain the slower way. */
-		const double step =
-			fabs(v.x - vertices[i - 1].x) + fabs(v.y - vertices[i - 1].y);
-
-		clean &= (step > 0) & (step <= DBL_MAX);
-		box = box_union(box, box_of_vertex(v));
-		if (i % SCAN_BLOCK == 0)
+		if (start > 0)
 			host->poll(host);
+		clean &= path_scan(chain->vertices + start,
+						   left < SCAN_BLOCK ? left : SCAN_BLOCK, &box);
+		chain->box = box_union(chain->box, box);
 	}
-	chain->box = box;
 	return clean;
 }
 
@@ -367,8 +366,19 @@ merge_points(Prepared *prepared)
 
 	if (prepared->point_count == 0)
 		return;
-	prepared->host->sort(points, prepared->point_count,
-						 sizeof(PointOrEndpoint), compare_points, NULL);
+
+	/* The ends of one line are too few to be worth a call. */
+	if (prepared->point_count > 2)
+		prepared->host->sort(points, prepared->point_count,
+							 sizeof(PointOrEndpoint), compare_points, NULL);
+	else if (compare_points(&points[0], &points[prepared->point_count - 1],
+							NULL) > 0)
+	{
+		const PointOrEndpoint first = points[0];
+
+		points[0] = points[1];
+		points[1] = first;
+	}
 	for (uint32_t i = 1; i < prepared->point_count; i++)
 	{
 		if (vertex_equal(points[i].at, points[last].at))
@@ -420,13 +430,10 @@ add_runs(Prepared *prepared, uint32_t chain_number)
 		const uint32_t left = chain->segments - start;
 		const Run run = {chain->vertices + start, chain_number,
 						 left < RUN_SEGMENTS ? left : RUN_SEGMENTS};
-		Box box = box_of_vertex(run.vertices[0]);
 
 		host_poll_at(prepared->host, prepared->tree.count);
-		for (uint32_t i = 1; i <= run.segments; i++)
-			box = box_union(box, box_of_vertex(run.vertices[i]));
 		prepared->runs[prepared->tree.count] = run;
-		boxtree_add(&prepared->tree, box);
+		boxtree_add(&prepared->tree, path_box(run.vertices, run.segments));
 	}
 }
 
@@ -445,6 +452,13 @@ finish_prepared(Prepared *prepared)
 	for (uint32_t i = 0; i < prepared->chain_count; i++)
 		add_runs(prepared, i);
 	boxtree_finish(&prepared->tree);
+	if (prepared->chain_count == 1 && !prepared->has_paths &&
+		prepared->chains[0].segments <= SHORT_CHAIN_SEGMENTS)
+	{
+		prepared->short_chain = prepared->chains[0].vertices;
+		prepared->short_segments = (uint8_t) prepared->chains[0].segments;
+		prepared->short_winding = (int8_t) prepared->chains[0].winding;
+	}
 }
 
 static Prepared *
@@ -614,4 +628,32 @@ prepared_end_box(const Prepared *prepared, BoundaryRule rule)
 {
 	return rule == BOUNDARY_MOD2 ? prepared->odd_end_box
 								 : measure_ends(prepared, rule);
+}
+
+/* Whether the runs are all of one chain, and none of them is its first. */
+static inline bool
+starts_no_chain(const void *context, Box box, uint32_t first, uint32_t last)
+{
+	const Prepared *shape = context;
+	const Run *run = &shape->runs[first];
+
+	return run->chain == shape->runs[last].chain &&
+		   run->vertices != shape->chains[run->chain].vertices;
+}
+
+const Chain *
+chain_next(ChainSearch *search)
+{
+	const Prepared *shape = search->shape;
+	uint32_t item;
+
+	while (boxtree_next_pruned(&search->runs, &item, starts_no_chain, shape))
+	{
+		const Chain *chain = &shape->chains[shape->runs[item].chain];
+
+		if (box_covers(search->runs.window, chain->box) &&
+			box_covers_vertex(shape->box, chain->vertices[0]))
+			return chain;
+	}
+	return NULL;
 }

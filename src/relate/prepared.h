@@ -10,6 +10,9 @@
 
 #define RUN_SEGMENTS 8
 
+/* Up to here, scanning a chain is quicker than searching its tree. */
+#define SHORT_CHAIN_SEGMENTS 48
+
 /* Which line ends are boundary, by how many meet; numbered as in PostGIS. */
 typedef enum BoundaryRule
 {
@@ -50,20 +53,26 @@ typedef struct PointOrEndpoint
 
 typedef struct Prepared
 {
-	Host *host;	   /* owns this, and whatever is added to it later */
-	int32_t srid;  /* tagged */
-	int dimension; /* -1 if empty */
+	/* What locating a point needs comes first, to share a cache line. */
+	Box box;
+	const Vertex *short_chain; /* if it has one chain, and that is short */
+	uint8_t short_segments;
+	int8_t short_winding;
 
 	/* It has an area and another member, so members may hide each other. */
 	bool needs_union;
 	bool has_paths; /* its chains close only together; see prepare_paths */
+	int dimension;	/* -1 if empty */
+	struct DepthGrid *grid; /* for a shape that many points are located in */
+	struct SegmentBsp *bsp; /* for one whose boxes overlap too much */
 
-	Box box;
 	Box area_box; /* of the shells */
 	Box line_box;
 	Box point_box;
 	Box odd_end_box; /* of the lines' boundary under BOUNDARY_MOD2 */
 
+	Host *host;	  /* owns this, and whatever is added to it later */
+	int32_t srid; /* tagged */
 	Chain *chains;
 	uint32_t chain_count;
 	Run *runs;
@@ -75,10 +84,8 @@ typedef struct Prepared
 	/* What a geodetic shape has besides; see sphere/spherical.h. */
 	struct SphericalShape *spherical;
 
-	struct DepthGrid *grid; /* for a shape that many points are located in */
-	size_t locations;
-	struct SegmentBsp *bsp; /* for one whose boxes overlap too much */
-	size_t misses;
+	size_t locations;		 /* towards building the grid */
+	size_t misses;			 /* towards building the BSP */
 	StoredShape linear_twin; /* of a curve or surface; else with no bytes */
 	bool has_copies;		 /* some chain is_copy */
 	size_t size;			 /* bytes held, without the stored shape */
@@ -211,7 +218,7 @@ segment_next(SegmentSearch *search, Segment *segment)
 			*segment = search->next;
 			search->next.ends++;
 			search->left--;
-			if (box_intersects(
+			if (box_intersects_branchless(
 					box_of_segment(segment->ends[0], segment->ends[1]),
 					search->runs.window))
 				return true;
@@ -224,5 +231,23 @@ segment_next(SegmentSearch *search, Segment *segment)
 		search->left = run->segments;
 	}
 }
+
+/* A search for the chains that lie wholly in a window. */
+typedef struct ChainSearch
+{
+	const Prepared *shape;
+	BoxSearch runs;
+} ChainSearch;
+
+static inline void
+chain_search(const Prepared *shape, Box window, ChainSearch *search)
+{
+	search->shape = shape;
+	boxtree_search(&shape->tree, window, &search->runs);
+}
+
+/* NULL at the end.  It leaves out a hole that starts outside the shape's box.
+ */
+extern const Chain *chain_next(ChainSearch *search);
 
 #endif /* DE9IM_PREPARED_H */

@@ -9,6 +9,8 @@
 
 #include "relate/orientation.h"
 
+_Static_assert(SHORT_CHAIN_SEGMENTS < 64, "a word has a bit for each vertex");
+
 /* A bit for each of the run's segments that spans the heights of the box. */
 static inline unsigned
 segments_level_with(const Run *run, Box at)
@@ -97,6 +99,38 @@ cast_ray(const Prepared *shape, Box at, const ExactPoint *point, double limit)
 				location.depth += rise * shape->chains[run->chain].winding;
 		}
 	}
+	return location;
+}
+
+/* Its only unpredictable branches are the ends of its loops. */
+PointLocation
+locate_in_short_chain(const Prepared *shape, Vertex vertex)
+{
+	const Vertex *vertices = shape->short_chain;
+	PointLocation location = {0, false};
+	uint64_t above = 0;
+	uint64_t spanning;
+
+	for (const Vertex *v = vertices + shape->short_segments + 1;
+		 v-- > vertices;)
+	{
+		/* A ray through a vertex needs the general rules. */
+		if (!islessgreater(v->y, vertex.y))
+			return locate_up_to(shape, vertex, DBL_MAX);
+		above = 2 * above + isgreater(v->y, vertex.y);
+	}
+	spanning =
+		(above ^ above >> 1) & ((UINT64_C(1) << shape->short_segments) - 1);
+	for (; spanning != 0; spanning &= spanning - 1)
+	{
+		const int i = __builtin_ctzll(spanning);
+		const int rise = 1 - 2 * (int) (above >> i & 1);
+		const int side = orient(vertices[i], vertices[i + 1], vertex);
+
+		location.on_segment |= side == 0;
+		location.depth += (side == rise) * rise;
+	}
+	location.depth *= shape->short_winding;
 	return location;
 }
 

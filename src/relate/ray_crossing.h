@@ -22,6 +22,10 @@ typedef struct PointLocation
 extern PointLocation locate_exact_point(const Prepared *shape,
 										const ExactPoint *point);
 
+/* For a shape that has a short_chain. */
+extern PointLocation locate_in_short_chain(const Prepared *shape,
+										   Vertex vertex);
+
 /* Counts only the segments that begin at or left of x = limit. */
 extern PointLocation locate_up_to(const Prepared *shape, Vertex vertex,
 								  double limit);

@@ -11,6 +11,7 @@
 #include "relate/relate.h"
 
 #include "relate/edge_walk.h"
+#include "relate/intersects.h"
 #include "relate/point_locator.h"
 
 #define ROW_B                                                                 \
@@ -118,24 +119,17 @@ relate_at_rings(RelateState *state, int own)
 {
 	const Prepared *shape = state->shapes[own];
 	const Box window = state->shapes[1 - own]->box;
-	BoxSearch search;
-	uint32_t item;
+	ChainSearch search;
+	const Chain *chain;
 
 	if (shape->chain_count == 1 && !box_covers(window, shape->area_box))
 		return;
-	boxtree_search(&shape->tree, window, &search);
-	while (state->wanted != 0 && boxtree_next(&search, &item))
+	chain_search(shape, window, &search);
+	while (state->wanted != 0 && (chain = chain_next(&search)) != NULL)
 	{
-		const Run *run = &shape->runs[item];
-		const Chain *chain = &shape->chains[run->chain];
-
-		if (run->vertices == chain->vertices && chain->winding != 0 &&
-			box_covers(window, chain->box) &&
-			box_covers_vertex(shape->box, chain->vertices[0]))
-		{
-			state->host->poll(state->host);
+		state->host->poll(state->host);
+		if (chain->winding != 0)
 			relate_at_vertex(state, own, chain->vertices[0], NULL);
-		}
 	}
 }
 
@@ -257,23 +251,37 @@ relate_areas_in_one_box(Host *host, Prepared *a, Prepared *b,
 											: matrix;
 }
 
-static inline Matrix
-relate(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
-	   const PatternSet *relation)
+/* Not inlined, so that a point does not pay for its stack frame. */
+static __attribute__((noinline)) Matrix
+relate_in_general(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+				  const PatternSet *relation)
 {
 	Matrix matrix;
 
-	if (is_point_and_area(a, b))
-		return relate_point_and_area(host, a, b);
-	if (is_point_and_area(b, a))
-		return matrix_transpose(relate_point_and_area(host, b, a));
 	if (a->dimension == 2 && b->dimension == 2 && box_equal(a->box, b->box))
 		return relate_areas_in_one_box(host, a, b, rule, relation);
 
 	matrix = relate_clear_of_rings(host, a, b, rule);
 	if (matrix == 0)
 		matrix = matrix_transpose(relate_clear_of_rings(host, b, a, rule));
-	return matrix != 0 ? matrix : compute_matrix(host, a, b, rule, relation);
+	if (matrix != 0)
+		return matrix;
+
+	/* Any cell of contact will do for this relation. */
+	if (relation != NULL && relation_is_intersects(relation))
+		return shapes_intersect(host, a, b) ? MATRIX_OF(CELL_II, 0) : 0;
+	return compute_matrix(host, a, b, rule, relation);
+}
+
+static inline __attribute__((always_inline)) Matrix
+relate(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+	   const PatternSet *relation)
+{
+	if (is_point_and_area(a, b))
+		return relate_point_and_area(host, a, b);
+	if (is_point_and_area(b, a))
+		return matrix_transpose(relate_point_and_area(host, b, a));
+	return relate_in_general(host, a, b, rule, relation);
 }
 
 Matrix

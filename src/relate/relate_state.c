@@ -46,28 +46,31 @@ slot_of(Vertex vertex)
 }
 
 static Matrix
-examine(RelateState *state, const ExactPoint *node)
+examine(RelateState *state, const ExactPoint *node, Matrix of_pair)
 {
 	state->host->poll(state->host);
-	edge_star_examine(&state->star, state->shapes, node, state->rule);
+	edge_star_gather(&state->star, state->shapes, node);
+	if (of_pair != 0 && state->star.count == 4)
+		return of_pair;
+	edge_star_label(&state->star, state->shapes, node, state->rule, NULL);
 	return state->star.evidence;
 }
 
 Matrix
-relate_state_look(RelateState *state, const ExactPoint *node)
+relate_state_look(RelateState *state, const ExactPoint *node, Matrix of_pair)
 {
 	unsigned slot;
 	VisitedNode *visit;
 
 	if (node->first != NULL)
-		return examine(state, node);
+		return examine(state, node, of_pair);
 
 	slot = slot_of(node->rounded);
 	visit = &state->visited[slot];
 	if (!(state->slots_used >> slot & 1) ||
 		!vertex_equal(visit->at, node->rounded))
 	{
-		*visit = (VisitedNode){node->rounded, examine(state, node)};
+		*visit = (VisitedNode){node->rounded, examine(state, node, of_pair)};
 		state->slots_used |= UINT64_C(1) << slot;
 	}
 	return visit->evidence;

@@ -52,15 +52,19 @@ relate_state_learn(RelateState *state, Matrix evidence)
 	}
 }
 
-/* Returns all that can be seen at and around the node. */
-extern Matrix relate_state_look(RelateState *state, const ExactPoint *node);
+/*
+ * Returns all that can be seen at and around the node.  of_pair is 0, or what
+ * two chains that pass through it show, which is all if they are alone there.
+ */
+extern Matrix relate_state_look(RelateState *state, const ExactPoint *node,
+								Matrix of_pair);
 
 static inline void
 relate_state_visit_vertex(RelateState *state, Vertex vertex)
 {
 	const ExactPoint node = exact_point_of_vertex(vertex);
 
-	relate_state_learn(state, relate_state_look(state, &node));
+	relate_state_learn(state, relate_state_look(state, &node, 0));
 }
 
 #endif /* DE9IM_RELATE_STATE_H */

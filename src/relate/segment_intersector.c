@@ -138,6 +138,19 @@ visit_by_bsp(RunPairSearch *pairs, uint32_t item)
 	return true;
 }
 
+/* One search for a whole node of runs often spares one for each. */
+static inline bool
+is_clear_of_tree(const void *tree, Box box, uint32_t first, uint32_t last)
+{
+	BoxSearch search;
+	uint32_t item;
+
+	if (first == last)
+		return false;
+	boxtree_search(tree, box, &search);
+	return !boxtree_next(&search, &item);
+}
+
 void
 find_intersections(Host *host, Prepared *a, Prepared *b, Box window,
 				   const SegmentIntersector *intersector)
@@ -148,7 +161,8 @@ find_intersections(Host *host, Prepared *a, Prepared *b, Box window,
 	uint32_t item;
 
 	boxtree_search(&a->tree, window, &search);
-	while (boxtree_next(&search, &item))
+	while (
+		boxtree_next_pruned(&search, &item, is_clear_of_tree, &pairs.b->tree))
 	{
 		host_poll_at(host, pairs.steps++);
 		if (intersector->skip &&

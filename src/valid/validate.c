@@ -10,7 +10,8 @@
 #include "valid/validate.h"
 
 #include "relate/segment_intersector.h"
-#include "relate/edge_star.h"
+#include "relate/exact_point.h"
+#include "relate/node_topology.h"
 #include "valid/nesting.h"
 
 /* Counts vertices that differ from the one before, but no more than enough. */
@@ -147,15 +148,12 @@ check_touch(Validation *validation, Segment a, Segment b, Vertex vertex)
 {
 	const Matrix both_sides = MATRIX_OF(CELL_BI, 1) | MATRIX_OF(CELL_BE, 1);
 	const bool same_ring = a.chain == b.chain;
-	EdgeStar star;
-
-	edge_star_start(&star, validation->host);
-	edge_star_examine_pair(&star, (Segment[]){a, b}, vertex);
+	const Matrix evidence = node_topology(a, b, vertex);
 
 	/* A shared stretch is reported as such. */
-	if (matrix_cell(star.evidence, CELL_BB) == 1)
+	if (matrix_cell(evidence, CELL_BB) == 1)
 		return;
-	if ((star.evidence & both_sides) == both_sides)
+	if ((evidence & both_sides) == both_sides)
 		report_intersection(validation, a.chain,
 							same_ring ? INVALID_RING_CROSSES_ITSELF
 									  : INVALID_RINGS_CROSS,
