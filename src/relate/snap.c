@@ -104,7 +104,10 @@ snap_round(Snapper *snapper, void (*find_near)(SnapSites *sites))
 		sites.radius = (Radius){snapper->metres, true};
 	find_near(&sites);
 	if (snapper->window != NULL)
+	{
 		keep_near_vertices_in(&sites, *snapper->window);
+		sites.nodes_touches = true;
+	}
 	found = sites.near.count > 0;
 	if (found)
 	{

@@ -15,7 +15,10 @@
 extern void snap_pair(Host *host, Prepared *a, Prepared *b, double snap,
 					  Prepared *snapped[2]);
 
-/* The same, but only at the vertices and crossings in the window. */
+/*
+ * The same, but only at the vertices and crossings in the window.  Each touch
+ * there becomes a shared vertex, so that it survives a change of coordinates.
+ */
 extern void snap_pair_in_window(Host *host, Prepared *a, Prepared *b,
 								double snap, Box window, Prepared *snapped[2]);
 

@@ -294,6 +294,7 @@ route_segment(Router *router, size_t number, const SiteSegment *near,
 	start_route(host, router->routes, &segment, count);
 	for (size_t i = 0; i < count; i++)
 		add_vertex(host, router->routes, passed[reversed ? count - 1 - i : i]);
+	router->routes->moves |= router->sites->nodes_touches && count > 2;
 	if (!route_leaves_segment(router))
 		return;
 

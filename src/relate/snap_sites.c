@@ -73,6 +73,7 @@ snap_sites_start(SnapSites *sites, Host *host, Prepared *a, Prepared *b,
 	sites->snap = snap;
 	sites->radius = (Radius){snap, false};
 	sites->scale = ldexp(1, -ilogb(greater(snap, DBL_MIN)));
+	sites->nodes_touches = false;
 	sites->shape_count = count;
 	memset(&sites->near, 0, sizeof(sites->near));
 	memset(sites->segments, 0, sizeof(sites->segments));

@@ -34,9 +34,10 @@ typedef struct SnapSites
 {
 	Host *host;
 	double snap;
-	Radius radius;	 /* the snap; or metres, of which that is a bound */
-	double scale;	 /* a power of two that brings the snap close to 1 */
-	int shape_count; /* 1 if a shape is snapped to itself */
+	Radius radius;		/* the snap; or metres, of which that is a bound */
+	double scale;		/* a power of two that brings the snap close to 1 */
+	int shape_count;	/* 1 if a shape is snapped to itself */
+	bool nodes_touches; /* a segment takes in even a site exactly on it */
 	FacetIndex indexes[2];
 	ARRAY(NearVertex) near; /* in vertex_compare order, once chosen */
 	ARRAY(SiteSegment) segments[2];

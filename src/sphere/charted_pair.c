@@ -239,8 +239,8 @@ chart_pair(Host *host, const Prepared *a, const Prepared *b,
 	else
 	{
 		project_pair(pair, shapes);
-		snap_pair(host, pair->projected[0], pair->projected[1], snap,
-				  pair->shapes);
+		snap_pair_in_window(host, pair->projected[0], pair->projected[1], snap,
+							pair->chart.window, pair->shapes);
 		if (facets_within_distance(host, views[0], views[1], snap))
 			ensure_contact(pair, snap);
 	}

@@ -1,0 +1,23 @@
+-- The joins on geography columns, beside PostGIS's.  PostGIS would take minutes
+-- over all the cities and roads, so against countries these take a sample.
+
+CREATE FUNCTION as_geography(layer text, one_in integer) RETURNS text
+	LANGUAGE sql
+	RETURN format($$
+	CREATE TABLE round_%1$s AS SELECT id, geom::geography FROM %1$I WHERE id %% %2$s = 0;
+	CREATE INDEX ON round_%1$s USING gist (geom);
+$$, layer, one_in);
+
+INSERT INTO comparisons (suite, name, target, setup, de9im, plain, expert)
+SELECT 'sphere', name, 5, as_geography(large, 1) || as_geography(small, one_in),
+	format(joined, large, small, ours), format(joined, large, small, theirs),
+	'SELECT count(*) FROM ' || pinned('round_' || large, 'round_' || small, theirs)
+FROM (VALUES
+	('sphere_country_city', 'countries', 'cities', 10,
+		'de9im_intersects(a.geom, b.geom)', 'ST_Intersects(a.geom, b.geom)'),
+	('sphere_country_road', 'countries', 'roads', 20,
+		'de9im_intersects(a.geom, b.geom)', 'ST_Intersects(a.geom, b.geom)'),
+	('sphere_river_city', 'rivers', 'cities', 1,
+		'de9im_dwithin(a.geom, b.geom, 10000)', 'ST_DWithin(a.geom, b.geom, 10000, false)')
+	) w (name, large, small, one_in, ours, theirs),
+	CAST('SELECT count(*) FROM round_%s a JOIN round_%s b ON %s' AS text) joined;

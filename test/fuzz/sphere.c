@@ -1,0 +1,65 @@
+/*
+ * sphere.c
+ *	  Every function on the sphere, on any input.  An input is the WKB of a
+ *	  collection of two members, which are the pair; its size chooses the snap.
+ *	  Invalid shapes have no true matrix, but the laws still hold.
+ */
+#include "geometry/reader.h"
+#include "sphere/bounds.h"
+#include "sphere/dispatch.h"
+#include "support/check.h"
+#include "support/globe.h"
+
+static void
+exercise_pair(Host *host, Prepared *a, Prepared *b, double snap)
+{
+	const Matrix matrix = any_matrix(host, a, b, BOUNDARY_MOD2, snap);
+	const bool is_within = sphere_within_distance(host, a, b, snap);
+	StoredShape parts[CELL_EE];
+	Prepared *flat[2];
+
+	REQUIRE(is_within == sphere_within_distance(host, b, a, snap));
+	REQUIRE(is_within || !(matrix & MATRIX_CONTACT));
+	sphere_overlay_each_cell(host, a, b, BOUNDARY_MOD2, snap, parts);
+	sphere_store_snapped(host, a, b, snap, parts);
+	sphere_flatten_pair(host, a, b, snap, flat);
+	if (a->dimension >= 0 && b->dimension >= 0)
+		REQUIRE((sphere_distance(host, a, b) <= snap) == is_within);
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static const double snaps[] = {0, 0, 0, 1, 1e5};
+	TestHost work = test_host();
+	StoredShape stored;
+	ReadError error;
+	Shape shape;
+	ShapeFault fault;
+	Box box;
+
+	if (wkb_read(&work.host, data, size, &stored, &error) &&
+		shape_open(stored.bytes, stored.size, &shape))
+	{
+		shape.geodetic = true;
+		any_validate_shape(&work.host, &shape, NULL, SIZE_MAX);
+		if (sphere_measure(&work.host, &shape, &box, &fault))
+		{
+			Figure *both = figure_of_shape(&shape);
+
+			if (both->kind == FIGURE_COLLECTION && both->count == 2)
+			{
+				Subject *a = subject_on_sphere(both->parts[0]);
+				Subject *b = subject_on_sphere(both->parts[1]);
+
+				exercise_pair(&work.host, a->prepared, b->prepared,
+							  snaps[size % (size_t) lengthof(snaps)]);
+				subject_free(a);
+				subject_free(b);
+			}
+			figure_free(both);
+		}
+	}
+	test_host_reclaim(&work);
+	return 0;
+}
