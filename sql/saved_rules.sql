@@ -50,6 +50,14 @@ DELETE FROM parcels WHERE id = 4;
 SELECT count(*) FROM de9im_run('overlaps');
 TABLE news;
 
+-- A row with no partner names the one that it just misses.
+CREATE TABLE posts AS SELECT 1 AS id, 'POINT(12 10.002)'::de9im_shape AS geom;
+SELECT de9im_add_rule('posts', 'must_be_covered_by_boundary_of', 'posts', 'zones');
+SELECT count(*) FROM de9im_run('posts');
+SELECT message, nearest_id, round(nearest_distance::numeric, 9) FROM de9im_faults WHERE rule_name = 'posts';
+SELECT de9im_drop_rule('posts');
+DROP TABLE posts;
+
 SELECT * FROM de9im_assert('valid');
 SELECT * FROM de9im_assert();
 \echo :LAST_ERROR_SQLSTATE

@@ -5,7 +5,7 @@
 # shellcheck source=scripts/lib/cluster.sh
 source "$(dirname "$0")/../../scripts/lib/cluster.sh"
 
-cluster_start subscriber
+cluster_start subscriber wal_retrieve_retry_interval=100
 cluster_start publisher wal_level=logical
 publisher=$(cluster_host publisher)
 subscriber=$(cluster_host subscriber)
@@ -30,22 +30,27 @@ RESET ROLE;
 ALTER EXTENSION de9im UPDATE;
 CREATE PUBLICATION everything FOR ALL TABLES;
 SQL
-quietly sql -h "$subscriber" -c "CREATE SUBSCRIPTION everything
-	CONNECTION 'host=$publisher port=$PGPORT user=postgres dbname=postgres' PUBLICATION everything"
+connection="host=$publisher port=$PGPORT user=postgres dbname=postgres"
+quietly sql -h "$subscriber" -c "CREATE SUBSCRIPTION everything CONNECTION '$connection' PUBLICATION everything"
 
 state="SELECT (SELECT array_agg(id ORDER BY id) FROM wells),
 	(SELECT array_agg(rule_name || ' ' || read_by ORDER BY rule_name) FROM de9im_runs),
 	(SELECT array_agg(fault_id ORDER BY fault_id) FROM de9im_faults),
 	(SELECT count(*) FROM de9im_exceptions), (SELECT count(*) FROM de9im_fixed_faults)"
 
-# arrives WHAT STATE
-arrives() {
-	expect_equal "$1 on the publisher" "$2" "$(sql -h "$publisher" -c "$state")"
+# await WHAT OUTPUT PSQL_ARGUMENT...: on the subscriber.
+await() {
 	for ((try = 0; try < 600; try++)); do
-		[[ $(sql -h "$subscriber" -c "$state") == "$2" ]] && return
+		[[ $(sql -h "$subscriber" "${@:3}") == "$2" ]] && return
 		sleep 0.1
 	done
 	die "$1 did not reach the subscriber: $(tail "$subscriber/log")"
+}
+
+# arrives WHAT STATE
+arrives() {
+	expect_equal "$1 on the publisher" "$2" "$(sql -h "$publisher" -c "$state")"
+	await "$1" "$2" -c "$state"
 }
 
 arrives "the first copy" '{1,2}|{"apart steward","deep steward"}|{1,2}|0|0'
@@ -78,3 +83,21 @@ expect_equal "the publisher's run" 'steward|{wells}' \
 expect_equal "the subscriber's run" '-|{wells}' \
 	"$(sql -h "$subscriber" -c 'SELECT run_as, layers FROM de9im_runs')"
 expect_equal "errors on the subscriber" "" "$(grep ERROR "$subscriber/log" || true)"
+
+# A subscriber to the layer alone can have rules of its own.  It tracks the
+# edits that arrive, and does not refuse them.
+createdb -h "$subscriber" mirror
+sql -h "$publisher" -c 'CREATE PUBLICATION layer FOR TABLE wells'
+quietly sql -h "$subscriber" -d mirror <<SQL
+CREATE EXTENSION de9im;
+CREATE TABLE wells (id integer PRIMARY KEY, geom de9im_shape);
+INSERT INTO wells VALUES (0, 'POINT(20 20)');
+SELECT de9im_add_rule('apart', 'must_be_disjoint', 'wells');
+SELECT de9im_enforce('apart');
+SELECT de9im_run();
+CREATE SUBSCRIPTION layer CONNECTION '$connection' PUBLICATION layer;
+SQL
+sql -h "$publisher" -c "INSERT INTO wells VALUES (8, 'POINT(20 20)')"
+await "a fault" 1 -d mirror -c 'SELECT faults FROM de9im_run()'
+sql -h "$publisher" -c 'DELETE FROM wells WHERE id = 8'
+await "its repair" 0 -d mirror -c 'SELECT faults FROM de9im_run()'

@@ -40,6 +40,7 @@ step a_repeatable	{ BEGIN ISOLATION LEVEL REPEATABLE READ; }
 step a_serializable	{ BEGIN ISOLATION LEVEL SERIALIZABLE; }
 step a_plot		{ INSERT INTO plots VALUES (1, square(0, 0)); }
 step a_pipe		{ DELETE FROM pipes WHERE id = 1; }
+step a_valve	{ INSERT INTO valves VALUES (3, 'POINT(100 0)'); }
 step a_north	{ INSERT INTO zones VALUES (6, square(10, 20)); }
 step a_run		{ SELECT faults FROM de9im_run('apart'); }
 step a_check	{ SET CONSTRAINTS ALL IMMEDIATE; }
@@ -95,6 +96,9 @@ permutation a_serializable b_serializable a_north b_south a_check b_commit a_com
 permutation a_committed b_committed a_plot b_far a_check b_commit a_commit
 permutation a_repeatable b_repeatable a_plot b_far a_check b_commit a_commit
 permutation a_serializable b_serializable a_plot b_far a_check b_commit a_commit
+
+# Nor do two that rely on one long row, which neither changes.
+permutation a_committed b_committed a_valve b_valve a_check b_commit a_commit
 
 # Whoever waits goes on if the two fit together, or the other gives up.
 permutation a_committed b_committed a_plot b_beside a_check b_commit a_commit
