@@ -26,18 +26,26 @@ typedef struct VisitingReceiver
 	bool stopped;
 } VisitingReceiver;
 
-PlannedStmt *
-query_plan(Query *query)
+static PlannedStmt *
+plan_select(Query *query)
 {
 	PlannedStmt *plan = pg_plan_query(
 		linitial_node(Query, QueryRewrite(query)), QUERY_TEXT, 0, NULL);
-	ListCell *cell;
 
 	if (!CommandIsReadOnly(plan))
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			 errmsg("a check cannot lock rows with FOR UPDATE or FOR SHARE")));
+	return plan;
+}
+
+PlannedStmt *
+query_plan(Query *query)
+{
+	PlannedStmt *plan = plan_select(query);
+	ListCell *cell;
+
 	foreach(cell, plan->relationOids)
 		require_not_reloaded(lfirst_oid(cell));
 	return plan;
@@ -88,4 +96,10 @@ query_end(QueryDesc *query)
 	ExecutorFinish(query);
 	ExecutorEnd(query);
 	FreeQueryDesc(query);
+}
+
+void
+query_require_readable(Query *query)
+{
+	query_end(query_start(plan_select(query), NULL));
 }

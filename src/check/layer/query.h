@@ -22,4 +22,7 @@ extern QueryDesc *query_start(PlannedStmt *plan, ParamListInfo parameters);
 extern bool query_run(QueryDesc *query, TupleVisitor visit, void *context);
 extern void query_end(QueryDesc *query);
 
+/* Takes its locks and checks the rights.  A reload is no error here. */
+extern void query_require_readable(Query *query);
+
 #endif /* DE9IM_QUERY_H */

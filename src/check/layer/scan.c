@@ -290,3 +290,9 @@ source_scan_region(const Source *source, const BoxSet *region,
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(memory);
 }
+
+void
+source_require_readable(const Source *source)
+{
+	query_require_readable(select_rows(source, NIL));
+}

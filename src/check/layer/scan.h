@@ -84,4 +84,7 @@ typedef void (*RowVisitor)(const VisitedRow *row, void *context);
 extern void source_scan_region(const Source *source, const BoxSet *region,
 							   RowVisitor visit, void *context);
 
+/* Locks all that a scan would read, or raises an error if it may not. */
+extern void source_require_readable(const Source *source);
+
 #endif /* DE9IM_SCAN_H */

@@ -169,7 +169,7 @@ describe_location(const FoundFaults *found, Datum location)
 							float8out_internal(element.ordinates[0]),
 							float8out_internal(element.ordinates[1]));
 	}
-	return psprintf("at %s", wkt);
+	return wkt;
 }
 
 static void
@@ -181,15 +181,13 @@ list_fault(Enforcement *state, const FoundFaults *found)
 
 	if (++state->added_faults > LISTED_FAULTS)
 		return;
-	appendStringInfo(listing, "%s%s", listing->len > 0 ? "\n" : "",
+	appendStringInfo(listing, "%s%s.", listing->len > 0 ? "\n" : "",
 					 found_text(found, FOUND_MESSAGE));
 	if (!location.isnull)
-		appendStringInfo(listing, ", %s",
+		appendStringInfo(listing, " Place: %s.",
 						 describe_location(found, location.value));
 	if (!reach.isnull)
-		appendStringInfo(listing, ", with a reach of %g",
-						 DatumGetFloat8(reach.value));
-	appendStringInfoChar(listing, '.');
+		appendStringInfo(listing, " Reach: %g.", DatumGetFloat8(reach.value));
 }
 
 /* Lists the found faults that are neither accepted nor old. */

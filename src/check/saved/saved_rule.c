@@ -316,13 +316,13 @@ layer_arguments(const SavedRule *rule, const SavedLayer *layer)
 void
 require_readable_layers(const Check *check)
 {
-	source_scan_close(source_scan_open(&check->layer, NIL, NULL));
+	source_require_readable(&check->layer);
 	if (check->has_other)
-		source_scan_close(source_scan_open(&check->other, NIL, NULL));
+		source_require_readable(&check->other);
 }
 
 Check
-saved_rule_prepare(const RuleCatalog *catalog, const SavedRule *rule)
+saved_rule_resolve(const RuleCatalog *catalog, const SavedRule *rule)
 {
 	CheckArguments arguments = {.schema = catalog->schema,
 								.rule = rule->rule,
@@ -331,14 +331,19 @@ saved_rule_prepare(const RuleCatalog *catalog, const SavedRule *rule)
 								.tolerance = rule->tolerance,
 								.snap = rule->snap,
 								.units = rule->units};
-	Check check;
 
 	saved_filters_follow_renames(rule->filters, arguments.layer.relation,
 								 arguments.other.relation);
 	arguments.filter = rule->filters->filter;
 	arguments.other_filter = rule->filters->other_filter;
 	arguments.pair_filter = rule->filters->pair_filter;
-	check = check_prepare(&arguments);
+	return check_prepare(&arguments);
+}
+
+Check
+saved_rule_prepare(const RuleCatalog *catalog, const SavedRule *rule)
+{
+	const Check check = saved_rule_resolve(catalog, rule);
 
 	/* This also locks the partitions, and the tables under a view. */
 	require_readable_layers(&check);

@@ -73,6 +73,10 @@ extern Identity saved_rule_assume_owner_for_editor(const SavedRule *rule);
 extern Check saved_rule_prepare(const RuleCatalog *catalog,
 								const SavedRule *rule);
 
+/* The same, for a caller that will read no row. */
+extern Check saved_rule_resolve(const RuleCatalog *catalog,
+								const SavedRule *rule);
+
 /* An error context callback, whose argument is a rule's name. */
 extern void saved_rule_error_context(void *name);
 

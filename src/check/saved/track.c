@@ -92,7 +92,7 @@ look_up_rule(void *argument)
 		tracked->is_known = true;
 
 		editor = saved_rule_assume_owner_for_editor(rule);
-		check = saved_rule_prepare(catalog, rule);
+		check = saved_rule_resolve(catalog, rule);
 		identity_restore(editor);
 		for (int side = 0; side < tracked->layer_count; side++)
 			note_columns(&tracked->layers[side], &check, side == 1);

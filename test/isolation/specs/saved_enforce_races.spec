@@ -41,6 +41,7 @@ step a_serializable	{ BEGIN ISOLATION LEVEL SERIALIZABLE; }
 step a_plot		{ INSERT INTO plots VALUES (1, square(0, 0)); }
 step a_pipe		{ DELETE FROM pipes WHERE id = 1; }
 step a_valve	{ INSERT INTO valves VALUES (3, 'POINT(100 0)'); }
+step a_cluster	{ CLUSTER pipes USING pipes_geom_idx; }
 step a_north	{ INSERT INTO zones VALUES (6, square(10, 20)); }
 step a_run		{ SELECT faults FROM de9im_run('apart'); }
 step a_check	{ SET CONSTRAINTS ALL IMMEDIATE; }
@@ -56,6 +57,7 @@ step b_beside	{ INSERT INTO plots VALUES (2, square(10, 0)); }
 step b_far		{ INSERT INTO plots VALUES (2, square(9000, 510)); }
 step b_valve	{ INSERT INTO valves VALUES (2, 'POINT(800 0)'); }
 step b_pipe		{ DELETE FROM pipes WHERE id = 2; }
+step b_read		{ SELECT count(*) FROM valves; }
 step b_south	{ INSERT INTO zones VALUES (7, square(10, 0)); }
 step b_check	{ SET CONSTRAINTS ALL IMMEDIATE; }
 step b_commit	{ COMMIT; }
@@ -106,3 +108,6 @@ permutation a_committed b_committed a_plot b_plot a_check b_commit a_rollback
 
 # An editor does not wait for a run.
 permutation a_committed b_committed a_run b_far b_commit a_commit
+
+# A snapshot that is older than a rewrite of the other layer does no harm.
+permutation a_committed b_repeatable b_read a_cluster a_commit b_valve b_commit
