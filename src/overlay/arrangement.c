@@ -317,6 +317,8 @@ arrangement_build(Host *host, Prepared *const shapes[2], BoundaryRule rule,
 		return graph;
 	for (uint32_t i = 0; i < 2; i++)
 		add_shape(&sweep, shapes[i], i, window);
+	edges.capacity = 2 * sweep.chains.count;
+	edges.items = host_allocate(host, edges.capacity * sizeof(NodedEdge));
 	while ((event = sweep_next(&sweep)) != NULL)
 		add_node(&graph, &edges, event);
 	sweep_free(&sweep);

@@ -75,11 +75,17 @@ side_of_chain(const MonotoneChain *chain, const ExactPoint *point)
 }
 
 static inline bool
-is_earlier(const SweepSlot *a, const SweepSlot *b)
+is_earlier(const ExactPoint *a, const ExactPoint *b)
 {
-	if (a->next_event.box.xmin != b->next_event.box.xmin)
-		return a->next_event.box.xmin < b->next_event.box.xmin;
-	return exact_point_compare(&a->next_event, &b->next_event) < 0;
+	if (a->box.xmin != b->box.xmin)
+		return a->box.xmin < b->box.xmin;
+	return exact_point_compare(a, b) < 0;
+}
+
+static inline bool
+is_due_before(const SweepSlot *a, const SweepSlot *b)
+{
+	return is_earlier(&a->next_event, &b->next_event);
 }
 
 static inline void
@@ -96,15 +102,15 @@ queue_sift(Sweep *sweep, SweepSlot *slot)
 	SweepSlot *const *heap = sweep->queue.items;
 	size_t index = slot->queue_index;
 
-	for (; index > 0 && is_earlier(slot, heap[(index - 1) / 2]);
+	for (; index > 0 && is_due_before(slot, heap[(index - 1) / 2]);
 		 index = (index - 1) / 2)
 		queue_put(sweep, index, heap[(index - 1) / 2]);
 	for (size_t child; (child = 2 * index + 1) < sweep->queue.count;
 		 index = child)
 	{
 		child += child + 1 < sweep->queue.count &&
-				 is_earlier(heap[child + 1], heap[child]);
-		if (!is_earlier(heap[child], slot))
+				 is_due_before(heap[child + 1], heap[child]);
+		if (!is_due_before(heap[child], slot))
 			break;
 		queue_put(sweep, index, heap[child]);
 	}
@@ -241,8 +247,11 @@ search_status(const Sweep *sweep, SweepSlot *around[2])
 	}
 }
 
-/* Sets the event's point, and finds the slots that search_status would. */
-static void
+/*
+ * Sets the event's point, and finds the slots that search_status would.
+ * Returns false if there are no more events.
+ */
+static bool
 choose_event(Sweep *sweep, SweepSlot *around[2])
 {
 	ExactPoint *at = &sweep->event.at;
@@ -251,20 +260,21 @@ choose_event(Sweep *sweep, SweepSlot *around[2])
 	if (sweep->started < sweep->chains.count)
 	{
 		*at = exact_point_of_vertex(*sweep->chains.items[sweep->started].low);
-		if (slot == NULL || at->box.xmin < slot->next_event.box.xmin ||
-			(at->box.xmin == slot->next_event.box.xmin &&
-			 exact_point_compare(at, &slot->next_event) < 0))
+		if (slot == NULL || is_earlier(at, &slot->next_event))
 		{
 			search_status(sweep, around);
-			return;
+			return true;
 		}
 	}
+	if (slot == NULL)
+		return false;
 	*at = slot->next_event;
 	while (slot->neighbours[BELOW] != NULL &&
 		   side_of_chain(slot->neighbours[BELOW]->chain, at) == 0)
 		slot = slot->neighbours[BELOW];
 	around[BELOW] = slot->neighbours[BELOW];
 	around[ABOVE] = slot;
+	return true;
 }
 
 /* Lists the chains at the event, from this slot up, and moves them past it. */
@@ -333,31 +343,31 @@ sort_leaving(Sweep *sweep)
 static void
 update_status(Sweep *sweep, SweepSlot *const around[2])
 {
-	const SweepEvent *event = &sweep->event;
+	const MonotoneChainList leaving = sweep->event.leaving;
 	SweepSlot *filled = around[BELOW];
 	SweepSlot *next = around[ABOVE];
+	size_t placed = 0;
 
-	for (size_t i = 0; i < event->leaving.count; i++)
+	for (size_t i = 0; next != NULL && i < sweep->event.arriving.count; i++)
 	{
+		SweepSlot *slot = next;
+
 		host_poll_at(sweep->host, i);
-		if (i >= event->arriving.count)
+		next = slot->neighbours[ABOVE];
+		if (placed == leaving.count)
 		{
-			filled = insert_slot(sweep, filled, next, event->leaving.items[i]);
+			remove_slot(sweep, slot);
 			continue;
 		}
-		filled = next;
-		next = next->neighbours[ABOVE];
-		filled->chain = event->leaving.items[i];
-		if (i + 1 < event->leaving.count)
-			schedule(sweep, filled, false);
+		filled = slot;
+		slot->chain = leaving.items[placed++];
+		if (placed < leaving.count)
+			schedule(sweep, slot, false);
 	}
-	for (size_t i = event->leaving.count; i < event->arriving.count; i++)
+	for (; placed < leaving.count; placed++)
 	{
-		SweepSlot *spare = next;
-
-		host_poll_at(sweep->host, i);
-		next = next->neighbours[ABOVE];
-		remove_slot(sweep, spare);
+		host_poll_at(sweep->host, placed);
+		filled = insert_slot(sweep, filled, next, leaving.items[placed]);
 	}
 
 	if (filled != around[BELOW])
@@ -380,11 +390,10 @@ sweep_next(Sweep *sweep)
 
 	if (sweep->started == 0)
 		ARRAY_SORT(sweep->host, sweep->chains, compare_starts, NULL);
-	if (sweep->started == sweep->chains.count && sweep->queue.count == 0)
+	if (!choose_event(sweep, around))
 		return NULL;
 	host_poll_at(sweep->host, sweep->event_count++);
 
-	choose_event(sweep, around);
 	sweep->event.below = around[BELOW] != NULL ? around[BELOW]->chain : NULL;
 	list_chains(sweep, around[ABOVE]);
 	sort_leaving(sweep);

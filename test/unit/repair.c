@@ -27,11 +27,10 @@ densified_ring(Random *random, const Vertex corners[CORNERS])
 		const Vertex from = corners[i];
 		const Vertex to = corners[(i + 1) % CORNERS];
 
-		for (double share = 0; share < 0.95;
-			 share += 0.2 + random_fraction(random))
+		for (int step = 0; step < 19; step += random_between(random, 4, 24))
 			length += sprintf(wkt + length, "%.17g %.17g,",
-							  from.x + share * (to.x - from.x),
-							  from.y + share * (to.y - from.y));
+							  from.x + step * (to.x - from.x) / 19,
+							  from.y + step * (to.y - from.y) / 19);
 	}
 	sprintf(wkt + length, "%.17g %.17g))", corners[0].x, corners[0].y);
 	return subject_read(wkt);
