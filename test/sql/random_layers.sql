@@ -123,6 +123,6 @@ INSERT INTO rules SELECT rule, layer::regclass, NULL, false FROM (VALUES
 	('must_not_have_gaps', 'areas'), ('must_not_have_gaps', 'more_areas'),
 	('must_not_self_overlap', 'lines'), ('must_not_self_intersect', 'more_lines'),
 	('must_be_single_part', 'points'), ('must_be_larger_than_cluster_tolerance', 'more_lines'),
-	('must_not_have_spikes', 'more_areas'), ('must_be_valid', 'more_points')) v (rule, layer);
+	('must_not_have_spikes', 'more_areas'), ('must_be_valid', 'lines')) v (rule, layer);
 
 \set ECHO all
