@@ -23,12 +23,18 @@ BEGIN
 	RETURN QUERY SELECT coalesce(p.fault, m.fault), p::text, m::text
 	FROM planar AS p FULL JOIN all_faults('metres') AS m ON p.fault = m.fault
 	WHERE p.fault IS NULL OR m.fault IS NULL
-		OR abs(coalesce(m.reach, -1) - coalesce(p.reach, -1)) > 0.01 * coalesce(p.reach, 0) + 1e-6
+		OR abs(coalesce(m.reach, -1) - coalesce(p.reach, -1)) > 0.01 * coalesce(p.reach, 0) + CASE WHEN is_geography THEN 0.002 ELSE 1e-6 END
 		OR abs(coalesce(m.distance, -1) - coalesce(p.distance, -1)) > 0.011 * coalesce(p.distance, 0) + 1e-6;
 END $$;
 SELECT * FROM differences(0, 0, false);
 SELECT * FROM differences(-170, -60, false);
 SELECT * FROM differences(25, 89.5, false);
+
+-- As geography: on the antimeridian, and around each pole.  A chart has other
+-- axes, and so may merge two vertices 2 mm apart at the other one.
+SELECT * FROM differences(180, -17, true);
+SELECT * FROM differences(0, 90, true);
+SELECT * FROM differences(33, -89.99999, true);
 
 -- The scale is that at the fault, however far its rows run.  The lengths of a
 -- degree of longitude at 10 and 70 degrees are 109,639 and 38,187 metres.

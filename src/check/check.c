@@ -223,6 +223,8 @@ check_is_local(const Check *check)
 Metric
 check_metric(const Check *check, int32 srid)
 {
+	if (srid_is_geodetic(srid))
+		return METRIC_SPHERE;
 	return check->in_metres ? METRIC_LONLAT : METRIC_PLANE;
 }
 

@@ -16,6 +16,9 @@
 /* A ray that passes the boxes of more rows than this counts as blocked. */
 #define MAX_ROWS_NEAR_RAY 16
 
+/* The sides of a larger frame would bulge into the window. */
+#define MAX_FRAME_DEGREES 20
+
 typedef struct GapProbe
 {
 	const Check *check;
@@ -28,8 +31,8 @@ typedef struct GapProbe
 static Prepared *
 prepare_box(const GapProbe *probe, Box shell, Box hole)
 {
-	return prepare_stored(probe->host,
-						  derive_box(probe->host, probe->srid, shell, hole));
+	return prepare_any_stored(
+		probe->host, derive_box(probe->host, probe->srid, shell, hole));
 }
 
 /* Always a little larger than the box, even if that is a point. */
@@ -56,7 +59,7 @@ row_is_clear(TupleTableSlot *slot, void *context)
 		ray->probe->check->layer.encoding, slot_column(slot, SCAN_GEOMETRY));
 	ShapeFault fault;
 	const Prepared *shape =
-		decoded.value != NULL
+		decoded.value != NULL && !decoded.shape.geodetic
 			? prepare_shape(ray->probe->host, &decoded.shape, &fault)
 			: NULL;
 	SegmentSearch search;
@@ -69,18 +72,25 @@ row_is_clear(TupleTableSlot *slot, void *context)
 		   ++ray->rows <= MAX_ROWS_NEAR_RAY;
 }
 
+/* False if the visitor stops at a row, or the budget runs out. */
+static bool
+scan_box(const GapProbe *probe, Box box, TupleVisitor visit, void *context)
+{
+	const BoxSet region = box_set_of(probe->host, (BoxList){&box, 1, 1});
+	SourceScan *scan = source_scan_open(&probe->check->layer, NIL, &region);
+	const bool finished = budget_spend_on_scan(probe->budget, scan) &&
+						  source_scan_run(scan, visit, context);
+
+	source_scan_close(scan);
+	return finished;
+}
+
 static bool
 ray_is_clear(const GapProbe *probe, Box ray)
 {
 	RaySearch search = {probe, check_window(probe->check, probe->srid, ray)};
-	const BoxSet region =
-		box_set_of(probe->host, (BoxList){&search.strip, 1, 1});
-	SourceScan *scan = source_scan_open(&probe->check->layer, NIL, &region);
-	const bool clear = budget_spend_on_scan(probe->budget, scan) &&
-					   source_scan_run(scan, row_is_clear, &search);
 
-	source_scan_close(scan);
-	return clear;
+	return scan_box(probe, search.strip, row_is_clear, &search);
 }
 
 /* The middle of the face's longest edge on one side of the frame, if any. */
@@ -122,7 +132,7 @@ is_the_outside(const GapProbe *probe, const Prepared *face)
 			ray_is_clear(probe, (Box){at.x, at.y, at.x, DBL_MAX}));
 }
 
-static Shape
+static StoredShapeList
 trace_faces(const GapProbe *probe, Job *job)
 {
 	Pass pass = {.rule = probe->check->family.variants[0],
@@ -135,41 +145,68 @@ trace_faces(const GapProbe *probe, Job *job)
 				 .faults = &job->faults,
 				 .context = job->context,
 				 .host = scratch_host(job->scratch)};
-	StoredShape faces;
+	StoredShapeList faces;
 
 	job_inspect(job, probe->srid);
 	layer_index(pass.layer);
 	faces = trace_gaps(
 		&pass, prepare_box(probe, widen(probe->frame, 1), probe->frame));
 	MemoryContextSwitchTo(job->context);
-	return stored_shape_view(faces);
+	return faces;
+}
+
+/* On the sphere no ray shows which face is the largest. */
+static bool
+may_be_gap_at_edit(const GapProbe *probe, Prepared *face, Box edited)
+{
+	if (srid_is_geodetic(probe->srid))
+		return box_intersects(face->box, edited);
+	return shapes_within_distance(probe->host, face,
+								  prepare_box(probe, edited, EMPTY_BOX), 0) &&
+		   !is_the_outside(probe, face);
 }
 
 /* The box of the faces at the edit that are neither gaps nor the outside. */
 static Box
 box_of_undecided_faces(const GapProbe *probe, Job *job, Box edited, Box window)
 {
-	const Shape faces = trace_faces(probe, job);
-	Prepared *place = prepare_box(probe, edited, EMPTY_BOX);
-	ShapeCursor cursor = shape_walk(&faces);
-	Element element;
+	const StoredShapeList faces = trace_faces(probe, job);
 	Box undecided = EMPTY_BOX;
 
-	while (shape_next(&cursor, &element))
+	for (size_t i = 0; i < faces.count; i++)
 	{
-		Prepared *face;
+		Prepared *face = prepare_any_stored(probe->host, faces.items[i]);
 
-		if (element.vertex_count == 0)
-			continue;
-		face = prepare_stored(
-			probe->host,
-			derive_element(probe->host, probe->srid, &faces, &element));
 		if (!box_covers(window, face->box) &&
-			shapes_within_distance(probe->host, face, place, 0) &&
-			!is_the_outside(probe, face))
+			may_be_gap_at_edit(probe, face, edited))
 			undecided = box_union(undecided, face->box);
 	}
 	return undecided;
+}
+
+static bool
+stop_at_row(TupleTableSlot *slot, void *context)
+{
+	return false;
+}
+
+/*
+ * Whether a frame of arcs is near enough to its box, and no face within can be
+ * the largest: if the same box is bare on the far side, some face is larger.
+ */
+static bool
+frame_suits_sphere(const GapProbe *probe)
+{
+	const Box outer = widen(probe->frame, 1);
+	const double start =
+		probe->frame.xmin + (probe->frame.xmin < 0 ? 180 : -180);
+	const double width = probe->frame.xmax - probe->frame.xmin;
+	const Box far = {lesser(start, 180 - width), -probe->frame.ymax,
+					 lesser(start + width, 180), -probe->frame.ymin};
+
+	return box_longer_side(probe->frame) <= MAX_FRAME_DEGREES &&
+		   box_covers((Box){-179.9, -89.9, 179.9, 89.9}, outer) &&
+		   scan_box(probe, far, stop_at_row, NULL);
 }
 
 bool
@@ -190,7 +227,9 @@ find_gap_window(const Check *check, int32 srid, Box edited, ReadBudget *budget,
 		const GapProbe probe = {check, budget, &job_memory.host,
 								srid == NO_SRID ? 0 : srid, frame};
 		const bool affordable =
-			box_covers(EVERYWHERE, read) && budget_read(budget, job->sides[0]);
+			box_covers(EVERYWHERE, read) &&
+			(!srid_is_geodetic(srid) || frame_suits_sphere(&probe)) &&
+			budget_read(budget, job->sides[0]);
 		const Box undecided =
 			affordable ? box_of_undecided_faces(&probe, job, edited, *window)
 					   : EMPTY_BOX;

@@ -83,17 +83,29 @@ job_common_srid(Job *job)
 	const int32 second =
 		job->side_count > 1 ? layer_srid(job->sides[1]) : NO_SRID;
 
-	if (first != second && first != NO_SRID && second != NO_SRID)
+	if (first == NO_SRID || second == NO_SRID)
+		return first != NO_SRID ? first : second;
+	if (srid_is_geodetic(first) != srid_is_geodetic(second))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_DATA_EXCEPTION),
+			 errmsg("layer \"%s\" is geography, but layer \"%s\" is planar",
+					job->sides[srid_is_geodetic(second)]->name,
+					job->sides[srid_is_geodetic(first)]->name),
+			 errhint(
+				 "Convert one in a view, with de9im_geography or a cast.")));
+	if (first != second)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_DATA_EXCEPTION),
 			 errmsg("layers \"%s\" and \"%s\" have different SRIDs, %d and %d",
-					job->sides[0]->name, job->sides[1]->name, first, second),
+					job->sides[0]->name, job->sides[1]->name,
+					srid_untagged(first), srid_untagged(second)),
 			 first == 0 || second == 0
 				 ? errhint("Give the layer without an SRID the other's.")
 				 : errhint(
 					   "Transform one into the other's coordinate system, in a view for instance.")));
-	return first != NO_SRID ? first : second;
+	return first;
 }
 
 static void

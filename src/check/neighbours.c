@@ -132,6 +132,8 @@ de9im_neighbours(PG_FUNCTION_ARGS)
 	pass.context = job->context;
 	pass.host = scratch_host(job->scratch);
 	layer_read(pass.layer);
+	pass.metric = pass.layer->metric =
+		check_metric(&check, layer_srid(pass.layer));
 	inspect_rows(pass.layer);
 	units_warn_of_degrees(&check, layer_srid(pass.layer));
 	layer_index(pass.layer);

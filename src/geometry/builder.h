@@ -17,6 +17,8 @@ typedef struct StoredShape
 	size_t size;
 } StoredShape;
 
+typedef ARRAY(StoredShape) StoredShapeList;
+
 typedef struct Builder
 {
 	Host *host;

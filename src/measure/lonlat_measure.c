@@ -12,7 +12,6 @@
 #include "relate/lonlat.h"
 #include "relate/relate.h"
 #include "overlay/derive.h"
-#include "overlay/overlay.h"
 #include "measure/reach.h"
 
 /* The greatest ratio of two scales in a band that is not halved. */
@@ -79,24 +78,24 @@ lonlat_shapes_distance(Host *host, Prepared *a, Prepared *b)
 }
 
 /* Collects a shape's pieces in the equirectangular projection. */
-typedef struct Projection
+typedef struct Equirectangular
 {
 	Host *host;
 	Vertex origin;
 	Vertex scale;
 	ARRAY(Chain) chains;
 	ARRAY(PointOrEndpoint) points;
-} Projection;
+} Equirectangular;
 
 static inline Vertex
-project_vertex(const Projection *projection, Vertex at)
+project_vertex(const Equirectangular *projection, Vertex at)
 {
 	return (Vertex){(at.x - projection->origin.x) * projection->scale.x,
 					(at.y - projection->origin.y) * projection->scale.y};
 }
 
 static void
-project_point(Projection *projection, PointOrEndpoint point)
+project_point(Equirectangular *projection, PointOrEndpoint point)
 {
 	*ARRAY_PUSH(projection->host, projection->points) =
 		(PointOrEndpoint){project_vertex(projection, point.at), point.ends};
@@ -104,7 +103,7 @@ project_point(Projection *projection, PointOrEndpoint point)
 
 /* Rounding may merge vertices, and even leave just a point. */
 static void
-project_chain(Projection *projection, Chain chain)
+project_chain(Equirectangular *projection, Chain chain)
 {
 	Vertex *vertices = host_allocate(
 		projection->host, ((size_t) chain.segments + 1) * sizeof(Vertex));
@@ -132,7 +131,8 @@ project_chain(Projection *projection, Chain chain)
 }
 
 static Prepared *
-projection_finish(Projection *projection, bool needs_union, bool has_paths)
+projection_finish(Equirectangular *projection, bool needs_union,
+				  bool has_paths)
 {
 	Prepared *prepared = prepare_parts(
 		projection->host,
@@ -146,7 +146,7 @@ projection_finish(Projection *projection, bool needs_union, bool has_paths)
 }
 
 static Prepared *
-project_shape(Projection projection, const Prepared *shape)
+project_shape(Equirectangular projection, const Prepared *shape)
 {
 	for (uint32_t i = 0; i < shape->chain_count; i++)
 		project_chain(&projection, shape->chains[i]);
@@ -158,7 +158,7 @@ project_shape(Projection projection, const Prepared *shape)
 
 /* The shape's points and edges in the window, as points and lines. */
 static Prepared *
-project_outline(Projection projection, const Prepared *shape, Box window)
+project_outline(Equirectangular projection, const Prepared *shape, Box window)
 {
 	const PointOrEndpoint *end = shape->points + shape->point_count;
 	BoxSearch search;
@@ -191,7 +191,7 @@ static double
 projected_reach(const BandSearch *search, const Prepared *part, Vertex scale,
 				double bound)
 {
-	const Projection projection = {
+	const Equirectangular projection = {
 		search->host, {part->box.xmin, part->box.ymin}, scale};
 	const Box wide = box_expand(part->box, bound / scale.x);
 	const Box tall = box_expand(part->box, bound / scale.y);
@@ -206,25 +206,6 @@ projected_reach(const BandSearch *search, const Prepared *part, Vertex scale,
 	return reach;
 }
 
-/* What the part has between two latitudes. */
-static StoredShape
-clip_to_band(Host *host, Prepared *part, double south, double north)
-{
-	const StoredShape stored =
-		derive_box(host, part->srid,
-				   (Box){part->box.xmin - 1, south, part->box.xmax + 1, north},
-				   EMPTY_BOX);
-	Prepared *band = prepare_stored(host, stored);
-	const StoredShape clipped =
-		overlay_cells(host, part, band, BOUNDARY_MOD2,
-					  CELL_BIT(CELL_II) | CELL_BIT(CELL_IB) |
-						  CELL_BIT(CELL_BI) | CELL_BIT(CELL_BB));
-
-	prepared_free(band);
-	host_release(host, stored.bytes);
-	return clipped;
-}
-
 static void
 search_band(BandSearch *search, Prepared *part, double bound)
 {
@@ -232,6 +213,8 @@ search_band(BandSearch *search, Prepared *part, double bound)
 	const Vertex low = lonlat_scale(box_least_latitude(box));
 	const Vertex high = lonlat_scale(box_greatest_latitude(box));
 	const double middle = (box.ymin + box.ymax) / 2;
+	const Box halves[] = {{box.xmin - 1, box.ymin - 1, box.xmax + 1, middle},
+						  {box.xmin - 1, middle, box.xmax + 1, box.ymax + 1}};
 
 	/* No place in the band has a greater scale, so this bounds the reach. */
 	const double reach =
@@ -246,9 +229,7 @@ search_band(BandSearch *search, Prepared *part, double bound)
 		 half++)
 	{
 		const StoredShape stored =
-			(half == 0) == (middle > 0)
-				? clip_to_band(search->host, part, box.ymin - 1, middle)
-				: clip_to_band(search->host, part, middle, box.ymax + 1);
+			derive_clipped(search->host, part, halves[half != (middle < 0)]);
 		Prepared *clipped = prepare_stored(search->host, stored);
 
 		if (clipped->dimension >= 0)

@@ -119,6 +119,21 @@ derive_at_least(Host *host, const Shape *shape, int dimension)
 }
 
 StoredShape
+derive_clipped(Host *host, Prepared *shape, Box box)
+{
+	const StoredShape stored = derive_box(host, shape->srid, box, EMPTY_BOX);
+	Prepared *clip = prepare_stored(host, stored);
+	const StoredShape clipped =
+		overlay_cells(host, shape, clip, BOUNDARY_MOD2,
+					  CELL_BIT(CELL_II) | CELL_BIT(CELL_IB) |
+						  CELL_BIT(CELL_BI) | CELL_BIT(CELL_BB));
+
+	prepared_free(clip);
+	host_release(host, stored.bytes);
+	return clipped;
+}
+
+StoredShape
 derive_area(Host *host, Prepared *shape)
 {
 	const StoredShape whole =

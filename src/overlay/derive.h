@@ -25,6 +25,9 @@ extern StoredShape derive_element(Host *host, int32_t srid, const Shape *shape,
 /* Writes a whole shape as the builder's next element. */
 extern void derive_append(Builder *builder, const Shape *shape);
 
+/* What the shape has in a box. */
+extern StoredShape derive_clipped(Host *host, Prepared *shape, Box box);
+
 /* The union of a layered shape's areas, without its lines and points. */
 extern StoredShape derive_area(Host *host, Prepared *shape);
 

@@ -274,7 +274,7 @@ add_overlapping(Host *host, const SummedEdge *edges, size_t count,
 
 /* The edges that are left, in the order in which they came. */
 static SummedEdgeList
-cancel_overlaps(Host *host, SummedEdgeList list)
+cancel_overlaps(Host *host, SummedEdgeList list, bool keeps_overlaps)
 {
 	SummedEdgeList sum = {0};
 	size_t count;
@@ -283,7 +283,9 @@ cancel_overlaps(Host *host, SummedEdgeList list)
 	for (size_t i = 0; i < list.count; i += count)
 	{
 		host_poll_at(host, sum.count);
-		count = count_overlapping(host, &list.items[i], list.count - i);
+		count = keeps_overlaps
+					? 1
+					: count_overlapping(host, &list.items[i], list.count - i);
 		if (count == 1)
 			*ARRAY_PUSH(host, sum) = list.items[i];
 		else
@@ -318,7 +320,8 @@ Prepared *
 edge_sum_finish(EdgeSum *sum)
 {
 	Host *host = sum->host;
-	const SummedEdgeList list = cancel_overlaps(host, take_edges(sum));
+	const SummedEdgeList list =
+		cancel_overlaps(host, take_edges(sum), sum->keeps_overlaps);
 	Vertex *vertex = host_allocate(host, 2 * list.count * sizeof(Vertex));
 	ARRAY(Chain) paths = {0};
 

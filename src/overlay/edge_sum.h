@@ -11,6 +11,7 @@
 typedef struct EdgeSum
 {
 	Host *host;
+	bool keeps_overlaps; /* only equal edges are to cancel */
 
 	/* A hash table with linear probing, whose size is a power of two. */
 	struct SummedEdge *slots;

@@ -40,16 +40,14 @@ select_parts(Host *host, const Shape *shape, PartFilter passes, void *context)
 	while (shape_next(&cursor, &element))
 	{
 		StoredShape stored;
-		Prepared *part;
 		bool is_kept;
 
 		if (element.vertex_count == 0)
 			continue;
 		host->poll(host);
-		stored = derive_element(host, shape->srid, shape, &element);
-		part = prepare_stored(host, stored);
-		is_kept = passes(context, part);
-		prepared_free(part);
+		stored =
+			derive_element(host, shape_tagged_srid(shape), shape, &element);
+		is_kept = passes(context, stored);
 		if (is_kept)
 			*ARRAY_PUSH(host, kept) = stored;
 		else
@@ -58,7 +56,8 @@ select_parts(Host *host, const Shape *shape, PartFilter passes, void *context)
 	}
 
 	if (dropped_any && kept.count > 0)
-		selection = collect_parts(host, shape->srid, kept.items, kept.count);
+		selection = collect_parts(host, shape_tagged_srid(shape), kept.items,
+								  kept.count);
 	for (size_t i = 0; i < kept.count; i++)
 		host_release(host, kept.items[i].bytes);
 	host_release(host, kept.items);

@@ -8,7 +8,7 @@
 #include "overlay/derive.h"
 
 /* Is given one point, line or polygon. */
-typedef bool (*PartFilter)(void *context, Prepared *part);
+typedef bool (*PartFilter)(void *context, StoredShape part);
 
 /*
  * The members that pass the filter, as the simplest type that holds them.

@@ -69,16 +69,22 @@ lonlat_distance(Vertex a, Vertex b)
 							  radii_at((a.y + b.y) / 2));
 }
 
+Vertex
+lonlat_direction(Vertex from, Vertex to, Vertex place)
+{
+	const Vertex scale = lonlat_scale(place.y);
+
+	return (Vertex){(to.x - from.x) * scale.x, (to.y - from.y) * scale.y};
+}
+
 /* The segment's point that is the nearest, by the scale at the vertex. */
 static Vertex
 foot_on_segment(Vertex from, Vertex to, Vertex vertex)
 {
-	const Vertex scale = lonlat_scale(vertex.y);
-	const Vertex along = {(to.x - from.x) * scale.x,
-						  (to.y - from.y) * scale.y};
+	const Vertex along = lonlat_direction(from, to, vertex);
+	const Vertex aside = lonlat_direction(from, vertex, vertex);
 	const double squared_length = along.x * along.x + along.y * along.y;
-	const double dot = (vertex.x - from.x) * scale.x * along.x +
-					   (vertex.y - from.y) * scale.y * along.y;
+	const double dot = aside.x * along.x + aside.y * along.y;
 
 	if (dot <= 0 || dot >= squared_length)
 		return dot <= 0 ? from : to;

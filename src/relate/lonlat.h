@@ -15,6 +15,9 @@ extern Vertex lonlat_scale(double latitude);
 
 extern double lonlat_distance(Vertex a, Vertex b);
 
+/* The step between two vertices in metres, by the scale at some place. */
+extern Vertex lonlat_direction(Vertex from, Vertex to, Vertex place);
+
 /* The segment's ends may be equal. */
 extern double lonlat_segment_distance(Vertex from, Vertex to, Vertex vertex);
 

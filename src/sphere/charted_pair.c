@@ -15,7 +15,6 @@
 #include "sphere/proximity.h"
 #include "sphere/unproject.h"
 
-#define CUBE_FACES 6
 #define MAX_CELLS_ACROSS 6
 #define MAX_CELLS (CUBE_FACES * MAX_CELLS_ACROSS * MAX_CELLS_ACROSS)
 

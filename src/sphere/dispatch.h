@@ -9,17 +9,35 @@
 #define DE9IM_DISPATCH_H
 
 #include "measure/shape_distance.h"
+#include "sphere/bounds.h"
 #include "sphere/overlay.h"
 #include "sphere/prepare.h"
 #include "sphere/proximity.h"
 #include "sphere/relate.h"
 #include "sphere/validate.h"
 
+static inline bool
+any_shape_measure(Host *host, const Shape *shape, Box *box, ShapeFault *fault)
+{
+	return shape->geodetic ? sphere_measure(host, shape, box, fault)
+						   : shape_measure(shape, box, fault);
+}
+
 static inline Prepared *
 prepare_any_shape(Host *host, const Shape *shape, ShapeFault *fault)
 {
 	return shape->geodetic ? sphere_prepare(host, shape, fault)
 						   : prepare_shape(host, shape, fault);
+}
+
+/* For a shape that can be related. */
+static inline Prepared *
+prepare_any_stored(Host *host, StoredShape stored)
+{
+	const Shape shape = stored_shape_view(stored);
+	ShapeFault fault;
+
+	return prepare_any_shape(host, &shape, &fault);
 }
 
 static inline bool

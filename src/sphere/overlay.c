@@ -149,3 +149,50 @@ sphere_flatten_pair(Host *host, const Prepared *a, const Prepared *b,
 	}
 	return is_found;
 }
+
+typedef struct OutlineOutput
+{
+	Builder *builder;
+	size_t count;
+} OutlineOutput;
+
+static bool
+append_run(void *context, const ArcRun *run)
+{
+	OutlineOutput *output = context;
+
+	if (run->chain == NULL)
+		builder_add_point(output->builder, *run->degrees);
+	else
+		builder_add_line(output->builder, run->degrees, run->segments + 1);
+	output->count++;
+	return true;
+}
+
+/* The smaller of a cap around its middle, and one around the nearer pole. */
+static Cap
+cap_around_window(Box window)
+{
+	const Vertex middle = {(window.xmin + window.xmax) / 2,
+						   (window.ymin + window.ymax) / 2};
+	const double across =
+		(window.xmax - window.xmin) / 2 * cos(middle.y * ONE_DEGREE) +
+		(window.ymax - window.ymin) / 2;
+	const double from_pole =
+		90 - fabs(middle.y) + (window.ymax - window.ymin) / 2;
+
+	return across < from_pole
+			   ? (Cap){vector_of_degrees(middle), across * ONE_DEGREE}
+			   : (Cap){{0, 0, copysign(1, middle.y)}, from_pole * ONE_DEGREE};
+}
+
+size_t
+sphere_append_outline(Builder *builder, const Prepared *shape, Box window)
+{
+	OutlineOutput output = {builder, 0};
+	LonePoint storage;
+
+	visit_runs_in_cap(builder->host, spherical_view(shape, &storage),
+					  cap_around_window(window), append_run, &output);
+	return output.count;
+}

@@ -30,4 +30,8 @@ extern bool sphere_flatten_pair(Host *host, const Prepared *a,
 								const Prepared *b, double snap,
 								Prepared *flat[2]);
 
+/* Like append_outline, for a window in longitude and latitude. */
+extern size_t sphere_append_outline(Builder *builder, const Prepared *shape,
+									Box window);
+
 #endif /* DE9IM_SPHERE_OVERLAY_H */

@@ -433,14 +433,21 @@ keep_least(ArcPairVisitor *visitor, double metres, Vector place)
 }
 
 double
+facets_distance(Host *host, const SphericalShape *a, const SphericalShape *b)
+{
+	ArcPairVisitor visitor = {keep_least, NULL, INFINITY};
+
+	visit_near_arcs(host, a, b, &visitor);
+	return visitor.metres;
+}
+
+double
 sphere_distance(Host *host, const Prepared *a, const Prepared *b)
 {
 	LonePoint storage[2];
-	ArcPairVisitor visitor = {keep_least, NULL, INFINITY};
 
 	if (sphere_within_distance(host, a, b, 0))
 		return 0;
-	visit_near_arcs(host, spherical_view(a, &storage[0]),
-					spherical_view(b, &storage[1]), &visitor);
-	return visitor.metres;
+	return facets_distance(host, spherical_view(a, &storage[0]),
+						   spherical_view(b, &storage[1]));
 }

@@ -48,6 +48,10 @@ extern bool visit_near_arcs(Host *host, const SphericalShape *a,
 extern bool facets_within_distance(Host *host, const SphericalShape *a,
 								   const SphericalShape *b, double metres);
 
+/* The least distance between their facets, in metres. */
+extern double facets_distance(Host *host, const SphericalShape *a,
+							  const SphericalShape *b);
+
 /* The distance counts as at least the least snap.  False for an empty shape.
  */
 extern bool sphere_within_distance(Host *host, const Prepared *a,

@@ -196,15 +196,14 @@ polygon_ring(const Element *polygon, uint32_t ring, const Vertex *previous)
 					 : previous + polygon->ring_sizes[ring - 1];
 }
 
-/* Whether the ring's smaller side is its outside in the plane. */
-static bool
-is_inside_out(const Chart *chart, const Vertex *ring, size_t count)
+double
+chart_ring_area(const Chart *chart, const Vertex *ring, size_t count)
 {
 	Vector from = vector_normalize(chart_vector_at(chart, ring[0]));
 	double area = 0;
 
 	if (is_all_frame(ring, count))
-		return true;
+		return 4 * M_PI;
 	for (size_t i = 1; i < count; i++)
 	{
 		const Vector to = vector_normalize(chart_vector_at(chart, ring[i]));
@@ -214,7 +213,14 @@ is_inside_out(const Chart *chart, const Vertex *ring, size_t count)
 		from = to;
 	}
 
-	return fabs(area) > 2 * M_PI;
+	return fabs(area);
+}
+
+/* Whether the ring's smaller side is its outside in the plane. */
+static bool
+is_inside_out(const Chart *chart, const Vertex *ring, size_t count)
+{
+	return chart_ring_area(chart, ring, count) > 2 * M_PI;
 }
 
 static void

@@ -13,6 +13,10 @@
 
 extern Vertex chart_unproject_vertex(Chart *chart, Vertex planar);
 
+/* The area inside a planar ring, in steradians. */
+extern double chart_ring_area(const Chart *chart, const Vertex *ring,
+							  size_t count);
+
 /*
  * For a shape as the overlay writes one; the result is the simplest type that
  * holds it.  A polygon that no ring can enclose, as a belt round the globe,

@@ -96,3 +96,23 @@ degrees_of_vector(Vector vector)
 		(Vertex){atan2(vector.y, vector.x) / ONE_DEGREE,
 				 atan2(vector.z, hypot(vector.x, vector.y)) / ONE_DEGREE});
 }
+
+double
+degrees_distance(Vertex a, Vertex b)
+{
+	return vector_angle(vector_of_degrees(a), vector_of_degrees(b)) *
+		   EARTH_RADIUS;
+}
+
+Vertex
+degrees_direction(Vertex from, Vertex to, Vertex place)
+{
+	const Vector up = vector_of_degrees(place);
+	const Vector east =
+		vector_of_degrees((Vertex){remainder(place.x + 90, 360), 0});
+	const Vector along = vector_cross(
+		arc_normal(vector_of_degrees(from), vector_of_degrees(to)), up);
+
+	return (Vertex){vector_dot(along, east),
+					vector_dot(along, vector_cross(up, east))};
+}

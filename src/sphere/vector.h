@@ -18,6 +18,9 @@
 
 #define ONE_DEGREE (M_PI / 180) /* in radians */
 
+/* Searches divide the sphere as a cube around it is divided. */
+#define CUBE_FACES 6
+
 typedef struct Vector
 {
 	double x; /* towards longitude 0 on the equator */
@@ -154,5 +157,11 @@ extern Vector vector_of_degrees(Vertex degrees);
 
 /* The vector may have any length but 0. */
 extern Vertex degrees_of_vector(Vector vector);
+
+/* In metres. */
+extern double degrees_distance(Vertex a, Vertex b);
+
+/* Which way an arc's circle runs at some place: a vector east and north. */
+extern Vertex degrees_direction(Vertex from, Vertex to, Vertex place);
 
 #endif /* DE9IM_VECTOR_H */

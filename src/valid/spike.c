@@ -14,21 +14,33 @@ typedef struct ThinnedChain
 {
 	ARRAY(Vertex) vertices;
 	bool is_closed;
-	Radius snap;
+	const Ruler *ruler;
 } ThinnedChain;
+
+static inline double
+separation(const ThinnedChain *chain, Vertex a, Vertex b)
+{
+	return chain->ruler != NULL ? chain->ruler->distance(a, b)
+								: hypot(b.x - a.x, b.y - a.y);
+}
 
 /* A vector from a towards b, of a size that products of two can hold. */
 static inline Vertex
-direction(const ThinnedChain *chain, Vertex a, Vertex b)
+planar_direction(Vertex a, Vertex b)
 {
 	const bool overflows = !isfinite(b.x - a.x) || !isfinite(b.y - a.y);
 	const double scale = overflows ? 0.5 : 1;
 	const Vertex step = {scale * b.x - scale * a.x, scale * b.y - scale * a.y};
 	const double size = greater(fabs(step.x), fabs(step.y));
-	const Vertex unit =
-		chain->snap.in_metres ? lonlat_scale(a.y) : (Vertex){1, 1};
 
-	return (Vertex){step.x / size * unit.x, step.y / size * unit.y};
+	return (Vertex){step.x / size, step.y / size};
+}
+
+static inline Vertex
+direction(const ThinnedChain *chain, Vertex a, Vertex b, Vertex place)
+{
+	return chain->ruler != NULL ? chain->ruler->direction(a, b, place)
+								: planar_direction(a, b);
 }
 
 static inline bool
@@ -43,11 +55,11 @@ nearly_parallel(Vertex a, Vertex b)
  * both are chosen by the coordinates.
  */
 static void
-thin_chain(Host *host, const Chain *chain, Radius snap, ThinnedChain *thinned)
+thin_chain(Host *host, const Chain *chain, double snap, ThinnedChain *thinned)
 {
 	const Vertex *v = chain->vertices;
 	const size_t last = chain->segments;
-	const bool is_closed = radius_measure(snap, v[0], v[last]) <= snap.length;
+	const bool is_closed = separation(thinned, v[0], v[last]) <= snap;
 	const size_t count = last + !vertex_equal(v[0], v[last]);
 	size_t start = vertex_compare(v[0], v[last]) <= 0 ? 0 : last;
 	bool forward = start == 0;
@@ -60,7 +72,6 @@ thin_chain(Host *host, const Chain *chain, Radius snap, ThinnedChain *thinned)
 								 v[(start + count - 1) % count]) < 0;
 
 	thinned->is_closed = is_closed;
-	thinned->snap = snap;
 	thinned->vertices.count = 0;
 	*ARRAY_PUSH(host, thinned->vertices) = previous = v[start];
 	for (size_t i = 1; i < count; i++)
@@ -68,14 +79,13 @@ thin_chain(Host *host, const Chain *chain, Radius snap, ThinnedChain *thinned)
 		const Vertex at = v[(forward ? start + i : start + count - i) % count];
 
 		host_poll_at(host, i);
-		if (snap.length == 0 ||
-			radius_measure(snap, previous, at) > snap.length)
+		if (snap == 0 || separation(thinned, previous, at) > snap)
 			*ARRAY_PUSH(host, thinned->vertices) = previous = at;
 	}
 	while (is_closed && thinned->vertices.count > 1 &&
-		   radius_measure(snap,
-						  thinned->vertices.items[thinned->vertices.count - 1],
-						  v[start]) <= snap.length)
+		   separation(thinned,
+					  thinned->vertices.items[thinned->vertices.count - 1],
+					  v[start]) <= snap)
 		thinned->vertices.count--;
 }
 
@@ -101,15 +111,16 @@ side_length(const ThinnedChain *chain, size_t tip, bool forward)
 	const Vertex *v = chain->vertices.items;
 	size_t end = tip;
 	size_t next;
-	Vertex heading;
+	Vertex first;
 
 	advance(chain, &end, forward);
-	heading = direction(chain, v[tip], v[end]);
+	first = v[end];
 	next = end;
 	while (advance(chain, &next, forward) &&
-		   nearly_parallel(heading, direction(chain, v[end], v[next])))
+		   nearly_parallel(direction(chain, v[tip], first, v[end]),
+						   direction(chain, v[end], v[next], v[end])))
 		end = next;
-	return radius_measure(chain->snap, v[tip], v[end]);
+	return separation(chain, v[tip], v[end]);
 }
 
 static void
@@ -125,8 +136,8 @@ add_spikes(Host *host, const ThinnedChain *chain, SpikeList *spikes)
 
 		host_poll_at(host, i);
 		if (advance(chain, &before, false) && advance(chain, &after, true) &&
-			nearly_parallel(direction(chain, v[i], v[before]),
-							direction(chain, v[i], v[after])))
+			nearly_parallel(direction(chain, v[i], v[before], v[i]),
+							direction(chain, v[i], v[after], v[i])))
 			*ARRAY_PUSH(host, *spikes) =
 				(Spike){v[i], lesser(side_length(chain, i, false),
 									 side_length(chain, i, true))};
@@ -134,10 +145,10 @@ add_spikes(Host *host, const ThinnedChain *chain, SpikeList *spikes)
 }
 
 SpikeList
-find_spikes(Host *host, const Prepared *shape, Radius snap)
+find_spikes(Host *host, const Prepared *shape, const Ruler *ruler, double snap)
 {
 	SpikeList spikes = {0};
-	ThinnedChain thinned = {0};
+	ThinnedChain thinned = {.ruler = ruler};
 
 	for (uint32_t i = 0; i < shape->chain_count; i++)
 	{

@@ -53,7 +53,7 @@ prepare_entry(Host *host, CachedShape *cached, StoredShape stored)
 	ShapeFault fault;
 
 	cached->shape = stored_shape_view(stored);
-	cached->prepared = prepare_shape(host, &cached->shape, &fault);
+	cached->prepared = prepare_any_shape(host, &cached->shape, &fault);
 }
 
 static CachedShape *
@@ -71,7 +71,7 @@ load_entry(Layer *layer, Row *row)
 	{
 		stored = layer->aspect == ASPECT_ENDS
 					 ? derive_ends(host, cached->prepared)
-					 : derive_boundary(host, cached->prepared);
+					 : metric_boundary(host, layer->metric, cached->prepared);
 		prepared_free(cached->prepared);
 		host_release(host, cached->block);
 		cached->block = stored.bytes;
@@ -127,10 +127,10 @@ layer_area(Layer *layer, Row *row)
 		return whole;
 	if (cached->area == NULL)
 	{
-		const StoredShape stored = derive_area(host, whole);
+		const StoredShape stored = metric_area(host, layer->metric, whole);
 
 		cached->area_block = stored.bytes;
-		cached->area = prepare_stored(host, stored);
+		cached->area = prepare_any_stored(host, stored);
 		grow_entry(layer, cached, stored.size + cached->area->size);
 	}
 	return cached->area;

@@ -7,6 +7,8 @@
 #include "access/detoast.h"
 #include "utils/builtins.h"
 
+#include "sphere/dispatch.h"
+#include "pg/type/datum.h"
 #include "pg/type/input.h"
 #include "check/layer/decode.h"
 #include "check/layer/box_set.h"
@@ -51,17 +53,25 @@ decode_shape(Encoding encoding, NullableDatum geometry)
 }
 
 Box
+box_of_shape(const Shape *shape)
+{
+	ContextHost memory = context_host(CurrentMemoryContext);
+	ShapeFault fault;
+	Box box;
+
+	return any_shape_measure(&memory.host, shape, &box, &fault) ? box
+																: EMPTY_BOX;
+}
+
+Box
 source_value_box(Encoding encoding, Datum value, bool is_null)
 {
 	const DecodedShape decoded =
 		decode_shape(encoding, (NullableDatum){value, is_null});
-	ShapeFault fault;
-	Box box;
+	const Box box =
+		decoded.value != NULL ? box_of_shape(&decoded.shape) : EMPTY_BOX;
 
-	if (decoded.value == NULL ||
-		!shape_measure(&decoded.shape, &box, &fault) || box_is_empty(box))
-		return WHOLE_PLANE;
-	return box;
+	return box_is_empty(box) ? WHOLE_PLANE : box;
 }
 
 /* False if it has none, or one that is cut off at the largest float. */
@@ -76,7 +86,8 @@ header_box(Datum value, Box *box)
 			: detoast_attr_slice(stored, 0, SHAPE_PREFIX_SIZE - VARHDRSZ);
 	Shape shape;
 
-	if (!shape_peek(prefix, VARSIZE(prefix), &shape) || shape.box == NULL)
+	if (!shape_peek(prefix, VARSIZE(prefix), &shape) || shape.box == NULL ||
+		shape.geodetic)
 		return false;
 	*box = (Box){shape.box[0], shape.box[2], shape.box[1], shape.box[3]};
 	return -FLT_MAX < box->xmin && box->xmax < FLT_MAX &&

@@ -26,6 +26,9 @@ typedef struct DecodedShape
 /* These allocate in the current memory context. */
 extern DecodedShape decode_shape(Encoding encoding, NullableDatum geometry);
 
+/* In the plane or on the sphere.  Empty if the shape cannot be related. */
+extern Box box_of_shape(const Shape *shape);
+
 /*
  * The box that an edit of this value makes dirty.  A value that is null, empty
  * or cannot be related is at fault in no place, and gives WHOLE_PLANE.

@@ -45,20 +45,55 @@ point_if_finite(Host *host, int32 srid, Vertex vertex)
 									: NO_SHAPE;
 }
 
+static const char *
+describe_shape_fault(const ShapeFault *fault)
+{
+	switch (fault->kind)
+	{
+		case SHAPE_FAULT_NOT_FINITE:
+			return psprintf("is invalid: vertex %zu is not finite",
+							fault->vertex_number);
+		case SHAPE_FAULT_LATITUDE:
+			return psprintf("is invalid: vertex %zu has a latitude past 90",
+							fault->vertex_number);
+		case SHAPE_FAULT_ANTIPODAL_EDGE:
+			return psprintf(
+				"is invalid: the edge from vertex %zu joins antipodes",
+				fault->vertex_number);
+		case SHAPE_FAULT_HALVING_RING:
+			return "is invalid: a ring halves the sphere";
+		default:
+			return "has arcs too large or too many to be related";
+	}
+}
+
 static RowFault
 unrelatable_fault(Host *host, const Shape *shape, Row *row)
 {
-	const Vertex first = box_finite_vertices(shape, &row->box);
+	Vertex place = box_finite_vertices(shape, &row->box);
 	ShapeFault fault;
 	Box box;
 
-	shape_measure(shape, &box, &fault);
-	return (RowFault){ROW_FAULT_UNREADABLE,
-					  fault.kind != SHAPE_FAULT_NOT_FINITE
-						  ? "has arcs too large or too many to be related"
-						  : psprintf("is invalid: vertex %zu is not finite",
-									 fault.vertex_number),
-					  point_if_finite(host, shape->srid, first)};
+	any_shape_measure(host, shape, &box, &fault);
+	if (fault.kind == SHAPE_FAULT_ANTIPODAL_EDGE ||
+		fault.kind == SHAPE_FAULT_LATITUDE)
+		place = fault.vertex;
+
+	/* The place must itself be one on the sphere. */
+	if (shape->geodetic && vertex_is_finite(place))
+		place.y = lesser(greater(place.y, -90), 90);
+	return (RowFault){ROW_FAULT_UNREADABLE, describe_shape_fault(&fault),
+					  point_if_finite(host, row->srid, place)};
+}
+
+static const char *
+describe_other_srid(int32 own, int32 common)
+{
+	if (srid_is_geodetic(own) != srid_is_geodetic(common))
+		return srid_is_geodetic(own) ? "is geography, but its layer is planar"
+									 : "is planar, but its layer is geography";
+	return psprintf("has SRID %d, but its layer has %d", srid_untagged(own),
+					srid_untagged(common));
 }
 
 RowFault
@@ -79,9 +114,8 @@ inspect_row(Layer *layer, Row *row, int32 srid)
 	if (row->srid == NO_SRID)
 		return (RowFault){ROW_FAULT_ABSENT, "has an empty geometry"};
 	if (row->srid != srid)
-		return (RowFault){
-			ROW_FAULT_SRID,
-			psprintf("has SRID %d, but its layer has %d", row->srid, srid)};
+		return (RowFault){ROW_FAULT_SRID,
+						  describe_other_srid(row->srid, srid)};
 
 	cached = layer_shape(layer, row);
 	if (cached->prepared == NULL)
@@ -94,7 +128,7 @@ inspect_row(Layer *layer, Row *row, int32 srid)
 			"has coordinates that are not longitude and latitude",
 			derive_copy(host, &cached->shape)};
 
-	faults = validate_shape(host, &cached->shape, cached->prepared, 1);
+	faults = any_validate_shape(host, &cached->shape, cached->prepared, 1);
 	if (faults.count == 0)
 		return (RowFault){ROW_FAULT_NONE};
 	return (RowFault){ROW_FAULT_INVALID,

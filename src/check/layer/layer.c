@@ -60,7 +60,7 @@ keep_shape(Layer *layer, Row *row, NullableDatum geometry)
 		row->locator =
 			store_put(&layer->store, decoded.value, VARSIZE(decoded.value));
 		if (has_vertex(&decoded.shape))
-			row->srid = decoded.shape.srid;
+			row->srid = shape_tagged_srid(&decoded.shape);
 	}
 }
 

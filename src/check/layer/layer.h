@@ -30,7 +30,7 @@ typedef struct Row
 	StoreLocator locator;
 	struct CachedShape *cached; /* while it is in the cache */
 	PairValues *pair_values;	/* NULL without a pair filter */
-	int32 srid;					/* NO_SRID if it has no vertex */
+	int32 srid;					/* tagged; NO_SRID if it has no vertex */
 	uint8 state;				/* a RowState */
 	int8 dimension;
 	bool key_is_null;

@@ -10,14 +10,17 @@
 
 #include "relate/condition.h"
 #include "relate/radius.h"
-#include "overlay/overlay.h"
+#include "valid/spike.h"
+#include "sphere/dispatch.h"
 
 typedef enum Metric
 {
-	METRIC_PLANE, /* the coordinates' own unit */
-	METRIC_LONLAT /* metres, with edges that are straight in degrees */
+	METRIC_PLANE,  /* the coordinates' own unit */
+	METRIC_LONLAT, /* metres, with edges that are straight in degrees */
+	METRIC_SPHERE  /* metres, for geodetic shapes */
 } Metric;
 
+/* For planar functions, and so not for the sphere. */
 static inline Radius
 metric_radius(Metric metric, double length)
 {
@@ -40,7 +43,7 @@ extern StoredShape metric_overlay(Host *host, Metric metric, Prepared *a,
 								  Prepared *b, BoundaryRule rule, double snap,
 								  CellSet cells);
 
-/* As snap_to_itself. */
+/* As snap_to_itself; not for the sphere. */
 extern Prepared *metric_snap_to_itself(Host *host, Metric metric,
 									   Prepared *shape, double snap);
 
@@ -54,5 +57,11 @@ extern double metric_distance(Host *host, Metric metric, Prepared *a,
 /* As directed_hausdorff. */
 extern double metric_reach(Host *host, Metric metric, Prepared *part,
 						   const Prepared *target);
+
+/* As derive_area and derive_boundary. */
+extern StoredShape metric_area(Host *host, Metric metric, Prepared *shape);
+extern StoredShape metric_boundary(Host *host, Metric metric, Prepared *area);
+
+extern const Ruler *metric_ruler(Metric metric);
 
 #endif /* DE9IM_METRIC_H */

@@ -154,12 +154,10 @@ hint_at_postgis(const ColumnChoice *choice, const List *columns)
 			format_type_be_qualified(column_type(choice, lfirst_int(cell))),
 			'.');
 
-		if (type != NULL && strcmp(type, ".geometry") == 0)
+		if (type != NULL && (strcmp(type, ".geometry") == 0 ||
+							 strcmp(type, ".geography") == 0))
 			return errhint(
 				"To use PostGIS's geometry columns, run CREATE EXTENSION de9im_postgis.");
-		if (type != NULL && strcmp(type, ".geography") == 0)
-			return errhint(
-				"Relations are planar: use a view that casts the geography to geometry.");
 	}
 	return errhint(
 		"Name a column of type geometry, de9im_shape, text or bytea in %sgeom_column.",

@@ -123,7 +123,7 @@ report_island(const Network *network, uint32 root)
 	const RowList rows = list_component(network, root);
 	Fault fault = {rows.items[0],
 				   .location = collect_rows(pass, pass->host, rows)};
-	Prepared *shape = prepare_stored(pass->host, fault.location);
+	Prepared *shape = prepare_any_stored(pass->host, fault.location);
 	Island island = {network, root, {pass, shape, INFINITY}};
 	const char *nearest = note_nearest_by(pass, &fault, shape->box,
 										  distance_from_island, &island);

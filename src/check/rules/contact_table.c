@@ -129,7 +129,7 @@ contact_table_find(Pass *pass, RowContacts *contacts)
 
 	if (table == NULL)
 	{
-		if (!is_crowded(pass))
+		if (!is_crowded(pass) || pass->metric == METRIC_SPHERE)
 			return false;
 		table = pass->contact_table =
 			MemoryContextAllocZero(pass->context, sizeof(ContactTable));

@@ -85,8 +85,10 @@ depth_in_row(Pass *pass, Prepared *part, Layer *layer,
 	area = layer_area(layer, cached->row);
 
 	/* What meets only a collection's lines and points is at no depth. */
-	if (!box_is_empty(box_union(whole->line_box, whole->point_box)))
-		part = prepare_stored(
+	if (whole->needs_union &&
+		(pass->metric == METRIC_SPHERE ||
+		 !box_is_empty(box_union(whole->line_box, whole->point_box))))
+		part = prepare_any_stored(
 			pass->host, metric_overlay(pass->host, pass->metric, part, area,
 									   pass->boundary, 0,
 									   CELL_BIT(CELL_II) | CELL_BIT(CELL_BI)));
@@ -123,8 +125,8 @@ report_pair(Pass *pass, const CachedShape *first, const CachedShape *second)
 		fault.location = locate_fault(pass, a, b, at_fault);
 	if (fault.location.bytes != NULL)
 	{
-		fault.reach =
-			measure_depth(&pair, prepare_stored(pass->host, fault.location));
+		fault.reach = measure_depth(
+			&pair, prepare_any_stored(pass->host, fault.location));
 		fault.has_reach = fault.reach != NO_REACH;
 		trim_location(pass, &fault, measure_depth, &pair);
 	}

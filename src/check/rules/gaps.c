@@ -6,6 +6,7 @@
 
 #include "overlay/edge_sum.h"
 #include "overlay/overlay.h"
+#include "sphere/gaps.h"
 #include "check/rules/gaps.h"
 
 /* The rows around a gap: how many, and the first two by key. */
@@ -77,7 +78,7 @@ describe_gap(Layer *layer, Border border)
 static void
 report_gap(Pass *pass, StoredShape location)
 {
-	Prepared *gap = prepare_stored(pass->host, location);
+	Prepared *gap = prepare_any_stored(pass->host, location);
 	const double width = 2 * pass_reach(pass, gap, gap);
 	Border border;
 
@@ -92,49 +93,68 @@ report_gap(Pass *pass, StoredShape location)
 								 left_out_caveat(pass->layer, gap->box))});
 }
 
-StoredShape
+static StoredShapeList
+planar_gaps(Pass *pass, EdgeSum *sum)
+{
+	const Shape faces = stored_shape_view(overlay_gaps(
+		pass->host, metric_snap_to_itself(pass->host, pass->metric,
+										  edge_sum_finish(sum), pass->snap)));
+	ShapeCursor cursor = shape_walk(&faces);
+	Element face;
+	StoredShapeList gaps = {0};
+
+	edge_sum_free(sum);
+	while (shape_next(&cursor, &face))
+	{
+		host_poll_at(pass->host, gaps.count);
+		if (face.vertex_count > 0)
+			*ARRAY_PUSH(sum->host, gaps) =
+				derive_element(sum->host, pass->srid, &faces, &face);
+	}
+	return gaps;
+}
+
+static void
+add_area(const Pass *pass, SphereCover *cover, const Prepared *area)
+{
+	if (pass->metric == METRIC_SPHERE)
+		sphere_cover_add(cover, area);
+	else
+		edge_sum_add(&cover->edges, area);
+}
+
+StoredShapeList
 trace_gaps(Pass *pass, const Prepared *extra_area)
 {
 	ContextHost lasting = context_host(pass->context);
-	EdgeSum sum = {&lasting.host};
-	Prepared *outline;
-	Shape gaps;
+	SphereCover cover = {{&lasting.host}};
 
 	while (pass_next(pass))
-		edge_sum_add(&sum, pass->shape);
+		add_area(pass, &cover, pass->shape);
 	if (extra_area != NULL)
-		edge_sum_add(&sum, extra_area);
+		add_area(pass, &cover, extra_area);
 
 	progress_stage(pass->layer->progress, "tracing the gaps in",
 				   pass->layer->name, 0);
-	outline = metric_snap_to_itself(pass->host, pass->metric,
-									edge_sum_finish(&sum), pass->snap);
-	gaps = stored_shape_view(overlay_gaps(pass->host, outline));
-	edge_sum_free(&sum);
-	gaps.srid = pass->srid;
-	return derive_copy(&lasting.host, &gaps);
+	return pass->metric == METRIC_SPHERE
+			   ? sphere_cover_gaps(pass->host, &cover, pass->srid, pass->snap)
+			   : planar_gaps(pass, &cover.edges);
 }
 
 void
 check_gaps(Pass *pass)
 {
-	Progress *progress = pass->layer->progress;
-	Shape gaps;
-	ShapeCursor cursor;
-	Element element;
+	StoredShapeList gaps;
 
 	if (pass->srid == NO_SRID)
 		return;
-	gaps = stored_shape_view(trace_gaps(pass, NULL));
+	gaps = trace_gaps(pass, NULL);
 
-	progress_stage(progress, "measuring the gaps in", pass->layer->name, 0);
-	cursor = shape_walk(&gaps);
-	while (shape_next(&cursor, &element))
+	progress_stage(pass->layer->progress, "measuring the gaps in",
+				   pass->layer->name, gaps.count);
+	for (size_t i = 0; i < gaps.count; i++)
 	{
-		if (element.vertex_count == 0)
-			continue;
 		scratch_next_row(pass->layer->scratch);
-		report_gap(pass,
-				   derive_element(pass->host, pass->srid, &gaps, &element));
+		report_gap(pass, gaps.items[i]);
 	}
 }

@@ -12,6 +12,6 @@
  * area, which may be NULL.  They are snapped, but not yet measured against the
  * tolerance.  The result lasts for the pass.
  */
-extern StoredShape trace_gaps(Pass *pass, const Prepared *extra_area);
+extern StoredShapeList trace_gaps(Pass *pass, const Prepared *extra_area);
 
 #endif /* DE9IM_GAPS_H */

@@ -28,11 +28,13 @@ typedef struct ReachTest
 } ReachTest;
 
 static bool
-exceeds_tolerance(void *context, Prepared *part)
+exceeds_tolerance(void *context, StoredShape stored)
 {
 	const ReachTest *test = context;
+	Prepared *part = prepare_any_stored(test->pass->host, stored);
 	const double reach = test->measure(test->context, part);
 
+	prepared_free(part);
 	return reach == NO_REACH || !pass_tolerates(test->pass, reach);
 }
 

@@ -5,16 +5,33 @@
 #include "postgres.h"
 
 #include "valid/unmatched_vertex.h"
+#include "check/rules/local_plane.h"
 #include "check/rules/partner_search.h"
+
+/* The focus must not depend on which of the two rows found the other. */
+static StoredShape
+locate_unmatched(Pass *pass, Row *partner)
+{
+	Prepared *other = pass_partner(pass, partner);
+	const double excess =
+		box_longer_side(pass->row->box) - box_longer_side(partner->box);
+	const bool around_other =
+		excess != 0 ? excess > 0
+					: row_precedes(pass->layer, partner, pass->row);
+	LocalPlane plane = plane_around(pass, around_other ? other : pass->shape);
+
+	return plane_unproject(
+		&plane, find_unmatched_vertices(
+					pass->host, plane_project(&plane, pass->shape),
+					plane_project(&plane, other), plane_snap(&plane)));
+}
 
 static void
 check_pair(Pass *pass, Row *partner)
 {
 	Prepared *other = pass_partner(pass, partner);
 	Fault fault = {pass->row, partner,
-				   .location =
-					   find_unmatched_vertices(pass->host, pass->shape, other,
-											   pass_snap_radius(pass))};
+				   .location = locate_unmatched(pass, partner)};
 
 	if (fault.location.bytes == NULL)
 		return;

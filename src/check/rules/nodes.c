@@ -5,20 +5,28 @@
 #include "postgres.h"
 
 #include "valid/junction.h"
+#include "check/rules/local_plane.h"
 #include "check/rules/partner_search.h"
 
 static Junction
 find_junction(Pass *pass, Vertex at, int limit)
 {
-	Junction junction = {at, pass_snap_radius(pass), limit};
+	LocalPlane plane = plane_at(pass, at);
+	Junction junction = {plane_project_vertex(&plane, at), plane_snap(&plane),
+						 limit};
 	PartnerSearch search;
 	Row *row;
 
-	junction_add(pass->host, &junction, pass->shape, pass->row);
+	junction_add(pass->host, &junction, plane_project(&plane, pass->shape),
+				 pass->row);
 	search_partners(pass, box_of_vertex(at), &search);
 	while (!junction_is_full(&junction) &&
 		   (row = next_partner(&search)) != NULL)
-		junction_add(pass->host, &junction, pass_partner(pass, row), row);
+		junction_add(pass->host, &junction,
+					 plane_project(&plane, pass_partner(pass, row)), row);
+	for (int i = 0; i < junction.end_count; i++)
+		junction.ends[i].at =
+			plane_unproject_vertex(&plane, junction.ends[i].at);
 	return junction;
 }
 
@@ -47,8 +55,8 @@ check_dangle(Pass *pass, PointOrEndpoint end)
 	if (end.ends > 1 || find_junction(pass, end.at, 0).lines > 1)
 		return;
 	fault = fault_at(pass, end.at);
-	nearest =
-		note_nearest(pass, &fault, prepare_stored(pass->host, fault.location));
+	nearest = note_nearest(pass, &fault,
+						   prepare_any_stored(pass->host, fault.location));
 	report_node(pass, end.at, fault,
 				psprintf("has an end that touches no line%s", nearest));
 }

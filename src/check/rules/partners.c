@@ -85,7 +85,7 @@ try_container(Pass *pass, Row *partner, Fault *fault)
 		return;
 	}
 	reach = measure_outside(&(Container){pass, partner},
-							prepare_stored(pass->host, outside));
+							prepare_any_stored(pass->host, outside));
 	if (!fault->has_reach || reach < fault->reach)
 		*fault = (Fault){pass->row, partner, NO_MATRIX, outside, true, reach};
 }
@@ -151,7 +151,7 @@ distance_to_boundary(Row *partner, void *context)
 	const Prepared *boundary =
 		shape->dimension == 2
 			? layer_area(pass->other, partner)
-			: prepare_stored(pass->host, derive_ends(pass->host, shape));
+			: prepare_any_stored(pass->host, derive_ends(pass->host, shape));
 
 	return pass_reach(pass, pass->shape, boundary);
 }

@@ -82,7 +82,9 @@ pass_run(Pass pass)
 	if (pass.rule.relation != NULL)
 	{
 		span_get_relation(span_of(pass.rule.relation), &pass.relation);
-		pass.box_filter = relation_box_filter(&pass.relation);
+		/* On the sphere, a box need not cover that of a shape within. */
+		if (pass.metric != METRIC_SPHERE)
+			pass.box_filter = relation_box_filter(&pass.relation);
 	}
 	pass.snap_effect = find_snap_effect(&pass);
 
@@ -116,8 +118,8 @@ pass_next(Pass *pass)
 			layer->searched = pass->other->searched = EMPTY_BOX;
 			pass->cached = layer_pin(layer, pass->row);
 			pass->shape = pass->cached->prepared;
-			pass->box_snap =
-				radius_bound(pass_snap_radius(pass), pass->row->box);
+			pass->box_snap = radius_bound(
+				metric_radius(pass->metric, pass->snap), pass->row->box);
 			return true;
 		}
 	}
@@ -131,11 +133,8 @@ box_of_location(const Fault *fault)
 	const Shape shape = stored_shape_view(fault->full_location.bytes != NULL
 											  ? fault->full_location
 											  : fault->location);
-	ShapeFault ignored;
-	Box box;
 
-	shape_measure(&shape, &box, &ignored);
-	return box;
+	return box_of_shape(&shape);
 }
 
 static FaultScope
@@ -194,7 +193,7 @@ pass_report(Pass *pass, Fault fault)
 	scope = scope_of(pass, &fault);
 
 	/* Of the locations that are areas, only the measured have been rounded. */
-	if (fault.has_reach)
+	if (fault.has_reach && pass->metric != METRIC_SPHERE)
 		repair_location(pass, &fault);
 
 	/* Only id may name a row of the first layer, and a fault has one owner. */

@@ -132,12 +132,6 @@ pass_reach(Pass *pass, Prepared *part, const Prepared *target)
 	return metric_reach(pass->host, pass->metric, part, target);
 }
 
-static inline Radius
-pass_snap_radius(const Pass *pass)
-{
-	return metric_radius(pass->metric, pass->snap);
-}
-
 /* Whether the partner is within the snap of the current row. */
 extern bool pass_meets(Pass *pass, Row *partner);
 

@@ -7,7 +7,7 @@
 #include "measure/collapse.h"
 #include "valid/self_intersection.h"
 #include "valid/spike.h"
-#include "check/rules/pass.h"
+#include "check/rules/local_plane.h"
 
 static void
 report_row(Pass *pass, StoredShape location, const char *complaint)
@@ -24,6 +24,7 @@ typedef struct CrossingReport
 {
 	Pass *pass;
 	ContextHost memory;
+	LocalPlane plane;
 } CrossingReport;
 
 static void
@@ -33,10 +34,36 @@ report_crossing(void *context, Vertex at)
 	MemoryContext caller = MemoryContextSwitchTo(report->memory.context);
 
 	report_row(report->pass,
-			   derive_point(&report->memory.host, report->pass->srid, at),
+			   derive_point(&report->memory.host, report->pass->srid,
+							plane_unproject_vertex(&report->plane, at)),
 			   "crosses or touches itself");
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(report->memory.context);
+}
+
+static void
+report_row_intersections(CrossingReport *report, VertexVisitor visit_point)
+{
+	Pass *pass = report->pass;
+	LocalPlane *plane = &report->plane;
+	Prepared *lines =
+		metric_snap_to_itself(pass->host, plane->metric,
+							  plane_project(plane, pass->shape), plane->snap);
+	const Shape overlaps = stored_shape_view(
+		find_self_intersections(pass->host, lines, visit_point, report));
+	ShapeCursor cursor = shape_walk(&overlaps);
+	Element line;
+
+	while (shape_next(&cursor, &line))
+	{
+		pass->host->poll(pass->host);
+		if (line.vertex_count > 0)
+			report_row(
+				pass,
+				plane_unproject(plane, derive_element(pass->host, lines->srid,
+													  &overlaps, &line)),
+				"overlaps itself");
+	}
 }
 
 static void
@@ -48,22 +75,8 @@ report_self_intersections(Pass *pass, VertexVisitor visit_point)
 
 	while (pass_next(pass))
 	{
-		Prepared *lines = metric_snap_to_itself(pass->host, pass->metric,
-													  pass->shape, pass->snap);
-		const Shape overlaps = stored_shape_view(
-			find_self_intersections(pass->host, lines, visit_point, &report));
-		ShapeCursor cursor = shape_walk(&overlaps);
-		Element line;
-
-		while (shape_next(&cursor, &line))
-		{
-			pass->host->poll(pass->host);
-			if (line.vertex_count > 0)
-				report_row(
-					pass,
-					derive_element(pass->host, pass->srid, &overlaps, &line),
-					"overlaps itself");
-		}
+		report.plane = plane_around(pass, pass->shape);
+		report_row_intersections(&report, visit_point);
 	}
 }
 
@@ -84,8 +97,8 @@ check_spikes(Pass *pass)
 {
 	while (pass_next(pass))
 	{
-		const SpikeList spikes =
-			find_spikes(pass->host, pass->shape, pass_snap_radius(pass));
+		const SpikeList spikes = find_spikes(
+			pass->host, pass->shape, metric_ruler(pass->metric), pass->snap);
 
 		for (size_t i = 0; i < spikes.count; i++)
 		{
@@ -121,23 +134,31 @@ check_single_part(Pass *pass)
 	}
 }
 
+static bool
+row_collapses(Pass *pass, double length)
+{
+	LocalPlane plane = plane_around(pass, pass->shape);
+	const Radius tolerance = metric_radius(plane.metric, length);
+
+	if (pass->shape->dimension < 2)
+		return lines_collapse(plane_project(&plane, pass->shape), tolerance);
+	return area_collapses(
+		pass->host, plane_project(&plane, layer_area(pass->layer, pass->row)),
+		tolerance);
+}
+
 /* The cluster tolerance is the tolerance or the snap, and hides nothing. */
 void
 check_large_enough(Pass *pass)
 {
-	const Radius tolerance =
-		metric_radius(pass->metric, greater(pass->tolerance, pass->snap));
+	const double tolerance = greater(pass->tolerance, pass->snap);
 
-	while (tolerance.length > 0 && pass_next(pass))
+	while (tolerance > 0 && pass_next(pass))
 	{
-		const bool is_area = pass->shape->dimension == 2;
-
-		if (is_area
-				? area_collapses(pass->host,
-								 layer_area(pass->layer, pass->row), tolerance)
-				: lines_collapse(pass->shape, tolerance))
+		if (row_collapses(pass, tolerance))
 			report_row(pass, derive_copy(pass->host, &pass->cached->shape),
-					   is_area ? "is nowhere as wide as the tolerance"
-							   : "spans less than the tolerance");
+					   pass->shape->dimension == 2
+						   ? "is nowhere as wide as the tolerance"
+						   : "spans less than the tolerance");
 	}
 }

@@ -99,7 +99,7 @@ collect(Pass *pass, Collection *collection, RowList rows)
 		memcpy(host_allocate(host, size), rows.items, size);
 
 	collection->prepared =
-		prepare_stored(host, collect_rows(pass, host, rows));
+		prepare_any_stored(host, collect_rows(pass, host, rows));
 	collection->snapped = NULL;
 	return collection->prepared;
 }
@@ -112,8 +112,8 @@ collect(Pass *pass, Collection *collection, RowList rows)
 static Prepared *
 close_cracks(Pass *pass, Collection *collection, Prepared *together)
 {
-	if (pass->snap == 0 || together != collection->prepared ||
-		together->dimension == 0 ||
+	if (pass->snap == 0 || pass->metric == METRIC_SPHERE ||
+		together != collection->prepared || together->dimension == 0 ||
 		(pass->shape->dimension == 0 && pass->snap_effect == SNAP_ONLY_GRANTS))
 		return together;
 	if (collection->snapped == NULL)
@@ -138,9 +138,11 @@ prepare_surroundings(Pass *pass, Box box, double margin)
 
 	search_window(pass, window, &search);
 	while ((row = next_partner(&search)) != NULL)
-		count += append_outline(&builder, pass_partner(pass, row), window);
+		count += (pass->metric == METRIC_SPHERE ? sphere_append_outline
+												: append_outline)(
+			&builder, pass_partner(pass, row), window);
 	builder_close(&builder, opened, count);
-	return prepare_stored(pass->host, builder_finish(&builder));
+	return prepare_any_stored(pass->host, builder_finish(&builder));
 }
 
 /*
@@ -208,13 +210,13 @@ report_partly_uncovered(Pass *pass, Fault fault, Prepared *together)
 	Cover cover = {pass, together};
 
 	fault.has_reach = true;
-	fault.reach =
-		measure_uncovered(&cover, prepare_stored(pass->host, fault.location));
+	fault.reach = measure_uncovered(
+		&cover, prepare_any_stored(pass->host, fault.location));
 	if (pass_tolerates(pass, fault.reach))
 		return;
 	trim_location(pass, &fault, measure_uncovered, &cover);
-	report_uncovered(pass, fault, prepare_stored(pass->host, fault.location),
-					 true);
+	report_uncovered(pass, fault,
+					 prepare_any_stored(pass->host, fault.location), true);
 }
 
 static void

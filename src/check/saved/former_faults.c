@@ -38,9 +38,8 @@ struct FormerFaults
 static bool
 measure(const Shape *location, Box *box)
 {
-	ShapeFault fault;
-
-	return shape_measure(location, box, &fault) && !box_is_empty(*box);
+	*box = box_of_shape(location);
+	return !box_is_empty(*box);
 }
 
 static void
@@ -118,15 +117,14 @@ is_covered(Host *host, Prepared *location, const Shape *cover, Metric metric,
 	return metric_holds(
 		host, metric,
 		(SpatialCondition){predicate_relation(PREDICATE_COVEREDBY), snap},
-		location, prepare_shape(host, cover, &fault), BOUNDARY_MOD2);
+		location, prepare_any_shape(host, cover, &fault), BOUNDARY_MOD2);
 }
 
 static bool
 is_covered_together(Host *host, Prepared *location, const List *covers,
 					Metric metric, double snap)
 {
-	Builder builder =
-		builder_start(host, ((const Shape *) linitial(covers))->srid);
+	Builder builder = builder_start(host, location->srid);
 	const size_t collection = builder_open(&builder, SHAPE_COLLECTION);
 	Shape together;
 	ListCell *cell;
@@ -142,7 +140,7 @@ static bool
 covers_location(const FormerFaults *former, const Shape *location,
 				const Check *check)
 {
-	const Metric metric = check_metric(check, location->srid);
+	const Metric metric = check_metric(check, shape_tagged_srid(location));
 	ContextHost memory = context_host(CurrentMemoryContext);
 	List *covers = NIL;
 	ShapeFault fault;
@@ -157,14 +155,14 @@ covers_location(const FormerFaults *former, const Shape *location,
 	snap = greater(check->snap,
 				   ROUNDING * box_magnitude(box) *
 					   (metric == METRIC_PLANE ? 1 : lonlat_scale(0).x));
-	prepared = prepare_shape(&memory.host, location, &fault);
+	prepared = prepare_any_shape(&memory.host, location, &fault);
 
 	boxtree_search(&former->tree, metric_expand(metric, box, snap), &search);
 	while (boxtree_next(&search, &item))
 	{
 		Shape *cover = &former->locations.items[item].shape;
 
-		if (cover->srid != location->srid)
+		if (shape_tagged_srid(cover) != prepared->srid)
 			continue;
 		if (is_covered(&memory.host, prepared, cover, metric, snap))
 			return true;

@@ -1,0 +1,141 @@
+/*
+ * gaps.c
+ *	  Finds the faces of the sphere that geodetic areas leave uncovered.
+ *
+ * Edges that two areas share cancel, as in the plane.  The rest are put in a
+ * chart of the whole sphere, and taken away from its frame.
+ */
+#include "sphere/gaps.h"
+
+#include "overlay/derive.h"
+#include "overlay/overlay.h"
+#include "sphere/charted_pair.h"
+#include "sphere/proximity.h"
+#include "sphere/unproject.h"
+
+static Vector
+fixed_point(void)
+{
+	return arbitrary_vector(1);
+}
+
+void
+sphere_cover_add(SphereCover *cover, const Prepared *area)
+{
+	const Cap cap = area->spherical->cap;
+
+	edge_sum_add(&cover->edges, area);
+	if (vector_angle(cap.centre, fixed_point()) <= cap.radius)
+		cover->depth +=
+			sphere_depth(cover->edges.host, area->spherical, fixed_point());
+}
+
+/* Of a polygon in a chart of the whole sphere, in steradians. */
+static double
+face_area(const Chart *chart, const Element *face)
+{
+	const Vertex *ring = (const Vertex *) face->ordinates;
+	double area = 0;
+
+	for (uint32_t i = 0; i < face->count; ring += face->ring_sizes[i++])
+		area += (i == 0 ? 1 : -1) *
+				chart_ring_area(chart, ring, face->ring_sizes[i]);
+	return area;
+}
+
+static const double *
+find_largest_face(const Chart *chart, const Shape *faces)
+{
+	ShapeCursor cursor = shape_walk(faces);
+	Element face;
+	const double *largest = NULL;
+	double greatest = -INFINITY;
+
+	while (shape_next(&cursor, &face))
+	{
+		const double area =
+			face.vertex_count > 0 ? face_area(chart, &face) : -INFINITY;
+
+		if (area > greatest)
+		{
+			greatest = area;
+			largest = face.ordinates;
+		}
+	}
+	return largest;
+}
+
+static StoredShapeList
+unproject_gaps(Host *lasting, Chart *chart, const Shape *faces)
+{
+	Host *host = chart->host;
+	const double *outside = find_largest_face(chart, faces);
+	ShapeCursor cursor = shape_walk(faces);
+	Element face;
+	StoredShapeList gaps = {0};
+
+	while (shape_next(&cursor, &face))
+	{
+		StoredShape planar;
+		StoredShape geodetic;
+
+		host->poll(host);
+		if (face.vertex_count == 0 || face.ordinates == outside)
+			continue;
+		planar = derive_element(host, 0, faces, &face);
+		geodetic = chart_unproject(chart, planar);
+		*ARRAY_PUSH(lasting, gaps) =
+			(StoredShape){memcpy(host_allocate(lasting, geodetic.size),
+								 geodetic.bytes, geodetic.size),
+						  geodetic.size};
+		host_release(host, geodetic.bytes);
+		host_release(host, planar.bytes);
+	}
+	return gaps;
+}
+
+static StoredShapeList
+find_gaps_in_chart(Host *lasting, Chart *chart, Prepared *covered)
+{
+	Host *host = chart->host;
+	const StoredShape frame = derive_box(
+		host, 0, (Box){-CHART_FRAME, -CHART_FRAME, CHART_FRAME, CHART_FRAME},
+		EMPTY_BOX);
+	Prepared *whole = prepare_stored(host, frame);
+	const StoredShape uncovered =
+		overlay_cells(host, whole, covered, BOUNDARY_MOD2, CELL_BIT(CELL_IE));
+	const Shape faces = stored_shape_view(uncovered);
+	const StoredShapeList gaps = unproject_gaps(lasting, chart, &faces);
+
+	host_release(host, uncovered.bytes);
+	prepared_free(whole);
+	host_release(host, frame.bytes);
+	return gaps;
+}
+
+StoredShapeList
+sphere_cover_gaps(Host *host, SphereCover *cover, int32_t srid, double snap)
+{
+	Prepared *outline;
+	StoredShapeList gaps = {0};
+
+	/* Edges that overlap in degrees need not on the sphere. */
+	cover->edges.keeps_overlaps = true;
+	outline = edge_sum_finish(&cover->edges);
+	if (outline->chain_count > 0)
+	{
+		ChartedPair charted;
+
+		outline->srid = srid;
+		spherical_build(outline);
+		outline->spherical->anchor = (Anchor){fixed_point(), cover->depth};
+		chart_pair(host, outline, outline,
+				   (ChartRequest){.snap = snap, .makes_shapes = true},
+				   &charted);
+		gaps = find_gaps_in_chart(cover->edges.host, &charted.chart,
+								  charted.shapes[0]);
+		charted_pair_free(&charted);
+	}
+	edge_sum_free(&cover->edges);
+	return gaps;
+}

@@ -1,0 +1,26 @@
+/*
+ * gaps.h
+ *	  Finds the faces of the sphere that geodetic areas leave uncovered.
+ */
+#ifndef DE9IM_SPHERE_GAPS_H
+#define DE9IM_SPHERE_GAPS_H
+
+#include "overlay/edge_sum.h"
+
+/* Start it as {{host}}.  The host must last until the faces are found. */
+typedef struct SphereCover
+{
+	EdgeSum edges;
+	int depth; /* how many areas cover one fixed point */
+} SphereCover;
+
+extern void sphere_cover_add(SphereCover *cover, const Prepared *area);
+
+/*
+ * The uncovered faces under a snap, but for the largest, which stands for the
+ * outside.  They are from the cover's host, and the cover is freed.
+ */
+extern StoredShapeList sphere_cover_gaps(Host *host, SphereCover *cover,
+										 int32_t srid, double snap);
+
+#endif /* DE9IM_SPHERE_GAPS_H */
