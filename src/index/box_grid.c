@@ -4,8 +4,8 @@
  */
 #include "index/box_grid.h"
 
-#define MAX_SIDE 512
 #define MIN_SIDE 4
+#define MAX_REACH 2
 
 /* The extent is that of a sample, less this share of it at each side. */
 #define SAMPLE_SIZE 256
@@ -65,7 +65,8 @@ static GridRange
 cells_reached(const BoxGrid *grid, Box box)
 {
 	return (GridRange){
-		scale_cell(grid->x, box.xmin), scale_cell(grid->y, box.ymin),
+		(int) greater(scale_cell(grid->x, box.xmin) - grid->reach, 0),
+		(int) greater(scale_cell(grid->y, box.ymin) - grid->reach, 0),
 		scale_cell(grid->x, box.xmax), scale_cell(grid->y, box.ymax)};
 }
 
@@ -85,9 +86,21 @@ count_entries(Host *host, const BoxGrid *grid, const BoxTree *tree)
 	return entries;
 }
 
+/* A window that needs more is left to the tree, as is an empty one. */
+static int
+reach_for(const BoxGrid *grid, Box window)
+{
+	const double cells =
+		ceil(greater((window.xmax - window.xmin) * grid->x.cells_per_unit,
+					 (window.ymax - window.ymin) * grid->y.cells_per_unit));
+
+	return cells > 0 && cells <= MAX_REACH ? (int) cells : 0;
+}
+
 /* Sets the finest scales that fit.  Returns the lists' length, or 0. */
 static size_t
-choose_scales(Host *host, BoxGrid *grid, const BoxTree *tree, size_t budget)
+choose_scales(Host *host, BoxGrid *grid, const BoxTree *tree, Box window,
+			  size_t budget)
 {
 	const size_t box_bytes = tree->count * sizeof(FloatBox);
 	Box extent;
@@ -95,7 +108,7 @@ choose_scales(Host *host, BoxGrid *grid, const BoxTree *tree, size_t budget)
 	if (tree->levels < 2 || box_bytes >= budget)
 		return 0;
 	extent = usual_extent(host, tree);
-	for (int side = (int) lesser(8 * sqrt(tree->count), MAX_SIDE);
+	for (int side = (int) lesser(8 * sqrt(tree->count), BOX_GRID_MAX_SIDE);
 		 side >= MIN_SIDE; side = side * 3 / 4)
 	{
 		size_t entries;
@@ -103,6 +116,7 @@ choose_scales(Host *host, BoxGrid *grid, const BoxTree *tree, size_t budget)
 		if (!scale_make(extent.xmin, extent.xmax, side, &grid->x) ||
 			!scale_make(extent.ymin, extent.ymax, side, &grid->y))
 			break;
+		grid->reach = reach_for(grid, window);
 		entries = count_entries(host, grid, tree);
 		if (entries <= (size_t) side * side * BOX_GRID_MAX_LIST &&
 			box_bytes + ((size_t) side * side + entries) * sizeof(uint32_t) <=
@@ -134,10 +148,10 @@ mark_cells(Host *host, BoxGrid *grid, uint32_t item)
 }
 
 BoxGrid *
-box_grid_build(Host *host, const BoxTree *tree, size_t budget)
+box_grid_build(Host *host, const BoxTree *tree, Box window, size_t budget)
 {
 	BoxGrid grid = {0};
-	const size_t entries = choose_scales(host, &grid, tree, budget);
+	const size_t entries = choose_scales(host, &grid, tree, window, budget);
 	const size_t cells = (size_t) grid.x.cells * grid.y.cells;
 
 	if (entries == 0)

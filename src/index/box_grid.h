@@ -3,7 +3,9 @@
  *	  A uniform grid over a tree of boxes, which lists the items in each cell.
  *
  * A descent of the tree takes several branches that cannot be predicted.  A
- * window within one cell, as a point's is, needs only that cell's list.
+ * window within one cell, as a point's is, needs only that cell's list.  So
+ * does a small window that starts in it, since each item is also listed in
+ * some cells to its left and below.
  */
 #ifndef DE9IM_BOX_GRID_H
 #define DE9IM_BOX_GRID_H
@@ -13,6 +15,8 @@
 #include "index/float_box.h"
 #include "index/scale.h"
 
+#define BOX_GRID_MAX_SIDE 512
+
 /* A bit of BoxGridSearch.unseen stands for each item of a list. */
 #define BOX_GRID_MAX_LIST 32
 
@@ -20,17 +24,19 @@ typedef struct BoxGrid
 {
 	Scale x;
 	Scale y;
-	uint32_t
-		*starts; /* of each cell's list, by row, and the end of the last */
+	int reach;		  /* the further cells that a window may span */
+	uint32_t *starts; /* of each cell's list, by row, and then the end */
 	uint32_t *lists;
 	FloatBox *boxes; /* by item */
 } BoxGrid;
 
 /*
- * The tree's boxes must be rounded to floats.  Returns NULL if no useful grid
- * fits in so many bytes.
+ * The tree's boxes must be rounded to floats.  The grid serves windows up to
+ * the size of the given one.  Returns NULL if no useful grid fits in so many
+ * bytes.
  */
-extern BoxGrid *box_grid_build(Host *host, const BoxTree *tree, size_t budget);
+extern BoxGrid *box_grid_build(Host *host, const BoxTree *tree, Box window,
+							   size_t budget);
 
 typedef struct BoxGridSearch
 {
@@ -49,8 +55,8 @@ box_grid_search(const BoxGrid *grid, Box window, BoxGridSearch *search)
 	uint32_t unseen = 0;
 
 	if (count > BOX_GRID_MAX_LIST ||
-		scale_cell(grid->x, window.xmax) != column ||
-		scale_cell(grid->y, window.ymax) != row)
+		scale_cell(grid->x, window.xmax) > column + grid->reach ||
+		scale_cell(grid->y, window.ymax) > row + grid->reach)
 		return false;
 
 	search->list = &grid->lists[start[0]];

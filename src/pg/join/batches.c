@@ -119,7 +119,9 @@ batches_begin(BuildTable *table, Size memory_limit)
 	{
 		CHECK_FOR_INTERRUPTS();
 		row_file_write(&stored, context,
-					   table_fetch(table, &table->rows.items[i], 0), false);
+					   packed_row_store(table->rows.items[i].columns,
+										table->input->unpacked),
+					   false);
 	}
 	table_clear(table);
 

@@ -41,15 +41,10 @@ needs_batches(const Path *build)
 Selectivity
 estimate_candidates(const JoinProblem *join, SpecialJoinInfo *info)
 {
-	SpatialTest test;
-	const Selectivity near =
-		clause_get_spatial_test((Node *) join->spatial->clause, &test)
-			? candidate_selectivity(join->root, &test)
-			: clause_selectivity(join->root, (Node *) join->spatial, 0,
-								 JOIN_INNER, info);
-
-	return near * clauselist_selectivity(join->root, join->stages[STAGE_HASH],
-										 0, JOIN_INNER, info);
+	/* The restriction remembers its selectivity, which is slow to find. */
+	return clauselist_selectivity(
+		join->root, lcons(join->spatial, list_copy(join->stages[STAGE_HASH])),
+		0, JOIN_INNER, info);
 }
 
 static Cost

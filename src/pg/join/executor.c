@@ -124,6 +124,8 @@ join_begin(CustomScanState *node, EState *executor, int flags)
 		CurrentMemoryContext, "de9im probe row", OUTER_MEMORY_SIZE,
 		OUTER_MEMORY_SIZE, ALLOCSET_DEFAULT_MAXSIZE));
 	spill_init(&join->spill, &join->table, &join->inputs[BUILD_SIDE]);
+	probe_buffer_init(&join->buffer, &join->inputs[PROBE_SIDE],
+					  join->spill.memory);
 }
 
 static void
@@ -157,6 +159,7 @@ join_rescan(CustomScanState *node)
 
 	join_update_counts(join);
 	spill_reset_probe(&join->spill);
+	probe_buffer_reset(&join->buffer);
 	join->phase = PHASE_START;
 	if (!join->is_built)
 		return;

@@ -26,6 +26,8 @@ input_init(JoinInput *input, PlanState *child, const List *description,
 		.child = child,
 		.slot = ExecInitExtraTupleSlot(child->state, ExecGetResultType(child),
 									   &TTSOpsMinimalTuple),
+		.unpacked = ExecInitExtraTupleSlot(
+			child->state, ExecGetResultType(child), &TTSOpsVirtual),
 		.shape_column = intVal(list_nth(description, INPUT_SHAPE)),
 		.distance_column = intVal(list_nth(description, INPUT_DISTANCE)),
 		.hashed = palloc(list_length(columns) * sizeof(HashedColumn)),

@@ -30,7 +30,8 @@ typedef struct HashedColumn
 typedef struct JoinInput
 {
 	PlanState *child;
-	TupleTableSlot *slot; /* for a row that the join has stored */
+	TupleTableSlot *slot;	  /* for a row from a file */
+	TupleTableSlot *unpacked; /* for a PackedRow */
 	int shape_column;
 	int distance_column;
 	double distance; /* of every row, if there is no such column */

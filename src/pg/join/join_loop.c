@@ -114,7 +114,6 @@ static inline TupleTableSlot *
 fetch_probe_row(SpatialJoin *join, bool *matched)
 {
 	JoinInput *input = &join->inputs[PROBE_SIDE];
-	TupleTableSlot *row;
 
 	*matched = false;
 	if (all_rows_have_a_partner(join))
@@ -125,8 +124,7 @@ fetch_probe_row(SpatialJoin *join, bool *matched)
 				   : NULL;
 	if (join->uses_index)
 		return index_probe_next(join->index_probe, &join->counts.index_probes);
-	row = ExecProcNode(input->child);
-	return TupIsNull(row) ? NULL : row;
+	return probe_buffer_next(&join->buffer, &join->table);
 }
 
 /*
@@ -362,6 +360,8 @@ step(SpatialJoin *join)
 		case PHASE_PROBE:
 			return step_probe(join);
 		case PHASE_NEXT_PASS:
+			spill_update_peak(&join->spill);
+			probe_buffer_reset(&join->buffer);
 			join->next_unmatched = 0;
 			join->phase = spill_next_pass(&join->spill) ? PHASE_NEXT_PROBE
 														: PHASE_UNMATCHED;

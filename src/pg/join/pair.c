@@ -14,14 +14,15 @@
 #include "pg/join/pair.h"
 #include "pg/type/search.h"
 
+/* With no values, the columns are NULL. */
 static inline void
-copy_columns(TupleTableSlot *pair, int start, int count,
-			 const TupleTableSlot *row)
+copy_columns(TupleTableSlot *pair, int start, int count, const Datum *values,
+			 const bool *nulls)
 {
 	for (int i = 0; i < count; i++)
 	{
-		pair->tts_values[start + i] = row ? row->tts_values[i] : (Datum) 0;
-		pair->tts_isnull[start + i] = row ? row->tts_isnull[i] : true;
+		pair->tts_values[start + i] = values != NULL ? values[i] : (Datum) 0;
+		pair->tts_isnull[start + i] = values == NULL || nulls[i];
 	}
 }
 
@@ -32,16 +33,28 @@ fill_scan_tuple(SpatialJoin *join, const TupleTableSlot *probe_row,
 {
 	TupleTableSlot *pair = join->scan.ss.ss_ScanTupleSlot;
 	ExprContext *context = join->scan.ss.ps.ps_ExprContext;
+	const int start = join->columns[PROBE_SIDE];
 
-	ResetExprContext(context);
-	ExecClearTuple(pair);
-	copy_columns(pair, 0, columns[PROBE_SIDE], probe_row);
-	if (columns[BUILD_SIDE] > 0)
-		copy_columns(pair, join->columns[PROBE_SIDE], columns[BUILD_SIDE],
-					 build_row != NULL ? table_fetch(&join->table, build_row,
-													 columns[BUILD_SIDE])
-									   : NULL);
-	ExecStoreVirtualTuple(pair);
+	if (!context->ecxt_per_tuple_memory->isReset)
+		ResetExprContext(context);
+	if (TTS_SHOULDFREE(pair))
+		ExecClearTuple(pair);
+	if (probe_row == NULL)
+		copy_columns(pair, 0, columns[PROBE_SIDE], NULL, NULL);
+	else
+		copy_columns(pair, 0, columns[PROBE_SIDE], probe_row->tts_values,
+					 probe_row->tts_isnull);
+	if (build_row == NULL)
+		copy_columns(pair, start, columns[BUILD_SIDE], NULL, NULL);
+	else
+		copy_columns(
+			pair, start, columns[BUILD_SIDE],
+			packed_row_values(build_row->columns),
+			packed_row_nulls(build_row->columns,
+							 join->inputs[BUILD_SIDE]
+								 .unpacked->tts_tupleDescriptor->natts));
+	if (TTS_EMPTY(pair))
+		ExecStoreVirtualTuple(pair);
 }
 
 void
@@ -67,8 +80,7 @@ probe_shape(const SpatialJoin *join)
 static inline Datum
 build_shape(SpatialJoin *join, const BuildRow *row)
 {
-	return table_fetch_column(&join->table, row,
-							  join->inputs[BUILD_SIDE].shape_column);
+	return build_row_value(row, join->inputs[BUILD_SIDE].shape_column);
 }
 
 /* These two give NULL for a shape that cannot be related. */
@@ -108,9 +120,8 @@ pair_distance(SpatialJoin *join, const BuildRow *row)
 {
 	const int column = join->inputs[BUILD_SIDE].distance_column;
 
-	return column == NO_COLUMN
-			   ? join->outer.key.distance
-			   : DatumGetFloat8(table_fetch_column(&join->table, row, column));
+	return column == NO_COLUMN ? join->outer.key.distance
+							   : DatumGetFloat8(build_row_value(row, column));
 }
 
 /* Raises the error that the call would, unless the boxes rule out a match. */

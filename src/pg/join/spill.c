@@ -77,7 +77,6 @@ start_reading(Spill *spill, RowFile probe_rows)
 bool
 spill_next_pass(Spill *spill)
 {
-	spill_update_peak(spill);
 	if (spill->next_pass.file == NULL)
 		return false;
 	spill->batch_count++;

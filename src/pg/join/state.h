@@ -7,6 +7,7 @@
 
 #include "relate/box_filter.h"
 #include "pg/join/index_probe.h"
+#include "pg/join/probe_buffer.h"
 #include "pg/join/spill.h"
 
 typedef enum JoinPhase
@@ -78,6 +79,7 @@ typedef struct SpatialJoin
 	bool can_match;
 	IndexProbe *index_probe; /* NULL if the probe side has no index */
 	bool uses_index;		 /* in place of the probe side's child */
+	ProbeBuffer buffer;
 	OuterRow outer;
 	ContextHost outer_memory;
 	size_t matched_rows; /* of the table */

@@ -5,7 +5,6 @@
 #include "postgres.h"
 
 #include "access/detoast.h"
-#include "access/htup_details.h"
 #include "miscadmin.h"
 #include "port/pg_bitutils.h"
 #include "utils/memutils.h"
@@ -50,25 +49,19 @@ prepared_size(Size shape_size)
 										: PREPARED_OVERHEAD + shape_size / 2;
 }
 
-/*
- * Of the copy that a shape needs unless it can be read in place.  A small one
- * that was just computed gets a short header when its row is stored.
- */
+/* Of the copy that a shape needs unless it can be read in place. */
 static Size
 fetched_size(Datum shape, Size shape_size)
 {
-	const Pointer value = DatumGetPointer(shape);
+	const struct varlena *value = (struct varlena *) DatumGetPointer(shape);
 
-	return (VARATT_IS_EXTENDED(value) || VARATT_CAN_MAKE_SHORT(value)) &&
-				   shape_size > POINT_MAX_SIZE
-			   ? shape_size
-			   : 0;
+	return varlena_is_at_hand(value) ? 0 : shape_size;
 }
 
 Footprint
-footprint_estimate(Size tuple_size, Size shape_size)
+footprint_estimate(Size row_size, Size shape_size)
 {
-	return (Footprint){ROW_OVERHEAD + MAXALIGN(tuple_size),
+	return (Footprint){ROW_OVERHEAD + MAXALIGN(row_size),
 					   prepared_size(shape_size)};
 }
 
@@ -76,17 +69,14 @@ Footprint
 table_row_footprint(const BuildTable *table, const TupleTableSlot *row)
 {
 	const int column = table->input->shape_column;
-	const Size tuple_size =
-		SizeofMinimalTupleHeader +
-		heap_compute_data_size(row->tts_tupleDescriptor, row->tts_values,
-							   row->tts_isnull);
+	const Size row_size = packed_row_size(row);
 	Footprint footprint;
 	Size shape_size;
 
 	if (row->tts_isnull[column] || !table->input->is_related)
-		return footprint_estimate(tuple_size, 0);
+		return footprint_estimate(row_size, 0);
 	shape_size = toast_raw_datum_size(row->tts_values[column]);
-	footprint = footprint_estimate(tuple_size, shape_size);
+	footprint = footprint_estimate(row_size, shape_size);
 	footprint.shapes += fetched_size(row->tts_values[column], shape_size);
 	return footprint;
 }
@@ -130,7 +120,6 @@ table_init(BuildTable *table, JoinInput *input, Size memory_limit)
 void
 table_clear(BuildTable *table)
 {
-	ExecClearTuple(table->input->slot);
 	MemoryContextReset(table->memory.context);
 	MemoryContextReset(table->shapes.context);
 	memset(&table->rows, 0, sizeof(table->rows));
@@ -147,16 +136,16 @@ void
 table_add(BuildTable *table, TupleTableSlot *row, const JoinKey *key,
 		  Footprint footprint)
 {
-	MemoryContext caller = MemoryContextSwitchTo(table->memory.context);
+	void *block =
+		MemoryContextAlloc(table->memory.context, packed_row_size(row));
 	const BuildRow stored = {
 		.window = narrow_box(key->distance == 0 ? key->window
 												: box_as_stored(key->window)),
-		.tuple = ExecCopySlotMinimalTuple(row),
+		.columns = packed_row_fill(block, row),
 		.srid = key->srid,
 		.hash = key->hash,
 	};
 
-	MemoryContextSwitchTo(caller);
 	*ARRAY_PUSH(&table->memory.host, table->rows) = stored;
 	table->footprint.rows += footprint.rows;
 	table->footprint.shapes += footprint.shapes;
@@ -240,13 +229,16 @@ table_finish(BuildTable *table)
 	fill_tree(table, host_allocate(host, boxtree_size(count)), count);
 }
 
-/* The grid outlives a scan, so it lists the removed rows too. */
+/*
+ * The grid outlives a scan, so it lists the removed rows too.  The window of
+ * the present search is taken to be a usual one.
+ */
 void
-table_build_grid(BuildTable *table)
+table_build_grid(BuildTable *table, Box window)
 {
 	undo_removals(table);
-	table->grid =
-		box_grid_build(&table->memory.host, &table->tree, table->grid_budget);
+	table->grid = box_grid_build(&table->memory.host, &table->tree, window,
+								 table->grid_budget);
 }
 
 void
@@ -315,13 +307,14 @@ table_remove(BuildTable *table, const TableSearch *search, const BuildRow *row)
  * The parent context has all the join's memory, with the buffers of the files
  * that are open so far.
  */
-static bool
-has_room(const BuildTable *table, Size size)
+Size
+table_room(const BuildTable *table)
 {
-	MemoryContext join_memory = MemoryContextGetParent(table->shapes.context);
+	const Size limit = table->capacity + table->grid_budget;
+	const Size used = MemoryContextMemAllocated(
+		MemoryContextGetParent(table->shapes.context), true);
 
-	return MemoryContextMemAllocated(join_memory, true) + size <=
-		   table->capacity + table->grid_budget;
+	return limit - Min(used, limit);
 }
 
 /* A pass always has room for its first shape. */
@@ -329,8 +322,7 @@ static bool
 prepare_row(BuildTable *table, BuildRow *row)
 {
 	const bool is_first = table->shapes.context->isReset;
-	const Datum datum =
-		table_fetch_column(table, row, table->input->shape_column);
+	const Datum datum = build_row_value(row, table->input->shape_column);
 	Prepared point;
 	ShapeFault fault;
 	Shape shape;
@@ -345,7 +337,7 @@ prepare_row(BuildTable *table, BuildRow *row)
 
 	size = toast_raw_datum_size(datum);
 	if (!is_first &&
-		!has_room(table, fetched_size(datum, size) + prepared_size(size)))
+		fetched_size(datum, size) + prepared_size(size) > table_room(table))
 		return false;
 	shape = datum_get_shape_in(datum, table->shapes.context);
 	row->prepared = prepare_any_shape(&table->shapes.host, &shape, &fault);

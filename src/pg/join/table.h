@@ -2,7 +2,7 @@
  * table.h
  *	  The build table: the rows of one batch, under a packed Hilbert R-tree.
  *
- * A row is stored as it came, with any TOAST pointers.  Its shape is fetched
+ * A row is stored with any TOAST pointers that it has.  Its shape is fetched
  * and prepared when it first becomes a candidate, and then kept.  Large shapes
  * are borrowed from the session's cache, as far as that has room.
  *
@@ -17,10 +17,9 @@
 #ifndef DE9IM_TABLE_H
 #define DE9IM_TABLE_H
 
-#include "executor/tuptable.h"
-
 #include "index/box_grid.h"
 #include "pg/join/input.h"
+#include "pg/join/packed_row.h"
 
 /* The rest of the join's memory is for grids, file buffers and a directory. */
 #define TABLE_SHARE(memory_limit) ((memory_limit) / 4 * 3)
@@ -29,7 +28,7 @@
 typedef struct BuildRow
 {
 	FloatBox window;
-	MinimalTuple tuple;
+	const PackedRow *columns;
 	Prepared *prepared; /* in its pass; NULL for a point or an unfit shape */
 	int32 srid;
 	uint32 hash;
@@ -71,7 +70,7 @@ footprint_total(Footprint footprint)
 }
 
 /* A shape that will not be prepared counts as one of size 0. */
-extern Footprint footprint_estimate(Size tuple_size, Size shape_size);
+extern Footprint footprint_estimate(Size row_size, Size shape_size);
 
 /* The row's columns must be at hand. */
 extern Footprint table_row_footprint(const BuildTable *table,
@@ -109,7 +108,7 @@ typedef struct TableSearch
 } TableSearch;
 
 /* The parts of the next functions that are not inlined. */
-extern void table_build_grid(BuildTable *table);
+extern void table_build_grid(BuildTable *table, Box window);
 extern void table_search_bucket(const BuildTable *table, TableSearch *search);
 extern BuildRow *table_next_in_range(BuildTable *table, TableSearch *search);
 
@@ -126,7 +125,7 @@ table_search(BuildTable *table, Box window, uint32 hash, TableSearch *search)
 
 	/* Build the grid once searches have cost about as much as it will. */
 	if (++table->searches == 4096 + 4 * table->rows.count)
-		table_build_grid(table);
+		table_build_grid(table, window);
 
 	search->method = SEARCH_BY_GRID;
 	if (table->grid == NULL ||
@@ -175,21 +174,13 @@ extern void table_next_pass(BuildTable *table);
 /* Forgets all matches, for another scan with the same rows. */
 extern void table_restart(BuildTable *table);
 
-/* The row, with so many of its columns at hand until the next call. */
-static inline TupleTableSlot *
-table_fetch(BuildTable *table, const BuildRow *row, int columns)
-{
-	TupleTableSlot *slot = table->input->slot;
-
-	ExecStoreMinimalTuple(row->tuple, slot, false);
-	slot_getsomeattrs(slot, columns);
-	return slot;
-}
+/* The bytes that the join may still allocate for shapes. */
+extern Size table_room(const BuildTable *table);
 
 static inline Datum
-table_fetch_column(BuildTable *table, const BuildRow *row, int column)
+build_row_value(const BuildRow *row, int column)
 {
-	return table_fetch(table, row, column + 1)->tts_values[column];
+	return packed_row_values(row->columns)[column];
 }
 
 #endif /* DE9IM_TABLE_H */

@@ -1,0 +1,46 @@
+/*
+ * packed_row.h
+ *	  A row in memory, in a form that needs no deforming.
+ *
+ * It is what a virtual slot holds, in one block: the Datums, the null flags,
+ * and the values that are passed by reference.  Those are aligned and have
+ * full headers, so a shape is read in place.  The block must not move.
+ */
+#ifndef DE9IM_PACKED_ROW_H
+#define DE9IM_PACKED_ROW_H
+
+#include "executor/tuptable.h"
+
+typedef struct PackedRow PackedRow;
+
+/* A multiple of MAXALIGN.  For these two, all columns must be at hand. */
+extern Size packed_row_size(const TupleTableSlot *row);
+extern PackedRow *packed_row_fill(void *block, const TupleTableSlot *row);
+
+static inline const Datum *
+packed_row_values(const PackedRow *row)
+{
+	return (const Datum *) row;
+}
+
+static inline const bool *
+packed_row_nulls(const PackedRow *row, int columns)
+{
+	return (const bool *) (packed_row_values(row) + columns);
+}
+
+/* The slot must be virtual, and never materialized. */
+static inline TupleTableSlot *
+packed_row_store(const PackedRow *row, TupleTableSlot *slot)
+{
+	const int columns = slot->tts_tupleDescriptor->natts;
+
+	for (int i = 0; i < columns; i++)
+	{
+		slot->tts_values[i] = packed_row_values(row)[i];
+		slot->tts_isnull[i] = packed_row_nulls(row, columns)[i];
+	}
+	return TTS_EMPTY(slot) ? ExecStoreVirtualTuple(slot) : slot;
+}
+
+#endif /* DE9IM_PACKED_ROW_H */

@@ -1,0 +1,144 @@
+/*
+ * probe_buffer.c
+ *	  Reorders the probe rows, some thousands at a time, by where they lie.
+ *
+ * One block has the rows from its start, and their entries from its end.  The
+ * sorted offsets go in the gap that is left between them.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+
+#include "pg/join/probe_buffer.h"
+#include "pg/type/search.h"
+
+/* A larger buffer would itself crowd the shapes out of the cache. */
+#define MAX_BUFFER_SIZE ((Size) 2 * 1024 * 1024)
+#define MIN_BUFFER_SIZE ((Size) 64 * 1024)
+
+/* Wider rows cost more to copy than their order gains. */
+#define MAX_AVERAGE_ROW_SIZE 256
+
+/* The buffer counts as full when it has less room than this. */
+#define SPARE_ROOM 2048
+
+/* A tile is a square of the grid's cells. */
+#define TILE_SHIFT 3
+#define TILES_PER_SIDE (BOX_GRID_MAX_SIDE >> TILE_SHIFT)
+#define TILES (TILES_PER_SIDE * TILES_PER_SIDE)
+
+typedef struct BufferEntry
+{
+	uint32 offset;
+	uint32 tile;
+} BufferEntry;
+
+void
+probe_buffer_init(ProbeBuffer *buffer, JoinInput *input, MemoryContext memory)
+{
+	*buffer = (ProbeBuffer){.input = input, .memory = memory};
+}
+
+void
+probe_buffer_reset(ProbeBuffer *buffer)
+{
+	if (buffer->bytes != NULL)
+		pfree(buffer->bytes);
+	probe_buffer_init(buffer, buffer->input, buffer->memory);
+}
+
+/* Shapes whose box is not at hand all count as in the first. */
+static inline uint32
+tile_of(const BoxGrid *grid, const TupleTableSlot *row, int column)
+{
+	ShapeHeader header;
+
+	if (row->tts_isnull[column] ||
+		!search_peek_header(
+			(struct varlena *) DatumGetPointer(row->tts_values[column]),
+			&header))
+		return 0;
+	return (scale_cell(grid->y, header.box.ymin) >> TILE_SHIFT) *
+			   TILES_PER_SIDE +
+		   (scale_cell(grid->x, header.box.xmin) >> TILE_SHIFT);
+}
+
+/* Returns the bytes that the rows take. */
+static Size
+read_rows(ProbeBuffer *buffer, const BoxGrid *grid, BufferEntry *entries_end)
+{
+	const Size overhead = sizeof(BufferEntry) + sizeof(uint32);
+	Size room = buffer->size;
+	Size used = 0;
+
+	while (room >= SPARE_ROOM)
+	{
+		TupleTableSlot *row = ExecProcNode(buffer->input->child);
+		Size size;
+
+		CHECK_FOR_INTERRUPTS();
+		buffer->is_exhausted = TupIsNull(row);
+		if (buffer->is_exhausted)
+			break;
+		slot_getallattrs(row);
+		size = packed_row_size(row);
+		if (size + overhead > room)
+		{
+			buffer->held_back = row;
+			break;
+		}
+		*(entries_end - ++buffer->count) = (BufferEntry){
+			(uint32) used, tile_of(grid, row, buffer->input->shape_column)};
+		packed_row_fill(buffer->bytes + used, row);
+		used += size;
+		room -= size + overhead;
+	}
+	return used;
+}
+
+/* Returns how many rows were in another tile than the one before them. */
+static uint32
+sort_by_tile(const BufferEntry *entries, uint32 count, uint32 *order)
+{
+	uint32 ends[TILES] = {0};
+	uint32 moves = 0;
+
+	for (uint32 i = 0; i < count; i++)
+	{
+		ends[entries[i].tile]++;
+		moves += i > 0 && entries[i].tile != entries[i - 1].tile;
+	}
+	for (int tile = 1; tile < TILES; tile++)
+		ends[tile] += ends[tile - 1];
+	for (uint32 i = 0; i < count; i++)
+		order[--ends[entries[i].tile]] = entries[i].offset;
+	return moves;
+}
+
+void
+probe_buffer_fill(ProbeBuffer *buffer, const BuildTable *table)
+{
+	BufferEntry *entries_end;
+	uint32 *order;
+	uint32 moves;
+	Size used;
+
+	if (buffer->bytes == NULL)
+	{
+		/* The other half is for the shapes that are yet to be prepared. */
+		buffer->size = MAXALIGN(Min(table_room(table) / 2, MAX_BUFFER_SIZE));
+		buffer->is_given_up = buffer->size < MIN_BUFFER_SIZE;
+		if (buffer->is_given_up)
+			return;
+		buffer->bytes = MemoryContextAlloc(buffer->memory, buffer->size);
+	}
+
+	buffer->count = buffer->next = 0;
+	entries_end = (BufferEntry *) (buffer->bytes + buffer->size);
+	used = read_rows(buffer, table->grid, entries_end);
+	buffer->order = order = (uint32 *) (buffer->bytes + used);
+	moves = sort_by_tile(entries_end - buffer->count, buffer->count, order);
+	buffer->is_given_up = buffer->held_back != NULL ||
+						  used > (Size) buffer->count * MAX_AVERAGE_ROW_SIZE ||
+						  moves < buffer->count / 2;
+}

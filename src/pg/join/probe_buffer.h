@@ -1,0 +1,77 @@
+/*
+ * probe_buffer.h
+ *	  Reorders the probe rows, some thousands at a time, by where they lie.
+ *
+ * Scattered points each meet another build shape, and the join would spend
+ * most of its time waiting for memory.  After a counting sort by the tiles of
+ * the table's grid, one row after another meets the same shapes.
+ *
+ * The buffer is first used when the table has its grid, after many probes, so
+ * a query that wants few rows reads no more than it needs.  It is given up if
+ * the rows turn out to be wide, or in good order already.
+ */
+#ifndef DE9IM_PROBE_BUFFER_H
+#define DE9IM_PROBE_BUFFER_H
+
+#include "executor/executor.h"
+
+#include "pg/join/table.h"
+
+typedef struct ProbeBuffer
+{
+	JoinInput *input;
+	MemoryContext memory;
+	char *bytes; /* NULL until it is first filled */
+	Size size;
+	const uint32 *order; /* the rows' offsets */
+	uint32 count;
+	uint32 next;
+	TupleTableSlot *held_back; /* the child's row, if that did not fit */
+	bool is_given_up;
+	bool is_exhausted; /* the child has given its last row */
+} ProbeBuffer;
+
+/* The memory is the join's, which the table's room is measured in. */
+extern void probe_buffer_init(ProbeBuffer *buffer, JoinInput *input,
+							  MemoryContext memory);
+
+/* Frees the rows, and expects the child to start again. */
+extern void probe_buffer_reset(ProbeBuffer *buffer);
+
+/* The part of the next function that is not inlined. */
+extern void probe_buffer_fill(ProbeBuffer *buffer, const BuildTable *table);
+
+/* The rows ahead that are fetched into the processor's cache. */
+#define PROBE_PREFETCH_DISTANCE 8
+
+/* The child's next row, in some order; NULL after the last. */
+static inline TupleTableSlot *
+probe_buffer_next(ProbeBuffer *buffer, const BuildTable *table)
+{
+	TupleTableSlot *row;
+
+	if (buffer->next == buffer->count && table->grid != NULL &&
+		!buffer->is_given_up && !buffer->is_exhausted)
+		probe_buffer_fill(buffer, table);
+
+	if (buffer->next < buffer->count)
+	{
+		const uint32 ahead =
+			Min(buffer->next + PROBE_PREFETCH_DISTANCE, buffer->count - 1);
+
+		__builtin_prefetch(buffer->bytes + buffer->order[ahead]);
+		__builtin_prefetch(buffer->bytes + buffer->order[ahead] + 48);
+		return packed_row_store(
+			(const PackedRow *) (buffer->bytes +
+								 buffer->order[buffer->next++]),
+			buffer->input->unpacked);
+	}
+	if (buffer->is_exhausted)
+		return NULL;
+	row = buffer->held_back != NULL ? buffer->held_back
+									: ExecProcNode(buffer->input->child);
+	buffer->held_back = NULL;
+	return TupIsNull(row) ? NULL : row;
+}
+
+#endif /* DE9IM_PROBE_BUFFER_H */
