@@ -173,3 +173,18 @@ box_grid_build(Host *host, const BoxTree *tree, Box window, size_t budget)
 	return memcpy(host_allocate(host, sizeof(BoxGrid)), &grid,
 				  sizeof(BoxGrid));
 }
+
+void
+box_grid_prefetch(const BoxGrid *grid, int column, int row, int side)
+{
+	const int width = (int) lesser(side, grid->x.cells - column);
+	const int end = (int) lesser(row + side, grid->y.cells);
+
+	for (; row < end; row++)
+	{
+		const uint32_t *starts = &grid->starts[row * grid->x.cells + column];
+
+		__builtin_prefetch(&grid->lists[starts[0]]);
+		__builtin_prefetch(&grid->lists[starts[width]]);
+	}
+}

@@ -38,6 +38,10 @@ typedef struct BoxGrid
 extern BoxGrid *box_grid_build(Host *host, const BoxTree *tree, Box window,
 							   size_t budget);
 
+/* Asks the processor for the lists of a square of cells, from this one. */
+extern void box_grid_prefetch(const BoxGrid *grid, int column, int row,
+							  int side);
+
 typedef struct BoxGridSearch
 {
 	const uint32_t *list;

@@ -4,7 +4,8 @@
  *	  over a shape's area that locates most points in one step.
  *
  * A cell is clear if no segment's box reaches it, and then has one depth
- * throughout.
+ * throughout.  Blocks of cells are marked likewise, in a raster that is small
+ * enough to stay in the processor's cache.
  */
 #include "relate/depth_grid.h"
 
@@ -18,14 +19,39 @@
 #define MAX_CELLS (1 << 22)
 #define MAX_BOX_CELLS 16  /* past which the tree is quicker */
 #define MAX_SCAN_CELLS 64 /* cells that are searched for a clear one */
+#define BLOCK_SHIFT 2	  /* a block is 4 by 4 cells */
 #define HAS_SEGMENT INT8_MIN
 
 typedef struct DepthGrid
 {
 	Scale x;
 	Scale y;
-	int8_t depths[]; /* by row; CROWDED if not clear */
+	int8_t depths[]; /* by row, then the blocks'; HAS_SEGMENT if not clear */
 } DepthGrid;
+
+static inline int
+blocks_for(int cells)
+{
+	return ((cells - 1) >> BLOCK_SHIFT) + 1;
+}
+
+/* Where the depth of a cell is kept, or with BLOCK_SHIFT that of a block. */
+static inline int
+depth_index(const DepthGrid *grid, int shift, int column, int row)
+{
+	const int columns = grid->x.cells;
+
+	return shift == 0
+			   ? row * columns + column
+			   : columns * grid->y.cells + row * blocks_for(columns) + column;
+}
+
+static inline int
+block_of(const DepthGrid *grid, int column, int row)
+{
+	return depth_index(grid, BLOCK_SHIFT, column >> BLOCK_SHIFT,
+					   row >> BLOCK_SHIFT);
+}
 
 static inline double
 middle_of(Scale scale, int cell)
@@ -142,6 +168,19 @@ fill_row(Host *host, const Prepared *shape, DepthGrid *grid, int number,
 	}
 }
 
+static void
+fill_blocks(DepthGrid *grid, int row)
+{
+	for (int column = 0; column < grid->x.cells; column++)
+	{
+		const int8_t depth = grid->depths[depth_index(grid, 0, column, row)];
+		int8_t *block = &grid->depths[block_of(grid, column, row)];
+
+		if ((column | row) % (1 << BLOCK_SHIFT) == 0 || depth == HAS_SEGMENT)
+			*block = depth;
+	}
+}
+
 /*
  * The ratio of columns to rows that leaves the most cells clear: that of the
  * segments which a level line and an upright one cross on average.
@@ -180,7 +219,9 @@ depth_grid_build(Host *host, Prepared *shape)
 		(int) lesser(greater(sqrt(cells * best_aspect(host, shape)), MIN_SIDE),
 					 cells / MIN_SIDE);
 	const int rows = (int) cells / columns;
-	const size_t size = sizeof(DepthGrid) + (size_t) columns * (size_t) rows;
+	const size_t size =
+		sizeof(DepthGrid) + (size_t) columns * (size_t) rows +
+		(size_t) blocks_for(columns) * (size_t) blocks_for(rows);
 	Scale x;
 	Scale y;
 	int *counts;
@@ -195,8 +236,11 @@ depth_grid_build(Host *host, Prepared *shape)
 	draft->x = x;
 	draft->y = y;
 	for (int row = 0; row < rows; row++)
+	{
 		fill_row(host, shape, draft, row,
 				 &counts[(ptrdiff_t) row * (columns + 1)]);
+		fill_blocks(draft, row);
+	}
 
 	/* The shape outlives an interruption, so it gets only a finished grid. */
 	shape->grid = memcpy(host_allocate(shape->host, size), draft, size);
@@ -210,22 +254,25 @@ depth_grid_locate(const Prepared *shape, Vertex vertex)
 {
 	const DepthGrid *grid = shape->grid;
 	const int column = scale_cell(grid->x, vertex.x);
-	const int8_t *row =
-		&grid->depths[(ptrdiff_t) scale_cell(grid->y, vertex.y) *
-					  grid->x.cells];
+	const int number = scale_cell(grid->y, vertex.y);
+	const int8_t block = grid->depths[block_of(grid, column, number)];
+	const int8_t *row = &grid->depths[depth_index(grid, 0, 0, number)];
 
+	if (block != HAS_SEGMENT)
+		return (PointLocation){block, false};
 	if (row[column] != HAS_SEGMENT)
 		return (PointLocation){row[column], false};
 	return locate_in_row(shape, grid, row, column, vertex);
 }
 
-bool
-depth_grid_locate_box(const DepthGrid *grid, Box box, int *depth)
+/* Whether the box reaches only a few cells, or blocks, and all are clear. */
+static inline bool
+is_clear(const DepthGrid *grid, int shift, Box box, int *depth)
 {
-	const int left = scale_cell(grid->x, box.xmin);
-	const int right = scale_cell(grid->x, box.xmax);
-	const int bottom = scale_cell(grid->y, box.ymin);
-	const int top = scale_cell(grid->y, box.ymax);
+	const int left = scale_cell(grid->x, box.xmin) >> shift;
+	const int right = scale_cell(grid->x, box.xmax) >> shift;
+	const int bottom = scale_cell(grid->y, box.ymin) >> shift;
+	const int top = scale_cell(grid->y, box.ymax) >> shift;
 
 	if ((right - left + 1) * (top - bottom + 1) > MAX_BOX_CELLS)
 		return false;
@@ -233,10 +280,17 @@ depth_grid_locate_box(const DepthGrid *grid, Box box, int *depth)
 	{
 		for (int column = left; column <= right; column++)
 		{
-			*depth = (int) grid->depths[row * grid->x.cells + column];
+			*depth = (int) grid->depths[depth_index(grid, shift, column, row)];
 			if (*depth == HAS_SEGMENT)
 				return false;
 		}
 	}
 	return true;
+}
+
+bool
+depth_grid_locate_box(const DepthGrid *grid, Box box, int *depth)
+{
+	return is_clear(grid, BLOCK_SHIFT, box, depth) ||
+		   is_clear(grid, 0, box, depth);
 }

@@ -3,7 +3,7 @@
  *	  Reorders the probe rows, some thousands at a time, by where they lie.
  *
  * One block has the rows from its start, and their entries from its end.  The
- * sorted offsets go in the gap that is left between them.
+ * sorted entries go in the gap that is left between them.
  */
 #include "postgres.h"
 
@@ -26,12 +26,6 @@
 #define TILE_SHIFT 3
 #define TILES_PER_SIDE (BOX_GRID_MAX_SIDE >> TILE_SHIFT)
 #define TILES (TILES_PER_SIDE * TILES_PER_SIDE)
-
-typedef struct BufferEntry
-{
-	uint32 offset;
-	uint32 tile;
-} BufferEntry;
 
 void
 probe_buffer_init(ProbeBuffer *buffer, JoinInput *input, MemoryContext memory)
@@ -67,7 +61,7 @@ tile_of(const BoxGrid *grid, const TupleTableSlot *row, int column)
 static Size
 read_rows(ProbeBuffer *buffer, const BoxGrid *grid, BufferEntry *entries_end)
 {
-	const Size overhead = sizeof(BufferEntry) + sizeof(uint32);
+	const Size overhead = 2 * sizeof(BufferEntry);
 	Size room = buffer->size;
 	Size used = 0;
 
@@ -98,7 +92,7 @@ read_rows(ProbeBuffer *buffer, const BoxGrid *grid, BufferEntry *entries_end)
 
 /* Returns how many rows were in another tile than the one before them. */
 static uint32
-sort_by_tile(const BufferEntry *entries, uint32 count, uint32 *order)
+sort_by_tile(const BufferEntry *entries, uint32 count, BufferEntry *sorted)
 {
 	uint32 ends[TILES] = {0};
 	uint32 moves = 0;
@@ -111,7 +105,7 @@ sort_by_tile(const BufferEntry *entries, uint32 count, uint32 *order)
 	for (int tile = 1; tile < TILES; tile++)
 		ends[tile] += ends[tile - 1];
 	for (uint32 i = 0; i < count; i++)
-		order[--ends[entries[i].tile]] = entries[i].offset;
+		sorted[--ends[entries[i].tile]] = entries[i];
 	return moves;
 }
 
@@ -119,7 +113,6 @@ void
 probe_buffer_fill(ProbeBuffer *buffer, const BuildTable *table)
 {
 	BufferEntry *entries_end;
-	uint32 *order;
 	uint32 moves;
 	Size used;
 
@@ -136,9 +129,31 @@ probe_buffer_fill(ProbeBuffer *buffer, const BuildTable *table)
 	buffer->count = buffer->next = 0;
 	entries_end = (BufferEntry *) (buffer->bytes + buffer->size);
 	used = read_rows(buffer, table->grid, entries_end);
-	buffer->order = order = (uint32 *) (buffer->bytes + used);
-	moves = sort_by_tile(entries_end - buffer->count, buffer->count, order);
+	buffer->entries = (BufferEntry *) (buffer->bytes + used);
+	moves = sort_by_tile(entries_end - buffer->count, buffer->count,
+						 buffer->entries);
 	buffer->is_given_up = buffer->held_back != NULL ||
 						  used > (Size) buffer->count * MAX_AVERAGE_ROW_SIZE ||
 						  moves < buffer->count / 2;
+}
+
+static double
+tile_start(Scale scale, uint32 tile)
+{
+	return scale.origin + (tile << TILE_SHIFT) / scale.cells_per_unit;
+}
+
+void
+probe_buffer_enter_tile(const BuildTable *table, uint32 tile)
+{
+	const BoxGrid *grid = table->grid;
+	const uint32 column = tile % TILES_PER_SIDE;
+	const uint32 row = tile / TILES_PER_SIDE;
+
+	box_grid_prefetch(grid, (int) column << TILE_SHIFT,
+					  (int) row << TILE_SHIFT, 1 << TILE_SHIFT);
+	table_prefetch(table,
+				   (Box){tile_start(grid->x, column), tile_start(grid->y, row),
+						 tile_start(grid->x, column + 1),
+						 tile_start(grid->y, row + 1)});
 }

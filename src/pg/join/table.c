@@ -34,6 +34,14 @@
 /* A hash bucket of so few rows is searched without the tree. */
 #define SMALL_BUCKET 32
 
+/* A smaller table stays in the processor's cache by itself. */
+#define PREFETCH_LEAST_ROWS 512
+#define PREFETCH_MOST_ROWS 32
+
+/* These hold all of a small shape. */
+#define PREFETCH_ROW_LINES 8
+#define PREFETCH_PREPARED_LINES 12
+
 #define ST_SORT sort_by_hash
 #define ST_ELEMENT_TYPE BuildRow
 #define ST_COMPARE(a, b) (((a)->hash > (b)->hash) - ((a)->hash < (b)->hash))
@@ -291,6 +299,36 @@ table_next_in_range(BuildTable *table, TableSearch *search)
 			return row;
 	}
 	return NULL;
+}
+
+static inline void
+prefetch_lines(const void *start, int lines)
+{
+	for (int i = 0; start != NULL && i < lines; i++)
+		__builtin_prefetch((const char *) start + i * PROCESSOR_LINE_SIZE);
+}
+
+void
+table_prefetch(const BuildTable *table, Box window)
+{
+	const BuildRow *rows[PREFETCH_MOST_ROWS];
+	BoxSearch search;
+	uint32 item;
+	int count = 0;
+
+	if (table->tree.count < PREFETCH_LEAST_ROWS)
+		return;
+	boxtree_search(&table->tree, window, &search);
+	while (count < PREFETCH_MOST_ROWS && boxtree_next(&search, &item))
+	{
+		rows[count] = &table->rows.items[item];
+		__builtin_prefetch(rows[count++]);
+	}
+	for (int i = 0; i < count; i++)
+	{
+		prefetch_lines(rows[i]->prepared, PREFETCH_PREPARED_LINES);
+		prefetch_lines(rows[i]->columns, PREFETCH_ROW_LINES);
+	}
 }
 
 /* The other methods look at only a few rows in any case. */

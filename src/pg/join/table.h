@@ -25,6 +25,8 @@
 #define TABLE_SHARE(memory_limit) ((memory_limit) / 4 * 3)
 #define GRID_SHARE(memory_limit) ((memory_limit) / 16)
 
+#define PROCESSOR_LINE_SIZE ((Size) 64)
+
 typedef struct BuildRow
 {
 	FloatBox window;
@@ -162,6 +164,9 @@ table_next(BuildTable *table, TableSearch *search)
 		return table_next_in_range(table, search);
 	return found ? &table->rows.items[item] : NULL;
 }
+
+/* Asks the processor for the rows in a small window, and their shapes. */
+extern void table_prefetch(const BuildTable *table, Box window);
 
 /* Spares most later searches a row that the search has just given. */
 extern void table_remove(BuildTable *table, const TableSearch *search,
