@@ -64,6 +64,36 @@ FROM districts d JOIN posts p ON de9im_intersects(d.geom, p.geom);
 SELECT count(*) = 190 * 190 + 40 * 1 + 20 * 4 AS all_found
 FROM (SELECT geom FROM districts UNION ALL TABLE nest) d JOIN posts p ON de9im_contains(d.geom, p.geom);
 
+-- Scattered rows are probed in another order than they are read, and none is
+-- lost or changed: not a NULL, an expanded array, or a row too wide to buffer.
+CREATE TABLE scattered (id integer, note text, geom de9im_shape);
+ALTER TABLE scattered ALTER note SET STORAGE PLAIN;
+INSERT INTO scattered
+SELECT i, CASE WHEN i % 7 > 0 THEN repeat('x', CASE WHEN i > 59000 THEN 7000 ELSE i % 5 END) END,
+	CASE WHEN i % 100 > 0 THEN format('POINT(%s.5 %s.5)', i * 37 % 101, i * 61 % 103)::de9im_shape END
+FROM generate_series(1, 60000) i;
+ANALYZE scattered;
+SELECT count(*) AS rows, count(*) FILTER (WHERE id <> previous + 1) > 10000 AS reordered,
+	bool_and(district IS NOT DISTINCT FROM CASE WHEN id % 100 > 0 AND x < 100 AND y < 100
+		THEN y / 10 * 10 + x / 10 END) AS right_district,
+	bool_and(note IS NOT DISTINCT FROM CASE WHEN id % 7 > 0
+		THEN repeat('x', CASE WHEN id > 59000 THEN 7000 ELSE id % 5 END) END AND pair = ARRAY[0, id]) AS intact
+FROM (SELECT s.id, s.note, s.pair, d.id AS district, lag(s.id) OVER () AS previous,
+		s.id * 37 % 101 AS x, s.id * 61 % 103 AS y
+	  FROM (SELECT *, array_append('{0}', id) AS pair FROM scattered OFFSET 0) s
+		LEFT JOIN districts d ON de9im_contains(d.geom, s.geom)) r;
+
+-- The grid serves a small distance too.  The second scan starts afresh, though
+-- the first was cut short.  Along each axis, a point is near two districts if
+-- it is beside their border, and near none from 101.5 on.
+SELECT most, (SELECT count(*) FROM (
+		SELECT FROM districts d RIGHT JOIN scattered s ON de9im_dwithin(d.geom, s.geom, 0.8)
+		WHERE coalesce(d.id, -1) >= 0 LIMIT most) r) = least(most, (
+		SELECT sum((1 + (x % 10 IN (0, 9) AND x BETWEEN 1 AND 98)::integer) *
+			(1 + (y % 10 IN (0, 9) AND y BETWEEN 1 AND 98)::integer))
+		FROM scattered, mod(id * 37, 101) x, mod(id * 61, 103) y WHERE id % 100 > 0 AND y <= 100)) AS all_found
+FROM unnest('{20000,1000000}'::integer[]) most;
+
 -- The counts are those of all processes.
 BEGIN;
 SET LOCAL max_parallel_workers_per_gather = 2;

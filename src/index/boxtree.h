@@ -46,8 +46,7 @@ typedef struct BoxTree
 extern size_t boxtree_size(size_t count);
 extern void boxtree_finish(BoxTree *tree);
 
-/* Gives the item an empty box.  A search that is under way may still find it.
- */
+/* Empties the item's box.  A search that is under way may still find it. */
 extern void boxtree_remove(BoxTree *tree, uint32_t item);
 
 static inline void

@@ -15,8 +15,10 @@ typedef struct PointLocation
 	 * smaller step above it.  An invalid one may count as -1.
 	 */
 	int depth;
-	bool on_segment;
-	uint32_t runs; /* that a ray had to look at */
+
+	/* Packed, so that the whole is returned in one register. */
+	uint32_t on_segment : 1;
+	uint32_t runs : 31; /* that a ray had to look at */
 } PointLocation;
 
 extern PointLocation locate_exact_point(const Prepared *shape,

@@ -173,8 +173,7 @@ adopt_driver(JoinProblem *join, const Driver *driver)
 	return true;
 }
 
-/* Whether it applies to the rows that an outer join gives, not to its pairs.
- */
+/* Whether it applies to the rows that an outer join gives, not its pairs. */
 static bool
 is_filter(const JoinProblem *join, const RestrictInfo *restriction)
 {

@@ -190,9 +190,10 @@ open_index(IndexedScan *indexed)
 static void
 aim_at_row(IndexProbe *probe, uint32 row)
 {
-	const Box box = widen_box(probe->table->rows.items[row].window);
+	const BuildRow *build = &probe->table->rows.items[row];
 
-	probe->window = window_around(box, probe->distance);
+	probe->window =
+		join_window(widen_box(build->window), probe->distance, build->srid);
 }
 
 static void

@@ -47,12 +47,14 @@ input_init(JoinInput *input, PlanState *child, const List *description,
 }
 
 Box
-window_around(Box box, double distance)
+join_window(Box box, double distance, int32 srid)
 {
 	if (!distance_is_ordinary(distance))
 		return EVERYWHERE;
 	if (distance == 0 || box_is_empty(box))
 		return box;
+	if (srid_is_geodetic(srid))
+		return sphere_box_expand(box, distance);
 	return box_intersection(box_expand(box, distance), EVERYWHERE);
 }
 
@@ -131,5 +133,5 @@ input_read_key(JoinInput *input, TupleTableSlot *row, JoinKey *key)
 	header = read_header(input, row->tts_values[input->shape_column]);
 	key->srid = header.srid;
 	key->box = header.box;
-	key->window = window_around(header.box, key->distance);
+	key->window = join_window(header.box, key->distance, key->srid);
 }

@@ -53,8 +53,8 @@ extern void input_read_key(JoinInput *input, TupleTableSlot *row,
 
 /*
  * A shape that is compressed or out of line is worth keeping for later
- * queries. Gives it from the session's cache, until the memory is reset; or
- * NULL.
+ * queries.  Lends it from the session's cache until the memory is reset, or
+ * returns NULL.
  */
 static inline Prepared *
 input_borrow_shape(const JoinInput *input, Datum shape, MemoryContext memory)
@@ -73,7 +73,10 @@ distance_is_ordinary(double distance)
 	return distance >= 0 && distance <= DBL_MAX;
 }
 
-/* Where the boxes within the distance of this one lie; a finite box. */
-extern Box window_around(Box box, double distance);
+/*
+ * Where the boxes within the distance of this one lie; a finite box.  The SRID
+ * tells whether the distance is in metres on the sphere.
+ */
+extern Box join_window(Box box, double distance, int32 srid);
 
 #endif /* DE9IM_JOIN_INPUT_H */

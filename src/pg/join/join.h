@@ -71,8 +71,7 @@ typedef enum JoinPathPart
 {
 	PATH_SETTINGS,
 	PATH_INPUTS,
-	PATH_SHAPE_TYPE, /* a list of one OID, the spatial clause's argument type
-					  */
+	PATH_SHAPE_TYPE, /* one OID: the spatial clause's argument type */
 	PATH_STAGES,
 	PATH_FILTER,  /* conditions on the rows that an outer join gives */
 	PATH_COLUMNS, /* what the children give, without computed keys */

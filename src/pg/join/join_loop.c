@@ -155,33 +155,44 @@ read_point_key(SpatialJoin *join)
 	outer->key.box = outer->point.box;
 	outer->key.window = input->distance == 0
 							? outer->point.box
-							: window_around(outer->point.box, input->distance);
+							: join_window(outer->point.box, input->distance,
+										  outer->point.srid);
 	return true;
 }
 
-/* So that a layer in the wrong SRID gives more than an empty result. */
+/*
+ * So that a layer in the wrong SRID gives more than an empty result.  Geodetic
+ * SRIDs are the greatest, and one beside a planar one raises an error.
+ */
 static void
 warn_of_srids(SpatialJoin *join)
 {
 	const JoinKey *key = &join->outer.key;
-	const int32 other =
-		key->srid != join->least_srid ? join->least_srid : join->greatest_srid;
+	const int32 other = key->srid < join->greatest_srid &&
+								srid_is_geodetic(key->srid) ==
+									srid_is_geodetic(join->least_srid)
+							? join->greatest_srid
+							: join->least_srid;
 
-	if (other == key->srid || join->has_warned_of_srids ||
-		!join->has_relation || box_is_empty(key->box) ||
-		join->least_srid > join->greatest_srid)
+	if (other == key->srid || !join->has_relation || box_is_empty(key->box) ||
+		join->least_srid > join->greatest_srid ||
+		(join->has_warned_of_srids &&
+		 srid_is_geodetic(other) == srid_is_geodetic(key->srid)))
 		return;
 	join->has_warned_of_srids = true;
 	search_warn_of_srids(key->srid, other);
 }
 
-/* Whether the build rows' windows are their boxes, and the distance is known.
+/*
+ * Whether a shape can cover another only if its box does.  Boxes on the sphere
+ * are too loose for that, and so are windows that a distance has grown.
  */
 static inline bool
 can_compare_boxes(const SpatialJoin *join)
 {
 	return join->inputs[BUILD_SIDE].distance_column == NO_COLUMN &&
-		   distance_is_ordinary(join->outer.key.distance);
+		   distance_is_ordinary(join->outer.key.distance) &&
+		   !srid_is_geodetic(join->outer.key.srid);
 }
 
 /*

@@ -45,13 +45,19 @@ probe_buffer_reset(ProbeBuffer *buffer)
 static inline uint32
 tile_of(const BoxGrid *grid, const TupleTableSlot *row, int column)
 {
+	const Datum shape = row->tts_values[column];
 	ShapeHeader header;
+	Prepared point;
 
-	if (row->tts_isnull[column] ||
-		!search_peek_header(
-			(struct varlena *) DatumGetPointer(row->tts_values[column]),
-			&header))
+	if (row->tts_isnull[column])
 		return 0;
+	if (!search_peek_header((struct varlena *) DatumGetPointer(shape),
+							&header))
+	{
+		if (!datum_prepare_point(shape, &point))
+			return 0;
+		header.box = point.box;
+	}
 	return (scale_cell(grid->y, header.box.ymin) >> TILE_SHIFT) *
 			   TILES_PER_SIDE +
 		   (scale_cell(grid->x, header.box.xmin) >> TILE_SHIFT);
