@@ -158,6 +158,17 @@ END $$;
 
 SELECT query, settings FROM trials WHERE node_on IS DISTINCT FROM node_off;
 
+-- What the cache can lend varies with the probe shape, so a build row that is
+-- refused at first may fit later in the same pass.  No pair is lost by that.
+BEGIN;
+SET LOCAL work_mem = '64kB';
+SET LOCAL hash_mem_multiplier = 1;
+SELECT count(DISTINCT digest(format('SELECT count(*) FROM plain a RIGHT JOIN plain b
+	ON de9im_intersects(a.geom, b.geom) AND a.k = b.k /* %s */',
+	set_config('de9im.cache_size', kilobytes::text, true)))) AS results
+FROM generate_series(0, 400, 4) kilobytes;
+COMMIT;
+
 -- The trials reached every kind of join, in every way that it can run.
 SELECT count(DISTINCT node_on) > 200 AS varied FROM trials;
 SELECT node ->> 'Join Type' AS join_type,

@@ -274,7 +274,7 @@ admit_to_pass(SpatialJoin *join, BuildRow *row)
 {
 	BuildTable *table = &join->table;
 
-	if (row->pass != 0)
+	if (row->is_admitted)
 		return row->pass == table->pass;
 	if (table_admit(table, row))
 		return true;

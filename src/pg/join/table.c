@@ -385,10 +385,15 @@ prepare_row(BuildTable *table, BuildRow *row)
 bool
 table_admit(BuildTable *table, BuildRow *row)
 {
-	if (table->input->is_related && !prepare_row(table, row))
+	/*
+	 * A refusal stands for the whole pass, even if room appears: the probe
+	 * rows that were deferred will look for this row in a later one.
+	 */
+	if (row->pass == table->pass)
 		return false;
 	row->pass = table->pass;
-	return true;
+	row->is_admitted = !table->input->is_related || prepare_row(table, row);
+	return row->is_admitted;
 }
 
 void
@@ -407,9 +412,10 @@ table_restart(BuildTable *table)
 		BuildRow *row = &table->rows.items[i];
 
 		row->matched = false;
-		if (table->pass > 1)
+		if (table->pass > 1 || !row->is_admitted)
 		{
 			row->pass = 0;
+			row->is_admitted = false;
 			row->prepared = NULL;
 		}
 	}

@@ -34,7 +34,8 @@ typedef struct BuildRow
 	Prepared *prepared; /* in its pass; NULL for a point or an unfit shape */
 	int32 srid;
 	uint32 hash;
-	uint32 pass; /* 0 until it has been a candidate */
+	uint32 pass;	  /* the last that it asked for, as a candidate; or 0 */
+	bool is_admitted; /* to that pass */
 	bool matched;
 } BuildRow;
 
