@@ -61,7 +61,7 @@ SELECT regexp_matches(substring(de9im_report() FROM 'Fixed since.*?</table>'), '
 -- A choice of rules, in the order given, and a title.
 CREATE TABLE wells (id integer PRIMARY KEY, geom de9im_shape);
 INSERT INTO wells VALUES (1, NULL), (2, 'SRID=4326;POINT(8 47)');
-SELECT de9im_add_rule('wells', 'must_be_disjoint', 'wells', snap => 0.5, filter => 'id > 1');
+SELECT de9im_add_rule('wells', 'must_be_disjoint', 'wells', snap => 0.5, filter => 'id > 1', units => 'm');
 SELECT name, faults FROM de9im_run('wells');
 SELECT rules, ARRAY(
 	SELECT (regexp_matches(de9im_report(rules), '<tr><td>(?:<a[^>]*>)?(\w+)', 'g'))[1]) AS shown

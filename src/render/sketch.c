@@ -4,6 +4,8 @@
  */
 #include "render/sketch.h"
 
+#include "render/plate_carree.h"
+
 #define SPECK_PIXELS 5
 #define RING_PIXELS 8
 
@@ -17,7 +19,7 @@ path_for(Sketch *sketch, Path **path)
 
 /* Rings run with their area on the left, so that overlapping areas add up. */
 static void
-add_chain(Sketch *sketch, const Chain *chain)
+add_chain(Sketch *sketch, const Chain *chain, double shift)
 {
 	Path *path = path_for(sketch, chain->winding != 0 ? &sketch->areas
 													  : &sketch->lines);
@@ -25,7 +27,9 @@ add_chain(Sketch *sketch, const Chain *chain)
 	for (uint32_t i = 0; i <= chain->segments; i++)
 	{
 		const uint32_t index = chain->winding < 0 ? chain->segments - i : i;
-		const Vertex at = view_place(&sketch->view, chain->vertices[index]);
+		const Vertex vertex = chain->vertices[index];
+		const Vertex at =
+			view_place(&sketch->view, (Vertex){vertex.x + shift, vertex.y});
 
 		host_poll_at(sketch->host, i);
 		if (i == 0)
@@ -34,6 +38,27 @@ add_chain(Sketch *sketch, const Chain *chain)
 			path_draw(path, at);
 	}
 	path_end(path);
+}
+
+/* Adds it at each turn of the globe that the view shows. */
+static void
+add_geodetic_chain(Sketch *sketch, const Chain *chain)
+{
+	const Chain flat = plate_carree_chain(sketch->host, chain, &sketch->view);
+	const double middle = view_middle(&sketch->view).x;
+	const int first = (int) floor((middle - flat.box.xmax) / FULL_TURN);
+	const int last = (int) ceil((middle - flat.box.xmin) / FULL_TURN);
+
+	for (int turn = first; turn <= last; turn++)
+	{
+		const double shift = turn * FULL_TURN;
+
+		if (view_shows(&sketch->view,
+					   (Box){flat.box.xmin + shift, flat.box.ymin,
+							 flat.box.xmax + shift, flat.box.ymax}))
+			add_chain(sketch, &flat, shift);
+	}
+	host_release(sketch->host, (void *) flat.vertices);
 }
 
 void
@@ -55,17 +80,22 @@ sketch_add_point(Sketch *sketch, Vertex vertex)
 void
 sketch_add(Sketch *sketch, const Prepared *shape)
 {
+	const double meridian = view_middle(&sketch->view).x;
+
 	for (uint32_t i = 0; i < shape->chain_count; i++)
 	{
 		sketch->host->poll(sketch->host);
-		if (view_shows(&sketch->view, shape->chains[i].box))
-			add_chain(sketch, &shape->chains[i]);
+		if (srid_is_geodetic(shape->srid))
+			add_geodetic_chain(sketch, &shape->chains[i]);
+		else if (view_shows(&sketch->view, shape->chains[i].box))
+			add_chain(sketch, &shape->chains[i], 0);
 	}
 	for (uint32_t i = 0; i < shape->point_count; i++)
 	{
 		host_poll_at(sketch->host, i);
 		if (shape->points[i].ends == 0)
-			sketch_add_point(sketch, shape->points[i].at);
+			sketch_add_point(
+				sketch, drawn_vertex(shape, shape->points[i].at, meridian));
 	}
 }
 

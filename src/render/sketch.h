@@ -38,6 +38,7 @@ sketch_start(Host *host, View view)
 	return (Sketch){host, view, NULL, NULL, NULL};
 }
 
+/* A geodetic shape is drawn as in plate_carree.h. */
 extern void sketch_add(Sketch *sketch, const Prepared *shape);
 extern void sketch_add_point(Sketch *sketch, Vertex vertex);
 

@@ -45,6 +45,22 @@ view_fit(Box subject, int width, int height, int margin)
 	return view;
 }
 
+double
+view_width(const View *view)
+{
+	return view->units * (view->width / view->pixels) / view->shrink;
+}
+
+Vertex
+view_middle(const View *view)
+{
+	const double right = (view->width / 2.0 - view->offset.x) / view->pixels;
+	const double down = (view->height / 2.0 - view->offset.y) / view->pixels;
+
+	return (Vertex){(view->corner.x + right * view->units) / view->shrink,
+					(view->corner.y - down * view->units) / view->shrink};
+}
+
 static double
 to_pixels(const View *view, double distance)
 {

@@ -26,6 +26,10 @@ typedef struct View
 /* Centres a finite box, with at least margin pixels around it. */
 extern View view_fit(Box subject, int width, int height, int margin);
 
+/* These are in the shapes' units. */
+extern double view_width(const View *view);
+extern Vertex view_middle(const View *view);
+
 /* In pixels from the top left; always finite. */
 extern Vertex view_place(const View *view, Vertex vertex);
 extern Box view_place_box(const View *view, Box box);

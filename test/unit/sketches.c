@@ -8,6 +8,7 @@
 
 #include "geometry/builder.h"
 #include "render/sketch.h"
+#include "sphere/dispatch.h"
 #include "support/check.h"
 #include "support/test_host.h"
 
@@ -170,7 +171,7 @@ random_ring(Random *random, Vertex *ring)
 }
 
 static bool
-trial(Random *random)
+planar_trial(Random *random)
 {
 	static Vertex ring[MAX_VERTICES];
 	TestHost memory = test_host();
@@ -215,6 +216,77 @@ trial(Random *random)
 
 	test_host_reclaim(&memory);
 	return true;
+}
+
+static bool
+is_left_of_arc(Vector from, Vector to, Vector point)
+{
+	return vector_dot(arc_normal(from, to), point) > 0;
+}
+
+/* A triangle anywhere on the globe, seen from around a point of an edge. */
+static bool
+spherical_trial(Random *random)
+{
+	TestHost memory = test_host();
+	Host *host = &memory.host;
+	Builder builder = builder_start(host, SRID_GEODETIC + SRID_WGS84);
+	const size_t polygon = builder_open(&builder, SHAPE_POLYGON);
+	const double reach = ldexp(180, -random_below(random, 16));
+	Vertex ring[4];
+	Vector v[3];
+	Vertex centre;
+	Sketch sketch;
+	Markup svg = {host};
+	Shape shape;
+	ShapeFault fault;
+	Edges fill;
+
+	for (int i = 0; i < 3; i++)
+		ring[i] = (Vertex){360 * random_fraction(random) - 180,
+						   180 * random_fraction(random) - 90};
+	if (random_one_in(random, 4))
+		ring[random_below(random, 3)].y = random_one_in(random, 2) ? 90 : -90;
+	ring[3] = ring[0];
+	for (int i = 0; i < 3; i++)
+		v[i] = vector_of_degrees(ring[i]);
+	builder_add_ring(&builder, ring, 4);
+	builder_close(&builder, polygon, 1);
+	shape = stored_shape_view(builder_finish(&builder));
+
+	centre = degrees_of_vector(
+		vector_add(v[0], vector_scale(v[1], random_fraction(random))));
+	sketch =
+		sketch_start(host, view_fit((Box){centre.x - reach, centre.y - reach,
+										  centre.x + reach, centre.y + reach},
+									SIZE, SIZE, 0));
+	sketch_add(&sketch, prepare_any_shape(host, &shape, &fault));
+	sketch_finish(&sketch, (Pen){1, 1, 1}, "", &svg);
+	markup_append(&svg, "", 1);
+	fill = read_path(host, strstr(svg.text, " d=\"") + 4);
+
+	for (int i = 0; i < PROBES; i++)
+	{
+		const Vertex at = {SIZE * random_fraction(random),
+						   SIZE * random_fraction(random)};
+		const Vertex degrees = {centre.x + (2 * at.x / SIZE - 1) * reach,
+								centre.y - (2 * at.y / SIZE - 1) * reach};
+		const Vector point = vector_of_degrees(degrees);
+		bool is_inside = fabs(degrees.y) < 90;
+
+		for (int j = 0; j < 3; j++)
+			is_inside &= is_left_of_arc(v[j], v[(j + 1) % 3], point) ==
+						 is_left_of_arc(v[0], v[1], v[2]);
+		REQUIRE(encloses(&fill, at) == is_inside || passes_near(&fill, at));
+	}
+	test_host_reclaim(&memory);
+	return true;
+}
+
+static bool
+trial(Random *random)
+{
+	return planar_trial(random) && spherical_trial(random);
 }
 
 int

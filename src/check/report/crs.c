@@ -15,7 +15,6 @@
 #include "check/saved/attempt.h"
 #include "pg/type/datum.h"
 
-#define WGS84_SRID 4326
 #define SRID_NOT_FOUND (-1)
 
 static const char location_sql[] =
@@ -57,7 +56,7 @@ take_srid(TupleTableSlot *slot, void *context)
 		decode_shape(search->encoding, slot_column(slot, SCAN_GEOMETRY));
 
 	if (decoded.value != NULL)
-		search->srid = decoded.shape.srid;
+		search->srid = shape_tagged_srid(&decoded.shape);
 	return decoded.value == NULL;
 }
 
@@ -120,10 +119,9 @@ look_up_definition(const RuleCatalog *catalog, Crs *crs)
 	}
 }
 
-Crs
-crs_of_rule(const RuleCatalog *catalog, const SavedRule *rule)
+static Crs
+crs_of_srid(const RuleCatalog *catalog, int32 srid)
 {
-	const int32 srid = find_srid(catalog, rule);
 	Crs crs = {srid, psprintf("SRID %d", srid)};
 
 	if (srid == SRID_NOT_FOUND)
@@ -132,8 +130,23 @@ crs_of_rule(const RuleCatalog *catalog, const SavedRule *rule)
 		return (Crs){0, "no CRS"};
 
 	/* This is the SRID of GeoJSON, and so common without PostGIS too. */
-	if (srid == WGS84_SRID)
+	if (srid == SRID_WGS84)
 		return (Crs){srid, "EPSG:4326, WGS 84", "degree"};
 	look_up_definition(catalog, &crs);
+	return crs;
+}
+
+Crs
+crs_of_rule(const RuleCatalog *catalog, const SavedRule *rule)
+{
+	const int32 srid = find_srid(catalog, rule);
+	Crs crs = crs_of_srid(catalog, srid_untagged(srid));
+
+	crs.in_metres = rule->units != NULL || srid_is_geodetic(srid);
+	if (srid_is_geodetic(srid))
+	{
+		crs.srid = srid;
+		crs.name = psprintf("%s, on the sphere", crs.name);
+	}
 	return crs;
 }

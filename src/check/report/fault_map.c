@@ -10,6 +10,8 @@
 #include "check/layer/scan.h"
 #include "check/report/fault_map.h"
 #include "pg/type/datum.h"
+#include "render/plate_carree.h"
+#include "sphere/dispatch.h"
 
 #define MAP_WIDTH 1000
 #define MAP_MARGIN 24
@@ -24,6 +26,9 @@
 
 /* Zooming magnifies at least this much, if the fault is small enough. */
 #define MIN_MAGNIFICATION 6
+
+/* A map of the sphere that spans this many degrees shows all longitudes. */
+#define MIN_WORLD_SPAN 300
 
 /* The state of a scan of the layers. */
 typedef struct MapScan
@@ -53,7 +58,10 @@ void
 fault_map_measure_fault(FaultMap *map, const Prepared *location,
 						FaultStatus status)
 {
-	map->fault_box = box_union(map->fault_box, location->box);
+	if (box_is_empty(map->fault_box))
+		map->meridian = location_main_part(location).point.x;
+	map->fault_box =
+		box_union(map->fault_box, drawn_box(location, map->meridian));
 }
 
 static void
@@ -79,24 +87,57 @@ is_row_of_fault(const MapScan *scan, const ListedFault *fault, int side,
 		   strcmp(row->id, fault->ids[side]) == 0;
 }
 
-/* False for a row that cannot be drawn, or would distort the scale. */
-static bool
-get_row_box(const MapScan *scan, const VisitedRow *row, Box *box)
+static Box
+box_near(const FaultMap *map, Box box, double meridian)
 {
-	ShapeFault fault;
-
-	return row->shape != NULL && row->shape->srid == scan->map->srid &&
-		   shape_measure(row->shape, box, &fault);
+	return srid_is_geodetic(map->srid) ? box_near_meridian(box, meridian)
+									   : box;
 }
 
-/* In memory that lasts until the next row. */
+/* In memory that lasts until the next row.  NULL if it cannot be drawn. */
 static const Prepared *
 prepare_row(const VisitedRow *row)
 {
 	ContextHost *memory = palloc(sizeof(ContextHost));
+	ShapeFault fault;
 
 	*memory = context_host(CurrentMemoryContext);
-	return prepare_or_raise(&memory->host, row->shape);
+	return prepare_any_shape(&memory->host, row->shape, &fault);
+}
+
+/* A row that can be drawn.  Most are not shown, so it is prepared on demand.
+ */
+typedef struct MapRow
+{
+	const VisitedRow *row;
+	Box box;
+	const Prepared *shape;
+} MapRow;
+
+/* False for a row that cannot be drawn, or would distort the scale. */
+static bool
+read_row(const FaultMap *map, const VisitedRow *row, MapRow *result)
+{
+	ShapeFault fault;
+
+	*result = (MapRow){row};
+	if (row->shape == NULL || shape_tagged_srid(row->shape) != map->srid)
+		return false;
+	if (!srid_is_geodetic(map->srid))
+		return shape_measure(row->shape, &result->box, &fault);
+	result->shape = prepare_row(row);
+	if (result->shape != NULL)
+		result->box = drawn_box(result->shape, map->meridian);
+	return result->shape != NULL;
+}
+
+static void
+draw_row(Sketch *sketch, MapRow *row)
+{
+	if (row->shape == NULL)
+		row->shape = prepare_row(row->row);
+	if (row->shape != NULL)
+		sketch_add(sketch, row->shape);
 }
 
 static void
@@ -104,15 +145,16 @@ measure_row(const VisitedRow *row, void *context)
 {
 	const MapScan *scan = context;
 	FaultMap *map = scan->target;
-	Box box;
+	MapRow drawn;
 
-	if (!get_row_box(scan, row, &box))
+	if (!read_row(scan->map, row, &drawn))
 		return;
 	if (scan->layer == 0)
 	{
-		map->layer_box = box_union(map->layer_box, box);
-		map->mean_row_radius += (box_radius(box) - map->mean_row_radius) /
-								(double) ++map->row_count;
+		map->layer_box = box_union(map->layer_box, drawn.box);
+		map->mean_row_radius +=
+			(box_radius(drawn.box) - map->mean_row_radius) /
+			(double) ++map->row_count;
 	}
 	for (int i = 0; i < map->fault_count; i++)
 	{
@@ -121,10 +163,24 @@ measure_row(const VisitedRow *row, void *context)
 		for (int side = 0; fault->has_card && side < 2; side++)
 		{
 			if (is_row_of_fault(scan, fault, side, row))
-				fault->row_boxes[side] =
-					box_union(fault->row_boxes[side], box);
+				fault->row_boxes[side] = box_union(
+					fault->row_boxes[side],
+					box_near(map, drawn.box, fault->main_part.point.x));
 		}
 	}
+}
+
+static void
+widen_to_world(FaultMap *map)
+{
+	const Box whole = box_union(map->layer_box, map->fault_box);
+
+	if (!srid_is_geodetic(map->srid) ||
+		whole.xmax - whole.xmin < MIN_WORLD_SPAN)
+		return;
+	map->meridian = 0;
+	map->fault_box.xmin = map->layer_box.xmin = -FULL_TURN / 2;
+	map->fault_box.xmax = map->layer_box.xmax = FULL_TURN / 2;
 }
 
 static void
@@ -159,16 +215,20 @@ draw_row_on_map(const VisitedRow *row, void *context)
 {
 	const MapScan *scan = context;
 	Sketch *layers = scan->target;
-	Box box;
+	MapRow drawn;
 
-	if (get_row_box(scan, row, &box) && view_shows(&scan->map->view, box))
-		sketch_add(&layers[scan->layer], prepare_row(row));
+	if (read_row(scan->map, row, &drawn) &&
+		view_shows(
+			&scan->map->view,
+			box_near(scan->map, drawn.box, view_middle(&scan->map->view).x)))
+		draw_row(&layers[scan->layer], &drawn);
 }
 
 void
 fault_map_draw_layers(FaultMap *map)
 {
 	scan_layers((MapScan){map, .target = map}, NULL, measure_row);
+	widen_to_world(map);
 	choose_view(map);
 	scan_layers((MapScan){map, .target = map->layers}, NULL, draw_row_on_map);
 }
@@ -180,13 +240,16 @@ fault_map_draw_fault(FaultMap *map, const Prepared *location,
 	if (status >= STATUS_OPEN)
 		sketch_add(&map->locations, location);
 	sketch_add_point(&map->markers[status],
-					 location_main_part(location).point);
+					 drawn_vertex(location, location_main_part(location).point,
+								  map->meridian));
 }
 
 static Vertex
 marker_position(const FaultMap *map, const ListedFault *fault)
 {
-	return view_place(&map->view, location_main_part(fault->location).point);
+	return view_place(
+		&map->view,
+		drawn_vertex(fault->location, fault->main_part.point, map->meridian));
 }
 
 /* Makes each listed fault's marker a link that zooms to it. */
@@ -269,7 +332,7 @@ fault_map_write(FaultMap *map, Markup *output)
 Box
 fault_map_zoom_box(const FaultMap *map, const ListedFault *fault)
 {
-	const Box part = location_main_part(fault->location).box;
+	const Box part = fault->main_part.box;
 	const double largest = box_radius(map->subject) / MIN_MAGNIFICATION;
 	const double radius = map->mean_row_radius > 0
 							  ? lesser(map->mean_row_radius, largest)
@@ -283,25 +346,34 @@ draw_row_in_scenes(const VisitedRow *row, void *context)
 {
 	const MapScan *scan = context;
 	Scene *scenes = scan->target;
-	const Prepared *shape = NULL;
-	Box box;
+	MapRow drawn;
 
-	if (!get_row_box(scan, row, &box))
+	if (!read_row(scan->map, row, &drawn))
 		return;
 	for (Scene *scene = scenes; scene < scenes + scan->scene_count; scene++)
 	{
 		RowRole role = ROLE_NEIGHBOUR;
 
-		if (!box_intersects(scene->window, box))
+		if (!box_intersects(
+				scene->window,
+				box_near(scan->map, drawn.box, view_middle(&scene->view).x)))
 			continue;
 		if (is_row_of_fault(scan, scene->fault, 0, row))
 			role = ROLE_ROW;
 		else if (is_row_of_fault(scan, scene->fault, 1, row))
 			role = ROLE_OTHER_ROW;
-		if (shape == NULL)
-			shape = prepare_row(row);
-		sketch_add(&scene->rows[role], shape);
+		draw_row(&scene->rows[role], &drawn);
 	}
+}
+
+/* A window that crosses the antimeridian is searched as a band. */
+static Box
+search_window(const FaultMap *map, Box window)
+{
+	const Box band = {-FULL_TURN / 2, window.ymin, FULL_TURN / 2, window.ymax};
+
+	return !srid_is_geodetic(map->srid) || box_covers(band, window) ? window
+																	: band;
 }
 
 void
@@ -313,7 +385,7 @@ fault_map_draw_scenes(const FaultMap *map, Scene *scenes, int count)
 	if (count == 0)
 		return;
 	for (int i = 0; i < count; i++)
-		*ARRAY_PUSH(map->host, windows) = scenes[i].window;
+		*ARRAY_PUSH(map->host, windows) = search_window(map, scenes[i].window);
 	region = box_set_of(map->host, windows);
 	scan_layers((MapScan){map, .target = scenes, .scene_count = count},
 				&region, draw_row_in_scenes);

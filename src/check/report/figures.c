@@ -18,6 +18,8 @@
 #include "check/report/results.h"
 #include "check/saved/attempt.h"
 #include "pg/type/datum.h"
+#include "relate/lonlat.h"
+#include "render/plate_carree.h"
 
 #define CARD_SCENE_WIDTH 232
 #define CARD_SCENE_HEIGHT 180
@@ -33,6 +35,9 @@
 
 /* A card shows all of the other row unless that is this much the larger. */
 #define MAX_ROW_RATIO 3
+
+/* A wider picture has too many scales for its width to be given in metres. */
+#define MAX_DEGREES_IN_METRES 2
 
 _Static_assert(STATUS_FIXED == 0 && STATUS_ACCEPTED == 1 && STATUS_OPEN == 2 &&
 				   STATUS_NEW == 3,
@@ -91,9 +96,14 @@ visit_locations(Figures *figures, LocationVisitor visit)
 static void
 write_width(const Figures *figures, const View *view)
 {
-	const double width = view_width(view);
+	double width = view_width(view);
 	const char *unit = figures->crs->unit;
 
+	if (figures->crs->in_metres && width < MAX_DEGREES_IN_METRES)
+	{
+		width *= lonlat_scale(view_middle(view).y).x;
+		unit = "metre";
+	}
 	markup_printf(figures->page,
 				  width >= 100 && width < 1e9 ? "Width %.0f" : "Width %.3g",
 				  width);
@@ -176,7 +186,8 @@ start_card_scenes(const FaultMap *map, const ListedFault *fault, Scene *scenes)
 		box_radius(rows[1]) / MAX_ROW_RATIO <= box_radius(whole))
 		whole = box_union(whole, rows[1]);
 	if (fault->location != NULL)
-		whole = box_union(whole, fault->location->box);
+		whole = box_union(
+			whole, drawn_box(fault->location, fault->main_part.point.x));
 	if (box_is_empty(whole))
 		return 0;
 	if (box_radius(whole) == 0)
@@ -186,7 +197,7 @@ start_card_scenes(const FaultMap *map, const ListedFault *fault, Scene *scenes)
 	if (fault->location == NULL)
 		return 1;
 
-	detail = location_main_part(fault->location).box;
+	detail = fault->main_part.box;
 	if (box_radius(detail) == 0)
 		detail = window_around(detail, box_radius(whole) / 16);
 	if (box_radius(detail) >= box_radius(whole) / MIN_CLOSE_UP)
@@ -316,11 +327,15 @@ list_faults(Host *host, const SPITupleTable *rows)
 	ListedFault *faults = palloc(rows->numvals * sizeof(ListedFault));
 
 	for (uint64 i = 0; i < rows->numvals; i++)
+	{
 		faults[i] = (ListedFault){
 			DatumGetInt64(result_value(rows, i, "fault_id").value),
 			{result_text(rows, i, "id"), result_text(rows, i, "other_id")},
 			location_prepare(host, result_value(rows, i, "location")),
-			DatumGetBool(result_value(rows, i, "has_card").value)};
+			.has_card = DatumGetBool(result_value(rows, i, "has_card").value)};
+		if (faults[i].location != NULL)
+			faults[i].main_part = location_main_part(faults[i].location);
+	}
 	return faults;
 }
 

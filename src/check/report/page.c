@@ -79,9 +79,10 @@ page_close(Markup *page)
 {
 	markup_printf(
 		page,
-		"<footer>Reach is how far a fault goes. Like snap, tolerance and the "
-		"pictures' widths, it is in the unit of the rule's coordinates. Faults are those of each rule's last run, "
-		"drawn over the layers as they were when this page was made.</footer>\n"
+		"<footer>Reach is how far a fault goes. Like snap and tolerance, it is "
+		"in the unit of the rule's coordinates, unless the rule has lengths in "
+		"metres. Faults are those of each rule's last run, drawn over the "
+		"layers as they were when this page was made.</footer>\n"
 		"</body>\n</html>");
 }
 
@@ -121,6 +122,8 @@ page_crs(Markup *page, const Crs *crs)
 	page_text(page, crs->name);
 	markup_printf(page, "; unit: ");
 	page_text(page, crs->unit != NULL ? crs->unit : "that of the coordinates");
+	if (crs->in_metres)
+		markup_printf(page, "; lengths in metres");
 }
 
 /* With a fault's id, they are a link that zooms to it. */

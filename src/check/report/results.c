@@ -1,12 +1,12 @@
 /*
  * results.c
- *	  Reads the results of saved rules, as the caller, from 1.1's tables
- *or 1.0's.
+ *	  Reads the results of saved rules, as the caller.
  */
 #include "postgres.h"
 
 #include "check/report/results.h"
 #include "pg/type/datum.h"
+#include "sphere/dispatch.h"
 
 static const char tables_sql[] =
 	"WITH runs AS NOT MATERIALIZED (TABLE @.de9im_runs),"
@@ -39,6 +39,6 @@ location_prepare(Host *host, NullableDatum location)
 	if (location.isnull)
 		return NULL;
 	shape = datum_get_shape(location.value);
-	prepared = prepare_shape(host, &shape, &fault);
+	prepared = prepare_any_shape(host, &shape, &fault);
 	return prepared != NULL && prepared->dimension >= 0 ? prepared : NULL;
 }

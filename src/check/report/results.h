@@ -1,7 +1,6 @@
 /*
  * results.h
- *	  Reads the results of saved rules, as the caller, from 1.1's tables
- *or 1.0's.
+ *	  Reads the results of saved rules, as the caller.
  */
 #ifndef DE9IM_RESULTS_H
 #define DE9IM_RESULTS_H

@@ -8,6 +8,7 @@
 
 #include "check/layer/box_set.h"
 #include "check/report/scene.h"
+#include "render/plate_carree.h"
 
 #define SCENE_MARGIN 22
 
@@ -22,26 +23,21 @@ box_radius(Box box)
 MainPart
 location_main_part(const Prepared *location)
 {
-	const Chain *largest = NULL;
+	MainPart largest = {EMPTY_BOX};
 
+	if (location->chain_count == 0)
+		return (MainPart){box_of_vertex(location->points[0].at),
+						  location->points[0].at};
 	for (uint32 i = 0; i < location->chain_count; i++)
 	{
 		const Chain *chain = &location->chains[i];
+		const Vertex point = chain->vertices[chain->segments / 2];
+		const Box box = drawn_chain_box(location, chain, point.x);
 
-		if (largest == NULL ||
-			box_radius(chain->box) > box_radius(largest->box))
-			largest = chain;
+		if (i == 0 || box_radius(box) > box_radius(largest.box))
+			largest = (MainPart){box, point};
 	}
-	if (largest == NULL)
-		return (MainPart){box_of_vertex(location->points[0].at),
-						  location->points[0].at};
-	return (MainPart){largest->box, largest->vertices[largest->segments / 2]};
-}
-
-double
-view_width(const View *view)
-{
-	return view->units * (view->width / view->pixels) / view->shrink;
+	return largest;
 }
 
 Scene
@@ -85,8 +81,7 @@ scene_finish(Scene *scene, const char *class, double pen_scale, Markup *output)
 
 		sketch_add(&fault, location);
 		finish_sketch(&fault, (Pen){1, 3, 6}, pen_scale, "fault", output);
-		picture_point_out(&scene->view, location_main_part(location).box,
-						  output);
+		picture_point_out(&scene->view, scene->fault->main_part.box, output);
 	}
 	picture_close(output);
 }

@@ -7,12 +7,22 @@
 
 #include "render/sketch.h"
 
+/* The largest part of a location, which is not empty. */
+typedef struct MainPart
+{
+	Box box;
+	Vertex point; /* lies on it */
+} MainPart;
+
+extern MainPart location_main_part(const Prepared *location);
+
 /* A fault that the report lists. */
 typedef struct ListedFault
 {
 	int64 fault_id;
 	const char *ids[2];		  /* id and other_id, or NULL */
 	const Prepared *location; /* or NULL */
+	MainPart main_part;		  /* of the location, if there is one */
 	bool has_card;
 	Box row_boxes[2]; /* of those two rows; found only if it has a card */
 } ListedFault;
@@ -34,24 +44,12 @@ typedef struct Scene
 	Sketch rows[ROLE_COUNT];
 } Scene;
 
-/* The largest part of a location, which is not empty. */
-typedef struct MainPart
-{
-	Box box;
-	Vertex point; /* lies on it */
-} MainPart;
-
-extern MainPart location_main_part(const Prepared *location);
-
 /* Half of the longer side, which cannot overflow. */
 extern double box_radius(Box box);
 
 /* The size is in pixels.  The caller then adds rows to the sketches. */
 extern Scene scene_start(Host *host, const ListedFault *fault, Box subject,
 						 int width, int height);
-
-/* In the layer's units. */
-extern double view_width(const View *view);
 
 /* Writes an svg element of this class, and frees the sketches. */
 extern void scene_finish(Scene *scene, const char *class, double pen_scale,

@@ -14,7 +14,10 @@
 #define MAX_CARDS 12
 #define MAX_LISTED 200
 
-/* A table of faults.  Its query takes the rule's name and a limit. */
+/*
+ * A table of faults.  Its query may use the rule's name, the most rows, the
+ * rule's number and the most cards.
+ */
 typedef struct Listing
 {
 	const char *sql;
@@ -28,19 +31,17 @@ typedef struct Listing
  * be the gravest, so those groups take turns with the rest for the places.
  */
 static const Listing open_listing = {
-	"SELECT faults.*, place <= " CppAsString2(
-		MAX_CARDS) " AS has_card,"
-				   "	$3 AS rule_number "
-				   "FROM faults JOIN ("
-				   "	SELECT fault_id, row_number() OVER ("
-				   "		ORDER BY turn, NOT is_new, reach IS NULL) AS place"
-				   "	FROM ("
-				   "		SELECT fault_id, is_new, reach, row_number() OVER ("
-				   "			PARTITION BY is_new, reach IS NULL"
-				   "			ORDER BY reach DESC, fault_id) AS turn"
-				   "		FROM faults WHERE rule_name = $1 AND NOT accepted) AS turns"
-				   "	ORDER BY place LIMIT $2) AS places USING (fault_id) "
-				   "ORDER BY NOT is_new, reach DESC NULLS LAST, fault_id",
+	"SELECT faults.*, $3 AS rule_number, place <= $4 AS has_card "
+	"FROM faults JOIN ("
+	"	SELECT fault_id, row_number() OVER ("
+	"		ORDER BY turn, NOT is_new, reach IS NULL) AS place"
+	"	FROM ("
+	"		SELECT fault_id, is_new, reach, row_number() OVER ("
+	"			PARTITION BY is_new, reach IS NULL"
+	"			ORDER BY reach DESC, fault_id) AS turn"
+	"		FROM faults WHERE rule_name = $1 AND NOT accepted) AS turns"
+	"	ORDER BY place LIMIT $2) AS places USING (fault_id) "
+	"ORDER BY NOT is_new, reach DESC NULLS LAST, fault_id",
 	"Faults",
 	"<th class=\"number\">Fault<th>Id<th>Other id<th class=\"number\">Reach"
 	"<th>At x, y<th>Message",
@@ -73,7 +74,8 @@ read_listing(const RuleCatalog *catalog, const RuleSummary *summary,
 		catalog, results_query(catalog, listing->sql),
 		ARGUMENTS(text_argument(summary->rule.name),
 				  {Int64GetDatum(MAX_LISTED), INT8OID},
-				  {Int32GetDatum(summary->number), INT4OID}));
+				  {Int32GetDatum(summary->number), INT4OID},
+				  {Int64GetDatum(MAX_CARDS), INT8OID}));
 }
 
 static void
