@@ -29,7 +29,7 @@ for kind in $(specimen_kinds); do
 	for dump in "${dumps[@]}"; do
 		createdb copy
 		zcat "$dump" | quietly sql --dbname=copy
-		specimen_examine copy "from $dump"
+		specimen_examine copy "from $dump" "$(basename "${dump%/*}")"
 		dropdb copy
 
 		promised=${dump%.sql.gz}.surface

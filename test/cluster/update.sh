@@ -24,7 +24,7 @@ outcomes() {
 
 # compare DATABASE KIND WHEN
 compare() {
-	specimen_examine "$1" "$3"
+	specimen_examine "$1" "$3" 1.0
 	outcomes "$1" | diff --unified "$SCRATCH/$2.out" - || die "$2 gives other results $3"
 }
 
@@ -69,6 +69,7 @@ for kind in $(specimen_kinds); do
 	dropdb copy
 
 	update "plain_$kind" "$kind"
+	specimen_fill "plain_$kind" "$kind" specimen_1_1.sql
 	specimen_examine "plain_$kind" "after the update"
 	expect_equal "functions of 1.0 that nothing needs" "" "$(specimen_sql "plain_$kind" \
 		--command="SELECT proname FROM pg_proc WHERE proname LIKE 'de9im%1_0'")"

@@ -8,24 +8,17 @@ source "$(dirname "$0")/../fixtures/specimen.sh"
 PG_CONFIG=$(installation_provide 15)
 export PG_CONFIG
 installation_stage
+
+# Checksums are the default from PostgreSQL 18 on, and both ends must agree.
 cluster_create old --data-checksums
 cluster_start old
 for kind in $(specimen_kinds); do
 	specimen_create "$kind"
 done
-cluster_stop old
 
 PG_CONFIG=$(installation_provide 18)
 installation_stage
-cluster_create new --data-checksums
-
-old=$(cluster_host old)
-new=$(cluster_host new)
-quietly as_server_user env --chdir="$new" pg_upgrade --no-sync --socketdir="$new" \
-	--old-bindir="$old/bin" --old-datadir="$old/data" \
-	--new-bindir="$new/bin" --new-datadir="$new/data"
-
-cluster_start new
+cluster_upgrade old new
 for kind in $(specimen_kinds); do
 	specimen_examine "$kind" "after pg_upgrade"
 done
