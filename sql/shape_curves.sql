@@ -31,8 +31,8 @@ FROM (VALUES
 	('a plug in its hole', 'CURVEPOLYGON((-9 -9,9 -9,9 9,-9 9,-9 -9),CIRCULARSTRING(-5 0,0 5,5 0,0 -5,-5 0))',
 		'CURVEPOLYGON(CIRCULARSTRING(5 0,-3 4,-5 0,4 -3,5 0))', 'FF2F112F2'),
 	('beyond the given points', 'CIRCULARSTRING(3 4,4 3,3 -4)', 'LINESTRING(4.5 0,6 0)', '0F1FF0102'),
-	('nearly straight', 'POLYGON((0 -1,0 0,2 0,4 0,4 -1,0 -1))',
-		'CURVEPOLYGON(COMPOUNDCURVE(CIRCULARSTRING(4 0,2 1e-9,0 0),(0 0,0 1,4 1,4 0)))', 'FF2F01212'),
+	('nearly straight', 'POLYGON((1 0,9 0,9 3,1 3,1 0))',
+		'CURVEPOLYGON(COMPOUNDCURVE(CIRCULARSTRING(1 0,3 -1e-12,9 0),(9 0,5 -7,1 0)))', 'FF2F01212'),
 	('a cube from above', 'POLYHEDRALSURFACE Z (((0 0 0,0 1 0,1 1 0,1 0 0,0 0 0)),((0 0 1,1 0 1,1 1 1,0 1 1,0 0 1)),
 		((0 0 0,1 0 0,1 0 1,0 0 1,0 0 0)),((0 0 0,0 0 1,0 1 1,0 1 0,0 0 0)))',
 		'POLYGON((0 0,1 0,1 1,0 1,0 0))', '2FFF1FFF2')
