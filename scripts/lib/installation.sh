@@ -52,11 +52,12 @@ installation_make() {
 	# and a header that the system's may lack.
 	read -r compiler _ < <(installation_query --cc)
 	if ! command -v "$compiler" >/dev/null; then
-		mkdir -p "$SCRATCH/include"
-		echo '#include <locale.h>' >"$SCRATCH/include/xlocale.h"
+		mkdir -p "$ROOT/build/include"
+		[[ -s $ROOT/build/include/xlocale.h ]] ||
+			echo '#include <locale.h>' >"$ROOT/build/include/xlocale.h"
 		flags=$(installation_query --cflags)
 		flags=${flags/-Wmissing-variable-declarations/}
-		options+=(CC=cc "CFLAGS=$flags -g ${COPT:-} -I$SCRATCH/include")
+		options+=(CC=cc "CFLAGS=$flags -g ${COPT:-} -I$ROOT/build/include")
 	fi
 	MAKEFLAGS='' make --directory="$1" --jobs="$(nproc)" "${options[@]}" "${@:2}"
 }
