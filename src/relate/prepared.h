@@ -63,6 +63,7 @@ typedef struct Prepared
 	bool needs_union;
 	bool has_paths; /* its chains close only together; see prepare_paths */
 	int dimension;	/* -1 if empty */
+	int32_t srid;	/* tagged */
 	struct DepthGrid *grid; /* for a shape that many points are located in */
 	struct SegmentBsp *bsp; /* for one whose boxes overlap too much */
 
@@ -71,8 +72,7 @@ typedef struct Prepared
 	Box point_box;
 	Box odd_end_box; /* of the lines' boundary under BOUNDARY_MOD2 */
 
-	Host *host;	  /* owns this, and whatever is added to it later */
-	int32_t srid; /* tagged */
+	Host *host; /* owns this, and whatever is added to it later */
 	Chain *chains;
 	uint32_t chain_count;
 	Run *runs;
