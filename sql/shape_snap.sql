@@ -20,6 +20,8 @@ FROM (VALUES
 	('crack between members',
 		'GEOMETRYCOLLECTION(POLYGON((0 0,2 0,2 4,0 4,0 0)),POLYGON((2.002 0,4 0,4 4,2.001 4,2.002 0)))',
 		:square, :square),
+	('stub at a shared end', 'LINESTRING(0 0,4 0,4.001 0)', 'LINESTRING(0 0,4 0)', 'LINESTRING(0 0,4 0)'),
+	('stub at a shared start', 'LINESTRING(-0.001 0.001,0 0,4 0)', 'LINESTRING(0 0,4 0)', 'LINESTRING(0 0,4 0)'),
 	('beyond the snap', 'POINT(1 -0.011)', 'POINT(1 -1)', :square),
 	('empty', 'POINT EMPTY', 'POINT EMPTY', :square)
 ) pairs (name, a, meant_a, b);

@@ -45,6 +45,20 @@ run_vertices_in(const Run *run, Box box)
 }
 
 /*
+ * Whether the vertex is an end of the facet, and so needs no snapping to it.
+ * The ends of a segment that is no longer than the distance still do.
+ */
+static inline bool
+is_shared_end(Vertex from, Vertex to, Vertex vertex, double distance)
+{
+	const bool is_start = vertex_equal(vertex, from);
+	const bool is_end = vertex_equal(vertex, to);
+
+	return is_start != is_end ? !vertices_within_distance(from, to, distance)
+							  : is_start;
+}
+
+/*
  * Visits the chosen vertices with the facets of a run.  Returns those for
  * which a visit returned false.
  */
@@ -81,8 +95,8 @@ visit_run(FacetVisitor *visitor, const Vertex *vertices, unsigned chosen,
 			const Vertex *ends = &run->vertices[place];
 			Facet facet;
 
-			if ((per_vertex && (vertex_equal(vertex, ends[0]) ||
-								vertex_equal(vertex, ends[step]))) ||
+			if ((per_vertex && is_shared_end(ends[0], ends[step], vertex,
+											 visitor->distance)) ||
 				!segment_within_distance(ends[0], ends[step], vertex,
 										 visitor->distance))
 				continue;
@@ -198,7 +212,7 @@ root_of(const BoxTree *tree, Box extent)
 /* Returns false if a visit did. */
 static bool
 visit_by_bsp(NearPairSearch *search, const FacetIndex *index, Vertex vertex,
-			 bool skips_own_end)
+			 bool per_vertex)
 {
 	FacetVisitor *visitor = search->visitor;
 	BspSearch segments =
@@ -212,7 +226,8 @@ visit_by_bsp(NearPairSearch *search, const FacetIndex *index, Vertex vertex,
 			facet_of_bsp_segment(&index->trees[FACET_SEGMENTS], segment);
 
 		host_poll_at(search->host, search->steps++);
-		if (!(skips_own_end && facet_has_end(&facet, vertex)) &&
+		if (!(per_vertex && is_shared_end(facet.ends[0], facet.ends[1], vertex,
+										  visitor->distance)) &&
 			facet_within_distance(&facet, vertex, visitor->distance) &&
 			!visitor->visit(visitor, vertex, &facet))
 			return false;

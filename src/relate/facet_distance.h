@@ -27,8 +27,8 @@ extern bool visit_near_pairs(Host *host, Prepared *a, Prepared *b,
 
 /*
  * Visits each of a's vertices in the window with b's facets that are within
- * the distance and do not end at it.  A visit can end the search for its own
- * vertex only.
+ * the distance, but not with one that it ends, if that is longer.  A visit can
+ * end the search for its own vertex only.
  */
 extern void visit_near_vertices(Host *host, const FacetIndex *a,
 								const FacetIndex *b, Box window,

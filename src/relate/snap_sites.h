@@ -2,10 +2,10 @@
  * snap_sites.h
  *	  Chooses the sites: the places that snapped shapes pass through.
  *
- * A vertex is near if it is within the snap of a facet of the other shape that
- * does not end at it.  Of the near vertices, some that are more than the snap
- * apart become sites, and each of the rest moves to its nearest site.  Every
- * other vertex is a site too, and so stays where it is.
+ * A vertex is near if it is within the snap of a facet of the other shape,
+ *other than a longer one that ends at it.  Of the near vertices, some that are
+ *more than the snap apart become sites, and each of the rest moves to its
+ *nearest site.  Every other vertex is a site too, and so stays where it is.
  */
 #ifndef DE9IM_SNAP_SITES_H
 #define DE9IM_SNAP_SITES_H
