@@ -42,12 +42,11 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (wkb_read(&storage.host, data, size, &stored, &error) &&
 		shape_open(stored.bytes, stored.size, &shape) &&
-		shape_measure(&shape, &box, &obstacle))
+		shape_is_linear_pair(&shape) && shape_measure(&shape, &box, &obstacle))
 	{
 		Figure *both = figure_of_shape(&shape);
 
-		if (both->kind == FIGURE_COLLECTION && both->count == 2)
-			check_pair((Pair){both->parts[0], both->parts[1]});
+		check_pair((Pair){both->parts[0], both->parts[1]});
 		figure_free(both);
 	}
 	test_host_reclaim(&storage);

@@ -24,19 +24,16 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (wkb_read(&storage.host, data, size, &stored, &error) &&
 		shape_open(stored.bytes, stored.size, &shape) &&
-		shape_measure(&shape, &box, &fault) && !box_is_empty(box))
+		shape_is_linear_pair(&shape) && shape_measure(&shape, &box, &fault) &&
+		!box_is_empty(box))
 	{
 		Figure *both = figure_of_shape(&shape);
 		const double snap =
 			lesser(ldexp(box.xmax - box.xmin, -(int) (size % 11)), DBL_MAX);
+		const Pair pair = {both->parts[0], both->parts[1]};
 		Random random = {0};
 
-		if (both->kind == FIGURE_COLLECTION && both->count == 2)
-		{
-			const Pair pair = {both->parts[0], both->parts[1]};
-
-			REQUIRE(upholds(find_broken_promise(&random, pair, snap), pair));
-		}
+		REQUIRE(upholds(find_broken_promise(&random, pair, snap), pair));
 		figure_free(both);
 	}
 	test_host_reclaim(&storage);

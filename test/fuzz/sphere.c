@@ -43,20 +43,17 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	{
 		shape.geodetic = true;
 		any_validate_shape(&work.host, &shape, NULL, SIZE_MAX);
-		if (sphere_measure(&work.host, &shape, &box, &fault))
+		if (shape_is_linear_pair(&shape) &&
+			sphere_measure(&work.host, &shape, &box, &fault))
 		{
 			Figure *both = figure_of_shape(&shape);
+			Subject *a = subject_on_sphere(both->parts[0]);
+			Subject *b = subject_on_sphere(both->parts[1]);
 
-			if (both->kind == FIGURE_COLLECTION && both->count == 2)
-			{
-				Subject *a = subject_on_sphere(both->parts[0]);
-				Subject *b = subject_on_sphere(both->parts[1]);
-
-				exercise_pair(&work.host, a->prepared, b->prepared,
-							  snaps[size % (size_t) lengthof(snaps)]);
-				subject_free(a);
-				subject_free(b);
-			}
+			exercise_pair(&work.host, a->prepared, b->prepared,
+						  snaps[size % (size_t) lengthof(snaps)]);
+			subject_free(a);
+			subject_free(b);
 			figure_free(both);
 		}
 	}

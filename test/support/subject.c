@@ -157,3 +157,20 @@ figure_of_shape(const Shape *shape)
 
 	return next_figure(&cursor);
 }
+
+bool
+shape_is_linear_pair(const Shape *shape)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+
+	if (!shape_next(&cursor, &element) || element.type != SHAPE_COLLECTION ||
+		element.count != 2)
+		return false;
+	while (shape_next(&cursor, &element))
+	{
+		if (element.type > SHAPE_COLLECTION)
+			return false;
+	}
+	return true;
+}

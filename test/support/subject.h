@@ -39,4 +39,7 @@ extern bool subject_holds(Subject *a, Subject *b, BoundaryRule rule,
 /* The figure of a shape that the product made, which must be relatable. */
 extern Figure *figure_of_shape(const Shape *shape);
 
+/* Whether it is a collection of two members, with no curve or surface. */
+extern bool shape_is_linear_pair(const Shape *shape);
+
 #endif /* TEST_SUBJECT_H */
