@@ -10,7 +10,8 @@ SELECT $$
 	CREATE TABLE trips AS
 	SELECT i AS id, ST_MakeLine(ST_Point(random() * 100, random() * 100), ST_Point(random() * 100, random() * 100)) AS geom
 	FROM generate_series(1, 10000) i;
-	CREATE INDEX ON pings USING gist (geom);
+	CREATE TABLE indexed_pings AS TABLE pings;
+	CREATE INDEX ON indexed_pings USING gist (geom);
 	CREATE INDEX ON big USING gist (geom);
 	CREATE INDEX ON trips USING gist (geom)$$ AS setup \gset
 
@@ -20,7 +21,7 @@ FROM (VALUES
 	('equality_beside', $$
 		SELECT count(*) FROM fences f JOIN pings p ON f.owner = p.owner AND ST_Contains(f.geom, p.geom)$$),
 	('exists_in_crowd', $$
-		SELECT count(*) FROM fences f WHERE EXISTS (SELECT FROM pings p WHERE ST_Contains(f.geom, p.geom))$$),
+		SELECT count(*) FROM fences f WHERE EXISTS (SELECT FROM indexed_pings p WHERE ST_Contains(f.geom, p.geom))$$),
 	('few_hexagons', $$
 		SELECT count(*) FROM ST_HexagonGrid(0.1, ST_MakeEnvelope(50, 50, 50.5, 50.5)) h
 			JOIN big b ON ST_Intersects(h.geom, b.geom)$$),

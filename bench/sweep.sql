@@ -56,19 +56,21 @@ CREATE FUNCTION sweep_query(a sweep_layers, b sweep_layers) RETURNS text
 		'SELECT count(*), sum(a.id) FROM %s a WHERE EXISTS (SELECT FROM %s b WHERE %s)',
 		'SELECT count(*), sum(a.id) FROM %s a WHERE NOT EXISTS (SELECT FROM %s b WHERE %s)',
 		'SELECT count(*) FROM (SELECT a.id, b.id FROM %s a JOIN %s b ON %s LIMIT ' || one_of('1', '10', '1000') || ') s',
+		'SELECT count(*), sum(id) FROM (SELECT a.id FROM %s a JOIN %s b ON %s ORDER BY a.id LIMIT 20) s',
 		'SELECT count(*), max(n) FROM (SELECT count(*) AS n FROM %s a JOIN %s b ON %s GROUP BY a.id) s'),
 		sweep_input(a.name), sweep_input(b.name), sweep_predicate(a.kind, b.kind) ||
 		one_of('', '', '', '', ' AND a.k = b.k', ' AND a.owner = b.owner', ' AND a.id = b.id', ' AND a.id < b.id',
 			' AND current_setting(''jit'') = ''off'''));
 
 -- Left out are the pairs of layers on which PostGIS would take many seconds.
+-- Large layers are the likelier.
 INSERT INTO comparisons (suite, name, is_quick, setup, de9im, plain)
 SELECT 'sweep', 'sweep_' || row_number() OVER (), true, setup, ported(plain), plain
 FROM (
 	SELECT sweep_query(a, b) AS plain FROM (
 		SELECT a, b FROM sweep_layers a, sweep_layers b
 		WHERE a.size::bigint * b.size <= CASE WHEN b.is_indexed THEN 3e9 ELSE 2e6 END
-		ORDER BY random() LIMIT 240) pairs) forms,
+		ORDER BY random() / ln(a.size * 1.0 * b.size) ^ 2 LIMIT 240) pairs) forms,
 	(SELECT 'SELECT setseed(0.14);' || string_agg(format(
 		'CREATE TABLE %1$s AS SELECT * FROM sweep_layer(%2$L, %3$s, %4$L); ALTER TABLE %1$s ADD PRIMARY KEY (id);' ||
 		CASE WHEN is_indexed THEN 'CREATE INDEX ON %1$s USING gist (geom);' ELSE '' END,
