@@ -131,6 +131,12 @@ SELECT node(query) IS NOT NULL AS chosen, query FROM unnest(ARRAY[
 	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom) WHERE a.id < 10',
 	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom) LIMIT 3']) query;
 
+-- For such a filter the planner guesses a few rows.  The join finds out.
+SELECT n -> 'Index Probes' AS index_probes, n -> 'Matches' AS matches
+FROM unnest('{2,5000}'::integer[]) divisor, node(format(
+	'SELECT FROM cells a JOIN cells b ON de9im_equals(a.geom, b.geom) WHERE a.id %% %s = 1 AND a.id + 0 > 0',
+	divisor)) n;
+
 SET de9im.enable_join = off;
 SELECT node('SELECT FROM districts d JOIN cells c ON de9im_touches(d.geom, c.geom)') IS NULL AS off;
 RESET de9im.enable_join;

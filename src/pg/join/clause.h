@@ -35,11 +35,12 @@ typedef struct JoinProblem
 	List *hash_collations;
 	List *filter;			/* on the rows that an outer join gives */
 	Selectivity candidates; /* the fraction of the pairs that are tried */
+	Cost index_probe_cost;	/* for each build row; 0 if a scan is expected */
 } JoinProblem;
 
 /*
  * Takes a problem that has its relations and type, and fills in the rest but
- * for the candidates.  Returns false if no condition can drive a spatial join.
+ * for the estimates.  Returns false if no condition can drive a spatial join.
  */
 extern bool classify_join_clauses(JoinProblem *join, List *restrictions);
 

@@ -7,7 +7,8 @@
  * two layers are joined whole.  So the work that both plans must do, fetching
  * and relating the shapes of each candidate pair, is not charged here either.
  * It is far too much for a few rows of a large layer.  So that case is
- * recognized, and left to the index.
+ * recognized, and the index is used: by the nested loop if the rows are sure
+ *to be few, and otherwise by the join, which can still change to a scan.
  */
 #include "postgres.h"
 
@@ -26,6 +27,9 @@
 
 /* The rows that one probe finds tend to share pages. */
 #define COST_PER_PARTNER (seq_page_cost / 4)
+
+/* The join's searches come in spatial order, and prepare each shape once. */
+#define OWN_PROBE_DISCOUNT 0.5
 
 static bool
 needs_batches(const Path *build)
@@ -68,6 +72,7 @@ cost_spatial_join(const JoinProblem *join, const Path *probe,
 	Cost per_probe_row =
 		(1 + depth / BOXTREE_FANOUT) * cpu_operator_cost + per_key;
 	Cost per_candidate = cpu_operator_cost;
+	Cost probing;
 
 	if (join->stages[STAGE_HASH] != NIL || join->stages[STAGE_CHEAP] != NIL)
 		per_candidate += cpu_tuple_cost + stage_cost(join, STAGE_HASH) +
@@ -78,11 +83,15 @@ cost_spatial_join(const JoinProblem *join, const Path *probe,
 		per_probe_row += 2 * cpu_operator_cost;
 	}
 
+	if (join->index_probe_cost > 0)
+		probing = build->rows * join->index_probe_cost * OWN_PROBE_DISCOUNT;
+	else
+		probing = probe->total_cost - probe->startup_cost +
+				  probe->rows * per_probe_row + candidates * per_candidate;
+
 	path->startup_cost = build->total_cost + build->rows * per_build_row +
 						 probe->startup_cost + path->pathtarget->cost.startup;
-	path->total_cost = path->startup_cost + probe->total_cost -
-					   probe->startup_cost + probe->rows * per_probe_row +
-					   candidates * per_candidate + path->rows * per_row;
+	path->total_cost = path->startup_cost + probing + path->rows * per_row;
 #if PG_VERSION_NUM >= 180000
 	path->disabled_nodes = probe->disabled_nodes + build->disabled_nodes;
 #endif
@@ -118,13 +127,14 @@ probes_spatial_index(const Path *path)
 	return false;
 }
 
-static bool
-can_be_probed(const RelOptInfo *indexed, const RelOptInfo *probes)
+/* The cheapest of the inner paths of a nested loop over a spatial index. */
+static const Path *
+find_index_path(const RelOptInfo *indexed, const RelOptInfo *probes)
 {
 	ListCell *cell;
 
 	if (!enable_nestloop || !(enable_indexscan || enable_bitmapscan))
-		return false;
+		return NULL;
 	foreach(cell, indexed->pathlist)
 	{
 		const Path *path = lfirst(cell);
@@ -132,24 +142,39 @@ can_be_probed(const RelOptInfo *indexed, const RelOptInfo *probes)
 		if (path->param_info != NULL &&
 			bms_is_subset(PATH_REQ_OUTER(path), probes->relids) &&
 			probes_spatial_index(path))
-			return true;
+			return path;
 	}
-	return false;
+	return NULL;
 }
 
-bool
-index_is_better(const JoinProblem *join, const RelOptInfo *probes,
-				const RelOptInfo *indexed)
+Cost
+cost_of_better_index(const JoinProblem *join, const RelOptInfo *probes,
+					 const RelOptInfo *indexed)
 {
+	const Path *path = find_index_path(indexed, probes);
 	double partners;
 	Cost per_probe;
 
-	if (!can_be_probed(indexed, probes))
-		return false;
+	if (path == NULL)
+		return 0;
 	partners = indexed->tuples * typical_meeting_selectivity(
 									 join->root, (Node *) join->outer.shape,
 									 (Node *) join->inner.shape);
 	per_probe =
 		PAGES_PER_PROBE * random_page_cost + partners * COST_PER_PARTNER;
-	return probes->rows * per_probe < indexed->cheapest_total_path->total_cost;
+	return probes->rows * per_probe < indexed->cheapest_total_path->total_cost
+			   ? Min(per_probe, path->total_cost)
+			   : 0;
+}
+
+/*
+ * For a filter that it has no statistics on, the planner guesses that few rows
+ * pass.  One that an index serves has statistics.
+ */
+bool
+row_estimate_is_firm(const RelOptInfo *rel)
+{
+	return IS_SIMPLE_REL(rel) && rel->rtekind == RTE_RELATION &&
+		   (rel->baserestrictinfo == NIL || rel->rows <= 1 ||
+			rel->cheapest_total_path->pathtype != T_SeqScan);
 }

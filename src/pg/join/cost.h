@@ -15,8 +15,15 @@ extern Selectivity estimate_candidates(const JoinProblem *join,
 extern void cost_spatial_join(const JoinProblem *join, const Path *probe,
 							  const Path *build, Path *path);
 
-/* Whether the probes are so few that the other input should not be scanned. */
-extern bool index_is_better(const JoinProblem *join, const RelOptInfo *probes,
-							const RelOptInfo *indexed);
+/*
+ * The cost of one search of the index, if the probes are so few that the other
+ * input should not be scanned.  Otherwise 0.
+ */
+extern Cost cost_of_better_index(const JoinProblem *join,
+								 const RelOptInfo *probes,
+								 const RelOptInfo *indexed);
+
+/* False if the relation may well have many times the rows estimated. */
+extern bool row_estimate_is_firm(const RelOptInfo *rel);
 
 #endif /* DE9IM_COST_H */

@@ -76,13 +76,11 @@ find_description(const List *indexes, Oid table)
 }
 
 static List *
-describe_index(PlannerInfo *root, const Scan *scan, int shape_column,
-			   Oid shape_type)
+describe_index(PlannerInfo *root, Index table, Expr *shape, Oid shape_type)
 {
-	const TargetEntry *shape = list_nth(scan->plan.targetlist, shape_column);
 	ListCell *cell;
 
-	foreach(cell, root->simple_rel_array[scan->scanrelid]->indexlist)
+	foreach(cell, root->simple_rel_array[table]->indexlist)
 	{
 		IndexOptInfo *index = lfirst(cell);
 
@@ -93,16 +91,25 @@ describe_index(PlannerInfo *root, const Scan *scan, int shape_column,
 		{
 			BoxOperators operators;
 
-			if (!match_index_to_operand((Node *) shape->expr, column, index))
+			if (!match_index_to_operand((Node *) shape, column, index))
 				continue;
 			operators = index_box_operators(index, column, shape_type);
 			if (OidIsValid(operators.meets))
-				return list_make5_oid(
-					root->simple_rte_array[scan->scanrelid]->relid,
-					index->indexoid, column, operators.meets, operators.keys);
+				return list_make5_oid(root->simple_rte_array[table]->relid,
+									  index->indexoid, column, operators.meets,
+									  operators.keys);
 		}
 	}
 	return NIL;
+}
+
+bool
+index_probe_is_possible(PlannerInfo *root, const Path *probe_side, Expr *shape,
+						Oid shape_type)
+{
+	return enable_indexscan && probe_side->pathtype == T_SeqScan &&
+		   describe_index(root, probe_side->parent->relid, shape,
+						  shape_type) != NIL;
 }
 
 List *
@@ -119,10 +126,13 @@ index_probe_plan(PlannerInfo *root, Plan *probe_side, int shape_column,
 		return NIL;
 	foreach(cell, scans)
 	{
-		List *index =
-			IsA(lfirst(cell), SeqScan)
-				? describe_index(root, lfirst(cell), shape_column, shape_type)
-				: NIL;
+		const Scan *scan = lfirst(cell);
+		const TargetEntry *shape =
+			list_nth(scan->plan.targetlist, shape_column);
+		List *index = IsA(scan, SeqScan)
+						  ? describe_index(root, scan->scanrelid, shape->expr,
+										   shape_type)
+						  : NIL;
 
 		/* The executor tells the scans apart by their tables. */
 		if (index == NIL ||

@@ -19,6 +19,10 @@
 
 typedef struct IndexProbe IndexProbe;
 
+/* Whether the path is a scan of one table, which has an index on the shape. */
+extern bool index_probe_is_possible(PlannerInfo *root, const Path *probe_side,
+									Expr *shape, Oid shape_type);
+
 /*
  * At planning: describes an index on the shape for each table that the plan
  * scans.  NIL unless there is one for all.

@@ -14,6 +14,7 @@
 #include "utils/guc.h"
 
 #include "pg/join/cost.h"
+#include "pg/join/index_probe.h"
 #include "pg/join/row_identity.h"
 
 bool de9im_enable_join = true;
@@ -153,6 +154,20 @@ add_paths(const JoinProblem *join)
 	add_partial_paths(join);
 }
 
+/* For an outer side that seems small enough to search the inner's index. */
+static void
+add_index_probe_path(const JoinProblem *join)
+{
+	Path *outer = join->outer.rel->cheapest_total_path;
+	Path *inner = join->inner.rel->cheapest_total_path;
+
+	if (!row_estimate_is_firm(join->outer.rel) &&
+		join->inner.distance == NULL &&
+		index_probe_is_possible(join->root, inner, join->inner.shape,
+								join->shape_type))
+		add_path(join->rel, make_join_path(join, outer, inner, true));
+}
+
 static bool
 join_is_supported(const RelOptInfo *rel, const RelOptInfo *outer,
 				  const RelOptInfo *inner, JoinType type)
@@ -222,12 +237,13 @@ consider_spatial_join(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
 		is_joined_remotely(rel, outer, inner))
 		return;
 
-	if (index_is_better(&join, outer, inner) ||
-		(type == JOIN_INNER && index_is_better(&join, inner, outer)))
-		return;
-
 	join.candidates = estimate_candidates(&join, extra->sjinfo);
-	add_paths(&join);
+	join.index_probe_cost = cost_of_better_index(&join, outer, inner);
+	if (join.index_probe_cost > 0)
+		add_index_probe_path(&join);
+	else if (type != JOIN_INNER ||
+			 cost_of_better_index(&join, inner, outer) == 0)
+		add_paths(&join);
 }
 
 #if PG_VERSION_NUM < 170000
