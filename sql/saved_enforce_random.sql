@@ -17,8 +17,9 @@ RETURN EXISTS (
 	SELECT FROM unnest(after) AS new
 	WHERE new::text NOT IN (SELECT old::text FROM unnest(before) AS old)
 		AND de9im_relate(new.location, (
-			SELECT ('GEOMETRYCOLLECTION(' || string_agg(location::text, ',') || ')')::de9im_shape
-			FROM unnest(before) WHERE de9im_dwithin(location, new.location, 1)),
+			SELECT format('%sGEOMETRYCOLLECTION(%s)', substring(new.location::text, '.*;'),
+				string_agg(regexp_replace(location::text, '.*;', ''), ','))::de9im_shape
+			FROM unnest(before) WHERE de9im_dwithin(location, new.location, 1) HAVING count(*) > 0),
 			'coveredby', greatest(snap, 1e-14)) IS NOT TRUE);
 
 CREATE FUNCTION random_edit(layer regclass) RETURNS text LANGUAGE sql
@@ -36,7 +37,7 @@ DECLARE
 	after fault[];
 	edit text;
 BEGIN
-	FOR step IN 1 .. coalesce(current_setting('test.steps', true), '4')::integer LOOP
+	FOR step IN 1 .. coalesce(current_setting('test.steps', true), '3')::integer LOOP
 		edit := random_edit(CASE pick(2) WHEN 0 THEN r.layer ELSE coalesce(r.other, r.layer) END::regclass);
 		BEGIN
 			EXECUTE edit;
@@ -51,23 +52,28 @@ BEGIN
 	END LOOP;
 END $$;
 
-DO $$
+CREATE PROCEDURE try_rules(tolerance float8, snap float8, filter text, pair_filter text) LANGUAGE plpgsql AS $$
 DECLARE
-	c record;
+	c rules;
 	r de9im_rules;
 BEGIN
 	CALL fill_layers(coalesce(current_setting('test.seed', true), '0.5')::float8, false);
-	FOR c IN SELECT * FROM rules, (VALUES (0, 0, NULL, NULL), (0.1, 0.01, 'NOT retired', 'a.level = b.level'))
-		AS v (tolerance, snap, filter, pair_filter)
-	LOOP
-		PERFORM de9im_add_rule('random', c.rule, c.layer, c.other, c.tolerance, snap => c.snap,
-			filter => c.filter, pair_filter => CASE WHEN c.takes_pairs THEN c.pair_filter END);
+	FOR c IN TABLE rules LOOP
+		PERFORM de9im_add_rule('random', c.rule, c.layer, c.other, tolerance, snap => snap,
+			filter => filter, pair_filter => CASE WHEN c.takes_pairs THEN pair_filter END);
 		PERFORM de9im_enforce('random');
 		SELECT * INTO r FROM de9im_rules;
 		CALL try_edits(r);
 		PERFORM de9im_drop_rule('random');
 	END LOOP;
 END $$;
+
+CALL try_rules(0, 0, NULL, NULL);
+CALL try_rules(0.1, 0.01, 'NOT retired', 'a.level = b.level');
+
+-- On the sphere, across the antimeridian.
+INSERT INTO origin VALUES (180, 60, true);
+CALL try_rules(0, 0.01, NULL, NULL);
 
 -- There must be none.
 SELECT (rule).rule, (rule).snap, edit, is_refused FROM verdicts WHERE is_refused <> adds_fault;

@@ -34,14 +34,6 @@ struct FormerFaults
 	BoxTree tree; /* item i is location i */
 };
 
-/* False for the location of a bad row that cannot be related. */
-static bool
-measure(const Shape *location, Box *box)
-{
-	*box = box_of_shape(location);
-	return !box_is_empty(*box);
-}
-
 static void
 add_location(FormerFaults *former, ContextHost *memory, Datum location)
 {
@@ -50,7 +42,8 @@ add_location(FormerFaults *former, ContextHost *memory, Datum location)
 	Box box;
 
 	MemoryContextSwitchTo(caller);
-	if (measure(&shape, &box))
+	box = box_of_shape(&shape);
+	if (!box_is_empty(box))
 		*ARRAY_PUSH(&memory->host, former->locations) =
 			(FormerLocation){shape, box};
 }
@@ -113,11 +106,13 @@ is_covered(Host *host, Prepared *location, const Shape *cover, Metric metric,
 		   double snap)
 {
 	ShapeFault fault;
+	Prepared *prepared = prepare_any_shape(host, cover, &fault);
 
-	return metric_holds(
-		host, metric,
-		(SpatialCondition){predicate_relation(PREDICATE_COVEREDBY), snap},
-		location, prepare_any_shape(host, cover, &fault), BOUNDARY_MOD2);
+	return prepared != NULL &&
+		   metric_holds(host, metric,
+						(SpatialCondition){
+							predicate_relation(PREDICATE_COVEREDBY), snap},
+						location, prepared, BOUNDARY_MOD2);
 }
 
 static bool
@@ -144,18 +139,18 @@ covers_location(const FormerFaults *former, const Shape *location,
 	ContextHost memory = context_host(CurrentMemoryContext);
 	List *covers = NIL;
 	ShapeFault fault;
-	Prepared *prepared;
+	Prepared *prepared = prepare_any_shape(&memory.host, location, &fault);
+	const Box box = box_of_shape(location);
 	BoxSearch search;
 	uint32 item;
-	Box box;
 	double snap;
 
-	if (former->locations.count == 0 || !measure(location, &box))
+	/* The location of a bad row may itself be one that cannot be related. */
+	if (former->locations.count == 0 || prepared == NULL || box_is_empty(box))
 		return false;
 	snap = greater(check->snap,
 				   ROUNDING * box_magnitude(box) *
 					   (metric == METRIC_PLANE ? 1 : lonlat_scale(0).x));
-	prepared = prepare_any_shape(&memory.host, location, &fault);
 
 	boxtree_search(&former->tree, metric_expand(metric, box, snap), &search);
 	while (boxtree_next(&search, &item))
