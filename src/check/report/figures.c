@@ -190,6 +190,8 @@ start_card_scenes(const FaultMap *map, const ListedFault *fault, Scene *scenes)
 			whole, drawn_box(fault->location, fault->main_part.point.x));
 	if (box_is_empty(whole))
 		return 0;
+	if (srid_is_geodetic(map->srid))
+		whole.xmax = lesser(whole.xmax, whole.xmin + FULL_TURN);
 	if (box_radius(whole) == 0)
 		whole = window_around(whole, box_radius(map->layer_box) / 16);
 	scenes[0] = scene_start(map->host, fault, whole, CARD_SCENE_WIDTH,

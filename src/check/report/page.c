@@ -117,6 +117,13 @@ page_text(Markup *page, const char *text)
 }
 
 void
+page_length(Markup *page, double length)
+{
+	markup_printf(page, length >= 1e3 && length < 1e9 ? "%.0f" : "%.4g",
+				  length);
+}
+
+void
 page_crs(Markup *page, const Crs *crs)
 {
 	page_text(page, crs->name);
@@ -158,7 +165,7 @@ write_field(Markup *page, const char *field, const SPITupleTable *result,
 	if (value.isnull)
 		return;
 	if (field[0] == '#')
-		markup_printf(page, "%.4g", DatumGetFloat8(value.value));
+		page_length(page, DatumGetFloat8(value.value));
 	else if (field[0] == '?')
 		markup_printf(page, "%s",
 					  DatumGetBool(value.value) ? " <mark>new</mark>" : "");

@@ -16,6 +16,9 @@ extern void page_close(Markup *page);
 /* Adds anyone's text, to be shown as it is.  NULL adds nothing. */
 extern void page_text(Markup *page, const char *text);
 
+/* Adds a length, rounded to four digits or to a whole number. */
+extern void page_length(Markup *page, double length);
+
 /* Adds the system's name and its unit. */
 extern void page_crs(Markup *page, const Crs *crs);
 
@@ -23,7 +26,7 @@ extern void page_crs(Markup *page, const Crs *crs);
  * Adds the HTML, with fields that stand for columns of the row:
  *
  *	{name}	its text
- *	{#name}	its number, rounded
+ *	{#name}	its length, rounded
  *	{?name}	the badge "new", if it is true
  *	{*name}	the coordinates of a point on its shape
  *	{@name}	the same, as a link that zooms to the row's fault_id

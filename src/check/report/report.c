@@ -157,9 +157,10 @@ write_definition(const RuleSummary *summary, Markup *page)
 		markup_printf(page, "<br>");
 		page_crs(page, &summary->crs);
 	}
-	markup_printf(page,
-				  "</small><td class=\"number\">%.4g<td class=\"number\">%.4g",
-				  rule->snap, rule->tolerance);
+	markup_printf(page, "</small><td class=\"number\">");
+	page_length(page, rule->snap);
+	markup_printf(page, "<td class=\"number\">");
+	page_length(page, rule->tolerance);
 }
 
 static void
