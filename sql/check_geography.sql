@@ -25,6 +25,11 @@ SELECT * FROM faults('must_not_have_gaps', 'id = 0');
 SELECT message, abs(km / 7842 - 1) < 0.01 AS is_right FROM faults('must_not_have_gaps', 'id NOT IN (0, 6, 7)');
 SELECT message, abs(km / 7842 - 1) < 0.01 AS is_right FROM faults('must_not_have_gaps', 'id NOT IN (0, 1, 6)');
 
+-- Of two lakes on a globe of land, the one a degree wide is the gap.
+UPDATE globe SET geom = de9im_geography(
+	'POLYGON((0 0,90 0,0 90,0 0),(10 1,11 1,11 4,10 4,10 1),(12 1,15 1,15 4,12 4,12 1))') WHERE id = 2;
+SELECT * FROM faults('must_not_have_gaps');
+
 -- A belt from 10 degrees south to 80 north leaves a cap around each pole.  The
 -- northern one is a hexagon whose sides pass 8.682 degrees from the pole.
 TRUNCATE globe;

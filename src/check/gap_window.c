@@ -205,7 +205,7 @@ frame_suits_sphere(const GapProbe *probe)
 					 lesser(start + width, 180), -probe->frame.ymin};
 
 	return box_longer_side(probe->frame) <= MAX_FRAME_DEGREES &&
-		   box_covers((Box){-179.9, -89.9, 179.9, 89.9}, outer) &&
+		   box_covers((Box){-179.999, -89.999, 179.999, 89.999}, outer) &&
 		   scan_box(probe, far, stop_at_row, NULL);
 }
 

@@ -27,6 +27,8 @@ typedef struct DistanceSearch
 {
 	Box box;	   /* of the shape that is further from the poles */
 	double least;  /* so far */
+	Vertex span;   /* of that, or of the limit */
+	double limit;  /* no greater distance is of interest */
 	double enough; /* the search ends at a distance that is no greater */
 } DistanceSearch;
 
@@ -34,14 +36,20 @@ static bool
 lower_metres(FacetVisitor *visitor, Vertex vertex, const Facet *facet)
 {
 	DistanceSearch *search = visitor->context;
-	const double metres =
-		lonlat_segment_distance(facet->ends[0], facet->ends[1], vertex);
+	const Vertex gap =
+		box_gap(box_of_segment(facet->ends[0], facet->ends[1]), vertex);
+	const Vertex share = {gap.x / search->span.x, gap.y / search->span.y};
+	double metres;
 
+	/* This spares most of the trigonometry. */
+	if (share.x * share.x + share.y * share.y > 1)
+		return true;
+	metres = lonlat_segment_distance(facet->ends[0], facet->ends[1], vertex);
 	if (metres < search->least)
 	{
 		search->least = metres;
-		visitor->distance =
-			lesser(visitor->distance, lonlat_degrees(search->box, metres));
+		search->span = lonlat_span(search->box, lesser(metres, search->limit));
+		visitor->distance = greater(search->span.x, search->span.y);
 	}
 	return search->least > search->enough;
 }
@@ -51,12 +59,12 @@ static double
 search_distance(Host *host, Prepared *a, Prepared *b, double limit,
 				double enough)
 {
-	DistanceSearch search = {
+	const Box box =
 		box_greatest_latitude(a->box) < box_greatest_latitude(b->box) ? a->box
-																	  : b->box,
-		INFINITY, enough};
-	FacetVisitor visitor = {lower_metres, &search,
-							lonlat_degrees(search.box, limit)};
+																	  : b->box;
+	DistanceSearch search = {box, INFINITY, lonlat_span(box, limit), limit,
+							 enough};
+	FacetVisitor visitor = {lower_metres, &search, lonlat_degrees(box, limit)};
 
 	if (box_intersects(a->box, b->box) && relate_intersects(host, a, b))
 		return 0;
@@ -72,9 +80,9 @@ lonlat_shapes_within(Host *host, Prepared *a, Prepared *b, double metres)
 }
 
 double
-lonlat_shapes_distance(Host *host, Prepared *a, Prepared *b)
+lonlat_shapes_distance(Host *host, Prepared *a, Prepared *b, double limit)
 {
-	return search_distance(host, a, b, INFINITY, 0);
+	return search_distance(host, a, b, limit, 0);
 }
 
 /* Collects a shape's pieces in the equirectangular projection. */

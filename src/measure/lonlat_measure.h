@@ -11,8 +11,9 @@
 extern bool lonlat_shapes_within(Host *host, Prepared *a, Prepared *b,
 								 double metres);
 
-/* Neither shape is empty. */
-extern double lonlat_shapes_distance(Host *host, Prepared *a, Prepared *b);
+/* Neither shape is empty.  Above the limit, the result may be too great. */
+extern double lonlat_shapes_distance(Host *host, Prepared *a, Prepared *b,
+									 double limit);
 
 /* As directed_hausdorff, by the scale at the farthest point. */
 extern double lonlat_directed_hausdorff(Host *host, Prepared *part,

@@ -113,9 +113,8 @@ lonlat_box_distance(Box a, Box b)
 		(Vertex){LEAST_RADIUS, LEAST_RADIUS});
 }
 
-/* The degrees that a distance from the box can span, along each axis. */
-static Vertex
-degrees_spanned(Box box, double metres)
+Vertex
+lonlat_span(Box box, double metres)
 {
 	const double y = lesser(metres / (LEAST_RADIUS * RADIANS), 180);
 	const double sine =
@@ -127,7 +126,7 @@ degrees_spanned(Box box, double metres)
 Box
 lonlat_expand(Box box, double metres)
 {
-	const Vertex span = degrees_spanned(box, metres);
+	const Vertex span = lonlat_span(box, metres);
 	const Box wide = box_expand(box, span.x);
 	const Box tall = box_expand(box, span.y);
 
@@ -137,7 +136,7 @@ lonlat_expand(Box box, double metres)
 double
 lonlat_degrees(Box box, double metres)
 {
-	const Vertex span = degrees_spanned(box, metres);
+	const Vertex span = lonlat_span(box, metres);
 
-	return hypot(span.x, span.y);
+	return greater(span.x, span.y);
 }

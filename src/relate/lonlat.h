@@ -27,6 +27,12 @@ extern double lonlat_segment_distance(Vertex from, Vertex to, Vertex vertex);
  */
 extern double lonlat_box_distance(Box a, Box b);
 
+/*
+ * The half axes, in degrees, of an ellipse that holds all within so many
+ * metres of its centre, wherever in the box that is.
+ */
+extern Vertex lonlat_span(Box box, double metres);
+
 /* A box that holds every point within so many metres of this one. */
 extern Box lonlat_expand(Box box, double metres);
 

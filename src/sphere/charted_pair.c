@@ -257,3 +257,99 @@ charted_pair_free(ChartedPair *pair)
 	}
 	chart_free(&pair->chart);
 }
+
+/* A search for the vertices that are near their own shape's arcs. */
+typedef struct SelfContactSearch
+{
+	Host *host;
+	const SphericalShape *shape;
+	CubeCells cells;
+	Cap cap; /* around the current vertex */
+	Vertex degrees;
+} SelfContactSearch;
+
+/* An arc that ends at the vertex does not count. */
+static bool
+run_avoids_vertex(void *context, const ArcRun *run)
+{
+	const SelfContactSearch *search = context;
+
+	for (uint32_t i = 0; i < run->segments; i++)
+	{
+		if (!vertex_equal(run->degrees[i], search->degrees) &&
+			!vertex_equal(run->degrees[i + 1], search->degrees) &&
+			arc_distance(run->vectors[i], run->vectors[i + 1],
+						 search->cap.centre) <= search->cap.radius)
+			return false;
+	}
+	return true;
+}
+
+static void
+mark_self_contacts(SelfContactSearch *search, const ArcRun *run)
+{
+	for (uint32_t i = 0; i <= run->segments; i++)
+	{
+		bool *has_contact = &search->cells.has_contact[cube_cell_of(
+			search->cells.across, run->vectors[i])];
+
+		search->cap.centre = run->vectors[i];
+		search->degrees = run->degrees[i];
+		*has_contact =
+			*has_contact ||
+			!visit_runs_in_cap(search->host, search->shape, search->cap,
+							   run_avoids_vertex, search);
+	}
+}
+
+/* Returns NULL if nothing moves. */
+static Prepared *
+snap_alone_by_cells(Host *host, const Prepared *shape, double snap,
+					ChartReach reach)
+{
+	const int across = reach.cells_across;
+	SelfContactSearch search = {
+		host, shape->spherical, {across}, {.radius = snap / EARTH_RADIUS}};
+	const Prepared *twins[2] = {shape, shape};
+	Prepared *owned[2] = {NULL, NULL};
+
+	for (uint32_t i = 0; i < search.shape->counts[0]; i++)
+	{
+		host_poll_at(host, i);
+		mark_self_contacts(&search, &search.shape->runs[i]);
+	}
+	for (int cell = 0; cell < CUBE_FACES * across * across; cell++)
+	{
+		if (search.cells.has_contact[cell])
+			snap_in_cap(host,
+						(Cap){cube_cell_centre(across, cell), reach.radius},
+						snap, twins, owned);
+	}
+	if (owned[1] != NULL)
+		prepared_free(owned[1]);
+	return owned[0];
+}
+
+Prepared *
+chart_alone(Host *host, const Prepared *shape, double snap, Chart *chart)
+{
+	const double metres = lesser(sphere_snap(snap), M_PI * EARTH_RADIUS);
+	const ChartReach reach =
+		metres > SPHERE_LEAST_SNAP ? given_snap_reach : least_snap_reach;
+	const Cap cap = shape->spherical->cap;
+	const bool is_wide = cap.radius > reach.radius;
+	Prepared *moved =
+		is_wide ? snap_alone_by_cells(host, shape, metres, reach) : NULL;
+	Prepared *planar;
+	Prepared *snapped;
+
+	*chart = chart_of_cap(host, shape->srid, (Cap){cap.centre, M_PI});
+	planar = chart_project(chart, moved != NULL ? moved : shape);
+	snapped =
+		snap_to_itself(host, planar, is_wide ? SPHERE_LEAST_SNAP / 4 : metres);
+	if (moved != NULL)
+		prepared_free(moved);
+	if (snapped != planar)
+		prepared_free(planar);
+	return snapped;
+}

@@ -30,4 +30,11 @@ extern void chart_pair(Host *host, const Prepared *a, const Prepared *b,
 					   ChartRequest request, ChartedPair *pair);
 extern void charted_pair_free(ChartedPair *pair);
 
+/*
+ * One shape in a chart of the whole sphere, snapped to itself.  The caller
+ * frees both.
+ */
+extern Prepared *chart_alone(Host *host, const Prepared *shape, double snap,
+							 Chart *chart);
+
 #endif /* DE9IM_CHARTED_PAIR_H */

@@ -113,6 +113,15 @@ find_gaps_in_chart(Host *lasting, Chart *chart, Prepared *covered)
 	return gaps;
 }
 
+/* The edges may be those of a few holes in a cover of all the rest. */
+static void
+extend_cap_over_area(Host *host, SphericalShape *outline)
+{
+	if (sphere_depth(host, outline, vector_scale(outline->cap.centre, -1)) !=
+		0)
+		outline->cap.radius = M_PI;
+}
+
 StoredShapeList
 sphere_cover_gaps(Host *host, SphereCover *cover, int32_t srid, double snap)
 {
@@ -124,17 +133,17 @@ sphere_cover_gaps(Host *host, SphereCover *cover, int32_t srid, double snap)
 	outline = edge_sum_finish(&cover->edges);
 	if (outline->chain_count > 0)
 	{
-		ChartedPair charted;
+		Chart chart;
+		Prepared *covered;
 
 		outline->srid = srid;
 		spherical_build(outline);
 		outline->spherical->anchor = (Anchor){fixed_point(), cover->depth};
-		chart_pair(host, outline, outline,
-				   (ChartRequest){.snap = snap, .makes_shapes = true},
-				   &charted);
-		gaps = find_gaps_in_chart(cover->edges.host, &charted.chart,
-								  charted.shapes[0]);
-		charted_pair_free(&charted);
+		extend_cap_over_area(host, outline->spherical);
+		covered = chart_alone(host, outline, snap, &chart);
+		gaps = find_gaps_in_chart(cover->edges.host, &chart, covered);
+		prepared_free(covered);
+		chart_free(&chart);
 	}
 	edge_sum_free(&cover->edges);
 	return gaps;

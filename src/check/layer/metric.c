@@ -159,12 +159,13 @@ metric_distance(Host *host, Metric metric, Prepared *a, Prepared *b,
 {
 	if (metric == METRIC_PLANE && a->dimension == 0 && a->point_count == 1)
 		return vertex_shape_distance(host, a->points[0].at, b, limit);
+	if (metric == METRIC_LONLAT)
+		return lonlat_shapes_distance(host, a, b, limit);
 
 	/* To rule a shape out is much cheaper than to measure to it. */
 	if (isfinite(limit) && !metric_within(host, metric, a, b, limit))
 		return INFINITY;
-	return metric == METRIC_LONLAT ? lonlat_shapes_distance(host, a, b)
-								   : any_shapes_distance(host, a, b);
+	return any_shapes_distance(host, a, b);
 }
 
 double

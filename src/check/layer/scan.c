@@ -16,6 +16,7 @@
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
+#include "pg/planner/index_condition.h"
 #include "pg/planner/postgis.h"
 #include "pg/type/datum.h"
 #include "check/layer/reload.h"
@@ -142,23 +143,10 @@ source_scan_open(const Source *source, const List *extras,
 	return scan;
 }
 
-/* The box's diagonal, within the range of the floats that indexes hold. */
-static Datum
-shape_of_box(Box box)
-{
-	ContextHost memory = context_host(CurrentMemoryContext);
-	Builder builder = builder_start(&memory.host, 0);
-	const Vertex corners[] = {
-		{stored_lower_bound(box.xmin), stored_lower_bound(box.ymin)},
-		{stored_upper_bound(box.xmax), stored_upper_bound(box.ymax)}};
-
-	builder_add_line(&builder, corners, lengthof(corners));
-	return stored_shape_get_datum(builder_finish(&builder));
-}
-
 static bool
 start_next_box(SourceScan *scan)
 {
+	const Source *source = scan->source;
 	MemoryContext caller;
 	ParamListInfo parameters;
 
@@ -166,11 +154,12 @@ start_next_box(SourceScan *scan)
 		return false;
 	caller = MemoryContextSwitchTo(scan->context);
 	parameters = makeParamList(1);
-	parameters->params[0] = (ParamExternData){
-		.value = shape_of_box(scan->region->boxes.items[scan->boxes_done++]),
-		.ptype = getBaseType(
-			get_atttype(scan->source->relation,
-						(AttrNumber) scan->source->geometry_number))};
+	parameters->params[0] =
+		(ParamExternData){.value = window_get_operand(
+							  scan->region->boxes.items[scan->boxes_done++],
+							  postgis_key_kind(source->geometry_type,
+											   source->geometry_modifier)),
+						  .ptype = source->geometry_type};
 	scan->query = query_start(scan->plan, parameters);
 	MemoryContextSwitchTo(caller);
 	return true;

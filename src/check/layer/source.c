@@ -374,6 +374,17 @@ open_layer(Oid oid)
 	return relation;
 }
 
+static void
+describe_geometry(Source *source, Relation relation)
+{
+	const FormData_pg_attribute *column =
+		TupleDescAttr(RelationGetDescr(relation), source->geometry_number - 1);
+
+	source->geometry_modifier = column->atttypmod;
+	source->geometry_type =
+		getBaseTypeAndTypmod(column->atttypid, &source->geometry_modifier);
+}
+
 Source
 source_find(LayerArguments arguments, Oid schema, bool is_other)
 {
@@ -398,6 +409,7 @@ source_find(LayerArguments arguments, Oid schema, bool is_other)
 	source.geometry_number = choose_geometry(&choice, arguments.geom_column);
 	source.key_numbers =
 		choose_key(&choice, arguments.id_column, source.geometry_number);
+	describe_geometry(&source, relation);
 	source.encoding = column_encoding(&choice, source.geometry_number);
 
 	source.table = quote_qualified_identifier(

@@ -28,6 +28,8 @@ typedef struct Source
 
 	List *key_numbers; /* of the columns; the key may be ctid */
 	int geometry_number;
+	Oid geometry_type; /* beneath any domain */
+	int32 geometry_modifier;
 	Encoding encoding;
 
 	/* NULL for all rows.  The query is SELECT FROM table WHERE filter. */

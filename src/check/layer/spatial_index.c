@@ -23,9 +23,8 @@
 static Oid
 overlap_operator(const Source *source)
 {
-	const Oid type = getBaseType(
-		get_atttype(source->relation, (AttrNumber) source->geometry_number));
-	const Oid postgis = geometry_overlap_operator(type);
+	const Oid type = source->geometry_type;
+	const Oid postgis = postgis_operator("&&", type);
 
 	return OidIsValid(postgis)
 			   ? postgis

@@ -32,6 +32,9 @@ enum
 	COLUMN_COUNT
 };
 
+/* A sort cannot be cancelled while it writes out what it holds. */
+#define MAX_SORT_KILOBYTES (16 * 1024)
+
 static const int sort_columns[] = {COLUMN_ID, COLUMN_OTHER_ID, COLUMN_X,
 								   COLUMN_Y, COLUMN_LOCATION};
 
@@ -68,12 +71,13 @@ fault_list_start(Layer *layer, Layer *other)
 			lookup_type_cache(types[sort_columns[i]], TYPECACHE_LT_OPR)
 				->lt_opr;
 	}
-	return (FaultList){layer, other,
-					   tuplesort_begin_heap(columns, lengthof(sort_columns),
-											numbers, operators, collations,
-											nulls_first, maintenance_work_mem,
-											NULL, TUPLESORT_NONE),
-					   MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple)};
+	return (FaultList){
+		layer, other,
+		tuplesort_begin_heap(columns, lengthof(sort_columns), numbers,
+							 operators, collations, nulls_first,
+							 Min(maintenance_work_mem, MAX_SORT_KILOBYTES),
+							 NULL, TUPLESORT_NONE),
+		MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple)};
 }
 
 static void

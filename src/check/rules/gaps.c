@@ -83,7 +83,9 @@ report_gap(Pass *pass, StoredShape location)
 	Border border;
 
 	/* Edges that cross in almost one point have no vertex there to snap to. */
-	if (pass_tolerates(pass, width) || width < pass->snap)
+	if (pass_tolerates(pass, width) ||
+		width < (pass->metric == METRIC_SPHERE ? sphere_snap(pass->snap)
+											   : pass->snap))
 		return;
 	border = find_border(pass, gap);
 	pass_report(pass,
