@@ -50,6 +50,8 @@ FROM (VALUES
 		 LATERAL (SELECT id FROM counties a WHERE ST_Contains(a.geom, b.geom) LIMIT 1) a'),
 	('roads_near_each_city', 1, NULL, NULL,
 		'SELECT sum((SELECT count(*) FROM roads a WHERE ST_DWithin(a.geom, b.geom, 0.05))) FROM cities b'),
+	('road_lookups', 1, NULL, NULL,
+		$$SELECT look_up('SELECT min(id) FROM roads WHERE ST_DWithin(geom, $1, 0.05)', 'cities')$$),
 	('country_lookups', 5, NULL, NULL,
 		$$SELECT look_up('SELECT min(id) FROM countries WHERE ST_Contains(geom, $1)', 'cities')$$)
 	) w (name, target, setup, prelude, plain);

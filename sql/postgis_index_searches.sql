@@ -77,6 +77,18 @@ FROM unnest('{geom,shape}'::text[]) name, (VALUES
 	('lattice a, lattice b', 'de9im_equals(a.%1$s, b.%1$s)', 10000)) e (tables, test, pairs)
 ORDER BY name, pairs;
 
+-- The histograms that the session keeps give way to newer ones.
+CREATE TABLE drifting AS SELECT geom FROM lattice WHERE ST_X(geom) < 10;
+DO $$
+BEGIN
+	FOR step IN 0..9 LOOP
+		ANALYZE drifting;
+		ASSERT estimate(format('drifting WHERE de9im_dwithin(geom, ST_Point(%s, 50), 100)', step * 1000)) > 900;
+		ASSERT estimate(format('drifting WHERE de9im_dwithin(geom, ST_Point(%s, 50), 100)', step * 1000 + 1000)) < 9;
+		UPDATE drifting SET geom = ST_Translate(geom, 1000, 0);
+	END LOOP;
+END $$;
+
 -- A concurrent build of the class for shapes is refused before it leaves anything.
 \set VERBOSITY terse
 CREATE TABLE vacant (geom geometry);

@@ -26,7 +26,7 @@ typedef struct Lru
 } Lru;
 
 #define lru_entry(type, member, node)                                         \
-	dlist_container(type, member.link, &(node)->link)
+	((type *) ((char *) (node) -offsetof(type, member)))
 
 /* Adds an entry as the most recently used. */
 static inline void

@@ -7,15 +7,21 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "utils/lsyscache.h"
+#include "utils/memutils.h"
 
 #include "relate/condition.h"
+#include "pg/cache/lru.h"
 #include "pg/planner/histogram.h"
 
 #define STATISTIC_KIND_POSTGIS_2D 103
 
 /* The places of one column around which the other is counted. */
 #define SAMPLE_POINTS 32
+
+/* Decompressing one takes longer than a whole lookup, so the last few stay. */
+#define KEPT_HISTOGRAMS 8
 
 /* The numbers of the slot.  Only the first two axes are in use. */
 typedef struct Histogram
@@ -24,9 +30,20 @@ typedef struct Histogram
 	float4 size[4];
 	float4 low[4];
 	float4 high[4];
-	float4 totals[6];
+	float4 row_counts[3];
+	float4 total_weight; /* the rows that the cells hold */
+	float4 cell_counts[2];
 	float4 cells[FLEXIBLE_ARRAY_MEMBER]; /* row by row */
 } Histogram;
+
+/* Known by the TID and xmin of its row in pg_statistic. */
+typedef struct KeptHistogram
+{
+	LruNode lru;
+	ItemPointerData place;
+	TransactionId writer;
+	float4 numbers[FLEXIBLE_ARRAY_MEMBER];
+} KeptHistogram;
 
 static int
 cell_count(const Histogram *histogram)
@@ -41,41 +58,83 @@ cell_side(const Histogram *histogram, int axis)
 		   histogram->size[axis];
 }
 
-static double
-total_weight(const Histogram *histogram)
-{
-	double total = 0;
-
-	for (int cell = 0; cell < cell_count(histogram); cell++)
-		total += histogram->cells[cell];
-	return total;
-}
-
-/* NULL unless the column has a histogram in the layout that is known here. */
-static const Histogram *
-read_histogram(const VariableStatData *column, AttStatsSlot *slot)
+/* Whether the numbers are a histogram in the layout that is known here. */
+static bool
+is_histogram(const AttStatsSlot *slot)
 {
 	const int header = offsetof(Histogram, cells) / sizeof(float4);
-	const Histogram *histogram;
+	const Histogram *histogram = (const Histogram *) slot->numbers;
 
-	if (!HeapTupleIsValid(column->statsTuple) ||
-		!get_attstatsslot(slot, column->statsTuple, STATISTIC_KIND_POSTGIS_2D,
-						  InvalidOid, ATTSTATSSLOT_NUMBERS) ||
-		slot->nnumbers <= header)
-		return NULL;
-
-	histogram = (const Histogram *) slot->numbers;
+	if (slot->nnumbers <= header)
+		return false;
 	for (int axis = 0; axis < 2; axis++)
 	{
 		if (!(histogram->size[axis] >= 1 && cell_side(histogram, axis) > 0 &&
 			  isfinite(cell_side(histogram, axis))))
-			return NULL;
+			return false;
 	}
 	return (double) histogram->size[0] * histogram->size[1] ==
-					   slot->nnumbers - header &&
-				   total_weight(histogram) > 0
-			   ? histogram
-			   : NULL;
+			   slot->nnumbers - header &&
+		   histogram->total_weight > 0;
+}
+
+/* Returns NULL if the statistics have no histogram. */
+static KeptHistogram *
+copy_histogram(HeapTuple statistics)
+{
+	KeptHistogram *kept = NULL;
+	AttStatsSlot slot;
+
+	if (get_attstatsslot(&slot, statistics, STATISTIC_KIND_POSTGIS_2D,
+						 InvalidOid, ATTSTATSSLOT_NUMBERS) &&
+		is_histogram(&slot))
+	{
+		const size_t size = slot.nnumbers * sizeof(float4);
+
+		kept = MemoryContextAlloc(CacheMemoryContext,
+								  offsetof(KeptHistogram, numbers) + size);
+		kept->place = statistics->t_self;
+		kept->writer = HeapTupleHeaderGetRawXmin(statistics->t_data);
+		memcpy(kept->numbers, slot.numbers, size);
+	}
+	free_attstatsslot(&slot);
+	return kept;
+}
+
+/* NULL if there is none.  The result outlasts the next few calls. */
+static const Histogram *
+read_histogram(const VariableStatData *column)
+{
+	static Lru recent;
+	HeapTuple statistics = column->statsTuple;
+	KeptHistogram *kept;
+	LruNode *oldest;
+	dlist_iter iterator;
+
+	/* The statistics of an expression may be in no row of their own. */
+	if (!HeapTupleIsValid(statistics) ||
+		!ItemPointerIsValid(&statistics->t_self))
+		return NULL;
+
+	dlist_foreach(iterator, &recent.nodes)
+	{
+		kept = dlist_container(KeptHistogram, lru.link, iterator.cur);
+		if (ItemPointerEquals(&kept->place, &statistics->t_self) &&
+			kept->writer == HeapTupleHeaderGetRawXmin(statistics->t_data))
+		{
+			lru_touch(&recent, &kept->lru);
+			return (const Histogram *) kept->numbers;
+		}
+	}
+
+	kept = copy_histogram(statistics);
+	if (kept == NULL)
+		return NULL;
+	lru_add(&recent, &kept->lru, 0);
+	oldest = lru_evict(&recent, 0, KEPT_HISTOGRAMS);
+	if (oldest != NULL)
+		pfree(lru_entry(KeptHistogram, lru, oldest));
+	return (const Histogram *) kept->numbers;
 }
 
 /* A coordinate in cells from the grid's edge, kept within the grid. */
@@ -126,7 +185,7 @@ cell_centre(const Histogram *histogram, int cell)
 static Selectivity
 near_fraction(const Histogram *a, const Histogram *b, double distance)
 {
-	const double share = total_weight(a) / SAMPLE_POINTS;
+	const double share = a->total_weight / SAMPLE_POINTS;
 	double weight_passed = 0;
 	double weight_near = 0;
 	int points = 0;
@@ -138,22 +197,29 @@ near_fraction(const Histogram *a, const Histogram *b, double distance)
 			weight_near += weight_in_box(
 				b, box_expand(box_of_vertex(cell_centre(a, cell)), distance));
 	}
-	return weight_near / SAMPLE_POINTS / total_weight(b);
+	return lesser(weight_near / SAMPLE_POINTS / b->total_weight, 1);
 }
 
 Selectivity
 histogram_near_fraction(const VariableStatData *a, const VariableStatData *b,
 						double distance)
 {
-	AttStatsSlot slots[2] = {{0}};
-	const Histogram *of_a = read_histogram(a, &slots[0]);
-	const Histogram *of_b = read_histogram(b, &slots[1]);
-	Selectivity fraction = 0;
+	const Histogram *of_a = read_histogram(a);
+	const Histogram *of_b = read_histogram(b);
 
-	if (of_a != NULL || of_b != NULL)
-		fraction =
-			near_fraction(of_a ? of_a : of_b, of_b ? of_b : of_a, distance);
-	free_attstatsslot(&slots[0]);
-	free_attstatsslot(&slots[1]);
-	return fraction;
+	if (of_a == NULL && of_b == NULL)
+		return 0;
+	return near_fraction(of_a ? of_a : of_b, of_b ? of_b : of_a, distance);
+}
+
+bool
+histogram_box_fraction(const VariableStatData *column, Box box,
+					   Selectivity *fraction)
+{
+	const Histogram *histogram = read_histogram(column);
+
+	if (histogram != NULL)
+		*fraction =
+			lesser(weight_in_box(histogram, box) / histogram->total_weight, 1);
+	return histogram != NULL;
 }

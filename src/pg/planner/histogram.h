@@ -7,6 +7,12 @@
 
 #include "utils/selfuncs.h"
 
+#include "geometry/box.h"
+
+/* The share of a column that is in the box; false if it has no histogram. */
+extern bool histogram_box_fraction(const VariableStatData *column, Box box,
+								   Selectivity *fraction);
+
 /*
  * The chance that a point of one column is within the distance, along both
  * axes, of a point of the other.  A column with no histogram is taken to be

@@ -207,6 +207,7 @@ constant_selectivity(const Estimate *estimate, const VariableStatData *column,
 	const Oid type = column_type(column->var);
 	const Oid overlap = postgis_operator("&&", type);
 	const double distance = estimate->distance;
+	Selectivity fraction;
 	Const *window;
 	bool not_finite;
 	ShapeHeader header;
@@ -219,6 +220,10 @@ constant_selectivity(const Estimate *estimate, const VariableStatData *column,
 	if (!OidIsValid(overlap))
 		return sample_selectivity(
 			column, search_window(estimate->filter, header, distance));
+	if (postgis_type(type) == POSTGIS_GEOMETRY &&
+		histogram_box_fraction(column, box_expand(header.box, distance),
+							   &fraction))
+		return fraction;
 
 	window = makeConst(type, -1, InvalidOid, -1,
 					   postgis_type(type) == POSTGIS_GEOGRAPHY
@@ -382,23 +387,6 @@ pair_selectivity(const Estimate *estimate, SpecialJoinInfo *join,
 									   pair_as_type(a->var, b->var, type),
 									   InvalidOid, JOIN_INNER, join);
 	return allow_for_distance(selectivity, a, b, estimate->distance);
-}
-
-Selectivity
-candidate_selectivity(PlannerInfo *root, const SpatialTest *test)
-{
-	Estimate estimate = estimate_of_test(root, test);
-	VariableStatData a;
-	VariableStatData b;
-	Selectivity selectivity;
-
-	estimate.filter = BOXES_MEET;
-	examine_variable(root, test->shapes[0], 0, &a);
-	examine_variable(root, test->shapes[1], 0, &b);
-	selectivity = pair_selectivity(&estimate, NULL, &a, &b);
-	ReleaseVariableStats(a);
-	ReleaseVariableStats(b);
-	return selectivity;
 }
 
 static Selectivity

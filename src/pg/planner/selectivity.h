@@ -24,10 +24,6 @@ extern Selectivity test_join_selectivity(PlannerInfo *root,
 										 const SpatialTest *test,
 										 JoinType type, SpecialJoinInfo *join);
 
-/* The fraction of all pairs whose boxes are within the test's distance. */
-extern Selectivity candidate_selectivity(PlannerInfo *root,
-										 const SpatialTest *test);
-
 /* From the sizes of the layers alone, if they cover the same ground. */
 extern Selectivity typical_meeting_selectivity(PlannerInfo *root,
 											   Node *shape_a, Node *shape_b);
