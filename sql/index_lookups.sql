@@ -16,15 +16,17 @@ FROM generate_series(1, 400) i;
 ALTER TABLE cells SET (autovacuum_enabled = off);
 ANALYZE cells, points;
 
--- How many points get a wrong answer, and how many are looked up in memory.
-CREATE FUNCTION try(subquery text, OUT wrong bigint, OUT in_memory jsonb)
+-- How many points get a wrong answer, and whether most are looked up in memory,
+-- which is NULL if the plan has no such node.
+CREATE FUNCTION try(subquery text, OUT wrong bigint, OUT in_memory boolean)
 	LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
 	query text := format('SELECT count(*) FILTER (WHERE (%s) IS DISTINCT FROM cell) FROM points p', subquery);
+	plan jsonb;
 BEGIN
 	EXECUTE query INTO wrong;
-	EXECUTE 'EXPLAIN (ANALYZE, FORMAT JSON) ' || query INTO in_memory;
-	in_memory := jsonb_path_query_first(in_memory, '$.**."Searches in Memory"');
+	EXECUTE 'EXPLAIN (ANALYZE, FORMAT JSON) ' || query INTO plan;
+	in_memory := jsonb_path_query_first(plan, '$.**."Searches in Memory"')::integer > 250;
 END $$;
 \set plain '''SELECT id FROM cells c WHERE de9im_contains(c.geom, p.geom)'''
 

@@ -53,7 +53,7 @@ FROM unnest(ARRAY(
 	$$ST_Relate(a.geom, b.geom, 'FF*FF****'::varchar)$$, 'ST_DWithin(a.geom, b.geom, 1.5)',
 	'ST_DWithin(a.geom, b.geom, a.id / 3.1)', '_ST_Contains(a.geom, b.geom)',
 	'ST_Within(geom2 => a.geom, geom1 => b.geom)', $$ST_DWithin(a.geom, b.geom, 'NaN')$$,
-	$$ST_Relate(a.geom, b.geom, 'contains ')$$, 'ST_3DIntersects(a.geom, b.geom)',
+	'ST_3DIntersects(a.geom, b.geom)',
 	'ST_Intersects(a.geom::geography, b.geom::geography)']) call;
 
 CREATE VIEW meeting AS SELECT a.id FROM shapes a JOIN shapes b ON ST_Intersects(a.geom, b.geom);
@@ -63,6 +63,9 @@ SELECT engines('EXECUTE kept');
 SET de9im.serve_postgis = on;
 SELECT call, engines(format('SELECT %s FROM shapes a, shapes b', call)), answers(call) = by_postgis AS same
 FROM calls;
+
+-- A name is no pattern to PostGIS.
+SELECT engines($$SELECT ST_Relate(geom, geom, 'contains ') FROM shapes$$);
 
 -- Wherever the call stands in a query, and in plans that were made before.
 PREPARE matching (text) AS SELECT id FROM shapes WHERE ST_Relate(geom, geom, $1);

@@ -35,5 +35,5 @@ SELECT wkt, outcomes_with('probes', wkt, 0, 'de9im_intersects(a.geom, b.geom)') 
 	outcomes_with('indexed', wkt, 0, 'de9im_dwithin(a.geom, b.geom, 0.1)') AS key_is_near,
 	outcomes_with('indexed', wkt, 0, 'de9im_contains(a.geom, b.geom)') AS key_is_within
 FROM unnest(ARRAY['SRID=4326;POINT(500 500)', 'SRID=4326;POINT(3 3)',
-	'SRID=4326;LINESTRING(-9 -9,9 9)', 'LINESTRING(500 500,NaN 501)', 'LINESTRING(3 3,NaN 4)',
+	'SRID=4326;LINESTRING(-9 -9,9 9)', 'LINESTRING(500 500,NaN 501)', 'LINESTRING(NaN 4,3 3)',
 	'POINT(NaN 3)']) wkt;

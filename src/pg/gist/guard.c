@@ -23,11 +23,12 @@
 #include "commands/tablecmds.h"
 #include "executor/spi.h"
 #include "nodes/nodeFuncs.h"
+#include "parser/parse_type.h"
 #include "parser/parse_utilcmd.h"
 #include "tcop/tcopprot.h"
-#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
+#include "utils/syscache.h"
 
 #include "pg/gist/boxes.h"
 #include "pg/gist/guard.h"
@@ -48,6 +49,17 @@ key_type(Oid table, AttrNumber column, const Node *expression)
 	return exprType(expression);
 }
 
+/* With no schema, whatever the search path. */
+static const char *
+type_name(Oid type)
+{
+	Type tuple = typeidType(type);
+	const char *name = typeTypeName(tuple);
+
+	ReleaseSysCache(tuple);
+	return name;
+}
+
 static void
 check_key(Oid table, Oid type, Oid family, Oid class_type)
 {
@@ -57,7 +69,7 @@ check_key(Oid table, Oid type, Oid family, Oid class_type)
 			ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
 			errmsg(
 				"operator class \"de9im_gist_ops\" does not accept data type %s",
-				format_type_be(getBaseType(type))),
+				type_name(getBaseType(type))),
 			errdetail("PostGIS's predicates would fail on table \"%s\".",
 					  get_rel_name(table)),
 			errhint(

@@ -30,9 +30,8 @@ typedef struct Histogram
 	float4 size[4];
 	float4 low[4];
 	float4 high[4];
-	float4 row_counts[3];
-	float4 total_weight; /* the rows that the cells hold */
-	float4 cell_counts[2];
+	float4 counts[5];
+	float4 total_weight;				 /* the sum of the cells */
 	float4 cells[FLEXIBLE_ARRAY_MEMBER]; /* row by row */
 } Histogram;
 
