@@ -9,11 +9,11 @@
 #include "relate/point_locator.h"
 #include "relate/segment_intersector.h"
 
-typedef struct ContactSearch
+typedef struct IntersectsSearch
 {
 	Box window; /* only a hole that strays from its shell meets outside it */
 	bool found;
-} ContactSearch;
+} IntersectsSearch;
 
 static bool
 covers_vertex(Host *host, Prepared *shape, Vertex vertex)
@@ -67,7 +67,7 @@ has_chain_in(Host *host, const Prepared *shape, Prepared *area)
 static bool
 note_contact(void *context, Segment a, Segment b, Intersection intersection)
 {
-	ContactSearch *search = context;
+	IntersectsSearch *search = context;
 	const Vertex ends[] = {a.ends[0], a.ends[1], b.ends[0], b.ends[1]};
 
 	if (intersection == INTERSECT_CROSSING)
@@ -83,7 +83,7 @@ note_contact(void *context, Segment a, Segment b, Intersection intersection)
 static bool
 have_segments_in_contact(Host *host, Prepared *walked, Prepared *searched)
 {
-	ContactSearch search = {box_intersection(walked->box, searched->box)};
+	IntersectsSearch search = {box_intersection(walked->box, searched->box)};
 	const SegmentIntersector intersector = {note_contact, NULL, &search};
 
 	find_intersections(host, walked, searched, search.window, &intersector);
