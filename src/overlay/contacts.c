@@ -49,22 +49,20 @@ add_path(ContactFinder *finder, const Vertex *vertices, size_t segments,
 							   sizeof(MonotoneChain);
 }
 
-/* A line that cuts the ellipse cuts an axis within 1.42 margins of the centre.
- */
+/* A line within the margin of a point cuts an axis within 1.42 times that. */
 static void
-add_cross(ContactFinder *finder, Vertex at, Vertex margin)
+add_cross(ContactFinder *finder, Vertex at, double margin)
 {
-	const Box x = box_expand(box_of_vertex(at), 1.5 * margin.x);
-	const Box y = box_expand(box_of_vertex(at), 1.5 * margin.y);
+	const Box arms = box_expand(box_of_vertex(at), 1.5 * margin);
 
-	add_path(finder, (Vertex[]){{x.xmin, at.y}, {x.xmax, at.y}}, 1, 0);
-	add_path(finder, (Vertex[]){{at.x, y.ymin}, {at.x, y.ymax}}, 1, 0);
+	add_path(finder, (Vertex[]){{arms.xmin, at.y}, {arms.xmax, at.y}}, 1, 0);
+	add_path(finder, (Vertex[]){{at.x, arms.ymin}, {at.x, arms.ymax}}, 1, 0);
 }
 
 bool
-contact_finder_add(ContactFinder *finder, const Prepared *shape, Vertex margin)
+contact_finder_add(ContactFinder *finder, const Prepared *shape, double margin)
 {
-	const bool has_margin = margin.x > 0;
+	const bool has_margin = margin > 0;
 
 	for (uint32_t i = 0; i < shape->chain_count; i++)
 	{

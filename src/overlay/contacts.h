@@ -28,11 +28,11 @@ typedef struct ContactFinder
 
 /*
  * Adds a copy of a valid shape, whose number is that of the shapes before it.
- * Another shape is near if it is within the margin, which is the half width
- * and half height of an ellipse.  Returns false if there is no room.
+ * Two shapes are near if they are within the margin of each.  Returns false if
+ * there is no room.
  */
 extern bool contact_finder_add(ContactFinder *finder, const Prepared *shape,
-							   Vertex margin);
+							   double margin);
 
 /*
  * Lists each pair that meets or is near, and maybe some up to three times as

@@ -69,8 +69,7 @@ trial(Random *random)
 	for (int i = 0; i < count; i++)
 	{
 		shapes[i] = random_shape(random, side);
-		REQUIRE(contact_finder_add(&finder, shapes[i]->prepared,
-								   (Vertex){margin, margin}));
+		REQUIRE(contact_finder_add(&finder, shapes[i]->prepared, margin));
 	}
 
 	/* These contacts are dense, so pretend that there is more to sweep. */

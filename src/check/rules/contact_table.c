@@ -1,149 +1,159 @@
 /*
  * contact_table.c
- *	  Lists the rows that each row meets, where boxes do not tell rows apart.
+ *	  Lists the rows that each shape meets, where boxes do not tell rows apart.
  *
- * Among contours, or long diagonal strips, nearly every pair of boxes meets. A
- * pass counts the candidates that its searches yield, and once they promise to
- * cost more than a plane sweep over all the rows, it makes that sweep.
+ * Among contours, or long diagonal strips, nearly every pair of boxes meets.
+ * The searches count the candidates that they yield, and once those promise to
+ * cost more than a plane sweep over all the shapes, that sweep is made.
  */
 #include "postgres.h"
 
 #include "miscadmin.h"
 
+#include "overlay/contacts.h"
+#include "overlay/derive.h"
 #include "check/rules/contact_table.h"
 
-/* With no more candidates than this for each row, boxes do well enough. */
+/* With no more candidates than this for each subject, boxes do well enough. */
 #define USUAL_CANDIDATES 32
 
 /* A sweep costs about as much for a vertex as testing this many candidates. */
-#define CANDIDATES_PER_VERTEX 4
+#define CANDIDATES_PER_VERTEX 2
 
-/* The first few rows say little about the rest. */
+/* With a margin, each vertex gets a cross, and is this many times the work. */
+#define CROSS_FACTOR 6
+
+/* The first few subjects say little about the rest. */
 #define MAX_EXTRAPOLATION 64
 
-typedef struct ContactTable
-{
-	double vertex_count; /* of both layers, roughly */
-	bool was_tried;
-	size_t *starts; /* of each row's contacts; NULL if there is no table */
-	ShapeContactList contacts;
-} ContactTable;
-
 static double
-estimate_vertices(const Layer *layer)
+layer_bytes(const Layer *layer)
 {
 	double bytes = 0;
 
 	for (size_t i = 0; i < layer->rows.count; i++)
 		bytes += layer->rows.items[i].locator.size;
+	return bytes;
+}
+
+static double
+estimate_vertices(const ContactTable *table)
+{
+	double bytes = layer_bytes(table->other);
+
+	if (table->layer != NULL && table->layer != table->other)
+		bytes += layer_bytes(table->layer);
+	for (uint32 i = 0; table->layer == NULL && i < table->subject_count; i++)
+		bytes += (double) table->shapes[i].size;
 	return bytes / sizeof(Vertex);
 }
 
 static bool
-add_layer(Pass *pass, ContactFinder *finder, Layer *layer)
+sweep_would_pay(ContactTable *table, uint32 subjects_done)
 {
-	const double snap = pass->snap_effect == SNAP_ONLY_DENIES ? 0 : pass->snap;
+	/* The sweep needs edges that are straight in the coordinates. */
+	if (table->box_work <= (double) USUAL_CANDIDATES * subjects_done ||
+		table->other->metric == METRIC_SPHERE)
+		return false;
+	if (table->vertex_count == 0)
+		table->vertex_count = estimate_vertices(table);
+	return table->box_work * Min((double) table->subject_count / subjects_done,
+								 MAX_EXTRAPOLATION) >
+		   table->vertex_count * CANDIDATES_PER_VERTEX *
+			   (table->margin > 0 ? CROSS_FACTOR : 1);
+}
 
+static bool
+add_shape(const ContactTable *table, ContactFinder *finder,
+		  const Prepared *shape)
+{
+	const Radius margin = metric_radius(table->other->metric, table->margin);
+
+	return contact_finder_add(finder, shape, radius_bound(margin, shape->box));
+}
+
+static bool
+add_layer(const ContactTable *table, ContactFinder *finder, Layer *layer)
+{
 	for (uint32 i = 0; i < layer->sound.tree.count; i++)
 	{
-		Row *row = layer->sound.rows[i];
-		const double margin =
-			radius_bound(metric_radius(pass->metric, snap), row->box);
-
-		if (!contact_finder_add(finder, layer_shape(layer, row)->prepared,
-								(Vertex){margin, margin}))
+		if (!add_shape(table, finder,
+					   layer_shape(layer, layer->sound.rows[i])->prepared))
 			return false;
 	}
 	return true;
 }
 
-static uint32
-first_other(const Pass *pass)
+static bool
+add_subjects(const ContactTable *table, ContactFinder *finder)
 {
-	return pass->other == pass->layer ? 0 : pass->layer->sound.tree.count;
+	bool has_room = true;
+
+	if (table->layer != NULL)
+		return add_layer(table, finder, table->layer);
+	for (uint32 i = 0; has_room && i < table->subject_count; i++)
+	{
+		Prepared *shape = prepare_stored(finder->sweep.host, table->shapes[i]);
+
+		CHECK_FOR_INTERRUPTS();
+		has_room = add_shape(table, finder, shape);
+		prepared_free(shape);
+	}
+	return has_room;
 }
 
-/* Keeps the contacts of the layer's rows with the other's. */
+/* Keeps the contacts of the subjects with the other layer's rows. */
 static void
-store_contacts(Pass *pass, ContactTable *table, ShapeContactList found)
+store_contacts(ContactTable *table, ShapeContactList found)
 {
-	ContextHost lasting = context_host(pass->context);
-	const uint32 rows = pass->layer->sound.tree.count;
+	ContextHost lasting = context_host(table->context);
+	const uint32 count = table->subject_count;
+	const uint32 first_row = table->layer == table->other ? 0 : count;
 	size_t next = 0;
 
-	table->starts = host_allocate(&lasting.host, (rows + 1) * sizeof(size_t));
-	for (uint32 row = 0; row < rows; row++)
+	table->starts =
+		host_allocate(&lasting.host, ((size_t) count + 1) * sizeof(size_t));
+	for (uint32 subject = 0; subject < count; subject++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		table->starts[row] = table->contacts.count;
-		for (; next < found.count && found.items[next].shape == row; next++)
+		table->starts[subject] = table->items.count;
+		for (; next < found.count && found.items[next].shape == subject;
+			 next++)
 		{
-			if (found.items[next].other >= first_other(pass))
-				*ARRAY_PUSH(&lasting.host, table->contacts) =
-					found.items[next];
+			if (found.items[next].other >= first_row)
+				*ARRAY_PUSH(&lasting.host, table->items) =
+					found.items[next].other - first_row;
 		}
 	}
-	table->starts[rows] = table->contacts.count;
+	table->starts[count] = table->items.count;
 }
 
 static void
-try_sweep(Pass *pass, ContactTable *table)
+try_sweep(ContactTable *table)
 {
 	ContextHost memory = context_host(AllocSetContextCreate(
-		pass->context, "de9im contacts", ALLOCSET_DEFAULT_SIZES));
+		table->context, "de9im contacts", ALLOCSET_DEFAULT_SIZES));
 	ContactFinder finder = {.sweep = {&memory.host},
 							.room = (size_t) maintenance_work_mem * 1024};
 	ShapeContactList found;
 
 	table->was_tried = true;
-	if (add_layer(pass, &finder, pass->layer) &&
-		(pass->other == pass->layer ||
-		 add_layer(pass, &finder, pass->other)) &&
+	if (add_subjects(table, &finder) &&
+		(table->layer == table->other ||
+		 add_layer(table, &finder, table->other)) &&
 		contact_finder_run(&finder, &found))
-		store_contacts(pass, table, found);
+		store_contacts(table, found);
 	MemoryContextDelete(memory.context);
 }
 
-static bool
-is_crowded(const Pass *pass)
-{
-	return pass->candidate_count > (uint64) USUAL_CANDIDATES * pass->next_item;
-}
-
-static bool
-sweep_would_pay(const Pass *pass, const ContactTable *table)
-{
-	const double extrapolation =
-		Min((double) pass->layer->sound.tree.count / pass->next_item,
-			MAX_EXTRAPOLATION);
-
-	return is_crowded(pass) && (double) pass->candidate_count * extrapolation >
-								   CANDIDATES_PER_VERTEX * table->vertex_count;
-}
-
 bool
-contact_table_find(Pass *pass, RowContacts *contacts)
+contact_table_find(ContactTable *table, uint32 subject, ItemRange *found)
 {
-	ContactTable *table = pass->contact_table;
-	const uint32 row = pass->next_item - 1;
-
-	if (table == NULL)
-	{
-		if (!is_crowded(pass) || pass->metric == METRIC_SPHERE)
-			return false;
-		table = pass->contact_table =
-			MemoryContextAllocZero(pass->context, sizeof(ContactTable));
-		table->vertex_count =
-			estimate_vertices(pass->layer) +
-			(pass->other != pass->layer ? estimate_vertices(pass->other) : 0);
-	}
-	if (!table->was_tried && sweep_would_pay(pass, table))
-		try_sweep(pass, table);
+	if (!table->was_tried && sweep_would_pay(table, subject + 1))
+		try_sweep(table);
 	if (table->starts == NULL)
 		return false;
-
-	*contacts = (RowContacts){table->contacts.items + table->starts[row],
-							  table->contacts.items + table->starts[row + 1],
-							  first_other(pass)};
+	*found = (ItemRange){table->items.items + table->starts[subject],
+						 table->items.items + table->starts[subject + 1]};
 	return true;
 }

@@ -8,6 +8,7 @@
 #include "overlay/overlay.h"
 #include "sphere/gaps.h"
 #include "check/rules/gaps.h"
+#include "check/rules/partner_search.h"
 
 /* The rows around a gap: how many, and the first two by key. */
 typedef struct Border
@@ -37,19 +38,15 @@ add_to_border(Layer *layer, Border *border, Row *row)
  * those at its corners must do.
  */
 static Border
-find_border(Pass *pass, Prepared *gap)
+find_border(Pass *pass, ContactTable *gaps, uint32 number, Prepared *gap)
 {
 	Border sides = {0};
 	Border corners = {0};
-	RowSearch search;
+	PartnerSearch search;
 	Row *row;
 
-	row_search(pass->layer,
-			   (RowQuery){.dimensions = AREAS,
-						  .condition = {NULL, pass->snap},
-						  .box = gap->box},
-			   &search);
-	while ((row = row_next(&search)) != NULL)
+	search_around(pass, gaps, number, gap->box, &search);
+	while ((row = next_partner(&search)) != NULL)
 	{
 		const int shared = matrix_greatest(
 			pass_matrix(pass, gap, pass_partner(pass, row)) & MATRIX_CONTACT);
@@ -76,8 +73,9 @@ describe_gap(Layer *layer, Border border)
 }
 
 static void
-report_gap(Pass *pass, StoredShape location)
+report_gap(Pass *pass, ContactTable *gaps, uint32 number)
 {
+	const StoredShape location = gaps->shapes[number];
 	Prepared *gap = prepare_any_stored(pass->host, location);
 	const double width = 2 * pass_reach(pass, gap, gap);
 	Border border;
@@ -87,7 +85,7 @@ report_gap(Pass *pass, StoredShape location)
 		width < (pass->metric == METRIC_SPHERE ? sphere_snap(pass->snap)
 											   : pass->snap))
 		return;
-	border = find_border(pass, gap);
+	border = find_border(pass, gaps, number, gap);
 	pass_report(pass,
 				(Fault){border.rows[0], border.rows[1], NO_MATRIX, location,
 						true, width,
@@ -147,16 +145,22 @@ void
 check_gaps(Pass *pass)
 {
 	StoredShapeList gaps;
+	ContactTable table;
 
 	if (pass->srid == NO_SRID)
 		return;
 	gaps = trace_gaps(pass, NULL);
+	table = (ContactTable){.context = pass->context,
+						   .other = pass->layer,
+						   .shapes = gaps.items,
+						   .subject_count = (uint32) gaps.count,
+						   .margin = pass->snap};
 
 	progress_stage(pass->layer->progress, "measuring the gaps in",
 				   pass->layer->name, gaps.count);
-	for (size_t i = 0; i < gaps.count; i++)
+	for (uint32 i = 0; i < table.subject_count; i++)
 	{
 		scratch_next_row(pass->layer->scratch);
-		report_gap(pass, gaps.items[i]);
+		report_gap(pass, &table, i);
 	}
 }

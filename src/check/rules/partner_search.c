@@ -6,6 +6,9 @@
 
 #include "check/rules/partner_search.h"
 
+/* To reject a row by its box takes this share of the time to relate it. */
+#define BOX_FILTER_WORK (1.0 / 32)
+
 static RowQuery
 partner_query(const Pass *pass, const Row *row, Box box)
 {
@@ -16,52 +19,63 @@ partner_query(const Pass *pass, const Row *row, Box box)
 }
 
 static void
-start_search(Pass *pass, RowQuery query, bool must_meet, PartnerSearch *search)
+start_search(Pass *pass, RowQuery query, ContactTable *table, uint32 subject,
+			 PartnerSearch *search)
 {
 	search->pass = pass;
 	search->is_for_relation = query.condition.relation != NULL;
-	search->must_meet = must_meet;
+	search->table = table;
 	search->has_contacts =
-		must_meet && contact_table_find(pass, &search->contacts);
+		table != NULL && contact_table_find(table, subject, &search->contacts);
 	row_search(pass->other, query, &search->rows);
 }
 
 void
-search_window(Pass *pass, Box box, PartnerSearch *search)
+search_partners_in(Pass *pass, Box box, PartnerSearch *search)
 {
-	start_search(pass, partner_query(pass, pass->row, box), false, search);
+	start_search(pass, partner_query(pass, pass->row, box), NULL, 0, search);
 }
 
 void
 search_partners(Pass *pass, Box box, PartnerSearch *search)
 {
-	start_search(pass, partner_query(pass, pass->row, box), true, search);
+	start_search(pass, partner_query(pass, pass->row, box), &pass->contacts,
+				 pass->next_item - 1, search);
 }
 
 void
 search_related(Pass *pass, PartnerSearch *search)
 {
+	const bool must_meet = pass->rule.locality != LOCALITY_LAYER;
 	RowQuery query = partner_query(pass, pass->row, pass->shape->box);
 
 	query.condition.relation = &pass->relation;
-	start_search(pass, query, pass->rule.locality != LOCALITY_LAYER, search);
+	start_search(pass, query, must_meet ? &pass->contacts : NULL,
+				 pass->next_item - 1, search);
+}
+
+void
+search_around(Pass *pass, ContactTable *table, uint32 subject, Box box,
+			  PartnerSearch *search)
+{
+	start_search(pass, partner_query(pass, NULL, box), table, subject, search);
 }
 
 static Row *
 next_contact(PartnerSearch *search)
 {
-	const Pass *pass = search->pass;
-	RowContacts *contacts = &search->contacts;
+	RowSearch *rows = &search->rows;
 
-	while (contacts->next < contacts->end)
+	while (search->contacts.next < search->contacts.end)
 	{
 		Row *row;
 
-		search->rows.item = contacts->next++->other - contacts->first_other;
-		row = pass->other->sound.rows[search->rows.item];
-		if (box_intersects(row->box, search->rows.boxes.window) &&
-			row_is_of(row, pass->rule.other_dimensions) &&
-			rows_are_partners(pass->other, pass->row, row))
+		rows->item = *search->contacts.next++;
+		row = rows->layer->sound.rows[rows->item];
+		if (box_intersects(row->box, rows->boxes.window) &&
+			row_is_of(row, rows->dimensions) &&
+			(rows->partner_of == NULL ||
+			 rows_are_partners(rows->layer, rows->partner_of, row)))
 			return row;
 	}
 	return NULL;
@@ -70,18 +84,21 @@ next_contact(PartnerSearch *search)
 Row *
 next_partner(PartnerSearch *search)
 {
-	Pass *pass = search->pass;
-	Row *row;
+	const Pass *pass = search->pass;
 
-	do
+	for (;;)
 	{
-		row = search->has_contacts ? next_contact(search)
-								   : row_next(&search->rows);
-		pass->candidate_count += row != NULL && search->must_meet;
-	} while (row != NULL && search->is_for_relation &&
-			 !box_filter_covers(pass->box_filter, pass->shape->box, row->box,
-								pass->box_snap));
-	return row;
+		Row *row = search->has_contacts ? next_contact(search)
+										: row_next(&search->rows);
+		const bool fits = row == NULL || !search->is_for_relation ||
+						  box_filter_covers(pass->box_filter, pass->shape->box,
+											row->box, pass->box_snap);
+
+		if (row != NULL && search->table != NULL)
+			search->table->box_work += fits ? 1 : BOX_FILTER_WORK;
+		if (fits)
+			return row;
+	}
 }
 
 bool

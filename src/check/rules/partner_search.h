@@ -8,26 +8,30 @@
 #ifndef DE9IM_PARTNER_SEARCH_H
 #define DE9IM_PARTNER_SEARCH_H
 
-#include "check/rules/contact_table.h"
+#include "check/rules/pass.h"
 
 typedef struct PartnerSearch
 {
 	Pass *pass;
 	RowSearch rows;
 	bool is_for_relation;
-	bool must_meet;
+	ContactTable *table; /* NULL if rows that are far away count too */
 	bool has_contacts;
-	RowContacts contacts;
+	ItemRange contacts;
 } PartnerSearch;
 
 /* The partners whose boxes are within the snap of a box. */
-extern void search_window(Pass *pass, Box box, PartnerSearch *search);
+extern void search_partners_in(Pass *pass, Box box, PartnerSearch *search);
 
 /* The same, but it may pass over those that the current row does not meet. */
 extern void search_partners(Pass *pass, Box box, PartnerSearch *search);
 
 /* The partners with which the current row may have the rule's relation. */
 extern void search_related(Pass *pass, PartnerSearch *search);
+
+/* The rows that may be within the snap of a subject of another table. */
+extern void search_around(Pass *pass, ContactTable *table, uint32 subject,
+						  Box box, PartnerSearch *search);
 
 /* NULL after the last. */
 extern Row *next_partner(PartnerSearch *search);

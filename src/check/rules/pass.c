@@ -35,6 +35,12 @@ run_one_way(Pass pass)
 	pass.context =
 		AllocSetContextCreate(caller, "de9im pass", ALLOCSET_DEFAULT_SIZES);
 	pass.host = scratch_host(pass.layer->scratch);
+	pass.contacts = (ContactTable){
+		.context = pass.context,
+		.other = pass.other,
+		.layer = pass.layer,
+		.subject_count = pass.layer->sound.tree.count,
+		.margin = pass.snap_effect == SNAP_ONLY_DENIES ? 0 : pass.snap};
 	layer_show(pass.layer, pass.rule.aspect);
 	layer_show(pass.other, pass.rule.other_aspect);
 

@@ -9,6 +9,7 @@
 #include "relate/condition.h"
 #include "overlay/derive.h"
 #include "check/layer/search.h"
+#include "check/rules/contact_table.h"
 #include "check/rules/fault_list.h"
 #include "check/rules/relation_traits.h"
 #include "check/rules/rule.h"
@@ -39,6 +40,7 @@ struct Pass
 	double margin; /* see check_margin */
 	int32 srid;
 	FaultList *faults;
+	ContactTable contacts;
 	MemoryContext context; /* lasts for the pass */
 	Host *host;			   /* lasts for a row */
 
@@ -48,10 +50,6 @@ struct Pass
 	const CachedShape *cached;
 	Prepared *shape;
 	double box_snap; /* at least the snap there, in the coordinates' unit */
-
-	/* See contact_table.c. */
-	uint64 candidate_count;
-	struct ContactTable *contact_table;
 };
 
 /*
@@ -114,6 +112,10 @@ pass_holds(Pass *pass, Prepared *a, Prepared *b)
 	switch (pass->snap_effect)
 	{
 		case SNAP_ONLY_GRANTS:
+			/* A point is covered by whatever it meets. */
+			if (a->dimension == 0 && a->point_count == 1)
+				return metric_within(pass->host, pass->metric, a, b,
+									 pass->snap);
 			return pass_holds_exactly(pass, a, b) ||
 				   pass_holds_snapped(pass, a, b);
 		case SNAP_ONLY_DENIES:

@@ -136,7 +136,7 @@ prepare_surroundings(Pass *pass, Box box, double margin)
 	Row *row;
 	size_t count = 0;
 
-	search_window(pass, window, &search);
+	search_partners_in(pass, window, &search);
 	while ((row = next_partner(&search)) != NULL)
 		count += (pass->metric == METRIC_SPHERE ? sphere_append_outline
 												: append_outline)(
