@@ -31,6 +31,12 @@ typedef struct SweepSlot
 	uint32_t priority;
 } SweepSlot;
 
+typedef struct QueuedSlot
+{
+	Vertex key; /* of its event, for speed; y is NaN if that is no vertex */
+	SweepSlot *slot;
+} QueuedSlot;
+
 void
 sweep_add(Sweep *sweep, const Vertex *vertices, size_t segments, int winding,
 		  uint32_t owner)
@@ -83,38 +89,45 @@ is_earlier(const ExactPoint *a, const ExactPoint *b)
 }
 
 static inline bool
-is_due_before(const SweepSlot *a, const SweepSlot *b)
+is_due_before(const QueuedSlot *a, const QueuedSlot *b)
 {
-	return is_earlier(&a->next_event, &b->next_event);
+	if (a->key.x != b->key.x)
+		return a->key.x < b->key.x;
+	if (!isnan(a->key.y + b->key.y))
+		return a->key.y < b->key.y;
+	return is_earlier(&a->slot->next_event, &b->slot->next_event);
 }
 
 static inline void
-queue_put(Sweep *sweep, size_t index, SweepSlot *slot)
+queue_put(Sweep *sweep, size_t index, QueuedSlot entry)
 {
-	sweep->queue.items[index] = slot;
-	slot->queue_index = index;
+	sweep->queue.items[index] = entry;
+	entry.slot->queue_index = index;
 }
 
 /* Moves a slot up or down the heap, to where its event belongs. */
 static void
 queue_sift(Sweep *sweep, SweepSlot *slot)
 {
-	SweepSlot *const *heap = sweep->queue.items;
+	const QueuedSlot *heap = sweep->queue.items;
+	const ExactPoint *event = &slot->next_event;
+	const QueuedSlot entry = {
+		{event->box.xmin, event->first == NULL ? event->box.ymin : NAN}, slot};
 	size_t index = slot->queue_index;
 
-	for (; index > 0 && is_due_before(slot, heap[(index - 1) / 2]);
+	for (; index > 0 && is_due_before(&entry, &heap[(index - 1) / 2]);
 		 index = (index - 1) / 2)
 		queue_put(sweep, index, heap[(index - 1) / 2]);
 	for (size_t child; (child = 2 * index + 1) < sweep->queue.count;
 		 index = child)
 	{
 		child += child + 1 < sweep->queue.count &&
-				 is_due_before(heap[child + 1], heap[child]);
-		if (!is_due_before(heap[child], slot))
+				 is_due_before(&heap[child + 1], &heap[child]);
+		if (!is_due_before(&heap[child], &entry))
 			break;
 		queue_put(sweep, index, heap[child]);
 	}
-	queue_put(sweep, index, slot);
+	queue_put(sweep, index, entry);
 }
 
 /* Whether neighbours on the sweep line go on to cross, inside both segments.
@@ -203,7 +216,7 @@ insert_slot(Sweep *sweep, SweepSlot *below, SweepSlot *above,
 	while (slot->parent != NULL && slot->parent->priority < slot->priority)
 		rotate_up(sweep, slot);
 
-	*ARRAY_PUSH(sweep->host, sweep->queue) = slot;
+	*ARRAY_PUSH(sweep->host, sweep->queue) = (QueuedSlot){.slot = slot};
 	schedule(sweep, slot, false);
 	return slot;
 }
@@ -212,7 +225,7 @@ static void
 remove_slot(Sweep *sweep, SweepSlot *slot)
 {
 	SweepSlot *const *children = slot->children;
-	SweepSlot *last = sweep->queue.items[--sweep->queue.count];
+	SweepSlot *last = sweep->queue.items[--sweep->queue.count].slot;
 	SweepSlot *child;
 
 	while (children[BELOW] != NULL && children[ABOVE] != NULL)
@@ -255,7 +268,8 @@ static bool
 choose_event(Sweep *sweep, SweepSlot *around[2])
 {
 	ExactPoint *at = &sweep->event.at;
-	SweepSlot *slot = sweep->queue.count > 0 ? sweep->queue.items[0] : NULL;
+	SweepSlot *slot =
+		sweep->queue.count > 0 ? sweep->queue.items[0].slot : NULL;
 
 	if (sweep->started < sweep->chains.count)
 	{
@@ -407,7 +421,7 @@ sweep_free(Sweep *sweep)
 	Host *host = sweep->host;
 
 	for (size_t i = 0; i < sweep->queue.count; i++)
-		host_release(host, sweep->queue.items[i]);
+		host_release(host, sweep->queue.items[i].slot);
 	host_release(host, sweep->queue.items);
 	host_release(host, sweep->chains.items);
 	host_release(host, sweep->event.arriving.items);

@@ -52,7 +52,7 @@ typedef struct Sweep
 
 	/* The chains that the sweep line crosses, by height and by next event. */
 	struct SweepSlot *root;
-	ARRAY(struct SweepSlot *) queue;
+	ARRAY(struct QueuedSlot) queue;
 	uint32_t seed;
 } Sweep;
 
