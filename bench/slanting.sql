@@ -3,7 +3,7 @@
 -- than their vertices.
 
 INSERT INTO growths (suite, name, size, setup, query)
-SELECT 'slanting', name || suffix, 10000,
+SELECT 'slanting', name || suffix, CASE name WHEN 'diagonals' THEN 10000 ELSE 3000 END,
 	format('CREATE TABLE h AS
 		SELECT ST_Collect(g ORDER BY i) FILTER (WHERE mod(i, 2) = 0) AS a,
 			ST_Collect(g ORDER BY i) FILTER (WHERE mod(i, 2) = 1) AS b
@@ -24,6 +24,10 @@ FROM (VALUES
 	) l (name, angles, member),
 	unnest(angles) degrees,
 	coalesce('_' || nullif(degrees, 0), '') suffix;
+
+INSERT INTO growths (suite, name, size, setup, query)
+SELECT suite, 'validate_' || name, size, setup, 'SELECT count(*) FROM h, de9im_validate(a)'
+FROM growths WHERE name IN ('strips_45', 'nested_bands_30');
 
 INSERT INTO sections VALUES
 	(60.5, $$SELECT growth_section('Interleaved shapes, at ten times the members', 'slanting')$$);

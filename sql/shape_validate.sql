@@ -36,3 +36,25 @@ SELECT name, reason, location FROM (VALUES
 	('inscribed part', 'MULTIPOLYGON(((0 0,4 0,4 4,0 4,0 0)),((2 0,4 2,0 2,2 0)))'),
 	('two members', 'GEOMETRYCOLLECTION(POLYGON((0 0,2 2,2 0,0 2,0 0)),POLYGON((0 0,4 0,0 4,0 0),(3 3,4 3,3 4,3 3)))')
 ) AS invalid (name, shape) LEFT JOIN LATERAL de9im_validate(shape) ON true;
+
+-- Deep in a nest of 40 bands, one more ring: in a band, between two, and a
+-- hole that belongs to another band.  Then the same among a polygon's holes.
+CREATE FUNCTION pg_temp.square(r numeric) RETURNS text LANGUAGE sql
+	RETURN format('(-%1$s -%1$s,%1$s -%1$s,%1$s %1$s,-%1$s %1$s,-%1$s -%1$s)', r);
+SELECT name, reason, location
+FROM (VALUES
+	('in a band', '((5.1 0,5.4 0,5.4 1,5.1 0))'),
+	('between bands', '((5.6 0,5.9 0,5.9 1,5.6 0))'),
+	('stray hole', '((90 0,91 0,91 1,90 0),(5.1 0,5.4 0,5.4 1,5.1 0))')) AS extras (name, part)
+LEFT JOIN LATERAL de9im_validate((
+	SELECT format('MULTIPOLYGON(%s,%s)', part,
+		string_agg(format('(%s,%s)', pg_temp.square(i + 0.5), pg_temp.square(i)), ','))
+	FROM generate_series(1, 40) i)::de9im_shape) ON true;
+SELECT name, reason, location
+FROM (VALUES
+	('in a hole', '(70.1 50,70.4 50,70.4 50.1,70.1 50)'),
+	('between holes', '(70.6 50,70.9 50,70.9 50.01,70.6 50)')) AS extras (name, hole)
+LEFT JOIN LATERAL de9im_validate((
+	SELECT format('POLYGON(%s,%s,%s)', pg_temp.square(200), hole,
+		string_agg(format('(%1$s 0,%1$s.5 0,%2$s.5 100,%2$s 100,%1$s 0)', i, i + 100), ','))
+	FROM generate_series(1, 40) i)::de9im_shape) ON true;

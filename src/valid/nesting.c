@@ -8,22 +8,43 @@
  */
 #include "valid/nesting.h"
 
+#include "relate/edge_star.h"
 #include "relate/point_locator.h"
 #include "relate/relate.h"
+
+/* Up to this many rings are simply tested one by one. */
+#define FEW_RINGS 8
+
+#define NO_CHAIN UINT32_MAX
 
 typedef struct RingState
 {
 	Prepared *alone; /* its inside as an area, once that is needed */
 	uint32_t group;	 /* a ring that it is joined to by touches, or itself */
+	uint32_t next;	 /* of the same polygon, or NO_CHAIN */
 } RingState;
+
+typedef struct PolygonRings
+{
+	uint32_t first;
+	uint32_t count;
+} PolygonRings;
+
+/* The rings around a ring. */
+typedef struct Enclosure
+{
+	int shells;
+	int holes;
+} Enclosure;
 
 typedef struct Nesting
 {
 	Validation *validation;
 	const Chain *chains;
 	RingState *rings;
-	bool *faulty; /* by member */
-	BoxTree tree; /* over the chains */
+	PolygonRings *polygons; /* by element */
+	bool *faulty;			/* by member */
+	BoxTree tree;			/* over the chains */
 } Nesting;
 
 static Prepared *
@@ -61,32 +82,93 @@ ring_within(Nesting *nesting, const Chain *inner, const Chain *outer)
 					   CELL_IE) < 0;
 }
 
-/* Tests a hole against its polygon's rings, a shell against the others'. */
+/* A hole is tested against its polygon's rings, a shell against the others'.
+ */
 static void
-check_ring(Nesting *nesting, const Chain *ring)
+count_if_around(Nesting *nesting, const Chain *ring, const Chain *other,
+				Enclosure *around)
 {
-	int shells = 0;
-	int holes = 0;
+	if (other != ring && is_proper_ring(other) &&
+		other->member == ring->member &&
+		(other->element == ring->element) == ring->is_hole &&
+		box_covers(other->box, ring->box) && ring_within(nesting, ring, other))
+		*(other->is_hole ? &around->holes : &around->shells) += 1;
+}
+
+static bool
+starts_on_another_ring(const Nesting *nesting, const Chain *ring)
+{
+	Prepared *shape = nesting->validation->shape;
+	const ExactPoint start = exact_point_of_vertex(ring->vertices[0]);
+	EdgeStar star;
+
+	/* The shape is gathered twice, so the ring alone gives four rays. */
+	edge_star_start(&star, nesting->validation->host);
+	edge_star_gather(&star, (Prepared *[]){shape, shape}, &start);
+	edge_star_free(&star);
+	return star.count != 4;
+}
+
+/*
+ * One point location shows that a shell has no area around it, or that a lone
+ * polygon's hole has.  A misplaced hole can fool this, but the outermost such
+ * hole is still reported.
+ */
+static bool
+is_plainly_well_placed(Nesting *nesting, const Chain *ring)
+{
+	Host *host = nesting->validation->host;
+	Prepared *shape = nesting->validation->shape;
+	const Vertex start = ring->vertices[0];
+
+	if (shape->needs_union || !box_covers_vertex(shape->area_box, start) ||
+		(ring->is_hole &&
+		 nesting->polygons[ring->element].count < shape->chain_count) ||
+		starts_on_another_ring(nesting, ring))
+		return false;
+	return locate_vertex(host, shape, start).depth -
+			   locate_vertex(host, ring_alone(nesting, ring), start).depth ==
+		   ring->is_hole;
+}
+
+static Enclosure
+find_enclosure(Nesting *nesting, const Chain *ring)
+{
+	const PolygonRings polygon = nesting->polygons[ring->element];
+	Enclosure around = {0, 0};
 	BoxSearch search;
 	uint32_t item;
 
-	boxtree_search(&nesting->tree, box_of_vertex(ring->vertices[0]), &search);
-	while (boxtree_next(&search, &item))
+	if (ring->is_hole && polygon.count <= FEW_RINGS)
 	{
-		const Chain *other = &nesting->chains[item];
-
-		if (other != ring && other->member == ring->member &&
-			(other->element == ring->element) == ring->is_hole &&
-			box_covers(other->box, ring->box) &&
-			ring_within(nesting, ring, other))
-			*(other->is_hole ? &holes : &shells) += 1;
+		for (item = polygon.first; item != NO_CHAIN;
+			 item = nesting->rings[item].next)
+			count_if_around(nesting, ring, &nesting->chains[item], &around);
+		return around;
 	}
 
-	if (ring->is_hole ? shells == 0 || holes > 0 : shells > holes)
+	boxtree_search(&nesting->tree, box_of_vertex(ring->vertices[0]), &search);
+	for (size_t step = 0; boxtree_next(&search, &item); step++)
+	{
+		host_poll_at(nesting->validation->host, step);
+		if (step == FEW_RINGS && is_plainly_well_placed(nesting, ring))
+			return (Enclosure){ring->is_hole, 0};
+		count_if_around(nesting, ring, &nesting->chains[item], &around);
+	}
+	return around;
+}
+
+static void
+check_ring(Nesting *nesting, const Chain *ring)
+{
+	const Enclosure around = find_enclosure(nesting, ring);
+
+	if (ring->is_hole ? around.shells == 0 || around.holes > 0
+					  : around.shells > around.holes)
 		report_fault(nesting->validation,
-					 !ring->is_hole ? INVALID_NESTED_SHELLS
-					 : shells == 0	? INVALID_HOLE_OUTSIDE_SHELL
-									: INVALID_NESTED_HOLES,
+					 !ring->is_hole		  ? INVALID_NESTED_SHELLS
+					 : around.shells == 0 ? INVALID_HOLE_OUTSIDE_SHELL
+										  : INVALID_NESTED_HOLES,
 					 ring->vertices[0]);
 }
 
@@ -150,6 +232,7 @@ start_nesting(Validation *validation)
 	Nesting nesting = {
 		validation, shape->chains,
 		host_allocate(host, shape->chain_count * sizeof(RingState))};
+	size_t last_element = 0;
 	size_t last_member = 0;
 
 	boxtree_start(&nesting.tree,
@@ -161,11 +244,23 @@ start_nesting(Validation *validation)
 		nesting.rings[i] = (RingState){NULL, i};
 		boxtree_add(&nesting.tree,
 					is_proper_ring(chain) ? chain->box : EMPTY_BOX);
+		if (chain->element > last_element)
+			last_element = chain->element;
 		if (chain->member > last_member)
 			last_member = chain->member;
 	}
 	boxtree_finish(&nesting.tree);
 
+	nesting.polygons =
+		host_allocate_zeros(host, (last_element + 1) * sizeof(PolygonRings));
+	for (uint32_t i = 0; i < shape->chain_count; i++)
+	{
+		PolygonRings *polygon = &nesting.polygons[shape->chains[i].element];
+
+		nesting.rings[i].next =
+			polygon->count++ > 0 ? polygon->first : NO_CHAIN;
+		polygon->first = i;
+	}
 	nesting.faulty =
 		host_allocate_zeros(host, (last_member + 1) * sizeof(bool));
 	for (size_t i = 0; i < validation->self_intersecting.count; i++)
@@ -196,6 +291,7 @@ check_nesting(Validation *validation)
 			prepared_free(nesting.rings[i].alone);
 	}
 	host_release(host, nesting.rings);
+	host_release(host, nesting.polygons);
 	host_release(host, nesting.faulty);
 	host_release(host, nesting.tree.nodes);
 }
