@@ -5,9 +5,11 @@
  */
 #include "relate/segment_intersector.h"
 
+#include "relate/run_filter.h"
 #include "relate/segment_bsp.h"
 
-_Static_assert(RUN_SEGMENTS <= BOXTREE_FANOUT, "a node can box a run");
+/* The bits of run_filter_pairs for which i is less than j. */
+#define EARLIER_WITH_LATER UINT64_C(0x7F3F1F0F07030100)
 
 typedef struct RunPairSearch
 {
@@ -21,44 +23,28 @@ typedef struct RunPairSearch
 	ARRAY(uint32_t) near; /* b's runs that meet the current one */
 } RunPairSearch;
 
-static void
-box_segments(const Run *run, BoxNode *boxes)
-{
-	for (uint32_t i = 0; i < BOXTREE_FANOUT; i++)
-		boxnode_set(boxes, i,
-					i < run->segments ? box_of_segment(run->vertices[i],
-													   run->vertices[i + 1])
-									  : EMPTY_BOX);
-}
-
 static bool
-visit_run_pair(RunPairSearch *pairs, const Run *run, const BoxNode *boxes,
-			   const Run *other)
+visit_run_pair(RunPairSearch *pairs, const Run *run, const Run *other)
 {
 	const Chain *chain = &pairs->a->chains[run->chain];
 	const Chain *other_chain = &pairs->b->chains[other->chain];
+	uint64_t near = run_filter_pairs(run, other);
 
 	host_poll_at(pairs->host, pairs->steps++);
-	for (uint32_t j = 0; j < other->segments; j++)
+	if (pairs->within_a && run == other)
+		near &= EARLIER_WITH_LATER;
+	for (; near != 0; near &= near - 1)
 	{
-		const Segment b = {&other->vertices[j], other_chain};
-		unsigned near =
-			boxnode_intersects(boxes, box_of_segment(b.ends[0], b.ends[1]));
+		const unsigned pair = (unsigned) __builtin_ctzll(near);
+		const Segment a = {&run->vertices[pair % RUN_SEGMENTS], chain};
+		const Segment b = {&other->vertices[pair / RUN_SEGMENTS], other_chain};
+		const Intersection intersection = segments_intersect(a.ends, b.ends);
 
-		if (pairs->within_a && run == other)
-			near &= (1U << j) - 1;
-		for (; near != 0; near &= near - 1)
-		{
-			const Segment a = {&run->vertices[__builtin_ctz(near)], chain};
-			const Intersection intersection =
-				segments_intersect(a.ends, b.ends);
-
-			pairs->found += intersection != 0;
-			if (intersection != 0 &&
-				!pairs->intersector->visit(pairs->intersector->context, a, b,
-										   intersection))
-				return false;
-		}
+		pairs->found += intersection != 0;
+		if (intersection != 0 &&
+			!pairs->intersector->visit(pairs->intersector->context, a, b,
+									   intersection))
+			return false;
 	}
 	return true;
 }
@@ -68,8 +54,6 @@ static bool
 visit_by_boxes(RunPairSearch *pairs, uint32_t item)
 {
 	const Run *run = &pairs->a->runs[item];
-	BoxNode boxes;
-	bool boxed = false;
 	BoxSearch search;
 	uint32_t other;
 	size_t misses = 0;
@@ -82,10 +66,7 @@ visit_by_boxes(RunPairSearch *pairs, uint32_t item)
 
 		if (pairs->within_a && other < item)
 			continue;
-		if (!boxed)
-			box_segments(run, &boxes);
-		boxed = true;
-		if (!visit_run_pair(pairs, run, &boxes, &pairs->b->runs[other]))
+		if (!visit_run_pair(pairs, run, &pairs->b->runs[other]))
 			return false;
 		misses += pairs->found == found;
 	}
@@ -107,7 +88,6 @@ static bool
 visit_by_bsp(RunPairSearch *pairs, uint32_t item)
 {
 	const Run *run = &pairs->a->runs[item];
-	BoxNode boxes;
 
 	pairs->near.count = 0;
 	for (const Vertex *v = run->vertices; v < run->vertices + run->segments;
@@ -126,13 +106,12 @@ visit_by_bsp(RunPairSearch *pairs, uint32_t item)
 	}
 	ARRAY_SORT(pairs->host, pairs->near, compare_run_numbers, NULL);
 
-	box_segments(run, &boxes);
 	for (size_t i = 0; i < pairs->near.count; i++)
 	{
 		const uint32_t other = pairs->near.items[i];
 
 		if ((i == 0 || other != pairs->near.items[i - 1]) &&
-			!visit_run_pair(pairs, run, &boxes, &pairs->b->runs[other]))
+			!visit_run_pair(pairs, run, &pairs->b->runs[other]))
 			return false;
 	}
 	return true;
