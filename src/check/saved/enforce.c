@@ -372,8 +372,7 @@ enforce_before_truncate(Edits *edits)
 	if (edits->before_truncate != NULL)
 		return;
 
-	/* The layers may be in a state that no check accepts, and need a reload.
-	 */
+	/* Layers that no check accepts can still be reloaded. */
 	if (attempt(note_former_faults, edits) != NULL)
 		edits->before_truncate =
 			former_faults_create(NULL, NULL, TopTransactionContext);

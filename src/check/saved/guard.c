@@ -138,8 +138,7 @@ inspect_columns(Relation table)
 	return NULL;
 }
 
-/* From the catalog, because the relcache would fold constants by running them.
- */
+/* Not from the relcache, which would fold constants by running them. */
 static Node *
 index_code(Oid index, AttrNumber column)
 {

@@ -13,7 +13,7 @@
 #include "check/saved/extents.h"
 #include "check/saved/fault_store.h"
 #include "check/saved/refresh.h"
-#include "check/saved/triggers.h"
+#include "check/saved/signature.h"
 
 static void
 find_worst_fault(const RuleCatalog *catalog, const SavedRule *rule,

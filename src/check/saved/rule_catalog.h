@@ -23,8 +23,7 @@ extern RuleCatalog rule_catalog_find(FunctionCallInfo fcinfo);
 /* False if this transaction has dropped the extension since. */
 extern bool rule_catalog_exists(const RuleCatalog *catalog);
 
-/* Connects to SPI, whose memory context is current until rule_catalog_close.
- */
+/* These connect to SPI, whose memory context is current until the close. */
 extern RuleCatalog rule_catalog_open(FunctionCallInfo fcinfo);
 extern void rule_catalog_connect(const RuleCatalog *catalog);
 extern void rule_catalog_close(void);
@@ -73,7 +72,7 @@ rule_catalog_execute_at(const RuleCatalog *catalog, Snapshot snapshot,
 
 /* Adds a row with no nulls, bypassing the executor and so every trigger. */
 extern ItemPointerData rule_catalog_insert(const RuleCatalog *catalog,
-										   const char *table,
+										   const char *name,
 										   const Datum *values, int count);
 
 /*

@@ -205,8 +205,7 @@ rewrite_all(const SavedFilters *former, Oid layer, Oid other)
 	return fresh;
 }
 
-/* With "$user" resolved, and with temporary objects unable to hide any other.
- */
+/* With "$user" resolved, and with temporary objects last. */
 static char *
 current_search_path(void)
 {

@@ -62,8 +62,7 @@ extern bool saved_rule_write(const RuleCatalog *catalog, const SavedRule *rule,
 /* Reading a layer may run its maker's code, so do that only as the owner. */
 extern Identity saved_rule_assume_owner(const SavedRule *rule);
 
-/* The same, for a caller who lacks the owner's rights: its path is not used.
- */
+/* The same, for an editor, whose search path must not be used. */
 extern Identity saved_rule_assume_owner_for_editor(const SavedRule *rule);
 
 /*

@@ -198,8 +198,7 @@ start_tracking(FunctionCallInfo fcinfo, const TriggerData *trigger)
 		RegisterXactCallback(at_transaction_end, NULL);
 	is_registered = true;
 
-	/* Anyone can put this trigger on a table, and a partition can be detached.
-	 */
+	/* It may be a detached partition, or a table that was never a layer. */
 	table->edits = edits;
 	for (int i = 0; i < rule->layer_count; i++)
 	{

@@ -5,13 +5,16 @@
 #ifndef DE9IM_TRIGGERS_H
 #define DE9IM_TRIGGERS_H
 
+#include "storage/lockdefs.h"
 #include "utils/relcache.h"
 
 #include "check/saved/saved_rule.h"
 
-/* NULL, or a clause that says why edits cannot be tracked.  Call as the owner.
- */
+/* NULL, or a clause on why edits cannot be tracked.  Call as the owner. */
 extern const char *untrackable_reason(const Check *check);
+
+/* The layers with their partitions and children, locked. */
+extern List *member_tables(const Check *check, LOCKMODE mode);
 
 /* Whether it is the layer, or one of its partitions or children. */
 extern bool table_is_in_layer(Oid table, Oid layer);
@@ -29,11 +32,14 @@ extern bool layers_have_triggers(const RuleCatalog *catalog,
 extern bool table_enforces(const RuleCatalog *catalog, Relation table,
 						   const char *rule_name);
 
-/*
- * A hash of all that can change a watched rule's faults without firing a
- * trigger.  Returns NO_SIGNATURE, and says why, if edits may have gone unseen.
- */
-extern int64 tracking_signature(const RuleCatalog *catalog,
-								const SavedRule *rule, const Check *check);
+/* The first also warns if the triggers are not as they were made. */
+extern bool table_is_tracked(const RuleCatalog *catalog, const SavedRule *rule,
+							 Oid table);
+extern bool truncate_is_tracked(const RuleCatalog *catalog,
+								const char *rule_name, Oid table);
+
+/* Appends text that changes whenever one of the table's triggers does. */
+extern void triggers_describe(StringInfo text, const char *rule_name,
+							  Oid table);
 
 #endif /* DE9IM_TRIGGERS_H */

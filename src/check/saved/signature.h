@@ -1,0 +1,17 @@
+/*
+ * signature.h
+ *	  Tells whether a watched rule's dirty areas are all that has changed.
+ */
+#ifndef DE9IM_SIGNATURE_H
+#define DE9IM_SIGNATURE_H
+
+#include "check/saved/saved_rule.h"
+
+/*
+ * A hash of all that can change a watched rule's faults without firing a
+ * trigger.  Returns NO_SIGNATURE, and says why, if edits may have gone unseen.
+ */
+extern int64 tracking_signature(const RuleCatalog *catalog,
+								const SavedRule *rule, const Check *check);
+
+#endif /* DE9IM_SIGNATURE_H */
