@@ -37,7 +37,10 @@ static const ChartReach least_snap_reach = {36 * ONE_DEGREE, 2};
 
 typedef struct CubeCells
 {
+	Host *host;
 	int across;
+	double angle; /* the snap, rounded up */
+	const SphericalShape *other;
 	bool has_contact[MAX_CELLS];
 } CubeCells;
 
@@ -75,12 +78,35 @@ cube_cell_centre(int across, int cell)
 }
 
 static bool
-mark_contact(ArcPairVisitor *visitor, double metres, Vector place)
+mark_near_vertices(void *context, const ArcRun *run)
 {
-	CubeCells *cells = visitor->context;
+	CubeCells *cells = context;
 
-	cells->has_contact[cube_cell_of(cells->across, place)] = true;
+	for (uint32_t i = 0; i <= run->segments; i++)
+	{
+		const Cap around = {run->vectors[i], cells->angle};
+
+		if (facets_reach_cap(cells->host, cells->other, around))
+			cells->has_contact[cube_cell_of(cells->across, around.centre)] =
+				true;
+	}
 	return true;
+}
+
+/* Marks the cells in which a vertex of either shape is near the other. */
+static void
+mark_contacts(CubeCells *cells, const Prepared *const shapes[2])
+{
+	for (int i = 0; i < 2; i++)
+	{
+		Cap around;
+
+		cells->other = shapes[!i]->spherical;
+		around = (Cap){cells->other->cap.centre,
+					   cells->other->cap.radius + cells->angle};
+		visit_runs_in_cap(cells->host, shapes[i]->spherical, around,
+						  mark_near_vertices, cells);
+	}
 }
 
 static void
@@ -157,12 +183,13 @@ snap_cell_by_cell(const Prepared *const originals[2], double snap,
 	const int count = CUBE_FACES * reach.cells_across * reach.cells_across;
 	const Prepared *shapes[2] = {originals[0], originals[1]};
 	Prepared *owned[2] = {NULL, NULL};
-	CubeCells cells = {reach.cells_across};
-	ArcPairVisitor visitor = {mark_contact, &cells, snap};
-	bool has_contact = false;
+	CubeCells cells = {host, reach.cells_across,
+					   snap / EARTH_RADIUS * (1 + 1e-9)};
+	const bool is_near = facets_within_distance(host, shapes[0]->spherical,
+												shapes[1]->spherical, snap);
 
-	visit_near_arcs(host, shapes[0]->spherical, shapes[1]->spherical,
-					&visitor);
+	if (is_near)
+		mark_contacts(&cells, originals);
 	for (int cell = 0; cell < count; cell++)
 	{
 		const Cap cap = {cube_cell_centre(cells.across, cell), reach.radius};
@@ -175,15 +202,12 @@ snap_cell_by_cell(const Prepared *const originals[2], double snap,
 		if (is_needed)
 			snap_in_cap(host, cap, snap, shapes, owned);
 		if (cells.has_contact[cell])
-		{
 			pair->chart =
 				chart_of_cap(host, shapes[0]->srid, (Cap){cap.centre, M_PI});
-			has_contact = true;
-		}
 	}
 
 	project_pair(pair, shapes);
-	if (has_contact)
+	if (is_near)
 		ensure_contact(pair, snap);
 	for (int i = 0; i < 2; i++)
 	{

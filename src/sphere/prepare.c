@@ -28,7 +28,10 @@ copy_normalized(Host *host, const Shape *shape)
 		Vertex *vertices = (Vertex *) element.ordinates;
 
 		for (size_t i = 0; i < element.vertex_count; i++)
+		{
+			host_poll_at(host, i);
 			vertices[i] = normalize_degrees(vertices[i]);
+		}
 	}
 	return copy;
 }

@@ -216,44 +216,36 @@ typedef struct ArcPairSearch
 {
 	Host *host;
 	const SphericalShape *shapes[2];
-	ArcPairVisitor *visitor;
-	double limit; /* of a chord's square */
+	bool wants_least; /* otherwise the first pair found ends the search */
+	double metres;	  /* the bound, and then the least distance found */
+	double limit;	  /* the same, as a chord's square */
 	size_t steps;
 } ArcPairSearch;
 
 static void
-update_limit(ArcPairSearch *search)
+set_bound(ArcPairSearch *search, double metres)
 {
-	const double chord = chord_bound(search->visitor->metres / EARTH_RADIUS);
+	const double chord = chord_bound(metres / EARTH_RADIUS);
 
+	search->metres = metres;
 	search->limit = chord * chord;
 }
 
+/* Like the functions that call it, returns false to end the search. */
 static inline bool
-report_pair(ArcPairSearch *search, double angle, Vector place)
+offer_angle(ArcPairSearch *search, double angle)
 {
-	ArcPairVisitor *visitor = search->visitor;
-
-	if (angle == INFINITY || angle * EARTH_RADIUS > visitor->metres)
+	if (angle == INFINITY || angle * EARTH_RADIUS > search->metres)
 		return true;
-	if (!visitor->visit(visitor, angle * EARTH_RADIUS, place))
-		return false;
-	update_limit(search);
-	return true;
+	set_bound(search, angle * EARTH_RADIUS);
+	return search->wants_least;
 }
 
 static inline bool
-measure_to_ends(ArcPairSearch *search, const ArcFacet *facet,
-				const ArcFacet *other, bool has_two_ends)
+measure_to(ArcPairSearch *search, const ArcFacet *facet, Vector point)
 {
-	return report_pair(
-			   search,
-			   facet_distance_within(facet, other->from, search->limit),
-			   other->from) &&
-		   (!has_two_ends ||
-			report_pair(search,
-						facet_distance_within(facet, other->to, search->limit),
-						other->to));
+	return offer_angle(search,
+					   facet_distance_within(facet, point, search->limit));
 }
 
 /* Arcs that do not cross are nearest at an end of one. */
@@ -264,16 +256,11 @@ measure_arcs(ArcPairSearch *search, const ArcFacet *a, const ArcFacet *b)
 	const double from = vector_dot(normal, b->from);
 	const double to = vector_dot(normal, b->to);
 
-	if ((from > 0) != (to > 0))
-	{
-		const Vector cut = arc_cut(b->from, from, b->to, to);
-
-		if (arc_spans(a->from, a->to, normal, cut) &&
-			!report_pair(search, 0, vector_normalize(cut)))
-			return false;
-	}
-	return measure_to_ends(search, a, b, true) &&
-		   measure_to_ends(search, b, a, true);
+	if ((from > 0) != (to > 0) &&
+		arc_spans(a->from, a->to, normal, arc_cut(b->from, from, b->to, to)))
+		return offer_angle(search, 0);
+	return measure_to(search, a, b->from) && measure_to(search, a, b->to) &&
+		   measure_to(search, b, a->from) && measure_to(search, b, a->to);
 }
 
 static bool
@@ -300,10 +287,9 @@ search_run_pair(ArcPairSearch *search, uint32_t item_a, uint32_t item_b)
 		{
 			if (vector_box_gap_square(&own.box, &other->box) > search->limit)
 				continue;
-			if (a->segments == 0 ? !measure_to_ends(search, other, &own, false)
-				: b->segments == 0
-					? !measure_to_ends(search, &own, other, false)
-					: !measure_arcs(search, &own, other))
+			if (a->segments == 0   ? !measure_to(search, other, own.from)
+				: b->segments == 0 ? !measure_to(search, &own, other->from)
+								   : !measure_arcs(search, &own, other))
 				return false;
 		}
 	}
@@ -360,31 +346,33 @@ search_node_pair(ArcPairSearch *search, const int levels[2],
 	return true;
 }
 
-bool
-visit_near_arcs(Host *host, const SphericalShape *a, const SphericalShape *b,
-				ArcPairVisitor *visitor)
-{
-	ArcPairSearch search = {host, {a, b}, visitor};
-
-	update_limit(&search);
-	return a->levels == 0 || b->levels == 0 ||
-		   search_node_pair(&search, (int[]){a->levels - 1, b->levels - 1},
-							(uint32_t[]){0, 0});
-}
-
 static bool
-stop_at_first(ArcPairVisitor *visitor, double metres, Vector place)
+search_shapes(ArcPairSearch *search, double metres)
 {
-	return false;
+	const int tops[2] = {search->shapes[0]->levels - 1,
+						 search->shapes[1]->levels - 1};
+
+	set_bound(search, metres);
+	return tops[0] < 0 || tops[1] < 0 ||
+		   search_node_pair(search, tops, (uint32_t[]){0, 0});
 }
 
 bool
 facets_within_distance(Host *host, const SphericalShape *a,
 					   const SphericalShape *b, double metres)
 {
-	ArcPairVisitor visitor = {stop_at_first, NULL, metres};
+	ArcPairSearch search = {host, {a, b}, .wants_least = false};
 
-	return !visit_near_arcs(host, a, b, &visitor);
+	return !search_shapes(&search, metres);
+}
+
+double
+facets_distance(Host *host, const SphericalShape *a, const SphericalShape *b)
+{
+	ArcPairSearch search = {host, {a, b}, .wants_least = true};
+
+	search_shapes(&search, INFINITY);
+	return search.metres;
 }
 
 typedef struct AreaProbe
@@ -423,22 +411,6 @@ sphere_within_distance(Host *host, const Prepared *a, const Prepared *b,
 	return (b->dimension == 2 && has_part_inside(host, first, second)) ||
 		   facets_within_distance(host, first, second, sphere_snap(metres)) ||
 		   (a->dimension == 2 && has_part_inside(host, second, first));
-}
-
-static bool
-keep_least(ArcPairVisitor *visitor, double metres, Vector place)
-{
-	visitor->metres = metres;
-	return true;
-}
-
-double
-facets_distance(Host *host, const SphericalShape *a, const SphericalShape *b)
-{
-	ArcPairVisitor visitor = {keep_least, NULL, INFINITY};
-
-	visit_near_arcs(host, a, b, &visitor);
-	return visitor.metres;
 }
 
 double

@@ -27,24 +27,6 @@ extern bool visit_runs_in_cap(Host *host, const SphericalShape *shape, Cap cap,
 
 extern bool facets_reach_cap(Host *host, const SphericalShape *shape, Cap cap);
 
-typedef struct ArcPairVisitor
-{
-	/*
-	 * Is given the distance, and a vertex that is so near the other shape, or
-	 * else a crossing.  Returns false when it has seen enough.
-	 */
-	bool (*visit)(struct ArcPairVisitor *visitor, double metres, Vector place);
-	void *context;
-	double metres; /* a visit may lower it */
-} ArcPairVisitor;
-
-/*
- * Visits the places where facets of two shapes are within the distance, the
- * nearer mostly first.  Returns false if a visit ended the search.
- */
-extern bool visit_near_arcs(Host *host, const SphericalShape *a,
-							const SphericalShape *b, ArcPairVisitor *visitor);
-
 extern bool facets_within_distance(Host *host, const SphericalShape *a,
 								   const SphericalShape *b, double metres);
 

@@ -73,24 +73,32 @@ count_part_inside(void *context, const ArcRun *run)
 	return true;
 }
 
-static Matrix
-locate_line_ends(Host *host, const Prepared *shape, const SphericalShape *area,
-				 BoundaryRule rule)
+static bool
+is_inside(Host *host, const Prepared *area, Vertex degrees)
 {
-	Matrix evidence = 0;
+	return box_covers_vertex(area->box, degrees) &&
+		   sphere_depth(host, area->spherical, vector_of_degrees(degrees)) !=
+			   0;
+}
 
-	for (uint32_t i = 0; i < shape->point_count; i++)
+/* Whether a point of the lines' boundary is in that region of the area. */
+static bool
+has_end_in(Host *host, const Prepared *lines, const Prepared *area,
+		   BoundaryRule rule, Region region)
+{
+	const Box strip = region == INTERIOR ? area->box : lines->box;
+	const PointOrEndpoint *end = lines->points + lines->point_count;
+
+	for (const PointOrEndpoint *point =
+			 prepared_points_from(lines, strip.xmin);
+		 point < end && point->at.x <= strip.xmax; point++)
 	{
-		const PointOrEndpoint *point = &shape->points[i];
-
-		host_poll_at(host, i);
-		if (ends_are_boundary(point->ends, rule))
-			evidence |= end_evidence(
-				sphere_depth(host, area, vector_of_degrees(point->at)) != 0
-					? INTERIOR
-					: EXTERIOR);
+		host_poll_at(host, (size_t) (end - point));
+		if (ends_are_boundary(point->ends, rule) &&
+			is_inside(host, area, point->at) == (region == INTERIOR))
+			return true;
 	}
-	return evidence;
+	return false;
 }
 
 /* What a shape shows that is near no facet of the other.  Neither is a union.
@@ -117,9 +125,15 @@ evidence_apart(Host *host, const Prepared *shape, const SphericalShape *view,
 		return evidence |
 			   whole_evidence(shape, rule,
 							  inside.chains > 0 ? INTERIOR : EXTERIOR);
-	return evidence | chain_evidence(shape->chains, INTERIOR) |
-		   chain_evidence(shape->chains, EXTERIOR) |
-		   locate_line_ends(host, shape, inside.area, rule);
+	for (int i = 0; i < 2; i++)
+	{
+		const Region region = i == 0 ? INTERIOR : EXTERIOR;
+
+		evidence |= chain_evidence(shape->chains, region);
+		if (has_end_in(host, shape, other, rule, region))
+			evidence |= end_evidence(region);
+	}
+	return evidence;
 }
 
 static bool
