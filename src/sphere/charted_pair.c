@@ -13,6 +13,7 @@
 #include "relate/snap.h"
 #include "relate/snap_contact.h"
 #include "sphere/proximity.h"
+#include "sphere/touches.h"
 #include "sphere/unproject.h"
 
 #define MAX_CELLS_ACROSS 6
@@ -37,10 +38,7 @@ static const ChartReach least_snap_reach = {36 * ONE_DEGREE, 2};
 
 typedef struct CubeCells
 {
-	Host *host;
 	int across;
-	double angle; /* the snap, rounded up */
-	const SphericalShape *other;
 	bool has_contact[MAX_CELLS];
 } CubeCells;
 
@@ -77,16 +75,26 @@ cube_cell_centre(int across, int cell)
 	return vector_normalize((Vector){along[0], along[1], along[2]});
 }
 
+/* A search for the vertices that are near another shape. */
+typedef struct ContactSearch
+{
+	Host *host;
+	const SphericalShape *other;
+	double angle;
+	CubeCells *cells;
+} ContactSearch;
+
 static bool
 mark_near_vertices(void *context, const ArcRun *run)
 {
-	CubeCells *cells = context;
+	const ContactSearch *search = context;
+	CubeCells *cells = search->cells;
 
 	for (uint32_t i = 0; i <= run->segments; i++)
 	{
-		const Cap around = {run->vectors[i], cells->angle};
+		const Cap around = {run->vectors[i], search->angle};
 
-		if (facets_reach_cap(cells->host, cells->other, around))
+		if (facets_reach_cap(search->host, search->other, around))
 			cells->has_contact[cube_cell_of(cells->across, around.centre)] =
 				true;
 	}
@@ -95,39 +103,28 @@ mark_near_vertices(void *context, const ArcRun *run)
 
 /* Marks the cells in which a vertex of either shape is near the other. */
 static void
-mark_contacts(CubeCells *cells, const Prepared *const shapes[2])
+mark_contacts(Host *host, const Prepared *const shapes[2], double snap,
+			  CubeCells *cells)
 {
 	for (int i = 0; i < 2; i++)
 	{
-		Cap around;
+		/* The angle is rounded up. */
+		ContactSearch search = {host, shapes[!i]->spherical,
+								snap / EARTH_RADIUS * (1 + 1e-9), cells};
+		Cap around = search.other->cap;
 
-		cells->other = shapes[!i]->spherical;
-		around = (Cap){cells->other->cap.centre,
-					   cells->other->cap.radius + cells->angle};
-		visit_runs_in_cap(cells->host, shapes[i]->spherical, around,
-						  mark_near_vertices, cells);
+		around.radius += search.angle;
+		visit_runs_in_cap(host, shapes[i]->spherical, around,
+						  mark_near_vertices, &search);
 	}
 }
 
 static void
 project_pair(ChartedPair *pair, const Prepared *const shapes[2])
 {
-	Host *host = pair->chart.host;
-
 	for (int i = 0; i < 2; i++)
-	{
-		Prepared *planar = chart_project(&pair->chart, shapes[i]);
-
-		/* Where rings touch, rounding may have made them cross. */
-		pair->projected[i] = planar;
-		if (pair->makes_shapes && planar->dimension == 2 &&
-			planar->chain_count > 1)
-			pair->projected[i] =
-				snap_to_itself(host, planar, SPHERE_LEAST_SNAP / 4);
-		if (pair->projected[i] != planar)
-			prepared_free(planar);
-		pair->shapes[i] = pair->projected[i];
-	}
+		pair->shapes[i] = pair->projected[i] =
+			chart_project(&pair->chart, shapes[i]);
 }
 
 /* The chart may have stretched a distance that is just within the snap. */
@@ -157,8 +154,8 @@ snap_in_cap(Host *host, Cap cap, double snap, const Prepared *shapes[2],
 	ChartedPair pair = {
 		chart_of_cap(host, shapes[0]->srid, (Cap){cap.centre, M_PI})};
 
-	/* What is snapped to a bend must not stay so in the next chart. */
-	pair.chart.bend_tolerance = 2 * snap;
+	/* An arc whose end has moved must not keep its old bends. */
+	pair.chart.bend_tolerance = INFINITY;
 	project_pair(&pair, shapes);
 	snap_pair_in_window(host, pair.projected[0], pair.projected[1], snap,
 						(Box){-side, -side, side, side}, pair.shapes);
@@ -183,13 +180,12 @@ snap_cell_by_cell(const Prepared *const originals[2], double snap,
 	const int count = CUBE_FACES * reach.cells_across * reach.cells_across;
 	const Prepared *shapes[2] = {originals[0], originals[1]};
 	Prepared *owned[2] = {NULL, NULL};
-	CubeCells cells = {host, reach.cells_across,
-					   snap / EARTH_RADIUS * (1 + 1e-9)};
+	CubeCells cells = {reach.cells_across};
 	const bool is_near = facets_within_distance(host, shapes[0]->spherical,
 												shapes[1]->spherical, snap);
 
 	if (is_near)
-		mark_contacts(&cells, originals);
+		mark_contacts(host, originals, snap, &cells);
 	for (int cell = 0; cell < count; cell++)
 	{
 		const Cap cap = {cube_cell_centre(cells.across, cell), reach.radius};
@@ -233,7 +229,8 @@ void
 chart_pair(Host *host, const Prepared *a, const Prepared *b,
 		   ChartRequest request, ChartedPair *pair)
 {
-	const Prepared *const shapes[2] = {a, b};
+	const Prepared *shapes[2] = {a, b};
+	Prepared *noded[2] = {NULL, NULL};
 	LonePoint storage[2];
 	const SphericalShape *views[2] = {spherical_view(a, &storage[0]),
 									  spherical_view(b, &storage[1])};
@@ -252,10 +249,20 @@ chart_pair(Host *host, const Prepared *a, const Prepared *b,
 		views[larger]->area < LARGEST_CLIPPED_AREA)
 		window.radius = 1.01 * smaller.radius + 2 * margin;
 	*pair = (ChartedPair){.chart = chart_of_cap(host, a->srid, window),
-						  .makes_shapes = request.makes_shapes,
 						  .clipped = larger,
 						  .focus = {smaller.centre, smaller.radius + margin}};
 	pair->chart.remembers = request.makes_shapes;
+
+	/* A matrix is blind to where rings cross by a nanometre; a shape is not.
+	 */
+	for (int i = 0; i < 2 && request.makes_shapes; i++)
+	{
+		if (shapes[i]->needs_union ||
+			(shapes[i]->dimension == 2 && shapes[i]->chain_count > 1))
+			noded[i] = node_touches(host, shapes[i], window);
+		if (noded[i] != NULL)
+			shapes[i] = noded[i];
+	}
 
 	if (is_wide)
 		snap_cell_by_cell(shapes, snap, reach, pair);
@@ -268,7 +275,11 @@ chart_pair(Host *host, const Prepared *a, const Prepared *b,
 			ensure_contact(pair, snap);
 	}
 	for (int i = 0; i < 2; i++)
+	{
 		pair->moved[i] |= pair->shapes[i] != pair->projected[i];
+		if (noded[i] != NULL)
+			prepared_free(noded[i]);
+	}
 }
 
 void

@@ -18,7 +18,6 @@ typedef struct ChartRequest
 typedef struct ChartedPair
 {
 	Chart chart;
-	bool makes_shapes;
 	int clipped; /* the shape that the chart clips, if it does */
 	Cap focus;	 /* then holds the other as snapped, well inside the window */
 	Prepared *projected[2];

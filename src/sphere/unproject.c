@@ -44,24 +44,6 @@ first_charted_from(Chart *chart, Vertex least)
 	return low < chart->vertices.count ? &chart->vertices.items[low] : NULL;
 }
 
-/* Whether a true vertex is so near that it may have been snapped to the bend.
- */
-static bool
-may_stand_for_vertex(Chart *chart, Vertex bend)
-{
-	const double reach = chart->bend_tolerance;
-	const ChartedVertex *end = chart->vertices.items + chart->vertices.count;
-
-	for (const ChartedVertex *near =
-			 first_charted_from(chart, (Vertex){bend.x - reach, -INFINITY});
-		 near < end && near->planar.x <= bend.x + reach; near++)
-	{
-		if (!near->is_bend && fabs(near->planar.y - bend.y) <= reach)
-			return true;
-	}
-	return false;
-}
-
 /* A vertex that the chart did not make, such as a crossing, is no bend. */
 static ChartedVertex
 look_up(Chart *chart, Vertex planar)
@@ -71,9 +53,8 @@ look_up(Chart *chart, Vertex planar)
 
 	if (is_known && !known->is_bend)
 		return *known;
-	return (ChartedVertex){planar,
-						   degrees_of_vector(chart_vector_at(chart, planar)),
-						   is_known && !may_stand_for_vertex(chart, planar)};
+	return (ChartedVertex){
+		planar, degrees_of_vector(chart_vector_at(chart, planar)), is_known};
 }
 
 Vertex

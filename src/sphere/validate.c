@@ -3,135 +3,13 @@
  *	  Finds what makes a geodetic shape invalid, and where.
  *
  * The rings go into a chart of the whole sphere, which keeps their topology,
- * and are judged there.  First a vertex that is within the least snap of an
- * edge is put into it, so that rounding cannot turn a touch into a crossing.
+ * and are judged there, with a shared vertex wherever they touch.
  */
 #include "sphere/validate.h"
 
 #include "sphere/prepare.h"
-#include "sphere/proximity.h"
+#include "sphere/touches.h"
 #include "sphere/unproject.h"
-
-#define LEAST_ANGLE (SPHERE_LEAST_SNAP / EARTH_RADIUS)
-
-/* A vertex to be put into the edge that starts at another. */
-typedef struct EdgeTouch
-{
-	const Chain *ring;
-	uint32_t segment;
-	double along; /* the square of the chord from the edge's start */
-	Vertex degrees;
-} EdgeTouch;
-
-typedef struct TouchSearch
-{
-	Host *host;
-	const ArcRun *run; /* of the vertex at hand */
-	uint32_t place;
-	ARRAY(EdgeTouch) touches;
-} TouchSearch;
-
-static bool
-collect_touches(void *context, const ArcRun *run)
-{
-	TouchSearch *search = context;
-	const Vector vertex = search->run->vectors[search->place];
-
-	if (run->chain == NULL || run->chain->member != search->run->chain->member)
-		return true;
-	for (uint32_t i = 0; i < run->segments; i++)
-	{
-		const Vector *ends = &run->vectors[i];
-		const Vector normal = arc_normal(ends[0], ends[1]);
-		const double along = chord_square(ends[0], vertex);
-
-		if (lesser(along, chord_square(ends[1], vertex)) >
-				LEAST_ANGLE * LEAST_ANGLE &&
-			arc_spans(ends[0], ends[1], normal, vertex) &&
-			fabs(vector_dot(normal, vertex)) <=
-				LEAST_ANGLE * vector_length(normal))
-			*ARRAY_PUSH(search->host, search->touches) = (EdgeTouch){
-				run->chain,
-				(uint32_t) (&run->degrees[i] - run->chain->vertices), along,
-				search->run->degrees[search->place]};
-	}
-	return true;
-}
-
-static int
-compare_edge_touches(const void *a, const void *b, void *context)
-{
-	const EdgeTouch *first = a;
-	const EdgeTouch *second = b;
-
-	if (first->ring != second->ring)
-		return first->ring < second->ring ? -1 : 1;
-	return vertex_compare((Vertex){first->segment, first->along},
-						  (Vertex){second->segment, second->along});
-}
-
-static void
-find_touches(const SphericalShape *shape, TouchSearch *search)
-{
-	for (uint32_t i = 0; i < shape->counts[0]; i++)
-	{
-		const ArcRun *run = search->run = &shape->runs[i];
-
-		host_poll_at(search->host, i);
-		for (search->place = 0;
-			 search->place < run->segments && run->chain->winding != 0;
-			 search->place++)
-			visit_runs_in_cap(search->host, shape,
-							  (Cap){run->vectors[search->place], LEAST_ANGLE},
-							  collect_touches, search);
-	}
-	ARRAY_SORT(search->host, search->touches, compare_edge_touches, NULL);
-}
-
-/* The shape's rings, with a vertex wherever they touch. */
-static Prepared *
-node_rings(Host *host, const Prepared *shape)
-{
-	TouchSearch search = {host};
-	ARRAY(Chain) rings = {0};
-	size_t next = 0;
-	Prepared *noded;
-
-	find_touches(shape->spherical, &search);
-	for (uint32_t i = 0; i < shape->chain_count; i++)
-	{
-		const Chain *ring = &shape->chains[i];
-		ARRAY(Vertex) vertices = {0};
-		Chain *copy;
-
-		if (ring->winding == 0)
-			continue;
-		for (uint32_t j = 0; j <= ring->segments; j++)
-		{
-			host_poll_at(host, (size_t) i + j);
-			*ARRAY_PUSH(host, vertices) = ring->vertices[j];
-			for (; next < search.touches.count &&
-				   search.touches.items[next].ring == ring &&
-				   search.touches.items[next].segment == j;
-				 next++)
-				*ARRAY_PUSH(host, vertices) =
-					search.touches.items[next].degrees;
-		}
-		copy = ARRAY_PUSH(host, rings);
-		*copy = *ring;
-		copy->vertices = vertices.items;
-		copy->segments = (uint32_t) vertices.count - 1;
-		copy->is_copy = true;
-	}
-
-	noded = prepare_parts(
-		host, &(PreparedParts){shape->srid, rings.items, rings.count});
-	spherical_build(noded);
-	noded->spherical->anchor = shape->spherical->anchor;
-	host_release(host, rings.items);
-	host_release(host, search.touches.items);
-	return noded;
-}
 
 /* Whether, in the plane, the ring has its area inside it. */
 static bool
@@ -197,7 +75,7 @@ store_planar_rings(Host *host, const Prepared *planar)
 
 		host_poll_at(host, i);
 		ring.is_hole = !encloses_its_area(&ring);
-		if (!chart_is_frame(ring.vertices[0]))
+		if (ring.winding != 0 && !chart_is_frame(ring.vertices[0]))
 			*ARRAY_PUSH(host, rings) = ring;
 	}
 	ARRAY_SORT(host, rings, compare_planar_rings, NULL);
@@ -223,10 +101,10 @@ static void
 add_ring_faults(Host *host, const Prepared *shape, size_t limit,
 				ValidityFaultList *faults)
 {
-	Prepared *noded = node_rings(host, shape);
+	Prepared *noded = node_touches(host, shape, (Cap){{0, 0, 1}, M_PI});
 	Chart chart = chart_of_cap(host, shape->srid,
 							   (Cap){shape->spherical->cap.centre, M_PI});
-	Prepared *planar = chart_project(&chart, noded);
+	Prepared *planar = chart_project(&chart, noded != NULL ? noded : shape);
 	const StoredShape stored = store_planar_rings(host, planar);
 	const Shape view = stored_shape_view(stored);
 	const ValidityFaultList found = validate_shape(host, &view, NULL, limit);
@@ -245,7 +123,8 @@ add_ring_faults(Host *host, const Prepared *shape, size_t limit,
 	host_release(host, found.items);
 	host_release(host, stored.bytes);
 	prepared_free(planar);
-	prepared_free(noded);
+	if (noded != NULL)
+		prepared_free(noded);
 	chart_free(&chart);
 }
 

@@ -8,6 +8,7 @@
 #include "sphere/bounds.h"
 #include "sphere/dispatch.h"
 #include "support/check.h"
+#include "support/exercise.h"
 #include "support/globe.h"
 
 static void
