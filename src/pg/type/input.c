@@ -73,11 +73,19 @@ make_geodetic(Datum *shape)
 	pfree(planar);
 }
 
+/* A GeoPackage blob starts with the same byte, in its magic "GP". */
+static bool
+has_geography_byte(const char *bytes, size_t size)
+{
+	return size > 0 && bytes[0] == GEOGRAPHY_BYTE &&
+		   (size == 1 || bytes[1] != 'P');
+}
+
 bool
 input_wkb(const char *bytes, size_t size, Datum *shape, InputError *error)
 {
 	ContextHost memory = context_host(CurrentMemoryContext);
-	const bool geodetic = size > 0 && bytes[0] == GEOGRAPHY_BYTE;
+	const bool geodetic = has_geography_byte(bytes, size);
 	StoredShape stored;
 	ReadError cause;
 
