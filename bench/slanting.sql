@@ -1,15 +1,16 @@
 -- Shapes of long segments whose boxes all overlap, or that a ray crosses by
 -- the thousand.  The two shapes interleave, and their contacts grow no faster
--- than their vertices.
+-- than their vertices.  The cache is off, so that each run builds its indexes.
 
-INSERT INTO growths (suite, name, size, setup, query)
+INSERT INTO growths (suite, name, size, setup, query, prelude)
 SELECT 'slanting', name || suffix, CASE name WHEN 'diagonals' THEN 10000 ELSE 3000 END,
 	format('CREATE TABLE h AS
 		SELECT ST_Collect(g ORDER BY i) FILTER (WHERE mod(i, 2) = 0) AS a,
 			ST_Collect(g ORDER BY i) FILTER (WHERE mod(i, 2) = 1) AS b
 		FROM (VALUES (2 * %%s)) s (n), generate_series(0, n - 1) i, ST_Rotate(%s, radians(%s)) g',
 		member, degrees),
-	'SELECT de9im_relate(a, b) FROM h'
+	'SELECT de9im_relate(a, b) FROM h',
+	'SET de9im.cache_size = 0'
 FROM (VALUES
 	('diagonals', '{0,30,100}'::integer[],
 		'ST_MakeLine(ST_Point(i / 2.0, 0), ST_Point(i / 2.0 + 1e5, 1e5))'),
@@ -25,8 +26,8 @@ FROM (VALUES
 	unnest(angles) degrees,
 	coalesce('_' || nullif(degrees, 0), '') suffix;
 
-INSERT INTO growths (suite, name, size, setup, query)
-SELECT suite, 'validate_' || name, size, setup, 'SELECT count(*) FROM h, de9im_validate(a)'
+INSERT INTO growths (suite, name, size, setup, query, prelude)
+SELECT suite, 'validate_' || name, size, setup, 'SELECT count(*) FROM h, de9im_validate(a)', prelude
 FROM growths WHERE name IN ('strips_45', 'nested_bands_30');
 
 INSERT INTO sections VALUES

@@ -95,8 +95,7 @@ arc_through(Vertex from, Vertex middle, Vertex to)
 	arc.chords = (int) greater(
 		ceil(CHORDS_PER_ROOT_RADIAN * sqrt(2 * arc.half_angle)), 2);
 
-	/* The half-angle formula is exact for a semicircle; sin and cos are not.
-	 */
+	/* Unlike sin and cos, the half-angle formula is exact on a semicircle. */
 	bulge = arc.side *
 			(cosine > 0 ? sine / (radius + cosine) : (radius - cosine) / sine);
 	arc.halfway = (Vertex){(from.x / 2 + to.x / 2) - bulge * (arc.span.y / 2),

@@ -71,8 +71,7 @@ append_piece(LineWriter *line, const Shape *shape, const Element *piece)
 	}
 }
 
-/* Writes the element just read, with all its members, as one run of vertices.
- */
+/* Writes the element just read, and its members, as one run of vertices. */
 static size_t
 write_curve(Builder *builder, ShapeCursor *cursor, Element element)
 {

@@ -127,7 +127,7 @@ exact_point_orient(const Vertex segment[2], const ExactPoint *point)
 static int
 compare_crossings(const ExactPoint *a, const ExactPoint *b, Axis axis)
 {
-	const ExactPoint *sites[] = {a, b};
+	const ExactPoint *points[] = {a, b};
 	Weights weights[2];
 	Exact products[2];
 	Exact value;
@@ -139,10 +139,10 @@ compare_crossings(const ExactPoint *a, const ExactPoint *b, Axis axis)
 		return 0;
 
 	for (int i = 0; i < 2; i++)
-		weigh(&weights[i], sites[i]->first, sites[i]->second);
+		weigh(&weights[i], points[i]->first, points[i]->second);
 	for (int i = 0; i < 2; i++)
 	{
-		blend_coordinate(&value, &weights[i], sites[i]->first, axis);
+		blend_coordinate(&value, &weights[i], points[i]->first, axis);
 		exact_multiply(&products[i], &value, &weights[1 - i].total);
 	}
 	exact_subtract(&value, &products[0], &products[1]);

@@ -82,8 +82,7 @@ ring_within(Nesting *nesting, const Chain *inner, const Chain *outer)
 					   CELL_IE) < 0;
 }
 
-/* A hole is tested against its polygon's rings, a shell against the others'.
- */
+/* Tests a hole against its polygon's rings, a shell against the others'. */
 static void
 count_if_around(Nesting *nesting, const Chain *ring, const Chain *other,
 				Enclosure *around)
