@@ -12,7 +12,7 @@ SELECT de9im_add_rule(rule, rule, 'atoll', snap => 0.001), de9im_watch(rule)
 FROM unnest('{must_not_overlap,must_not_have_gaps}'::text[]) rule;
 SELECT sum(faults) FROM de9im_run();
 
--- A run after these edits reads through PostGIS's index, and a small part only.
+-- After these edits, the run for overlaps reads through PostGIS's index, and little.
 UPDATE atoll SET geog = plot(19, 10, 1.5) WHERE id = 419;
 DELETE FROM atoll WHERE id = 1210;
 BEGIN;
@@ -21,15 +21,7 @@ SELECT faults FROM de9im_run('must_not_overlap');
 SELECT pg_stat_get_xact_tuples_returned('atoll'::regclass) + pg_stat_get_xact_tuples_fetched('atoll'::regclass) - :before < 400 AS is_local;
 COMMIT;
 SELECT faults FROM de9im_run('must_not_have_gaps');
-
--- So does one for gaps, away from the antimeridian.
-DELETE FROM atoll WHERE id = 205;
-BEGIN;
-SELECT pg_stat_get_xact_tuples_returned('atoll'::regclass) AS before \gset
-SELECT faults FROM de9im_run('must_not_have_gaps');
-SELECT pg_stat_get_xact_tuples_returned('atoll'::regclass) - :before < 400 AS is_local;
-COMMIT;
-SELECT message, round(reach), round(ST_Area(location::geometry::geography, false)) AS area
+SELECT message, round(reach), round(ST_Area(location::geometry::geography) / 1000) AS thousands_of_square_metres
 FROM de9im_faults ORDER BY message;
 
 -- The kind of an uncommon SRID comes from spatial_ref_sys.

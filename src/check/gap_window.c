@@ -16,9 +16,6 @@
 /* A ray that passes the boxes of more rows than this counts as blocked. */
 #define MAX_ROWS_NEAR_RAY 16
 
-/* The sides of a larger frame would bulge into the window. */
-#define MAX_FRAME_DEGREES 20
-
 typedef struct GapProbe
 {
 	const Check *check;
@@ -31,8 +28,8 @@ typedef struct GapProbe
 static Prepared *
 prepare_box(const GapProbe *probe, Box shell, Box hole)
 {
-	return prepare_any_stored(
-		probe->host, derive_box(probe->host, probe->srid, shell, hole));
+	return prepare_stored(probe->host,
+						  derive_box(probe->host, probe->srid, shell, hole));
 }
 
 /* Always a little larger than the box, even if that is a point. */
@@ -155,58 +152,24 @@ trace_faces(const GapProbe *probe, Job *job)
 	return faces;
 }
 
-/* On the sphere no ray shows which face is the largest. */
-static bool
-may_be_gap_at_edit(const GapProbe *probe, Prepared *face, Box edited)
-{
-	if (srid_is_geodetic(probe->srid))
-		return box_intersects(face->box, edited);
-	return shapes_within_distance(probe->host, face,
-								  prepare_box(probe, edited, EMPTY_BOX), 0) &&
-		   !is_the_outside(probe, face);
-}
-
 /* The box of the faces at the edit that are neither gaps nor the outside. */
 static Box
 box_of_undecided_faces(const GapProbe *probe, Job *job, Box edited, Box window)
 {
 	const StoredShapeList faces = trace_faces(probe, job);
+	Prepared *place = prepare_box(probe, edited, EMPTY_BOX);
 	Box undecided = EMPTY_BOX;
 
 	for (size_t i = 0; i < faces.count; i++)
 	{
-		Prepared *face = prepare_any_stored(probe->host, faces.items[i]);
+		Prepared *face = prepare_stored(probe->host, faces.items[i]);
 
 		if (!box_covers(window, face->box) &&
-			may_be_gap_at_edit(probe, face, edited))
+			shapes_within_distance(probe->host, face, place, 0) &&
+			!is_the_outside(probe, face))
 			undecided = box_union(undecided, face->box);
 	}
 	return undecided;
-}
-
-static bool
-stop_at_row(TupleTableSlot *slot, void *context)
-{
-	return false;
-}
-
-/*
- * Whether a frame of arcs is near enough to its box, and no face within can be
- * the largest: if the same box is bare on the far side, some face is larger.
- */
-static bool
-frame_suits_sphere(const GapProbe *probe)
-{
-	const Box outer = widen(probe->frame, 1);
-	const double start =
-		probe->frame.xmin + (probe->frame.xmin < 0 ? 180 : -180);
-	const double width = probe->frame.xmax - probe->frame.xmin;
-	const Box far = {lesser(start, 180 - width), -probe->frame.ymax,
-					 lesser(start + width, 180), -probe->frame.ymin};
-
-	return box_longer_side(probe->frame) <= MAX_FRAME_DEGREES &&
-		   box_covers((Box){-179.999, -89.999, 179.999, 89.999}, outer) &&
-		   scan_box(probe, far, stop_at_row, NULL);
 }
 
 bool
@@ -214,6 +177,10 @@ find_gap_window(const Check *check, int32 srid, Box edited, ReadBudget *budget,
 				Box *window)
 {
 	ContextHost memory = context_host(CurrentMemoryContext);
+
+	/* Only all rows tell which face is the largest, and in what chart. */
+	if (srid_is_geodetic(srid))
+		return false;
 
 	/* Room for rounding: a face's crossings are not exactly on the rows. */
 	edited = widen(edited, 1.0 / 1024);
@@ -226,10 +193,9 @@ find_gap_window(const Check *check, int32 srid, Box edited, ReadBudget *budget,
 		ContextHost job_memory = context_host(job->context);
 		const GapProbe probe = {check, budget, &job_memory.host,
 								srid == NO_SRID ? 0 : srid, frame};
-		const bool affordable =
-			box_covers(EVERYWHERE, read) &&
-			(!srid_is_geodetic(srid) || frame_suits_sphere(&probe)) &&
-			budget_read(budget, job->sides[0]);
+		const bool affordable = box_covers(EVERYWHERE, read) &&
+
+								budget_read(budget, job->sides[0]);
 		const Box undecided =
 			affordable ? box_of_undecided_faces(&probe, job, edited, *window)
 					   : EMPTY_BOX;

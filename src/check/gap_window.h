@@ -9,7 +9,7 @@
 
 /*
  * Gives a box that covers the edited one and every gap that meets it.  Returns
- * false if the budget runs out first.
+ * false if the budget runs out first, and on the sphere.
  */
 extern bool find_gap_window(const Check *check, int32 srid, Box edited,
 							ReadBudget *budget, Box *window);

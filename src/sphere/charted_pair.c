@@ -19,6 +19,9 @@
 #define MAX_CELLS_ACROSS 6
 #define MAX_CELLS (CUBE_FACES * MAX_CELLS_ACROSS * MAX_CELLS_ACROSS)
 
+/* Every direction is within a degree of one on this grid. */
+#define CENTRE_GRID 64
+
 /* Snapping looks no further from the other shape than this many snaps. */
 #define SNAP_REACH 8
 
@@ -365,6 +368,15 @@ snap_alone_by_cells(Host *host, const Prepared *shape, double snap,
 	return owned[0];
 }
 
+/* So that a change to one part of a shape seldom alters how another rounds. */
+static Vector
+round_direction(Vector v)
+{
+	return vector_normalize((Vector){round(v.x * CENTRE_GRID),
+									 round(v.y * CENTRE_GRID),
+									 round(v.z * CENTRE_GRID)});
+}
+
 Prepared *
 chart_alone(Host *host, const Prepared *shape, double snap, Chart *chart)
 {
@@ -378,7 +390,8 @@ chart_alone(Host *host, const Prepared *shape, double snap, Chart *chart)
 	Prepared *planar;
 	Prepared *snapped;
 
-	*chart = chart_of_cap(host, shape->srid, (Cap){cap.centre, M_PI});
+	*chart = chart_of_cap(host, shape->srid,
+						  (Cap){round_direction(cap.centre), M_PI});
 	planar = chart_project(chart, moved != NULL ? moved : shape);
 	snapped =
 		snap_to_itself(host, planar, is_wide ? SPHERE_LEAST_SNAP / 4 : metres);
