@@ -43,7 +43,7 @@ SELECT * FROM districts d LEFT JOIN cells c ON d.geom &&# c.geom WHERE c.id IS D
 
 -- Along each axis a district's box meets 12 cells, or 11 at the rim: 118 * 118.
 -- It covers 10, whichever side it is on.  A cell's box equals only its own.
-SELECT n -> 'Candidates' AS candidates, n -> 'Matches' AS matches, n -> 'Batches' AS batches
+SELECT n -> 'Candidates' AS candidates, n -> 'Matches' AS matches
 FROM unnest(ARRAY[
 	'SELECT FROM districts d JOIN cells c ON d.geom &&# c.geom',
 	'SELECT FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom)',

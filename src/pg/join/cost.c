@@ -57,46 +57,6 @@ stage_cost(const JoinProblem *join, JoinStage stage)
 	return clause_cost(join->root, (Node *) join->stages[stage]);
 }
 
-void
-cost_spatial_join(const JoinProblem *join, const Path *probe,
-				  const Path *build, Path *path)
-{
-	const double depth = log2(build->rows + 1);
-	const double candidates = join->candidates * probe->rows * build->rows;
-	const Cost per_key =
-		list_length(join->stages[STAGE_HASH]) * cpu_operator_cost;
-	const Cost per_row = stage_cost(join, STAGE_COSTLY) +
-						 clause_cost(join->root, (Node *) join->filter) +
-						 cpu_tuple_cost + path->pathtarget->cost.per_tuple;
-	Cost per_build_row = cpu_tuple_cost + depth * cpu_operator_cost + per_key;
-	Cost per_probe_row =
-		(1 + depth / BOXTREE_FANOUT) * cpu_operator_cost + per_key;
-	Cost per_candidate = cpu_operator_cost;
-	Cost probing;
-
-	if (join->stages[STAGE_HASH] != NIL || join->stages[STAGE_CHEAP] != NIL)
-		per_candidate += cpu_tuple_cost + stage_cost(join, STAGE_HASH) +
-						 stage_cost(join, STAGE_CHEAP);
-	if (needs_batches(build))
-	{
-		per_build_row *= 3;
-		per_probe_row += 2 * cpu_operator_cost;
-	}
-
-	if (join->index_probe_cost > 0)
-		probing = build->rows * join->index_probe_cost * OWN_PROBE_DISCOUNT;
-	else
-		probing = probe->total_cost - probe->startup_cost +
-				  probe->rows * per_probe_row + candidates * per_candidate;
-
-	path->startup_cost = build->total_cost + build->rows * per_build_row +
-						 probe->startup_cost + path->pathtarget->cost.startup;
-	path->total_cost = path->startup_cost + probing + path->rows * per_row;
-#if PG_VERSION_NUM >= 180000
-	path->disabled_nodes = probe->disabled_nodes + build->disabled_nodes;
-#endif
-}
-
 static bool
 probes_spatial_index(const Path *path)
 {
@@ -145,6 +105,68 @@ find_index_path(const RelOptInfo *indexed, const RelOptInfo *probes)
 			return path;
 	}
 	return NULL;
+}
+
+/*
+ * A nested loop pays only for the few pairs that its index scan is assumed to
+ * find, however many the join is estimated to give.  So beside one, this join
+ * pays for just one pair for each row of the larger side.  Returns the share
+ * of the estimate that this is.
+ */
+static double
+share_of_pairs_charged(const JoinProblem *join)
+{
+	const RelOptInfo *outer = join->outer.rel;
+	const RelOptInfo *inner = join->inner.rel;
+	const double pairs = join->candidates * outer->rows * inner->rows;
+
+	if (find_index_path(inner, outer) == NULL &&
+		find_index_path(outer, inner) == NULL)
+		return 1;
+	return Min(Max(outer->rows, inner->rows) / Max(pairs, 1), 1);
+}
+
+void
+cost_spatial_join(const JoinProblem *join, const Path *probe,
+				  const Path *build, Path *path)
+{
+	const double depth = log2(build->rows + 1);
+	const double share = share_of_pairs_charged(join);
+	const double candidates =
+		share * join->candidates * probe->rows * build->rows;
+	const Cost per_key =
+		list_length(join->stages[STAGE_HASH]) * cpu_operator_cost;
+	const Cost per_row = stage_cost(join, STAGE_COSTLY) +
+						 clause_cost(join->root, (Node *) join->filter) +
+						 cpu_tuple_cost + path->pathtarget->cost.per_tuple;
+	Cost per_build_row = cpu_tuple_cost + depth * cpu_operator_cost + per_key;
+	Cost per_probe_row =
+		(1 + depth / BOXTREE_FANOUT) * cpu_operator_cost + per_key;
+	Cost per_candidate = cpu_operator_cost;
+	Cost probing;
+
+	if (join->stages[STAGE_HASH] != NIL || join->stages[STAGE_CHEAP] != NIL)
+		per_candidate += cpu_tuple_cost + stage_cost(join, STAGE_HASH) +
+						 stage_cost(join, STAGE_CHEAP);
+	if (needs_batches(build))
+	{
+		per_build_row *= 3;
+		per_probe_row += 2 * cpu_operator_cost;
+	}
+
+	if (join->index_probe_cost > 0)
+		probing = build->rows * join->index_probe_cost * OWN_PROBE_DISCOUNT;
+	else
+		probing = probe->total_cost - probe->startup_cost +
+				  probe->rows * per_probe_row + candidates * per_candidate;
+
+	path->startup_cost = build->total_cost + build->rows * per_build_row +
+						 probe->startup_cost + path->pathtarget->cost.startup;
+	path->total_cost =
+		path->startup_cost + probing + share * path->rows * per_row;
+#if PG_VERSION_NUM >= 180000
+	path->disabled_nodes = probe->disabled_nodes + build->disabled_nodes;
+#endif
 }
 
 Cost
