@@ -317,44 +317,6 @@ compare_samples(const Estimate *estimate, const VariableStatData *a,
 	return both;
 }
 
-static Selectivity
-restriction_estimate(Estimate estimate, int relid)
-{
-	Selectivity selectivity = DEFAULT_MEETING_SELECTIVITY;
-	VariableStatData column;
-	Node *other;
-	bool on_left;
-
-	if (!get_restriction_variable(estimate.root, estimate.shapes, relid,
-								  &column, &other, &on_left))
-		return selectivity;
-	if (!on_left)
-		estimate.filter = box_filter_transpose(estimate.filter);
-
-	if (IsA(other, Const))
-		selectivity =
-			constant_selectivity(&estimate, &column, (Const *) other, relid);
-	else
-	{
-		/* An index is probed with each row of another table. */
-		VariableStatData probes;
-
-		examine_variable(estimate.root, other, 0, &probes);
-		if (!compare_samples(&estimate, &column, &probes, &selectivity))
-			selectivity = allow_for_distance(selectivity, &probes, &column,
-											 estimate.distance);
-		ReleaseVariableStats(probes);
-	}
-	ReleaseVariableStats(column);
-	return selectivity;
-}
-
-Selectivity
-test_selectivity(PlannerInfo *root, const SpatialTest *test, int relid)
-{
-	return restriction_estimate(estimate_of_test(root, test), relid);
-}
-
 static bool
 holds_points(const VariableStatData *column)
 {
@@ -386,7 +348,52 @@ pair_selectivity(const Estimate *estimate, SpecialJoinInfo *join,
 		selectivity = join_selectivity(estimate->root, overlap,
 									   pair_as_type(a->var, b->var, type),
 									   InvalidOid, JOIN_INNER, join);
+
+	/* Cells in three dimensions are coarse: they overstate it many times. */
+	if (postgis_type(type) == POSTGIS_GEOGRAPHY)
+		selectivity = Min(selectivity, guess_selectivity(a, b));
 	return allow_for_distance(selectivity, a, b, estimate->distance);
+}
+
+static Selectivity
+restriction_estimate(Estimate estimate, int relid)
+{
+	Selectivity selectivity = DEFAULT_MEETING_SELECTIVITY;
+	VariableStatData column;
+	Node *other;
+	bool on_left;
+
+	if (!get_restriction_variable(estimate.root, estimate.shapes, relid,
+								  &column, &other, &on_left))
+		return selectivity;
+	if (!on_left)
+		estimate.filter = box_filter_transpose(estimate.filter);
+
+	if (IsA(other, Const))
+		selectivity =
+			constant_selectivity(&estimate, &column, (Const *) other, relid);
+	else
+	{
+		/* An index is probed with each row of another table. */
+		VariableStatData probes;
+
+		examine_variable(estimate.root, other, 0, &probes);
+		if (probes.rel != NULL &&
+			postgis_type(column_type(column.var)) == POSTGIS_GEOGRAPHY)
+			selectivity = pair_selectivity(&estimate, NULL, &column, &probes);
+		else if (!compare_samples(&estimate, &column, &probes, &selectivity))
+			selectivity = allow_for_distance(selectivity, &probes, &column,
+											 estimate.distance);
+		ReleaseVariableStats(probes);
+	}
+	ReleaseVariableStats(column);
+	return selectivity;
+}
+
+Selectivity
+test_selectivity(PlannerInfo *root, const SpatialTest *test, int relid)
+{
+	return restriction_estimate(estimate_of_test(root, test), relid);
 }
 
 static Selectivity

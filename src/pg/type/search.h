@@ -44,7 +44,7 @@ search_window_admits(SearchWindow window, Box first)
  * Like datum_get_header, but a shape that has a NaN or an infinity, and no
  * finite box stored, gets the box of its finite vertices and is flagged.
  */
-extern ShapeHeader search_get_header(Datum shape, bool *not_finite);
+extern ShapeHeader search_get_header(Datum datum, bool *not_finite);
 
 /*
  * The same for the commonest values, in a few instructions: those at hand that
@@ -123,6 +123,6 @@ extern void search_reject_pair(BoxFilter filter, Datum a, Datum b,
 
 /* A search that passes over such a pair should say so, once. */
 extern void search_warn_of_srids(int32 srid_a, int32 srid_b);
-extern void search_warn_not_finite(Datum shape);
+extern void search_warn_not_finite(Datum datum);
 
 #endif /* DE9IM_SEARCH_H */
