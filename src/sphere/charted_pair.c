@@ -79,18 +79,18 @@ cube_cell_centre(int across, int cell)
 }
 
 /* A search for the vertices that are near another shape. */
-typedef struct ContactSearch
+typedef struct NearVertexSearch
 {
 	Host *host;
 	const SphericalShape *other;
 	double angle;
 	CubeCells *cells;
-} ContactSearch;
+} NearVertexSearch;
 
 static bool
 mark_near_vertices(void *context, const ArcRun *run)
 {
-	const ContactSearch *search = context;
+	const NearVertexSearch *search = context;
 	CubeCells *cells = search->cells;
 
 	for (uint32_t i = 0; i <= run->segments; i++)
@@ -112,8 +112,8 @@ mark_contacts(Host *host, const Prepared *const shapes[2], double snap,
 	for (int i = 0; i < 2; i++)
 	{
 		/* The angle is rounded up. */
-		ContactSearch search = {host, shapes[!i]->spherical,
-								snap / EARTH_RADIUS * (1 + 1e-9), cells};
+		NearVertexSearch search = {host, shapes[!i]->spherical,
+								   snap / EARTH_RADIUS * (1 + 1e-9), cells};
 		Cap around = search.other->cap;
 
 		around.radius += search.angle;

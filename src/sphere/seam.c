@@ -145,7 +145,8 @@ sweep_seam(Seam *seam)
 {
 	const SeamEvent *events = seam->events.items;
 	int counts[2] = {0, 0};
-	const Chain *rings[2] = {NULL, NULL};
+	const Chain *rings[2] = {events->ring,
+							 events->ring}; /* the latest each way */
 	bool cancels = false;
 
 	ARRAY_SORT(seam->host, seam->events, compare_events, NULL);

@@ -75,7 +75,7 @@ metres_from_arc(Vertex from, Vertex to, Vertex degrees)
 static DegreesPath
 unproject_path(Chart *chart, const Vertex *planar, size_t count, bool is_ring)
 {
-	const size_t period = is_ring ? count - 1 : count;
+	const size_t period = is_ring && count > 1 ? count - 1 : count;
 	DegreesPath path = {0};
 	size_t start = 0;
 
@@ -331,10 +331,10 @@ write_element(Unprojection *output, const Shape *shape, const Element *element)
 			element->count > 1 &&
 				vertex_equal(vertices[0], vertices[element->count - 1]));
 
-		if (path.count > 1)
-			builder_add_line(&output->builder, path.items, path.count);
-		else
+		if (path.count == 1)
 			builder_add_point(&output->builder, path.items[0]);
+		else
+			builder_add_line(&output->builder, path.items, path.count);
 		host_release(output->chart->host, path.items);
 		output->count++;
 	}

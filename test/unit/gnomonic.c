@@ -65,7 +65,7 @@ placement_new(Random *random, int side)
 {
 	static const double widths[] = {1e-4, 1e-2, 0.3, 1, 3, 12};
 
-	return (Placement){attitude_new(random), side / 2,
+	return (Placement){attitude_new(random), floor(side / 2.0),
 					   RANDOM_ITEM(random, widths) / side};
 }
 

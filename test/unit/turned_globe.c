@@ -71,6 +71,7 @@ random_leaf(Random *random, FigureKind kind, const Figure *ring)
 	const int first = random_below(random, (int64_t) ring->count);
 	Figure *leaf = figure_new(kind);
 
+	REQUIRE(ring->count > 1);
 	for (int i = 0; i < count; i++)
 		figure_add_position(
 			leaf,
