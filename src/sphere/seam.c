@@ -145,8 +145,7 @@ sweep_seam(Seam *seam)
 {
 	const SeamEvent *events = seam->events.items;
 	int counts[2] = {0, 0};
-	const Chain *rings[2] = {events->ring,
-							 events->ring}; /* the latest each way */
+	const Chain *rings[2] = {seam->shape->chains, seam->shape->chains};
 	bool cancels = false;
 
 	ARRAY_SORT(seam->host, seam->events, compare_events, NULL);
