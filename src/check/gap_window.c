@@ -69,25 +69,18 @@ row_is_clear(TupleTableSlot *slot, void *context)
 		   ++ray->rows <= MAX_ROWS_NEAR_RAY;
 }
 
-/* False if the visitor stops at a row, or the budget runs out. */
-static bool
-scan_box(const GapProbe *probe, Box box, TupleVisitor visit, void *context)
-{
-	const BoxSet region = box_set_of(probe->host, (BoxList){&box, 1, 1});
-	SourceScan *scan = source_scan_open(&probe->check->layer, NIL, &region);
-	const bool finished = budget_spend_on_scan(probe->budget, scan) &&
-						  source_scan_run(scan, visit, context);
-
-	source_scan_close(scan);
-	return finished;
-}
-
 static bool
 ray_is_clear(const GapProbe *probe, Box ray)
 {
 	RaySearch search = {probe, check_window(probe->check, probe->srid, ray)};
+	const BoxSet region =
+		box_set_of(probe->host, (BoxList){&search.strip, 1, 1});
+	SourceScan *scan = source_scan_open(&probe->check->layer, NIL, &region);
+	const bool clear = budget_spend_on_scan(probe->budget, scan) &&
+					   source_scan_run(scan, row_is_clear, &search);
 
-	return scan_box(probe, search.strip, row_is_clear, &search);
+	source_scan_close(scan);
+	return clear;
 }
 
 /* The middle of the face's longest edge on one side of the frame, if any. */
@@ -117,7 +110,7 @@ static bool
 is_the_outside(const GapProbe *probe, const Prepared *face)
 {
 	const Box f = probe->frame;
-	Vertex at;
+	Vertex at = {0, 0};
 
 	return (find_opening(face, (Box){f.xmin, f.ymin, f.xmin, f.ymax}, &at) &&
 			ray_is_clear(probe, (Box){-DBL_MAX, at.y, at.x, at.y})) ||

@@ -261,8 +261,9 @@ job_run_rule(Job *job, const Dimensions present[2])
 			wanted[1] |= family->variants[i].other_dimensions;
 		}
 	}
-	for (int side = 0; side < job->side_count; side++)
-		leave_out_misfits(job, side, wanted[side]);
+	leave_out_misfits(job, 0, wanted[0]);
+	if (job->side_count > 1)
+		leave_out_misfits(job, 1, wanted[1]);
 
 	/* For the rule on validity, the bad rows are all that there is. */
 	if (family->variants[0].check == NULL)

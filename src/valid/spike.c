@@ -60,7 +60,8 @@ thin_chain(Host *host, const Chain *chain, double snap, ThinnedChain *thinned)
 	const Vertex *v = chain->vertices;
 	const size_t last = chain->segments;
 	const bool is_closed = separation(thinned, v[0], v[last]) <= snap;
-	const size_t count = last + !vertex_equal(v[0], v[last]);
+	const size_t count =
+		last > 0 && vertex_equal(v[0], v[last]) ? last : last + 1;
 	size_t start = vertex_compare(v[0], v[last]) <= 0 ? 0 : last;
 	bool forward = start == 0;
 	Vertex previous;

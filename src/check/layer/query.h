@@ -1,7 +1,6 @@
 /*
  * query.h
- *	  Runs an analyzed SELECT, with the caller's rights and the active
- *snapshot.
+ *	  Runs an analyzed SELECT, with the caller's rights and snapshot.
  */
 #ifndef DE9IM_QUERY_H
 #define DE9IM_QUERY_H

@@ -6,7 +6,7 @@
 #define DE9IM_RELOAD_H
 
 /* Raises a serialization failure if it was.  The relation must be locked. */
-extern void require_not_reloaded(Oid relation);
+extern void require_not_reloaded(Oid oid);
 
 /* The same for all that this transaction has locked, as functions do unseen.
  */
