@@ -5,29 +5,12 @@
 #ifndef DE9IM_CHECK_H
 #define DE9IM_CHECK_H
 
-#include "fmgr.h"
 #include "utils/tuplestore.h"
 
+#include "check/call_arguments.h"
 #include "check/rules/rule_name.h"
 #include "check/layer/metric.h"
 #include "check/layer/source.h"
-
-typedef struct CheckArguments
-{
-	Oid schema; /* the extension's */
-	const char *rule;
-	LayerArguments layer;
-	LayerArguments other; /* its relation is InvalidOid if there is none */
-	double tolerance;
-	double snap;
-
-	/* SQL conditions, or NULL. */
-	const char *filter;
-	const char *other_filter;
-	const char *pair_filter;
-
-	const char *units; /* or NULL */
-} CheckArguments;
 
 typedef struct Check
 {
@@ -56,23 +39,6 @@ typedef struct CheckSummary
 } CheckSummary;
 
 #define PROFILE_UNKNOWN 0
-
-/*
- * Takes de9im_check's arguments, from the given one of a call on.  Those that
- * the call lacks, as with version 1.0's SQL, get their defaults.
- */
-extern CheckArguments check_arguments_from_call(FunctionCallInfo fcinfo,
-												int first);
-
-/* The two columns are neighbours in the call.  Only other may be null. */
-extern LayerArguments layer_arguments_from_call(FunctionCallInfo fcinfo,
-												int relation, int id_column,
-												bool is_other);
-
-/* A null argument, or one that the call lacks, gives NULL or 0. */
-extern char *text_argument_or_null(FunctionCallInfo fcinfo, int argument);
-extern double distance_argument(FunctionCallInfo fcinfo, int argument);
-extern void require_distance(double distance, const char *name);
 
 /* Locks the layers, and raises any error that needs no row to be read. */
 extern Check check_prepare(const CheckArguments *arguments);

@@ -9,7 +9,7 @@
 #include "check/job.h"
 #include "check/units.h"
 
-/* So many rows usually show that the layers' SRIDs differ. */
+/* Rows that are read first, to notice early if the layers' SRIDs differ. */
 #define FIRST_ROWS 256
 
 CheckSummary

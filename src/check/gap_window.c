@@ -54,7 +54,7 @@ row_is_clear(TupleTableSlot *slot, void *context)
 	RaySearch *ray = context;
 	const DecodedShape decoded = decode_shape(
 		ray->probe->check->layer.encoding, slot_column(slot, SCAN_GEOMETRY));
-	ShapeFault fault;
+	ShapeError fault;
 	const Prepared *shape =
 		decoded.value != NULL && !decoded.shape.geodetic
 			? prepare_shape(ray->probe->host, &decoded.shape, &fault)

@@ -149,7 +149,7 @@ extend_box(Box *box, Vertex vertex)
 }
 
 bool
-arc_measure(const Arc *arc, Box *box)
+arc_compute_box(const Arc *arc, Box *box)
 {
 	bool fits = true;
 	double heading;

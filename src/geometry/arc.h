@@ -43,7 +43,7 @@ extern Arc arc_through(Vertex from, Vertex middle, Vertex to);
  * Finds a box that covers the arc and its chords.  Returns false if they come
  * too near the limits of a double to be computed.
  */
-extern bool arc_measure(const Arc *arc, Box *box);
+extern bool arc_compute_box(const Arc *arc, Box *box);
 
 /* Writes the ends of all chords but the arc's start: arc->chords vertices. */
 extern void arc_write_chords(const Arc *arc, Vertex *vertices);

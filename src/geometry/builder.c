@@ -222,7 +222,7 @@ builder_finish(Builder *builder)
 						 .end = builder->bytes + builder->size};
 	uint8_t *header = builder->bytes;
 	size_t header_size = HEADER_SIZE;
-	ShapeFault obstacle;
+	ShapeError obstacle;
 	Box box;
 
 	write_header(header, &shape);
@@ -233,7 +233,7 @@ builder_finish(Builder *builder)
 	 * them.  A geodetic box would be geocentric, which only PostGIS reads.
 	 */
 	if (!shape.geodetic && deserves_box(&shape) && shape_is_linear(&shape) &&
-		shape_measure(&shape, &box, &obstacle) && !box_is_empty(box))
+		shape_compute_box(&shape, &box, &obstacle) && !box_is_empty(box))
 	{
 		header[7] |= SHAPE_FLAG_BOX;
 		for (size_t ordinate = 0; ordinate < stride; ordinate++)

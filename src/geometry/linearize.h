@@ -8,9 +8,9 @@
 #include "geometry/builder.h"
 
 /*
- * Returns the linear twin of a shape that shape_measure accepts, without Z or
- * M.  Arcs become chords; a TIN or POLYHEDRALSURFACE becomes a collection of
- * its faces.
+ * Returns the linear twin of a shape that shape_compute_box accepts, without Z
+ * or M.  Arcs become chords; a TIN or POLYHEDRALSURFACE becomes a collection
+ * of its faces.
  */
 extern StoredShape linearize_shape(Host *host, const Shape *shape);
 

@@ -204,15 +204,15 @@ typedef struct Measurement
 	const Shape *shape;
 	size_t vertices_before; /* the current element */
 	size_t chords;
-	ShapeFault *fault;
+	ShapeError *fault;
 } Measurement;
 
 static bool
-fail_at(Measurement *measurement, ShapeFaultKind kind, size_t index,
+fail_at(Measurement *measurement, ShapeErrorKind kind, size_t index,
 		Vertex vertex)
 {
 	*measurement->fault =
-		(ShapeFault){kind, measurement->vertices_before + index + 1, vertex};
+		(ShapeError){kind, measurement->vertices_before + index + 1, vertex};
 	return false;
 }
 
@@ -229,12 +229,12 @@ measure_arcs(Measurement *measurement, const Element *string, Box *box)
 						shape_vertex(shape, string->ordinates, i + 2));
 		Box arc_box;
 
-		if (!arc_measure(&arc, &arc_box))
-			return fail_at(measurement, SHAPE_FAULT_ARC_TOO_LARGE, i,
+		if (!arc_compute_box(&arc, &arc_box))
+			return fail_at(measurement, SHAPE_ERROR_ARC_TOO_LARGE, i,
 						   arc.from);
 		measurement->chords += (size_t) arc.chords;
 		if (measurement->chords > SHAPE_MAX_CHORDS)
-			return fail_at(measurement, SHAPE_FAULT_TOO_MANY_CHORDS, i,
+			return fail_at(measurement, SHAPE_ERROR_TOO_MANY_CHORDS, i,
 						   arc.from);
 		*box = box_union(*box, arc_box);
 	}
@@ -253,7 +253,7 @@ measure_element(Measurement *measurement, const Element *element, Box *result)
 			shape_vertex(measurement->shape, element->ordinates, i);
 
 		if (!vertex_is_finite(vertex))
-			return fail_at(measurement, SHAPE_FAULT_NOT_FINITE, i, vertex);
+			return fail_at(measurement, SHAPE_ERROR_NOT_FINITE, i, vertex);
 		if (i < outline)
 			box = box_union(box, box_of_vertex(vertex));
 	}
@@ -263,7 +263,7 @@ measure_element(Measurement *measurement, const Element *element, Box *result)
 }
 
 bool
-shape_measure(const Shape *shape, Box *box, ShapeFault *fault)
+shape_compute_box(const Shape *shape, Box *box, ShapeError *fault)
 {
 	ShapeCursor cursor = shape_walk(shape);
 	Measurement measurement = {.shape = shape, .fault = fault};
@@ -299,7 +299,7 @@ shape_measure(const Shape *shape, Box *box, ShapeFault *fault)
 		else if (cursor.pending == after_shell)
 			in_holes = true;
 	}
-	fault->kind = SHAPE_FAULT_NONE;
+	fault->kind = SHAPE_ERROR_NONE;
 	return true;
 }
 

@@ -221,31 +221,31 @@ element_outline_size(const Element *element)
 }
 
 /* Why a shape cannot be related. */
-typedef enum ShapeFaultKind
+typedef enum ShapeErrorKind
 {
-	SHAPE_FAULT_NONE,
-	SHAPE_FAULT_NOT_FINITE,
-	SHAPE_FAULT_ARC_TOO_LARGE, /* for double precision */
-	SHAPE_FAULT_TOO_MANY_CHORDS,
+	SHAPE_ERROR_NONE,
+	SHAPE_ERROR_NOT_FINITE,
+	SHAPE_ERROR_ARC_TOO_LARGE, /* for double precision */
+	SHAPE_ERROR_TOO_MANY_CHORDS,
 	/* The rest arise only on the sphere. */
-	SHAPE_FAULT_LATITUDE,
-	SHAPE_FAULT_ANTIPODAL_EDGE, /* from the vertex to the next */
-	SHAPE_FAULT_HALVING_RING
-} ShapeFaultKind;
+	SHAPE_ERROR_LATITUDE,
+	SHAPE_ERROR_ANTIPODAL_EDGE, /* from the vertex to the next */
+	SHAPE_ERROR_HALVING_RING
+} ShapeErrorKind;
 
-typedef struct ShapeFault
+typedef struct ShapeError
 {
-	ShapeFaultKind kind;
+	ShapeErrorKind kind;
 	size_t vertex_number; /* from 1, over the whole shape */
 	Vertex vertex;
-} ShapeFault;
+} ShapeError;
 
 /*
  * Finds the box of the points, lines and shells; EMPTY_BOX if there are none.
  * It is exact, except that it covers both an arc and its chords.  Returns
  * false, and the reason, if the shape cannot be related.
  */
-extern bool shape_measure(const Shape *shape, Box *box, ShapeFault *fault);
+extern bool shape_compute_box(const Shape *shape, Box *box, ShapeError *fault);
 
 /*
  * Round as a stored box does: outward, but no further than FLT_MAX.  Boxes

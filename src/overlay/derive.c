@@ -195,12 +195,3 @@ derive_ends(Host *host, const Prepared *lines)
 	builder_close(&builder, opened, count);
 	return builder_finish(&builder);
 }
-
-Prepared *
-prepare_stored(Host *host, StoredShape stored)
-{
-	const Shape shape = stored_shape_view(stored);
-	ShapeFault obstacle;
-
-	return prepare_shape(host, &shape, &obstacle);
-}

@@ -28,7 +28,7 @@ extern void derive_append(Builder *builder, const Shape *shape);
 /* What the shape has in a box. */
 extern StoredShape derive_clipped(Host *host, Prepared *shape, Box box);
 
-/* The union of a layered shape's areas, without its lines and points. */
+/* The union of a shape's areas, without its lines and points. */
 extern StoredShape derive_area(Host *host, Prepared *shape);
 
 /* The rings around the area, as lines. */
@@ -40,8 +40,5 @@ extern StoredShape derive_ends(Host *host, const Prepared *lines);
 /* The members of at least this dimension; NO_SHAPE if there are none. */
 extern StoredShape derive_at_least(Host *host, const Shape *shape,
 								   int dimension);
-
-/* For a shape that can be related.  The result points into its bytes. */
-extern Prepared *prepare_stored(Host *host, StoredShape stored);
 
 #endif /* DE9IM_DERIVE_H */

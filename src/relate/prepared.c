@@ -462,14 +462,14 @@ finish_prepared(Prepared *prepared)
 }
 
 static Prepared *
-prepare_curves(Host *host, const Shape *shape, ShapeFault *fault)
+prepare_curves(Host *host, const Shape *shape, ShapeError *fault)
 {
 	StoredShape twin;
 	Shape view;
 	Prepared *prepared;
 	Box box;
 
-	if (!shape_measure(shape, &box, fault))
+	if (!shape_compute_box(shape, &box, fault))
 		return NULL;
 	twin = linearize_shape(host, shape);
 	twin.bytes = host->resize(host, twin.bytes, twin.size);
@@ -481,7 +481,7 @@ prepare_curves(Host *host, const Shape *shape, ShapeFault *fault)
 }
 
 Prepared *
-prepare_shape(Host *host, const Shape *shape, ShapeFault *fault)
+prepare_shape(Host *host, const Shape *shape, ShapeError *fault)
 {
 	PartCounts counts;
 	Prepared *prepared;
@@ -494,11 +494,11 @@ prepare_shape(Host *host, const Shape *shape, ShapeFault *fault)
 	if (!add_elements(prepared, shape))
 	{
 		prepared_free(prepared);
-		shape_measure(shape, &box, fault);
+		shape_compute_box(shape, &box, fault);
 		return NULL;
 	}
 	finish_prepared(prepared);
-	fault->kind = SHAPE_FAULT_NONE;
+	fault->kind = SHAPE_ERROR_NONE;
 	return prepared;
 }
 
@@ -568,6 +568,15 @@ prepare_point(const Shape *shape, Prepared *prepared)
 
 	prepared->srid = shape_tagged_srid(shape);
 	return geodetic_point_box(at, &prepared->box);
+}
+
+Prepared *
+prepare_stored(Host *host, StoredShape stored)
+{
+	const Shape shape = stored_shape_view(stored);
+	ShapeError obstacle;
+
+	return prepare_shape(host, &shape, &obstacle);
 }
 
 void

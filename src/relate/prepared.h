@@ -96,8 +96,11 @@ typedef struct Prepared
  * NULL, and the reason, if the shape cannot be related.
  */
 extern Prepared *prepare_shape(Host *host, const Shape *shape,
-							   ShapeFault *fault);
+							   ShapeError *fault);
 extern void prepared_free(Prepared *prepared);
+
+/* For a shape that can be related.  The result points into its bytes. */
+extern Prepared *prepare_stored(Host *host, StoredShape stored);
 
 /* The shape that was prepared, but with only points, lines and polygons. */
 static inline Shape

@@ -190,7 +190,7 @@ write_part(const Diagram *diagram, Cell cell)
 {
 	Host *host = diagram->host;
 	const Shape shape = stored_shape_view(diagram->parts[cell]);
-	ShapeFault obstacle;
+	ShapeError obstacle;
 
 	/* An overlay's coordinates are finite, so there is no obstacle. */
 	Prepared *part = prepare_shape(host, &shape, &obstacle);

@@ -35,10 +35,10 @@ list_vertex(const VertexList *list, size_t index)
 }
 
 static bool
-fail_at_vertex(const VertexList *list, size_t index, ShapeFaultKind kind,
-			   ShapeFault *fault)
+fail_at_vertex(const VertexList *list, size_t index, ShapeErrorKind kind,
+			   ShapeError *fault)
 {
-	*fault = (ShapeFault){kind, list->vertices_before + index + 1,
+	*fault = (ShapeError){kind, list->vertices_before + index + 1,
 						  shape_vertex(list->shape, list->ordinates, index)};
 	return false;
 }
@@ -125,7 +125,7 @@ cover_poles(Host *host, const VertexList *ring, Box *box)
 }
 
 static bool
-measure_list(Host *host, const VertexList *list, Box *whole, ShapeFault *fault)
+measure_list(Host *host, const VertexList *list, Box *whole, ShapeError *fault)
 {
 	Box box = EMPTY_BOX;
 	Vertex last = {0, 0};
@@ -139,9 +139,9 @@ measure_list(Host *host, const VertexList *list, Box *whole, ShapeFault *fault)
 
 		host_poll_at(host, i);
 		if (fabs(vertex.y) > 90)
-			return fail_at_vertex(list, i, SHAPE_FAULT_LATITUDE, fault);
+			return fail_at_vertex(list, i, SHAPE_ERROR_LATITUDE, fault);
 		if (i > 0 && !measure_edge(last, vertex, &edge))
-			return fail_at_vertex(list, i - 1, SHAPE_FAULT_ANTIPODAL_EDGE,
+			return fail_at_vertex(list, i - 1, SHAPE_ERROR_ANTIPODAL_EDGE,
 								  fault);
 		box = box_union(box, edge);
 		last = vertex;
@@ -150,14 +150,14 @@ measure_list(Host *host, const VertexList *list, Box *whole, ShapeFault *fault)
 	/* A ring within a narrower lune has its smaller side in there too. */
 	if (list->is_ring && box.xmax - box.xmin > 179 &&
 		!cover_poles(host, list, &box))
-		return fail_at_vertex(list, 0, SHAPE_FAULT_HALVING_RING, fault);
+		return fail_at_vertex(list, 0, SHAPE_ERROR_HALVING_RING, fault);
 	*whole = box_union(*whole, box);
 	return true;
 }
 
 static bool
 measure_linear_shape(Host *host, const Shape *shape, Box *box,
-					 ShapeFault *fault)
+					 ShapeError *fault)
 {
 	ShapeCursor cursor = shape_walk(shape);
 	VertexList list = {.shape = shape};
@@ -184,13 +184,13 @@ measure_linear_shape(Host *host, const Shape *shape, Box *box,
 }
 
 bool
-sphere_measure(Host *host, const Shape *shape, Box *box, ShapeFault *fault)
+sphere_compute_box(Host *host, const Shape *shape, Box *box, ShapeError *fault)
 {
 	StoredShape twin;
 	Shape view;
 	bool is_fit;
 
-	if (!shape_measure(shape, box, fault))
+	if (!shape_compute_box(shape, box, fault))
 		return false;
 	if (shape_is_linear(shape))
 		return measure_linear_shape(host, shape, box, fault);

@@ -13,9 +13,9 @@
 #include "geometry/host.h"
 #include "geometry/shape.h"
 
-/* Like shape_measure, for a geodetic shape.  Leaves nothing allocated. */
-extern bool sphere_measure(Host *host, const Shape *shape, Box *box,
-						   ShapeFault *fault);
+/* Like shape_compute_box, for a geodetic shape.  Leaves nothing allocated. */
+extern bool sphere_compute_box(Host *host, const Shape *shape, Box *box,
+							   ShapeError *fault);
 
 /*
  * A box that holds every point within so many metres of this one.  An empty

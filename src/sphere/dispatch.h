@@ -17,14 +17,15 @@
 #include "sphere/validate.h"
 
 static inline bool
-any_shape_measure(Host *host, const Shape *shape, Box *box, ShapeFault *fault)
+any_shape_compute_box(Host *host, const Shape *shape, Box *box,
+					  ShapeError *fault)
 {
-	return shape->geodetic ? sphere_measure(host, shape, box, fault)
-						   : shape_measure(shape, box, fault);
+	return shape->geodetic ? sphere_compute_box(host, shape, box, fault)
+						   : shape_compute_box(shape, box, fault);
 }
 
 static inline Prepared *
-prepare_any_shape(Host *host, const Shape *shape, ShapeFault *fault)
+prepare_any_shape(Host *host, const Shape *shape, ShapeError *fault)
 {
 	return shape->geodetic ? sphere_prepare(host, shape, fault)
 						   : prepare_shape(host, shape, fault);
@@ -35,7 +36,7 @@ static inline Prepared *
 prepare_any_stored(Host *host, StoredShape stored)
 {
 	const Shape shape = stored_shape_view(stored);
-	ShapeFault fault;
+	ShapeError fault;
 
 	return prepare_any_shape(host, &shape, &fault);
 }

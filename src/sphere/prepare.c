@@ -112,14 +112,14 @@ orient_rings(Prepared *prepared)
 }
 
 Prepared *
-sphere_prepare(Host *host, const Shape *shape, ShapeFault *fault)
+sphere_prepare(Host *host, const Shape *shape, ShapeError *fault)
 {
 	StoredShape normalized;
 	Shape view;
 	Prepared *prepared;
 	Box box;
 
-	if (!sphere_measure(host, shape, &box, fault))
+	if (!sphere_compute_box(host, shape, &box, fault))
 		return NULL;
 	normalized = copy_normalized(host, shape);
 	view = stored_shape_view(normalized);

@@ -9,6 +9,6 @@
 
 /* Like prepare_shape, but the result does not point into the shape. */
 extern Prepared *sphere_prepare(Host *host, const Shape *shape,
-								ShapeFault *fault);
+								ShapeError *fault);
 
 #endif /* DE9IM_SPHERE_PREPARE_H */

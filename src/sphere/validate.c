@@ -134,7 +134,7 @@ sphere_validate(Host *host, const Shape *shape, const Prepared *prepared,
 {
 	ValidityFaultList faults = {0};
 	Prepared *own = NULL;
-	ShapeFault fault;
+	ShapeError fault;
 
 	if (prepared == NULL)
 		prepared = own = sphere_prepare(host, shape, &fault);

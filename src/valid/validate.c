@@ -265,20 +265,20 @@ check_rings(Validation *validation)
 }
 
 ValidityFault
-fault_of_unrelatable(const ShapeFault *fault)
+fault_of_unrelatable(const ShapeError *fault)
 {
 	switch (fault->kind)
 	{
-		case SHAPE_FAULT_ARC_TOO_LARGE:
+		case SHAPE_ERROR_ARC_TOO_LARGE:
 			return (ValidityFault){INVALID_ARC_TOO_LARGE, true, fault->vertex};
-		case SHAPE_FAULT_TOO_MANY_CHORDS:
+		case SHAPE_ERROR_TOO_MANY_CHORDS:
 			return (ValidityFault){INVALID_TOO_MANY_CHORDS};
-		case SHAPE_FAULT_LATITUDE:
+		case SHAPE_ERROR_LATITUDE:
 			return (ValidityFault){INVALID_LATITUDE, true, fault->vertex};
-		case SHAPE_FAULT_ANTIPODAL_EDGE:
+		case SHAPE_ERROR_ANTIPODAL_EDGE:
 			return (ValidityFault){INVALID_ANTIPODAL_EDGE, true,
 								   fault->vertex};
-		case SHAPE_FAULT_HALVING_RING:
+		case SHAPE_ERROR_HALVING_RING:
 			return (ValidityFault){INVALID_HALVING_RING, true, fault->vertex};
 		default:
 			return (ValidityFault){INVALID_NOT_FINITE};
@@ -300,7 +300,7 @@ validate_shape(Host *host, const Shape *shape, Prepared *prepared,
 			   size_t limit)
 {
 	Validation validation = {.host = host, .shape = prepared, .limit = limit};
-	ShapeFault fault;
+	ShapeError fault;
 
 	if (prepared == NULL)
 		validation.shape = prepare_shape(host, shape, &fault);

@@ -20,6 +20,6 @@ extern ValidityFaultList validate_shape(Host *host, const Shape *shape,
 extern ValidityFaultList validate_vertices(Host *host, const Shape *shape,
 										   const Prepared *prepared);
 
-extern ValidityFault fault_of_unrelatable(const ShapeFault *fault);
+extern ValidityFault fault_of_unrelatable(const ShapeError *fault);
 
 #endif /* DE9IM_VALIDATE_H */

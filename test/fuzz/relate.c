@@ -37,12 +37,13 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	StoredShape stored;
 	ReadError error;
 	Shape shape;
-	ShapeFault obstacle;
+	ShapeError obstacle;
 	Box box;
 
 	if (wkb_read(&storage.host, data, size, &stored, &error) &&
 		shape_open(stored.bytes, stored.size, &shape) &&
-		shape_is_linear_pair(&shape) && shape_measure(&shape, &box, &obstacle))
+		shape_is_linear_pair(&shape) &&
+		shape_compute_box(&shape, &box, &obstacle))
 	{
 		Figure *both = figure_of_shape(&shape);
 

@@ -19,13 +19,13 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	StoredShape stored;
 	ReadError error;
 	Shape shape;
-	ShapeFault fault;
+	ShapeError fault;
 	Box box;
 
 	if (wkb_read(&storage.host, data, size, &stored, &error) &&
 		shape_open(stored.bytes, stored.size, &shape) &&
-		shape_is_linear_pair(&shape) && shape_measure(&shape, &box, &fault) &&
-		!box_is_empty(box))
+		shape_is_linear_pair(&shape) &&
+		shape_compute_box(&shape, &box, &fault) && !box_is_empty(box))
 	{
 		Figure *both = figure_of_shape(&shape);
 		const double snap =

@@ -36,7 +36,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	StoredShape stored;
 	ReadError error;
 	Shape shape;
-	ShapeFault fault;
+	ShapeError fault;
 	Box box;
 
 	if (wkb_read(&work.host, data, size, &stored, &error) &&
@@ -45,7 +45,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		shape.geodetic = true;
 		any_validate_shape(&work.host, &shape, NULL, SIZE_MAX);
 		if (shape_is_linear_pair(&shape) &&
-			sphere_measure(&work.host, &shape, &box, &fault))
+			sphere_compute_box(&work.host, &shape, &box, &fault))
 		{
 			Figure *both = figure_of_shape(&shape);
 			Subject *a = subject_on_sphere(both->parts[0]);

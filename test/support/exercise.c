@@ -19,11 +19,11 @@ static void
 require_relatable(Host *host, StoredShape stored)
 {
 	Shape shape;
-	ShapeFault obstacle;
+	ShapeError obstacle;
 	Box box;
 
 	REQUIRE(shape_open(stored.bytes, stored.size, &shape) &&
-			shape_measure(&shape, &box, &obstacle));
+			shape_compute_box(&shape, &box, &obstacle));
 	host_release(host, stored.bytes);
 }
 
@@ -53,12 +53,12 @@ exercise_shape(const Shape *shape)
 	TestHost work = test_host();
 	const ValidityFaultList defects =
 		validate_shape(&work.host, shape, NULL, SIZE_MAX);
-	ShapeFault obstacle;
+	ShapeError obstacle;
 	Box box;
 
 	REQUIRE(subject->prepared != NULL || defects.count > 0);
 	host_release(&work.host, defects.items);
-	REQUIRE(shape_measure(shape, &box, &obstacle) ==
+	REQUIRE(shape_compute_box(shape, &box, &obstacle) ==
 			(subject->prepared != NULL));
 	if (subject->prepared != NULL)
 	{

@@ -52,7 +52,7 @@ Subject *
 subject_on_sphere(const Figure *degrees)
 {
 	Subject *subject = subject_of(degrees, "");
-	ShapeFault fault;
+	ShapeError fault;
 
 	if (subject->prepared != NULL)
 		prepared_free(subject->prepared);
@@ -119,7 +119,7 @@ static Prepared *
 prepare_result(Host *host, StoredShape stored)
 {
 	const Shape shape = stored_shape_view(stored);
-	ShapeFault fault;
+	ShapeError fault;
 	Prepared *prepared = sphere_prepare(host, &shape, &fault);
 
 	REQUIRE(shape.geodetic && prepared != NULL);

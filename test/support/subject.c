@@ -12,7 +12,7 @@ Subject *
 subject_view(const Shape *shape)
 {
 	Subject *subject = malloc(sizeof(Subject));
-	ShapeFault obstacle;
+	ShapeError obstacle;
 
 	REQUIRE(subject != NULL);
 	*subject = (Subject){.cache = test_host(), .shape = *shape};

@@ -49,7 +49,7 @@ chords_of(Vertex from, Vertex middle, Vertex to)
 	double slack;
 
 	REQUIRE(arc.chords >= 2 && arc.chords <= ARC_MAX_CHORDS);
-	REQUIRE(arc_measure(&arc, &chords.box));
+	REQUIRE(arc_compute_box(&arc, &chords.box));
 	arc_write_chords(&arc, &chords.ends[1]);
 	for (int i = 0; i <= chords.count; i++)
 		tight = box_union(tight, box_of_vertex(chords.ends[i]));

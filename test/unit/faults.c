@@ -33,7 +33,7 @@ read_and_prepare(void *context)
 	Host *host = &job->work.host;
 	StoredShape stored;
 	ReadError error;
-	ShapeFault obstacle;
+	ShapeError obstacle;
 	Shape shape;
 	uint8_t *wkb;
 

@@ -131,7 +131,7 @@ draw(Host *host, const Vertex *ring, int count, Box window, int exponent)
 										  ldexp(window.ymax, exponent)},
 									SIZE, SIZE, 0));
 	Markup svg = {host};
-	ShapeFault obstacle;
+	ShapeError obstacle;
 	Shape shape;
 	Prepared *prepared;
 
@@ -239,7 +239,7 @@ spherical_trial(Random *random)
 	Sketch sketch;
 	Markup svg = {host};
 	Shape shape;
-	ShapeFault fault;
+	ShapeError fault;
 	Edges fill;
 
 	for (int i = 0; i < 3; i++)

@@ -50,7 +50,7 @@ grow_entry(Layer *layer, CachedShape *cached, size_t more)
 static void
 prepare_entry(Host *host, CachedShape *cached, StoredShape stored)
 {
-	ShapeFault fault;
+	ShapeError fault;
 
 	cached->shape = stored_shape_view(stored);
 	cached->prepared = prepare_any_shape(host, &cached->shape, &fault);

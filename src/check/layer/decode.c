@@ -56,11 +56,12 @@ Box
 box_of_shape(const Shape *shape)
 {
 	ContextHost memory = context_host(CurrentMemoryContext);
-	ShapeFault fault;
+	ShapeError fault;
 	Box box;
 
-	return any_shape_measure(&memory.host, shape, &box, &fault) ? box
-																: EMPTY_BOX;
+	return any_shape_compute_box(&memory.host, shape, &box, &fault)
+			   ? box
+			   : EMPTY_BOX;
 }
 
 Box

@@ -46,21 +46,21 @@ point_if_finite(Host *host, int32 srid, Vertex vertex)
 }
 
 static const char *
-describe_shape_fault(const ShapeFault *fault)
+describe_shape_error(const ShapeError *fault)
 {
 	switch (fault->kind)
 	{
-		case SHAPE_FAULT_NOT_FINITE:
+		case SHAPE_ERROR_NOT_FINITE:
 			return psprintf("is invalid: vertex %zu is not finite",
 							fault->vertex_number);
-		case SHAPE_FAULT_LATITUDE:
+		case SHAPE_ERROR_LATITUDE:
 			return psprintf("is invalid: vertex %zu has a latitude past 90",
 							fault->vertex_number);
-		case SHAPE_FAULT_ANTIPODAL_EDGE:
+		case SHAPE_ERROR_ANTIPODAL_EDGE:
 			return psprintf(
 				"is invalid: the edge from vertex %zu joins antipodes",
 				fault->vertex_number);
-		case SHAPE_FAULT_HALVING_RING:
+		case SHAPE_ERROR_HALVING_RING:
 			return "is invalid: a ring halves the sphere";
 		default:
 			return "has arcs too large or too many to be related";
@@ -71,18 +71,18 @@ static RowFault
 unrelatable_fault(Host *host, const Shape *shape, Row *row)
 {
 	Vertex place = box_finite_vertices(shape, &row->box);
-	ShapeFault fault;
+	ShapeError fault;
 	Box box;
 
-	any_shape_measure(host, shape, &box, &fault);
-	if (fault.kind == SHAPE_FAULT_ANTIPODAL_EDGE ||
-		fault.kind == SHAPE_FAULT_LATITUDE)
+	any_shape_compute_box(host, shape, &box, &fault);
+	if (fault.kind == SHAPE_ERROR_ANTIPODAL_EDGE ||
+		fault.kind == SHAPE_ERROR_LATITUDE)
 		place = fault.vertex;
 
 	/* The place must itself be one on the sphere. */
 	if (shape->geodetic && vertex_is_finite(place))
 		place.y = lesser(greater(place.y, -90), 90);
-	return (RowFault){ROW_FAULT_UNREADABLE, describe_shape_fault(&fault),
+	return (RowFault){ROW_FAULT_UNREADABLE, describe_shape_error(&fault),
 					  point_if_finite(host, row->srid, place)};
 }
 

@@ -99,7 +99,7 @@ static const Prepared *
 prepare_row(const VisitedRow *row)
 {
 	ContextHost *memory = palloc(sizeof(ContextHost));
-	ShapeFault fault;
+	ShapeError fault;
 
 	*memory = context_host(CurrentMemoryContext);
 	return prepare_any_shape(&memory->host, row->shape, &fault);
@@ -118,13 +118,13 @@ typedef struct MapRow
 static bool
 read_row(const FaultMap *map, const VisitedRow *row, MapRow *result)
 {
-	ShapeFault fault;
+	ShapeError fault;
 
 	*result = (MapRow){row};
 	if (row->shape == NULL || shape_tagged_srid(row->shape) != map->srid)
 		return false;
 	if (!srid_is_geodetic(map->srid))
-		return shape_measure(row->shape, &result->box, &fault);
+		return shape_compute_box(row->shape, &result->box, &fault);
 	result->shape = prepare_row(row);
 	if (result->shape != NULL)
 		result->box = drawn_box(result->shape, map->meridian);

@@ -33,7 +33,7 @@ Prepared *
 location_prepare(Host *host, NullableDatum location)
 {
 	Shape shape;
-	ShapeFault fault;
+	ShapeError fault;
 	Prepared *prepared;
 
 	if (location.isnull)

@@ -91,10 +91,10 @@ static void
 set_location(TupleTableSlot *slot, StoredShape location)
 {
 	const Shape shape = stored_shape_view(location);
-	ShapeFault ignored;
+	ShapeError ignored;
 	Box box;
 
-	shape_measure(&shape, &box, &ignored);
+	shape_compute_box(&shape, &box, &ignored);
 	set_column(slot, COLUMN_LOCATION, stored_shape_get_datum(location));
 	set_column(slot, COLUMN_X, Float8GetDatum(box.xmin));
 	set_column(slot, COLUMN_Y, Float8GetDatum(box.ymin));

@@ -46,7 +46,7 @@ typedef struct FaultScope
 
 #define NO_FAULT_SCOPE ((FaultScope){EMPTY_BOX, EMPTY_BOX})
 
-/* The faults whose anchors meet one region, or lie in a box of the other. */
+/* The faults whose anchors meet meeting, or lie in a box of covered_by. */
 typedef struct FaultSelection
 {
 	BoxSet meeting;

@@ -1,6 +1,6 @@
 /*
  * pass.h
- *	  One pass of a rule over a layer, and the forms that a rule can take.
+ *	  One pass of a rule over a layer.
  */
 #ifndef DE9IM_PASS_H
 #define DE9IM_PASS_H

@@ -1,6 +1,6 @@
 /*
  * union.c
- *	  Rules that each row needs a relation with all that it meets, together.
+ *	  Rules that each row needs a relation with the union of its partners.
  */
 #include "postgres.h"
 

@@ -105,7 +105,7 @@ static bool
 is_covered(Host *host, Prepared *location, const Shape *cover, Metric metric,
 		   double snap)
 {
-	ShapeFault fault;
+	ShapeError fault;
 	Prepared *prepared = prepare_any_shape(host, cover, &fault);
 
 	return prepared != NULL &&
@@ -138,7 +138,7 @@ covers_location(const FormerFaults *former, const Shape *location,
 	const Metric metric = check_metric(check, shape_tagged_srid(location));
 	ContextHost memory = context_host(CurrentMemoryContext);
 	List *covers = NIL;
-	ShapeFault fault;
+	ShapeError fault;
 	Prepared *prepared = prepare_any_shape(&memory.host, location, &fault);
 	const Box box = box_of_shape(location);
 	BoxSearch search;

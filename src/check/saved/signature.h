@@ -1,6 +1,6 @@
 /*
  * signature.h
- *	  Tells whether a watched rule's dirty areas are all that has changed.
+ *	  A hash that detects changes which bypass a watched rule's triggers.
  */
 #ifndef DE9IM_SIGNATURE_H
 #define DE9IM_SIGNATURE_H

@@ -153,7 +153,7 @@ prepare_small(const CallSite *site, const Operand *operand)
 	ContextHost *memory = &memo->small_memory;
 	MemoryContext caller;
 	const struct varlena *key;
-	ShapeFault fault;
+	ShapeError fault;
 	Shape shape;
 
 	memo->key = NULL;

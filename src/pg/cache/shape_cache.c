@@ -158,7 +158,7 @@ fill_entry(CacheEntry *entry, const struct varlena *value)
 {
 	MemoryContext caller = MemoryContextSwitchTo(entry->memory.context);
 	const struct varlena *whole;
-	ShapeFault fault;
+	ShapeError fault;
 	Shape shape;
 
 	entry->key = varlena_copy(value);

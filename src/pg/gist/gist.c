@@ -16,7 +16,7 @@
 #include "pg/type/search.h"
 #include "index/hilbert.h"
 #include "pg/gist/boxes.h"
-#include "pg/gist/guard.h"
+#include "pg/gist/opclass_check.h"
 
 /* The key of an empty shape, which a point at the origin shares. */
 #define ORIGIN ((Box){0, 0, 0, 0})
@@ -154,7 +154,7 @@ de9im_gist_compress(PG_FUNCTION_ARGS)
 
 	/* fn_extra only marks that this is not the first key. */
 	if (fcinfo->flinfo->fn_extra == NULL)
-		guard_index_build(entry->rel);
+		check_opclass_of_build(entry->rel);
 	fcinfo->flinfo->fn_extra = fcinfo->flinfo;
 
 	box = datum_get_header(entry->key).box;

@@ -15,7 +15,7 @@
 
 #include "pg/gist/boxes.h"
 #include "pg/planner/postgis.h"
-#include "pg/planner/spatial_test.h"
+#include "pg/planner/condition_expr.h"
 #include "pg/planner/support.h"
 #include "pg/join/clause.h"
 
@@ -90,11 +90,10 @@ is_box_test(Node *clause, Call *call)
 bool
 clause_is_spatial(Node *clause)
 {
-	SpatialTest test;
+	ConditionExpr test;
 	Call call;
 
-	return clause_get_spatial_test(clause, &test) ||
-		   is_box_test(clause, &call);
+	return clause_get_condition(clause, &test) || is_box_test(clause, &call);
 }
 
 Cost
@@ -110,10 +109,10 @@ static Driver
 read_driver(PlannerInfo *root, RestrictInfo *restriction)
 {
 	Node *clause = (Node *) restriction->clause;
-	SpatialTest test;
+	ConditionExpr test;
 	Call call;
 
-	if (clause_get_spatial_test(clause, &test) && test.filter.meet)
+	if (clause_get_condition(clause, &test) && test.filter.meet)
 		return (Driver){test.distance ? DRIVER_DISTANCE : DRIVER_RELATION,
 						restriction,
 						{test.shapes[0], test.shapes[1]},

@@ -16,7 +16,7 @@
 #include "pg/join/explain.h"
 #include "pg/join/join_loop.h"
 #include "pg/join/parallel.h"
-#include "pg/planner/spatial_test.h"
+#include "pg/planner/condition_expr.h"
 
 /* Enough that preparing an ordinary probe shape needs no new block. */
 #define OUTER_MEMORY_SIZE ((Size) 64 * 1024)
@@ -39,10 +39,10 @@ init_settings(SpatialJoin *join, const List *settings)
 static Expr *
 init_relation(SpatialJoin *join, Node *clause)
 {
-	SpatialTest test;
+	ConditionExpr test;
 
 	join->filter = BOXES_MEET;
-	join->has_relation = clause_get_spatial_test(clause, &test);
+	join->has_relation = clause_get_condition(clause, &test);
 	if (!join->has_relation)
 		return NULL;
 	join->relation = test.relation;

@@ -16,7 +16,7 @@
 #include "optimizer/restrictinfo.h"
 
 #include "pg/planner/postgis.h"
-#include "pg/planner/spatial_test.h"
+#include "pg/planner/condition_expr.h"
 #include "pg/join/join.h"
 #include "pg/join/lookup.h"
 
@@ -50,9 +50,9 @@ is_correlated(Node *node, void *context)
 static int
 find_key(PlannerInfo *root, Node *clause)
 {
-	SpatialTest test;
+	ConditionExpr test;
 
-	if (!clause_get_spatial_test(clause, &test) || !test.filter.meet ||
+	if (!clause_get_condition(clause, &test) || !test.filter.meet ||
 		contain_var_clause(test.distance))
 		return -1;
 	for (int key = 0; key < 2; key++)

@@ -24,7 +24,7 @@
 #include "pg/type/search.h"
 #include "pg/gist/search_box.h"
 #include "pg/planner/postgis.h"
-#include "pg/planner/spatial_test.h"
+#include "pg/planner/condition_expr.h"
 #include "pg/join/lookup.h"
 
 /* About half of what a search of a GiST index takes. */
@@ -95,7 +95,7 @@ begin_lookup(CustomScanState *node, EState *estate, int flags)
 	const int key = list_nth_int(settings, LOOKUP_KEY);
 	PlanState *state = &node->ss.ps;
 	Relation table = node->ss.ss_currentRelation;
-	SpatialTest test;
+	ConditionExpr test;
 
 	scan->ordinary = ExecInitNode(linitial(plan->custom_plans), estate, flags);
 	node->custom_ps = list_make1(scan->ordinary);
@@ -107,10 +107,9 @@ begin_lookup(CustomScanState *node, EState *estate, int flags)
 	state->resultopsset = true;
 	state->resultopsfixed = false;
 
-	if (!clause_get_spatial_test(
-			list_nth(plan->custom_exprs,
-					 list_nth_int(settings, LOOKUP_CLAUSE)),
-			&test))
+	if (!clause_get_condition(list_nth(plan->custom_exprs,
+									   list_nth_int(settings, LOOKUP_CLAUSE)),
+							  &test))
 		elog(ERROR, "lookup node has no spatial condition");
 	scan->conditions = ExecInitQual(plan->custom_exprs, state);
 	scan->other = ExecInitExpr((Expr *) test.shapes[1 - key], state);

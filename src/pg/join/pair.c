@@ -88,7 +88,7 @@ static inline Prepared *
 prepare_probe_shape(SpatialJoin *join)
 {
 	OuterRow *outer = &join->outer;
-	ShapeFault fault;
+	ShapeError fault;
 	Shape shape;
 
 	if (outer->prepared != NULL)

@@ -362,7 +362,7 @@ prepare_row(BuildTable *table, BuildRow *row)
 	const bool is_first = table->shapes.context->isReset;
 	const Datum datum = build_row_value(row, table->input->shape_column);
 	Prepared point;
-	ShapeFault fault;
+	ShapeError fault;
 	Shape shape;
 	Size size;
 

@@ -179,7 +179,7 @@ may_be_geodetic(const IndexSearch *search)
 }
 
 static Oid
-find_search_box(const SpatialTest *test)
+find_search_box(const ConditionExpr *test)
 {
 	const Oid types[] = {exprType(test->shapes[0]), FLOAT8OID, TEXTOID};
 
@@ -189,7 +189,7 @@ find_search_box(const SpatialTest *test)
 
 List *
 make_index_conditions(PlannerInfo *root, IndexOptInfo *index, int column,
-					  const SpatialTest *test, int key)
+					  const ConditionExpr *test, int key)
 {
 	IndexSearch search = {.root = root,
 						  .key = test->shapes[key],

@@ -8,7 +8,7 @@
 #include "nodes/pathnodes.h"
 
 #include "pg/gist/search_box.h"
-#include "pg/planner/spatial_test.h"
+#include "pg/planner/condition_expr.h"
 
 /* The operators by which an index column compares boxes. */
 typedef struct BoxOperators
@@ -30,7 +30,7 @@ extern BoxOperators index_box_operators(const IndexOptInfo *index, int column,
  * test; NIL if it cannot serve.
  */
 extern List *make_index_conditions(PlannerInfo *root, IndexOptInfo *index,
-								   int column, const SpatialTest *test,
+								   int column, const ConditionExpr *test,
 								   int key);
 
 #endif /* DE9IM_INDEX_CONDITION_H */

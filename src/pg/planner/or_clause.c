@@ -20,7 +20,7 @@
 
 #include "pg/functions/catalog.h"
 #include "pg/planner/or_clause.h"
-#include "pg/planner/spatial_test.h"
+#include "pg/planner/condition_expr.h"
 
 static get_relation_info_hook_type next_hook;
 
@@ -105,13 +105,13 @@ static Node *
 merge_alternatives(PlannerInfo *root, Node *clause)
 {
 	Oid types[] = {InvalidOid, InvalidOid, TEXTOID, FLOAT8OID};
-	SpatialTest test;
+	ConditionExpr test;
 	const char *text;
 	List *arguments;
 	ListCell *cell;
 	Oid relate;
 
-	if (!clause_get_spatial_test(clause, &test) ||
+	if (!clause_get_condition(clause, &test) ||
 		(text = relation_text(&test.relation)) == NULL)
 		return clause;
 

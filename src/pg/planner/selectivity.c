@@ -147,7 +147,7 @@ typical_distance(PlannerInfo *root, Node *expression)
 }
 
 static Estimate
-estimate_of_test(PlannerInfo *root, const SpatialTest *test)
+estimate_of_test(PlannerInfo *root, const ConditionExpr *test)
 {
 	return (Estimate){root, list_make2(test->shapes[0], test->shapes[1]),
 					  test->filter.meet ? test->filter : BOXES_MEET,
@@ -391,7 +391,7 @@ restriction_estimate(Estimate estimate, int relid)
 }
 
 Selectivity
-test_selectivity(PlannerInfo *root, const SpatialTest *test, int relid)
+test_selectivity(PlannerInfo *root, const ConditionExpr *test, int relid)
 {
 	return restriction_estimate(estimate_of_test(root, test), relid);
 }
@@ -423,7 +423,7 @@ join_estimate(Estimate estimate, JoinType type, SpecialJoinInfo *join)
 }
 
 Selectivity
-test_join_selectivity(PlannerInfo *root, const SpatialTest *test,
+test_join_selectivity(PlannerInfo *root, const ConditionExpr *test,
 					  JoinType type, SpecialJoinInfo *join)
 {
 	return join_estimate(estimate_of_test(root, test), type, join);

@@ -7,7 +7,7 @@
 
 #include "nodes/pathnodes.h"
 
-#include "pg/planner/spatial_test.h"
+#include "pg/planner/condition_expr.h"
 
 /*
  * ANALYZE keeps a sample of a column's boxes, as an array of FloatBox, in the
@@ -18,10 +18,10 @@
 #define STATISTIC_KIND_SPHERE_BOX_SAMPLE 19010
 
 /* A test that needs no contact is estimated as if its boxes had to be near. */
-extern Selectivity test_selectivity(PlannerInfo *root, const SpatialTest *test,
-									int relid);
+extern Selectivity test_selectivity(PlannerInfo *root,
+									const ConditionExpr *test, int relid);
 extern Selectivity test_join_selectivity(PlannerInfo *root,
-										 const SpatialTest *test,
+										 const ConditionExpr *test,
 										 JoinType type, SpecialJoinInfo *join);
 
 /* From the sizes of the layers alone, if they cover the same ground. */

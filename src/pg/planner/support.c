@@ -86,10 +86,10 @@ holds_apart(const PatternSet *relation)
 static bool
 estimate_selectivity(SupportRequestSelectivity *request)
 {
-	SpatialTest test;
+	ConditionExpr test;
 	Selectivity near;
 
-	if (!call_get_spatial_test(request->funcid, request->args, &test))
+	if (!call_get_condition(request->funcid, request->args, &test))
 		return false;
 	near = request->is_join
 			   ? test_join_selectivity(request->root, &test, request->jointype,
@@ -102,10 +102,9 @@ estimate_selectivity(SupportRequestSelectivity *request)
 static List *
 find_index_conditions(SupportRequestIndexCondition *request)
 {
-	SpatialTest test;
+	ConditionExpr test;
 
-	if (request->indexarg > 1 ||
-		!clause_get_spatial_test(request->node, &test))
+	if (request->indexarg > 1 || !clause_get_condition(request->node, &test))
 		return NIL;
 	request->lossy = true;
 	return make_index_conditions(request->root, request->index,

@@ -98,13 +98,13 @@ shape_with_geodetic_flag(const Shape *shape, bool geodetic)
 
 /* Returns if the fault is not one that only the sphere has. */
 static void
-raise_geodetic_fault(const ShapeFault *fault)
+raise_geodetic_fault(const ShapeError *fault)
 {
 	const char *place = psprintf("%zu (%s %s)", fault->vertex_number,
 								 float8out_internal(fault->vertex.x),
 								 float8out_internal(fault->vertex.y));
 
-	if (fault->kind == SHAPE_FAULT_LATITUDE)
+	if (fault->kind == SHAPE_ERROR_LATITUDE)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_DATA_EXCEPTION),
@@ -112,7 +112,7 @@ raise_geodetic_fault(const ShapeFault *fault)
 				 "cannot relate a geography whose vertex %s has a latitude past 90 degrees",
 				 place),
 			 errhint("Give degrees, with the longitude first.")));
-	if (fault->kind == SHAPE_FAULT_ANTIPODAL_EDGE)
+	if (fault->kind == SHAPE_ERROR_ANTIPODAL_EDGE)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_DATA_EXCEPTION),
@@ -121,7 +121,7 @@ raise_geodetic_fault(const ShapeFault *fault)
 				 place),
 			 errhint(
 				 "Add a vertex between them, to say which way the edge goes.")));
-	if (fault->kind == SHAPE_FAULT_HALVING_RING)
+	if (fault->kind == SHAPE_ERROR_HALVING_RING)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_DATA_EXCEPTION),
@@ -135,13 +135,13 @@ raise_geodetic_fault(const ShapeFault *fault)
 Prepared *
 prepare_or_raise(Host *host, const Shape *shape)
 {
-	ShapeFault fault;
+	ShapeError fault;
 	Prepared *prepared = prepare_any_shape(host, shape, &fault);
 
 	if (prepared != NULL)
 		return prepared;
 	raise_geodetic_fault(&fault);
-	if (fault.kind == SHAPE_FAULT_TOO_MANY_CHORDS)
+	if (fault.kind == SHAPE_ERROR_TOO_MANY_CHORDS)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -149,7 +149,7 @@ prepare_or_raise(Host *host, const Shape *shape)
 				 "cannot relate a shape whose arcs take more than %d chords",
 				 SHAPE_MAX_CHORDS),
 			 errhint("Split the shape into its parts.")));
-	if (fault.kind == SHAPE_FAULT_ARC_TOO_LARGE)
+	if (fault.kind == SHAPE_ERROR_ARC_TOO_LARGE)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
@@ -229,12 +229,12 @@ static ShapeHeader
 measure_header(const struct varlena *value)
 {
 	const Shape shape = varlena_get_shape(value);
-	ShapeFault fault;
+	ShapeError fault;
 	Box box;
 	ContextHost memory = context_host(CurrentMemoryContext);
 	const bool is_fit =
-		shape.geodetic ? sphere_measure(&memory.host, &shape, &box, &fault)
-					   : shape_measure(&shape, &box, &fault);
+		shape.geodetic ? sphere_compute_box(&memory.host, &shape, &box, &fault)
+					   : shape_compute_box(&shape, &box, &fault);
 
 	return (ShapeHeader){shape_tagged_srid(&shape),
 						 is_fit ? box_as_stored(box) : EVERYWHERE};

@@ -1,5 +1,5 @@
 /*
- * track.c
+ * edit_triggers.c
  *	  The triggers that note edits to a watched rule's layers, and what is done
  *	  with those at commit.
  */

@@ -1,5 +1,5 @@
 /*
- * guard.c
+ * opclass_check.c
  *	  Refuses de9im_gist_ops on a geometry or geography column.
  *
  * The binary cast makes the class acceptable there, but PostGIS's predicates
@@ -31,7 +31,7 @@
 #include "utils/syscache.h"
 
 #include "pg/gist/boxes.h"
-#include "pg/gist/guard.h"
+#include "pg/gist/opclass_check.h"
 
 static const char *const relations_query =
 	"SELECT objid FROM pg_catalog.pg_event_trigger_ddl_commands()"
@@ -97,7 +97,7 @@ check_open_index(Relation index)
 }
 
 void
-guard_index_build(Relation index)
+check_opclass_of_build(Relation index)
 {
 	if (!index->rd_index->indisvalid &&
 		(!index->rd_index->indisready ||

@@ -1,5 +1,5 @@
 /*
- * locate.c
+ * cells.c
  *	  The SQL functions that show how two shapes relate: where each cell of
  *	  their matrix lies, a picture of that, and what a snap makes of them.
  */

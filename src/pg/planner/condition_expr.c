@@ -1,5 +1,5 @@
 /*
- * spatial_test.c
+ * condition_expr.c
  *	  Recognizing a spatial condition in a query.
  */
 #include "postgres.h"
@@ -10,10 +10,10 @@
 #include "utils/lsyscache.h"
 
 #include "pg/functions/predicates.h"
-#include "pg/planner/spatial_test.h"
+#include "pg/planner/condition_expr.h"
 
 bool
-call_get_spatial_test(Oid function, List *arguments, SpatialTest *test)
+call_get_condition(Oid function, List *arguments, ConditionExpr *test)
 {
 	if (function < FirstNormalObjectId ||
 		!OidIsValid(get_func_support(function)) ||
@@ -47,7 +47,7 @@ clause_transpose(Clause clause)
 
 /* Makes the test also hold where the other does, if their operands agree. */
 static bool
-add_alternative(SpatialTest *test, const SpatialTest *other)
+add_alternative(ConditionExpr *test, const ConditionExpr *other)
 {
 	PatternSet *relation = &test->relation;
 	const int first = equal(test->shapes[0], other->shapes[0]) ? 0 : 1;
@@ -72,35 +72,35 @@ add_alternative(SpatialTest *test, const SpatialTest *other)
 }
 
 static bool
-single_get_spatial_test(Node *clause, SpatialTest *test)
+single_get_condition(Node *clause, ConditionExpr *test)
 {
 	if (is_funcclause(clause))
-		return call_get_spatial_test(((FuncExpr *) clause)->funcid,
-									 ((FuncExpr *) clause)->args, test);
+		return call_get_condition(((FuncExpr *) clause)->funcid,
+								  ((FuncExpr *) clause)->args, test);
 	if (!is_opclause(clause))
 		return false;
 	set_opfuncid((OpExpr *) clause);
-	return call_get_spatial_test(((OpExpr *) clause)->opfuncid,
-								 ((OpExpr *) clause)->args, test);
+	return call_get_condition(((OpExpr *) clause)->opfuncid,
+							  ((OpExpr *) clause)->args, test);
 }
 
 bool
-clause_get_spatial_test(Node *clause, SpatialTest *test)
+clause_get_condition(Node *clause, ConditionExpr *test)
 {
 	List *alternatives;
 	ListCell *cell;
 
 	if (!is_orclause(clause))
-		return single_get_spatial_test(clause, test);
+		return single_get_condition(clause, test);
 
 	alternatives = ((BoolExpr *) clause)->args;
-	if (!single_get_spatial_test(linitial(alternatives), test))
+	if (!single_get_condition(linitial(alternatives), test))
 		return false;
 	for_each_from(cell, alternatives, 1)
 	{
-		SpatialTest other;
+		ConditionExpr other;
 
-		if (!single_get_spatial_test(lfirst(cell), &other) ||
+		if (!single_get_condition(lfirst(cell), &other) ||
 			!add_alternative(test, &other))
 			return false;
 	}
