@@ -1,5 +1,8 @@
 -- The joins on geography columns, beside PostGIS's.  PostGIS would take minutes
 -- over all the cities and roads, so against countries these take a sample.
+--
+-- PostGIS gets only its fastest form, with the large shape pinned.  Its plain
+-- join can outlast the timeout, which it then reports as a negative distance.
 
 CREATE FUNCTION as_geography(layer text, one_in integer) RETURNS text
 	LANGUAGE sql
@@ -8,9 +11,9 @@ CREATE FUNCTION as_geography(layer text, one_in integer) RETURNS text
 	CREATE INDEX ON round_%1$s USING gist (geom);
 $$, layer, one_in);
 
-INSERT INTO comparisons (suite, name, target, setup, de9im, plain, expert)
+INSERT INTO comparisons (suite, name, target, setup, de9im, plain)
 SELECT 'sphere', name, 5, as_geography(large, 1) || as_geography(small, one_in),
-	format(joined, large, small, ours), format(joined, large, small, theirs),
+	format('SELECT count(*) FROM round_%s a JOIN round_%s b ON %s', large, small, ours),
 	'SELECT count(*) FROM ' || pinned('round_' || large, 'round_' || small, theirs)
 FROM (VALUES
 	('sphere_country_city', 'countries', 'cities', 10,
@@ -19,5 +22,4 @@ FROM (VALUES
 		'de9im_intersects(a.geom, b.geom)', 'ST_Intersects(a.geom, b.geom)'),
 	('sphere_river_city', 'rivers', 'cities', 1,
 		'de9im_dwithin(a.geom, b.geom, 10000)', 'ST_DWithin(a.geom, b.geom, 10000, false)')
-	) w (name, large, small, one_in, ours, theirs),
-	CAST('SELECT count(*) FROM round_%s a JOIN round_%s b ON %s' AS text) joined;
+	) w (name, large, small, one_in, ours, theirs);
