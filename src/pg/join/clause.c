@@ -93,7 +93,8 @@ clause_is_spatial(Node *clause)
 	ConditionExpr test;
 	Call call;
 
-	return clause_get_condition(clause, &test) || is_box_test(clause, &call);
+	return clause_get_condition_expr(clause, &test) ||
+		   is_box_test(clause, &call);
 }
 
 Cost
@@ -112,7 +113,7 @@ read_driver(PlannerInfo *root, RestrictInfo *restriction)
 	ConditionExpr test;
 	Call call;
 
-	if (clause_get_condition(clause, &test) && test.filter.meet)
+	if (clause_get_condition_expr(clause, &test) && test.filter.meet)
 		return (Driver){test.distance ? DRIVER_DISTANCE : DRIVER_RELATION,
 						restriction,
 						{test.shapes[0], test.shapes[1]},

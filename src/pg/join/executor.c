@@ -42,7 +42,7 @@ init_relation(SpatialJoin *join, Node *clause)
 	ConditionExpr test;
 
 	join->filter = BOXES_MEET;
-	join->has_relation = clause_get_condition(clause, &test);
+	join->has_relation = clause_get_condition_expr(clause, &test);
 	if (!join->has_relation)
 		return NULL;
 	join->relation = test.relation;

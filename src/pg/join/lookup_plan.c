@@ -52,7 +52,7 @@ find_key(PlannerInfo *root, Node *clause)
 {
 	ConditionExpr test;
 
-	if (!clause_get_condition(clause, &test) || !test.filter.meet ||
+	if (!clause_get_condition_expr(clause, &test) || !test.filter.meet ||
 		contain_var_clause(test.distance))
 		return -1;
 	for (int key = 0; key < 2; key++)

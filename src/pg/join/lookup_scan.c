@@ -107,9 +107,10 @@ begin_lookup(CustomScanState *node, EState *estate, int flags)
 	state->resultopsset = true;
 	state->resultopsfixed = false;
 
-	if (!clause_get_condition(list_nth(plan->custom_exprs,
-									   list_nth_int(settings, LOOKUP_CLAUSE)),
-							  &test))
+	if (!clause_get_condition_expr(
+			list_nth(plan->custom_exprs,
+					 list_nth_int(settings, LOOKUP_CLAUSE)),
+			&test))
 		elog(ERROR, "lookup node has no spatial condition");
 	scan->conditions = ExecInitQual(plan->custom_exprs, state);
 	scan->other = ExecInitExpr((Expr *) test.shapes[1 - key], state);

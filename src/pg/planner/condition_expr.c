@@ -13,7 +13,7 @@
 #include "pg/planner/condition_expr.h"
 
 bool
-call_get_condition(Oid function, List *arguments, ConditionExpr *test)
+call_get_condition_expr(Oid function, List *arguments, ConditionExpr *test)
 {
 	if (function < FirstNormalObjectId ||
 		!OidIsValid(get_func_support(function)) ||
@@ -75,17 +75,17 @@ static bool
 single_get_condition(Node *clause, ConditionExpr *test)
 {
 	if (is_funcclause(clause))
-		return call_get_condition(((FuncExpr *) clause)->funcid,
-								  ((FuncExpr *) clause)->args, test);
+		return call_get_condition_expr(((FuncExpr *) clause)->funcid,
+									   ((FuncExpr *) clause)->args, test);
 	if (!is_opclause(clause))
 		return false;
 	set_opfuncid((OpExpr *) clause);
-	return call_get_condition(((OpExpr *) clause)->opfuncid,
-							  ((OpExpr *) clause)->args, test);
+	return call_get_condition_expr(((OpExpr *) clause)->opfuncid,
+								   ((OpExpr *) clause)->args, test);
 }
 
 bool
-clause_get_condition(Node *clause, ConditionExpr *test)
+clause_get_condition_expr(Node *clause, ConditionExpr *test)
 {
 	List *alternatives;
 	ListCell *cell;

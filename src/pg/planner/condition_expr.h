@@ -25,10 +25,10 @@ typedef struct ConditionExpr
  * two shapes, in either order, and the same distance.  The clause is NULL just
  * if a shape or the distance is.  Is quick to pass over built-in functions.
  */
-extern bool clause_get_condition(Node *clause, ConditionExpr *test);
+extern bool clause_get_condition_expr(Node *clause, ConditionExpr *test);
 
 /* The same for a function and its arguments. */
-extern bool call_get_condition(Oid function, List *arguments,
-							   ConditionExpr *test);
+extern bool call_get_condition_expr(Oid function, List *arguments,
+									ConditionExpr *test);
 
 #endif /* DE9IM_CONDITION_EXPR_H */

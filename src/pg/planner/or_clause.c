@@ -111,7 +111,7 @@ merge_alternatives(PlannerInfo *root, Node *clause)
 	ListCell *cell;
 	Oid relate;
 
-	if (!clause_get_condition(clause, &test) ||
+	if (!clause_get_condition_expr(clause, &test) ||
 		(text = relation_text(&test.relation)) == NULL)
 		return clause;
 

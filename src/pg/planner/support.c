@@ -89,7 +89,7 @@ estimate_selectivity(SupportRequestSelectivity *request)
 	ConditionExpr test;
 	Selectivity near;
 
-	if (!call_get_condition(request->funcid, request->args, &test))
+	if (!call_get_condition_expr(request->funcid, request->args, &test))
 		return false;
 	near = request->is_join
 			   ? test_join_selectivity(request->root, &test, request->jointype,
@@ -104,7 +104,8 @@ find_index_conditions(SupportRequestIndexCondition *request)
 {
 	ConditionExpr test;
 
-	if (request->indexarg > 1 || !clause_get_condition(request->node, &test))
+	if (request->indexarg > 1 ||
+		!clause_get_condition_expr(request->node, &test))
 		return NIL;
 	request->lossy = true;
 	return make_index_conditions(request->root, request->index,
