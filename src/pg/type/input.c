@@ -180,7 +180,7 @@ static bool
 read_json(const char *whole, Span text, Datum *shape, InputError *error)
 {
 	char *start = unconstify(char *, text.start);
-	Datum json;
+	Datum json = (Datum) 0;
 	const ErrorData *failure =
 		parse_jsonb(pnstrdup(start, text.length), &json);
 	JsonLexContext *lexer;
