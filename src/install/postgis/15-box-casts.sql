@@ -1,9 +1,12 @@
 -- PostGIS's boxes as shapes, since casts do not chain through geometry
+--
+-- The bodies call functions and use no cast.  PostgreSQL records no dependency
+-- on a cast, so pg_upgrade might restore a body before one that it needs.
 
 CREATE FUNCTION de9im_shape_from_box(box box2d)
 	RETURNS de9im_shape
 	LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
-	RETURN box::geometry::de9im_shape;
+	RETURN de9im_shape_from_bytea(ST_AsEWKB(geometry(box)));
 COMMENT ON FUNCTION de9im_shape_from_box(box2d) IS
 	'the box as a rectangle, a line or a point';
 
@@ -11,7 +14,7 @@ COMMENT ON FUNCTION de9im_shape_from_box(box2d) IS
 CREATE FUNCTION de9im_shape_from_box(box box3d)
 	RETURNS de9im_shape
 	LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
-	RETURN ST_SetSRID(box::box2d::geometry, ST_SRID(box::geometry))::de9im_shape;
+	RETURN de9im_shape_from_bytea(ST_AsEWKB(ST_SetSRID(geometry(box2d(box)), ST_SRID(geometry(box)))));
 COMMENT ON FUNCTION de9im_shape_from_box(box3d) IS
 	'the box without its height, as a rectangle, a line or a point';
 
