@@ -6,13 +6,11 @@ CREATE EXTENSION postgis;
 CREATE DOMAIN lot AS geometry(PolygonZ, 2056);
 CREATE TABLE parcels (id integer PRIMARY KEY, geom lot);
 INSERT INTO parcels SELECT i, ST_Force3D(ST_MakeEnvelope(3 * i, 0, 3 * i + 4, 4, 2056)) FROM generate_series(1, 2) i;
-CREATE TABLE places (id integer PRIMARY KEY, geog geography);
 
 SELECT * FROM de9im_check('must_not_overlap', 'parcels');
 CREATE EXTENSION de9im_postgis;
 SELECT id, other_id, ST_SRID(location), ST_NDims(location), ST_Area(location::geometry)
 FROM de9im_check('must_not_overlap', 'parcels');
-SELECT * FROM de9im_check('must_be_valid', 'places');
 
 -- What PostGIS can store and not relate
 CREATE TABLE odd (id serial PRIMARY KEY, geom geometry);

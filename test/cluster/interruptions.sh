@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The cache stays usable, and keeps nothing, after errors, cancels and a lack of
+# The cache stays usable, and leaks nothing, after errors, cancels and a lack of
 # memory.
 
 # shellcheck source=scripts/lib/cluster.sh

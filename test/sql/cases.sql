@@ -116,6 +116,9 @@ SELECT * FROM wrong_in_joins('an index', 'de9im_shape', 'seconds_b_idx');
 SELECT count(*) > 0 AS has_postgis FROM pg_available_extensions WHERE name = 'postgis' \gset
 \if :has_postgis
 	CREATE EXTENSION de9im_postgis CASCADE;
+
+	-- A polygon with an empty hole cannot be cast to geometry.
+	UPDATE cases SET a = replace(a::text, ',EMPTY', ''), b = replace(b::text, ',EMPTY', '');
 	SELECT * FROM wrong_in_joins('an index of PostGIS', 'geometry', 'seconds_b_idx');
 \endif
 

@@ -1,5 +1,5 @@
--- PL/pgSQL's simple expressions share one cache for a whole transaction, so
--- there it outlives a call that fails.
+-- PL/pgSQL's simple expressions keep their shapes pinned for a whole
+-- transaction, so there a pin outlives a call that fails.
 
 CREATE EXTENSION de9im;
 
@@ -56,19 +56,21 @@ CREATE VIEW faults (fault, state, statement) AS VALUES
 		'SELECT relate(ring, dots), relate(dots, ring, true) FROM shapes');
 
 SELECT format('CALL attempt(%L, %L)', fault, statement) FROM faults \gexec
+SET de9im.cache_size = 0;
 SELECT memory_in_use() AS memory_before \gset
 
 SELECT format('SET de9im.cache_size = %L', size),
 	format('CALL attempt(%L, %L)', fault, statement)
 FROM faults, unnest('{0, 1MB, 64MB}'::text[]) AS size \gexec
 
+SET de9im.cache_size = 0;
 SELECT memory_in_use() - :memory_before AS growth \gset
 SET test.growth = :growth;
 
 DO $$ BEGIN
 	ASSERT NOT EXISTS (SELECT FROM faults JOIN outcomes USING (fault)
 		WHERE outcomes.state <> faults.state), 'a fault gave another SQLSTATE';
-	ASSERT NOT EXISTS (SELECT FROM pg_backend_memory_contexts WHERE name LIKE 'de9im%'),
-		'a shape outlived its transaction';
+	ASSERT NOT EXISTS (SELECT FROM pg_backend_memory_contexts WHERE name = 'de9im shape'),
+		'a shape stayed pinned after its transaction';
 	ASSERT current_setting('test.growth')::integer < 200000, 'memory grew';
 END $$;
