@@ -58,7 +58,7 @@ SELECT count(*) FILTER (WHERE ST_IsSimple(geom)) > 300 AS many_simple,
 		(id::text IN (SELECT id FROM de9im_check('must_not_self_intersect', 'paths')))) AS differing
 FROM paths WHERE ST_Length(geom) > 0;
 
-DROP TABLE parcels, places, odd, tiles, paths;
+DROP TABLE parcels, odd, tiles, paths;
 DROP FUNCTION pick;
 DROP DOMAIN lot;
 DROP EXTENSION de9im_postgis, postgis;
