@@ -4,7 +4,7 @@
  */
 #include "measure/extreme_vertices.h"
 
-#define SIDE_STEPS (EXTREME_DIRECTIONS / 4)
+static const int side_steps = EXTREME_DIRECTIONS / 4;
 
 static inline Vertex
 farther_along(Vertex direction, Vertex a, Vertex b)
@@ -38,10 +38,11 @@ find_extreme_vertices(Host *host, const Prepared *shape)
 
 	for (int i = 0; i < EXTREME_DIRECTIONS; i++)
 	{
-		Vertex direction = {1, 2.0 * (i % SIDE_STEPS) / SIDE_STEPS - 1};
+		const double step = i % side_steps;
+		Vertex direction = {1, 2 * step / side_steps - 1};
 		Vertex at;
 
-		for (int turn = 0; turn < i / SIDE_STEPS; turn++)
+		for (int turn = 0; turn < i / side_steps; turn++)
 			direction = (Vertex){-direction.y, direction.x};
 		at = outermost_vertex(host, shape, direction);
 		if (i == 0 || !vertex_equal(at, extremes.at[extremes.count - 1]))

@@ -27,8 +27,9 @@ typedef struct Validation
 	Prepared *shape;
 	size_t limit;
 	ValidityFaultList faults;
-	ARRAY(uint32_t)
-		self_intersecting; /* members whose rings cross or overlap */
+
+	/* The members whose rings cross or overlap. */
+	ARRAY(uint32_t) self_intersecting;
 	ARRAY(Touch) touches;
 	SharedEdge last_shared;
 } Validation;
