@@ -5,8 +5,8 @@
 \set points_join 'SELECT count(*) FROM counties a JOIN points b ON de9im_contains(a.geom, b.geom)'
 
 -- In three of these, each segment meets a fixed share of the other shape's.
-INSERT INTO growths (name, size, setup, query, contact_growth)
-SELECT name, growth_size, 'CREATE TABLE h AS' || generator, 'SELECT de9im_relate(a, b) FROM h',
+INSERT INTO growths (name, size, setup, prelude, query, contact_growth)
+SELECT name, growth_size, 'CREATE TABLE h AS' || generator, uncached(), 'SELECT de9im_relate(a, b) FROM h',
 	CASE WHEN name IN ('combs', 'retrace', 'fans') THEN 100 ELSE 10 END
 FROM hard_shapes;
 

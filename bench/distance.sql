@@ -35,10 +35,10 @@ FROM (VALUES
 INSERT INTO contrasts (suite, name, setup, query, before, after)
 SELECT 'snap_hard', name, format('CREATE TABLE h AS' || generator, size),
 	$$SELECT de9im_relate(a, b, snap => current_setting('bench.snap')::float8) FROM h$$,
-	'SET bench.snap = 0', 'SET bench.snap = 1e-9'
+	uncached() || '; SET bench.snap = 0', uncached() || '; SET bench.snap = 1e-9'
 FROM hard_shapes;
 
 INSERT INTO sections VALUES
-	(22, $$SELECT comparison_section('Joins by distance', 'distance')$$),
-	(23, $$SELECT baseline_section('Joins with a snap of 1e-9, beside `ST_Snap` both ways', 'snap', 'exact', 2)$$),
+	(27, $$SELECT comparison_section('Joins by distance', 'distance')$$),
+	(28, $$SELECT baseline_section('Joins with a snap of 1e-9, beside `ST_Snap` both ways', 'snap', 'exact', 2)$$),
 	(31, $$SELECT contrast_section('Hard shapes with a snap of 1e-9', 'snap_hard', 'exact', 'snapped')$$);

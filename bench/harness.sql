@@ -183,6 +183,10 @@ CREATE FUNCTION milliseconds_since(start timestamptz) RETURNS float8
 	LANGUAGE sql
 	RETURN extract(epoch FROM clock_timestamp() - start) * 1000;
 
+CREATE FUNCTION milliseconds_past_timeout() RETURNS float8
+	LANGUAGE sql
+	RETURN milliseconds_since(statement_timestamp() + current_setting('statement_timeout')::interval);
+
 -- A field of /proc/self/status.
 CREATE FUNCTION process_megabytes(field text) RETURNS float8
 	LANGUAGE sql
@@ -227,7 +231,11 @@ BEGIN
 				CASE WHEN cardinality(times) < 5 THEN 3000 ELSE 600 END /
 				CASE WHEN is_quick THEN 8 ELSE 1 END;
 		END LOOP;
-	EXCEPTION WHEN query_canceled THEN
+	EXCEPTION WHEN query_canceled OR internal_error THEN
+		-- PostGIS reports some timeouts as errors of its own.
+		IF milliseconds_past_timeout() < 0 THEN
+			RAISE;
+		END IF;
 		trial.timed_out := times = '{}';
 		times := times || CASE WHEN trial.timed_out THEN ARRAY[milliseconds_since(start)] END;
 	END;
@@ -269,7 +277,6 @@ BEGIN
 		EXECUTE query;
 	END LOOP;
 EXCEPTION WHEN query_canceled THEN
-	RETURN milliseconds_since(
-		statement_timestamp() + current_setting('statement_timeout')::interval);
+	RETURN milliseconds_past_timeout();
 END
 $$;

@@ -10,7 +10,7 @@ SELECT 'slanting', name || suffix, CASE name WHEN 'diagonals' THEN 10000 ELSE 30
 		FROM (VALUES (2 * %%s)) s (n), generate_series(0, n - 1) i, ST_Rotate(%s, radians(%s)) g',
 		member, degrees),
 	'SELECT de9im_relate(a, b) FROM h',
-	'SET de9im.cache_size = 0'
+	uncached()
 FROM (VALUES
 	('diagonals', '{0,30,100}'::integer[],
 		'ST_MakeLine(ST_Point(i / 2.0, 0), ST_Point(i / 2.0 + 1e5, 1e5))'),

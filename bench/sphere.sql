@@ -1,8 +1,7 @@
 -- The joins on geography columns, beside PostGIS's.  PostGIS would take minutes
 -- over all the cities and roads, so against countries these take a sample.
 --
--- PostGIS gets only its fastest form, with the large shape pinned.  Its plain
--- join can outlast the timeout, which it then reports as a negative distance.
+-- PostGIS gets only its fastest form, with the large shape pinned.
 
 CREATE FUNCTION as_geography(layer text, one_in integer) RETURNS text
 	LANGUAGE sql
@@ -23,3 +22,5 @@ FROM (VALUES
 	('sphere_river_city', 'rivers', 'cities', 1,
 		'de9im_dwithin(a.geom, b.geom, 10000)', 'ST_DWithin(a.geom, b.geom, 10000, false)')
 	) w (name, large, small, one_in, ours, theirs);
+
+INSERT INTO sections VALUES (29, $$SELECT comparison_section('Joins on `geography`', 'sphere')$$);

@@ -144,8 +144,13 @@ CREATE TABLE hard_shapes (name, size, growth_size, generator) AS VALUES
 		FROM (SELECT i, ST_MakeLine(ST_Point(-1000, -i), ST_Point(1000, i)) AS g
 			  FROM generate_series(0, %1$s - 1) i) s$$);
 
-INSERT INTO comparisons (suite, name, target, setup, de9im, plain, input_bytes)
-SELECT 'hard', name, 5, format('CREATE TABLE h AS' || generator, size), ported(plain), plain,
+-- Preparing a hard shape can be most of the work, so every run must do it.
+CREATE FUNCTION uncached() RETURNS text
+	LANGUAGE sql
+	RETURN 'SET de9im.cache_size = 0';
+
+INSERT INTO comparisons (suite, name, target, setup, prelude, de9im, plain, input_bytes)
+SELECT 'hard', name, 5, format('CREATE TABLE h AS' || generator, size), uncached(), ported(plain), plain,
 	'SELECT ST_MemSize(a) + ST_MemSize(b) FROM h'
 FROM hard_shapes, concat('SELECT ST_Relate(a, b) FROM h') plain;
 
