@@ -183,10 +183,6 @@ CREATE FUNCTION milliseconds_since(start timestamptz) RETURNS float8
 	LANGUAGE sql
 	RETURN extract(epoch FROM clock_timestamp() - start) * 1000;
 
-CREATE FUNCTION milliseconds_past_timeout() RETURNS float8
-	LANGUAGE sql
-	RETURN milliseconds_since(statement_timestamp() + current_setting('statement_timeout')::interval);
-
 -- A field of /proc/self/status.
 CREATE FUNCTION process_megabytes(field text) RETURNS float8
 	LANGUAGE sql
@@ -220,22 +216,24 @@ BEGIN
 	BEGIN
 		LOOP
 			start := clock_timestamp();
-			IF trial.form = 'preparation' THEN
-				EXECUTE trial.query;
-			ELSE
-				EXECUTE trial.query INTO answer;
-				trial.result := answer::text;
-			END IF;
+			BEGIN
+				IF trial.form = 'preparation' THEN
+					EXECUTE trial.query;
+				ELSE
+					EXECUTE trial.query INTO answer;
+					trial.result := answer::text;
+				END IF;
+			EXCEPTION WHEN internal_error THEN
+				-- PostGIS may answer a timeout with an error of its own.  The
+				-- timeout is then still pending, and strikes here instead.
+				RAISE;
+			END;
 			times := times || milliseconds_since(start);
 			EXIT WHEN trial.form IN ('preparation', 'input') OR milliseconds_since(began) >
 				CASE WHEN cardinality(times) < 5 THEN 3000 ELSE 600 END /
 				CASE WHEN is_quick THEN 8 ELSE 1 END;
 		END LOOP;
-	EXCEPTION WHEN query_canceled OR internal_error THEN
-		-- PostGIS reports some timeouts as errors of its own.
-		IF milliseconds_past_timeout() < 0 THEN
-			RAISE;
-		END IF;
+	EXCEPTION WHEN query_canceled THEN
 		trial.timed_out := times = '{}';
 		times := times || CASE WHEN trial.timed_out THEN ARRAY[milliseconds_since(start)] END;
 	END;
@@ -277,6 +275,7 @@ BEGIN
 		EXECUTE query;
 	END LOOP;
 EXCEPTION WHEN query_canceled THEN
-	RETURN milliseconds_past_timeout();
+	RETURN milliseconds_since(
+		statement_timestamp() + current_setting('statement_timeout')::interval);
 END
 $$;
