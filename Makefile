@@ -1,7 +1,7 @@
 # A PGXS build.  PG_CONFIG chooses the PostgreSQL installation.
 
-EXTVERSION = 1.1
-LAST_RELEASE = 1.0
+EXTVERSION = 1.2
+LAST_RELEASE = 1.1
 
 # These find or install what they need, so they must work without PGXS.
 TASKS = demo test soak fuzz lint bench dist deb fixtures

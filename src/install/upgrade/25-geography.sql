@@ -1,1 +1,0 @@
-\ir ../25-geography.sql

@@ -1,1 +1,0 @@
-\ir ../42-search.sql

@@ -1,1 +1,0 @@
-DROP PROCEDURE de9im_supersede(regprocedure, regprocedure);

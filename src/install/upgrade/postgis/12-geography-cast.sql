@@ -1,1 +1,0 @@
-\ir ../../postgis/12-geography-cast.sql

@@ -1,1 +1,0 @@
-\ir ../../postgis/15-box-casts.sql

@@ -1,1 +1,0 @@
-\ir ../../postgis/21-search.sql

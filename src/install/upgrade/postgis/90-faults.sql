@@ -1,1 +1,0 @@
-\ir ../../postgis/90-faults.sql
