@@ -27,10 +27,13 @@ ISOLATION = $(call tests,test/isolation/specs/*.spec)
 ISOLATION_OPTS = $(REGRESS_OPTS) --inputdir=test/isolation
 
 # A fused multiply-add would void the error bounds in src/relate/orientation.h.
-PG_CPPFLAGS = -Isrc -ffp-contract=off
+PG_CPPFLAGS = -Isrc -ffp-contract=off -MMD -MP
 PG_CFLAGS = -std=gnu11
 SHLIB_LINK = -lgmp -lm
-EXTRA_CLEAN = de9im.map
+EXTRA_CLEAN = de9im.map $(OBJS:.o=.d)
+
+# PGXS's own tracking of headers confuses files of one name in two folders.
+override autodepend = no
 
 # The JIT gains nothing from inlining these functions, so build no bitcode.
 override with_llvm = no
@@ -55,7 +58,8 @@ de9im.map: $(OBJS)
 	  nm $^ | sed -n 's/.* T pg_finfo_\(.*\)/\1;/p'; \
 	  echo 'local: *; };'; } > $@
 
-$(OBJS): Makefile $(wildcard src/*/*.h src/*/*/*.h)
+$(OBJS): Makefile
+-include $(OBJS:.o=.d)
 
 de9im--$(EXTVERSION).sql: TOPICS = src/install
 de9im_postgis--$(EXTVERSION).sql: TOPICS = src/install/postgis

@@ -22,13 +22,13 @@ else
 MAINS = $(wildcard test/unit/*.c test/tools/*.c)
 endif
 
-CPPFLAGS = -Isrc -Itest -D_GNU_SOURCE
+CPPFLAGS = -Isrc -Itest -D_GNU_SOURCE -MMD -MP
 CFLAGS = -std=gnu11 -g -ffp-contract=off -Wall -Wextra -Wno-unused-parameter \
 	-Wno-missing-field-initializers -Wmissing-prototypes \
 	-Wdeclaration-after-statement $(FLAGS_$(FLAVOUR)) $(COPT)
 LDLIBS = -lgmp -lm
 
-LAYERS = $(filter-out src/pg/% src/check/%,$(wildcard src/*/*.c))
+LAYERS = $(filter-out src/pg/% src/check/% src/saved/%,$(wildcard src/*/*.c))
 OBJECTS = $(patsubst %.c,$(OUT)/%.o,$(LAYERS) \
 	$(wildcard test/oracle/*.c test/support/*.c))
 PROGRAMS = $(MAINS:test/%.c=$(OUT)/%)
@@ -39,8 +39,10 @@ $(PROGRAMS): $(OUT)/%: $(OUT)/test/%.o $(OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-$(OUT)/%.o: %.c $(wildcard src/*/*.h test/*/*.h) test/Makefile
+$(OUT)/%.o: %.c test/Makefile
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+
+-include $(wildcard $(OUT)/*/*/*.d)
 
 .PHONY: all

@@ -117,7 +117,7 @@ installation_stage() {
 	find "$build" -type l -delete
 	(
 		cd "$ROOT"
-		find Makefile ./*.control src extras -type f ! -name '*.o' ! -name '*.so' \
+		find Makefile ./*.control src extras -type f ! -name '*.[do]' ! -name '*.so' \
 			-printf '%h\0%p\0' |
 			while IFS= read -rd '' directory && IFS= read -rd '' file; do
 				[[ -d $build/$directory ]] || mkdir -p "$build/$directory"
