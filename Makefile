@@ -26,7 +26,7 @@ REGRESS_OPTS = --load-extension=de9im
 ISOLATION = $(call tests,test/isolation/specs/*.spec)
 ISOLATION_OPTS = $(REGRESS_OPTS) --inputdir=test/isolation
 
-# A fused multiply-add would void the error bounds in src/relate/orientation.h.
+# A fused multiply-add would void the error bounds in src/geometry/orientation.h.
 PG_CPPFLAGS = -Isrc -ffp-contract=off -MMD -MP
 PG_CFLAGS = -std=gnu11
 SHLIB_LINK = -lgmp -lm

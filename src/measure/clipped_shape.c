@@ -7,7 +7,7 @@
 
 #include <float.h>
 
-#include "relate/point_locator.h"
+#include "prepared/point_locator.h"
 
 /* Moves a point of the segment along it, into the range of one coordinate. */
 static Vertex

@@ -5,7 +5,7 @@
 #ifndef DE9IM_COLLAPSE_H
 #define DE9IM_COLLAPSE_H
 
-#include "relate/radius.h"
+#include "prepared/radius.h"
 
 /* Whether each line fits in a box whose diagonal is less than the tolerance.
  */

@@ -5,7 +5,7 @@
 #ifndef DE9IM_EXTREME_VERTICES_H
 #define DE9IM_EXTREME_VERTICES_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 
 #define EXTREME_DIRECTIONS 32
 

@@ -8,10 +8,10 @@
  */
 #include "measure/lonlat_measure.h"
 
-#include "relate/facet_distance.h"
-#include "relate/lonlat.h"
+#include "prepared/facet_distance.h"
+#include "prepared/lonlat.h"
 #include "relate/relate.h"
-#include "overlay/derive.h"
+#include "graph/derive.h"
 #include "measure/reach.h"
 
 /* The greatest ratio of two scales in a band that is not halved. */

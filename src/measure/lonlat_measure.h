@@ -5,7 +5,7 @@
 #ifndef DE9IM_LONLAT_MEASURE_H
 #define DE9IM_LONLAT_MEASURE_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 
 /* False if either shape is empty. */
 extern bool lonlat_shapes_within(Host *host, Prepared *a, Prepared *b,

@@ -8,7 +8,7 @@
 #ifndef DE9IM_NEAREST_H
 #define DE9IM_NEAREST_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 
 /* A scaled segment; its ends are equal if it is a point. */
 typedef struct LineSegment

@@ -8,7 +8,7 @@
 #ifndef DE9IM_REACH_H
 #define DE9IM_REACH_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 
 /*
  * The greatest distance from a point of the part to the target's segments and

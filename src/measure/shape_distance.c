@@ -4,8 +4,8 @@
  */
 #include "measure/shape_distance.h"
 
-#include "relate/facet_distance.h"
-#include "relate/point_locator.h"
+#include "prepared/facet_distance.h"
+#include "prepared/point_locator.h"
 #include "relate/relate.h"
 #include "measure/nearest.h"
 

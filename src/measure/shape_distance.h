@@ -5,7 +5,7 @@
 #ifndef DE9IM_SHAPE_DISTANCE_H
 #define DE9IM_SHAPE_DISTANCE_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 
 /*
  * The least double for which shapes_within_distance holds, which may be

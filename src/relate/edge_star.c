@@ -7,9 +7,9 @@
 
 #include <string.h>
 
-#include "relate/orientation.h"
-#include "relate/point_locator.h"
-#include "relate/segment_bsp.h"
+#include "geometry/orientation.h"
+#include "prepared/point_locator.h"
+#include "prepared/segment_bsp.h"
 
 void
 edge_star_start(EdgeStar *star, Host *host)

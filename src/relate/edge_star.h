@@ -6,8 +6,8 @@
 #ifndef DE9IM_EDGE_STAR_H
 #define DE9IM_EDGE_STAR_H
 
-#include "relate/prepared.h"
-#include "relate/exact_point.h"
+#include "prepared/prepared.h"
+#include "geometry/exact_point.h"
 #include "matrix/matrix.h"
 
 #define STAR_LOCAL_RAYS 16

@@ -11,7 +11,7 @@
 #include "relate/edge_walk.h"
 
 #include "relate/node_topology.h"
-#include "relate/segment_intersector.h"
+#include "prepared/segment_intersector.h"
 
 /* Past this many, a visit is quicker than showing that none is needed. */
 #define MAX_THIRD_SEGMENTS 16

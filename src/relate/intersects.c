@@ -6,8 +6,8 @@
  */
 #include "relate/intersects.h"
 
-#include "relate/point_locator.h"
-#include "relate/segment_intersector.h"
+#include "prepared/point_locator.h"
+#include "prepared/segment_intersector.h"
 
 typedef struct IntersectsSearch
 {

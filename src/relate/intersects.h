@@ -5,7 +5,7 @@
 #ifndef DE9IM_INTERSECTS_H
 #define DE9IM_INTERSECTS_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 
 /* Agrees with relate_matrix, on invalid shapes too. */
 extern bool shapes_intersect(Host *host, Prepared *a, Prepared *b);

@@ -9,7 +9,7 @@
  */
 #include "relate/node_topology.h"
 
-#include "relate/orientation.h"
+#include "geometry/orientation.h"
 
 #define RAYS 4
 #define WHOLE_CIRCLE 0xFFU

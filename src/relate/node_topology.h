@@ -6,7 +6,7 @@
 #define DE9IM_NODE_TOPOLOGY_H
 
 #include "matrix/matrix.h"
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 
 /*
  * Labels only these two chains, as if nothing else were there.  The vertex is

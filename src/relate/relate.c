@@ -12,7 +12,7 @@
 
 #include "relate/edge_walk.h"
 #include "relate/intersects.h"
-#include "relate/point_locator.h"
+#include "prepared/point_locator.h"
 
 #define ROW_B                                                                 \
 	(MATRIX_OF(CELL_BI, 2) | MATRIX_OF(CELL_BB, 2) | MATRIX_OF(CELL_BE, 2))

@@ -8,7 +8,7 @@
 #ifndef DE9IM_RELATE_H
 #define DE9IM_RELATE_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 #include "matrix/relation.h"
 
 extern Matrix relate_matrix(Host *host, Prepared *a, Prepared *b,

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 #include "relate/relate.h"
-#include "overlay/overlay.h"
+#include "graph/overlay.h"
 #include "render/sketch.h"
 
 /* The layout, in pixels: both shapes on the left, the cells on the right. */

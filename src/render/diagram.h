@@ -5,7 +5,7 @@
 #ifndef DE9IM_DIAGRAM_H
 #define DE9IM_DIAGRAM_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 #include "render/markup.h"
 
 extern void diagram_write(Host *host, Prepared *a, Prepared *b,

@@ -7,7 +7,7 @@
 #ifndef DE9IM_PLATE_CARREE_H
 #define DE9IM_PLATE_CARREE_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 #include "render/view.h"
 
 #define FULL_TURN 360.0

@@ -7,7 +7,7 @@
 #ifndef DE9IM_SKETCH_H
 #define DE9IM_SKETCH_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 #include "render/path.h"
 
 /* Blue, amber and crimson stay apart in the common colour blindnesses. */

@@ -10,7 +10,7 @@
  */
 #include "sphere/chart.h"
 
-#include "relate/orientation.h"
+#include "geometry/orientation.h"
 #include "sphere/proximity.h"
 
 /* The last band begins nanometres from the point opposite the centre. */

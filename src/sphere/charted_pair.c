@@ -10,8 +10,8 @@
 #include "sphere/charted_pair.h"
 
 #include "relate/relate.h"
-#include "relate/snap.h"
-#include "relate/snap_contact.h"
+#include "snap/snap.h"
+#include "snap/snap_contact.h"
 #include "sphere/proximity.h"
 #include "sphere/touches.h"
 #include "sphere/unproject.h"

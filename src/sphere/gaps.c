@@ -7,8 +7,8 @@
  */
 #include "sphere/gaps.h"
 
-#include "overlay/derive.h"
-#include "overlay/overlay.h"
+#include "graph/derive.h"
+#include "graph/overlay.h"
 #include "sphere/charted_pair.h"
 #include "sphere/proximity.h"
 #include "sphere/unproject.h"

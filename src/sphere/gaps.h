@@ -5,7 +5,7 @@
 #ifndef DE9IM_SPHERE_GAPS_H
 #define DE9IM_SPHERE_GAPS_H
 
-#include "overlay/edge_sum.h"
+#include "graph/edge_sum.h"
 
 /* Start it as {{host}}.  The host must last until the faces are found. */
 typedef struct SphereCover

@@ -4,8 +4,8 @@
  */
 #include "sphere/overlay.h"
 
-#include "overlay/derive.h"
-#include "overlay/snapped_shape.h"
+#include "graph/derive.h"
+#include "graph/snapped_shape.h"
 #include "sphere/charted_pair.h"
 #include "sphere/proximity.h"
 #include "sphere/unproject.h"

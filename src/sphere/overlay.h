@@ -7,7 +7,7 @@
 #ifndef DE9IM_SPHERE_OVERLAY_H
 #define DE9IM_SPHERE_OVERLAY_H
 
-#include "overlay/overlay.h"
+#include "graph/overlay.h"
 
 /* Like overlay_cells and overlay_each_cell, for the shapes as snapped. */
 extern StoredShape sphere_overlay_cells(Host *host, const Prepared *a,

@@ -9,7 +9,7 @@
  */
 #include "sphere/reach.h"
 
-#include "overlay/derive.h"
+#include "graph/derive.h"
 #include "measure/reach.h"
 #include "sphere/chart.h"
 #include "sphere/proximity.h"

@@ -5,7 +5,7 @@
 #ifndef DE9IM_SPHERE_REACH_H
 #define DE9IM_SPHERE_REACH_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 
 /* Like directed_hausdorff, in metres and to 1%. */
 extern double sphere_directed_hausdorff(Host *host, const Prepared *part,

@@ -7,7 +7,7 @@
 #ifndef DE9IM_SPHERE_RELATE_H
 #define DE9IM_SPHERE_RELATE_H
 
-#include "relate/condition.h"
+#include "snap/condition.h"
 
 extern Matrix sphere_matrix(Host *host, const Prepared *a, const Prepared *b,
 							BoundaryRule rule, double snap);

@@ -9,7 +9,7 @@
 #ifndef DE9IM_SPHERICAL_H
 #define DE9IM_SPHERICAL_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 #include "sphere/vector.h"
 
 /* A geocentric box. */

@@ -4,8 +4,8 @@
  */
 #include "sphere/unproject.h"
 
-#include "overlay/derive.h"
-#include "overlay/overlay.h"
+#include "graph/derive.h"
+#include "graph/overlay.h"
 
 typedef ARRAY(Vertex) DegreesPath;
 

@@ -5,7 +5,7 @@
 #ifndef DE9IM_JUNCTION_H
 #define DE9IM_JUNCTION_H
 
-#include "relate/radius.h"
+#include "prepared/radius.h"
 
 typedef struct LineEnd
 {

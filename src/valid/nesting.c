@@ -9,7 +9,7 @@
 #include "valid/nesting.h"
 
 #include "relate/edge_star.h"
-#include "relate/point_locator.h"
+#include "prepared/point_locator.h"
 #include "relate/relate.h"
 
 /* Up to this many rings are simply tested one by one. */

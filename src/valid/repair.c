@@ -11,9 +11,9 @@
 
 #include <float.h>
 
-#include "relate/snap.h"
-#include "overlay/derive.h"
-#include "overlay/overlay.h"
+#include "snap/snap.h"
+#include "graph/derive.h"
+#include "graph/overlay.h"
 #include "valid/validate.h"
 
 #define MAX_ATTEMPTS 6

@@ -9,9 +9,9 @@
  */
 #include "valid/self_intersection.h"
 
-#include "relate/segment_intersector.h"
-#include "overlay/sweep.h"
-#include "overlay/undirected_segment.h"
+#include "prepared/segment_intersector.h"
+#include "graph/sweep.h"
+#include "graph/undirected_segment.h"
 
 #define FIRST_MERGE 1024
 #define NO_END SIZE_MAX

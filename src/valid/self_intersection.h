@@ -5,7 +5,7 @@
 #ifndef DE9IM_SELF_INTERSECTION_H
 #define DE9IM_SELF_INTERSECTION_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 #include "geometry/builder.h"
 
 typedef void (*VertexVisitor)(void *context, Vertex vertex);

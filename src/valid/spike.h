@@ -5,7 +5,7 @@
 #ifndef DE9IM_SPIKE_H
 #define DE9IM_SPIKE_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 
 #define SPIKE_DEGREES 5
 

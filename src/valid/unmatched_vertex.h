@@ -5,8 +5,8 @@
 #ifndef DE9IM_UNMATCHED_VERTEX_H
 #define DE9IM_UNMATCHED_VERTEX_H
 
-#include "relate/radius.h"
-#include "overlay/derive.h"
+#include "prepared/radius.h"
+#include "graph/derive.h"
 
 /*
  * The vertices of either shape that are within the snap of an edge of the

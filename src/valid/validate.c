@@ -9,8 +9,8 @@
  */
 #include "valid/validate.h"
 
-#include "relate/segment_intersector.h"
-#include "relate/exact_point.h"
+#include "prepared/segment_intersector.h"
+#include "geometry/exact_point.h"
 #include "relate/node_topology.h"
 #include "valid/nesting.h"
 

@@ -5,7 +5,7 @@
 #ifndef DE9IM_VALIDATE_H
 #define DE9IM_VALIDATE_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 #include "valid/validity_fault.h"
 
 /*

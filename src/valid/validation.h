@@ -5,7 +5,7 @@
 #ifndef DE9IM_VALIDATION_H
 #define DE9IM_VALIDATION_H
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 #include "valid/validity_fault.h"
 
 /* A place where a ring touches another of the same polygon. */

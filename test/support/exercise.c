@@ -5,7 +5,7 @@
 #include "support/exercise.h"
 
 #include "geometry/reader.h"
-#include "overlay/overlay.h"
+#include "graph/overlay.h"
 #include "measure/reach.h"
 #include "valid/validate.h"
 #include "support/agreement.h"

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "relate/snap.h"
+#include "snap/snap.h"
 #include "sphere/bounds.h"
 #include "sphere/dispatch.h"
 #include "support/check.h"

@@ -3,9 +3,9 @@
  *	  A shape gives the same answers with its SegmentBsp as without, even if it
  *	  is invalid; and shapes of long slanting segments do gain one.
  */
-#include "relate/point_locator.h"
-#include "relate/distance.h"
-#include "relate/segment_bsp.h"
+#include "prepared/point_locator.h"
+#include "prepared/distance.h"
+#include "prepared/segment_bsp.h"
 #include "support/agreement.h"
 #include "support/check.h"
 

@@ -2,11 +2,11 @@
  * edge_sum.c
  *	  The sum of many areas' edges, against counting the areas one by one.
  */
-#include "overlay/edge_sum.h"
+#include "graph/edge_sum.h"
 
 #include <stdio.h>
 
-#include "relate/point_locator.h"
+#include "prepared/point_locator.h"
 #include "support/check.h"
 #include "support/subject.h"
 

@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "oracle/oracle.h"
-#include "relate/condition.h"
+#include "snap/condition.h"
 #include "support/agreement.h"
 #include "support/check.h"
 

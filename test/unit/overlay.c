@@ -3,7 +3,7 @@
  *	  The places of cells and gaps against the oracle: exactly where nothing is
  *	  rounded, and otherwise at sampled points.
  */
-#include "overlay/overlay.h"
+#include "graph/overlay.h"
 
 #include <stdio.h>
 

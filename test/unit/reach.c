@@ -7,7 +7,7 @@
 #include <float.h>
 #include <stdio.h>
 
-#include "overlay/overlay.h"
+#include "graph/overlay.h"
 #include "oracle/distance.h"
 #include "support/agreement.h"
 #include "support/check.h"

@@ -6,9 +6,9 @@
 
 #include <stdio.h>
 
-#include "relate/point_locator.h"
-#include "overlay/derive.h"
-#include "overlay/overlay.h"
+#include "prepared/point_locator.h"
+#include "graph/derive.h"
+#include "graph/overlay.h"
 #include "valid/validate.h"
 #include "support/check.h"
 #include "support/subject.h"

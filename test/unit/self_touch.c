@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 #include "oracle/oracle.h"
-#include "overlay/overlay.h"
+#include "graph/overlay.h"
 #include "support/agreement.h"
 #include "support/check.h"
 #include "support/disguise.h"

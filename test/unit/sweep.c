@@ -2,9 +2,9 @@
  * sweep.c
  *	  The contacts that a sweep finds, against relating every pair of shapes.
  */
-#include "overlay/contacts.h"
+#include "graph/contacts.h"
 
-#include "relate/condition.h"
+#include "snap/condition.h"
 #include "support/check.h"
 #include "support/subject.h"
 

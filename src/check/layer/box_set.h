@@ -9,7 +9,7 @@
 
 #include "geometry/host.h"
 #include "index/boxtree.h"
-#include "relate/distance.h"
+#include "prepared/distance.h"
 
 #define WHOLE_PLANE ((Box){-DBL_MAX, -DBL_MAX, DBL_MAX, DBL_MAX})
 

@@ -9,7 +9,7 @@
 
 #include "miscadmin.h"
 
-#include "overlay/derive.h"
+#include "graph/derive.h"
 #include "check/layer/layer.h"
 
 /* Whatever the budget, there is room for this many of the largest shape. */

@@ -5,7 +5,7 @@
 #include "postgres.h"
 
 #include "valid/validate.h"
-#include "overlay/derive.h"
+#include "graph/derive.h"
 #include "check/layer/inspect.h"
 
 /* Real data strays past a pole by a rounding error. */

@@ -4,10 +4,10 @@
  */
 #include "postgres.h"
 
-#include "relate/snap.h"
+#include "snap/snap.h"
 #include "measure/lonlat_measure.h"
 #include "measure/reach.h"
-#include "overlay/derive.h"
+#include "graph/derive.h"
 #include "sphere/reach.h"
 #include "check/layer/box_set.h"
 #include "check/layer/metric.h"

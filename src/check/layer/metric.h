@@ -8,8 +8,8 @@
 #ifndef DE9IM_METRIC_H
 #define DE9IM_METRIC_H
 
-#include "relate/condition.h"
-#include "relate/radius.h"
+#include "snap/condition.h"
+#include "prepared/radius.h"
 #include "valid/spike.h"
 #include "sphere/dispatch.h"
 

@@ -8,7 +8,7 @@
 #ifndef DE9IM_ROW_SEARCH_H
 #define DE9IM_ROW_SEARCH_H
 
-#include "relate/condition.h"
+#include "snap/condition.h"
 #include "check/layer/layer.h"
 
 typedef struct RowQuery

@@ -10,8 +10,8 @@
 
 #include "miscadmin.h"
 
-#include "overlay/contacts.h"
-#include "overlay/derive.h"
+#include "graph/contacts.h"
+#include "graph/derive.h"
 #include "check/rules/contact_table.h"
 
 /* With no more candidates than this for each subject, boxes do well enough. */

@@ -4,8 +4,8 @@
  */
 #include "postgres.h"
 
-#include "overlay/edge_sum.h"
-#include "overlay/overlay.h"
+#include "graph/edge_sum.h"
+#include "graph/overlay.h"
 #include "sphere/gaps.h"
 #include "check/rules/gaps.h"
 #include "check/rules/partner_search.h"

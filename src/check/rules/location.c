@@ -4,7 +4,7 @@
  */
 #include "postgres.h"
 
-#include "overlay/parts.h"
+#include "graph/parts.h"
 #include "check/rules/location.h"
 
 StoredShape

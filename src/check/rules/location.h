@@ -5,7 +5,7 @@
 #ifndef DE9IM_LOCATION_H
 #define DE9IM_LOCATION_H
 
-#include "overlay/overlay.h"
+#include "graph/overlay.h"
 #include "check/rules/pass.h"
 
 /* What the snapped shapes have in these cells; NO_SHAPE if that is nothing. */

@@ -6,8 +6,8 @@
 #define DE9IM_PASS_H
 
 #include "relate/box_filter.h"
-#include "relate/condition.h"
-#include "overlay/derive.h"
+#include "snap/condition.h"
+#include "graph/derive.h"
 #include "check/layer/search.h"
 #include "check/rules/contact_table.h"
 #include "check/rules/fault_list.h"

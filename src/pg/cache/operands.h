@@ -5,7 +5,7 @@
 #ifndef DE9IM_OPERANDS_H
 #define DE9IM_OPERANDS_H
 
-#include "relate/condition.h"
+#include "snap/condition.h"
 #include "pg/cache/call_site.h"
 
 /* Not to be copied. */

@@ -9,7 +9,7 @@
 #include "utils/builtins.h"
 
 #include "geometry/portable.h"
-#include "overlay/derive.h"
+#include "graph/derive.h"
 #include "sphere/dispatch.h"
 #include "pg/type/datum.h"
 

@@ -7,7 +7,7 @@
  */
 #include "postgres.h"
 
-#include "relate/condition.h"
+#include "snap/condition.h"
 #include "sphere/geocentric.h"
 #include "pg/type/arguments.h"
 #include "pg/gist/search_box.h"

@@ -9,7 +9,7 @@
 #include "utils/memutils.h"
 
 #include "index/float_box.h"
-#include "relate/distance.h"
+#include "prepared/distance.h"
 #include "pg/cache/call_site.h"
 #include "pg/join/input.h"
 #include "pg/type/search.h"

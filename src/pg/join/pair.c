@@ -9,7 +9,7 @@
 
 #include "executor/executor.h"
 
-#include "relate/condition.h"
+#include "snap/condition.h"
 #include "sphere/dispatch.h"
 #include "pg/join/pair.h"
 #include "pg/type/search.h"

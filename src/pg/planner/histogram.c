@@ -11,7 +11,7 @@
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
-#include "relate/condition.h"
+#include "snap/condition.h"
 #include "pg/cache/lru.h"
 #include "pg/planner/histogram.h"
 

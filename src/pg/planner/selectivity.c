@@ -20,7 +20,7 @@
 #include "utils/selfuncs.h"
 
 #include "index/float_box.h"
-#include "relate/condition.h"
+#include "snap/condition.h"
 #include "sphere/vector.h"
 #include "pg/type/search.h"
 #include "pg/gist/search_box.h"

@@ -12,7 +12,7 @@
 #include "varatt.h"
 #endif
 
-#include "relate/prepared.h"
+#include "prepared/prepared.h"
 #include "geometry/builder.h"
 
 /* These precede the text, and the WKB, of a geodetic shape. */

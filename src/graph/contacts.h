@@ -1,0 +1,47 @@
+/*
+ * contacts.h
+ *	  Finds which of many shapes meet, however much their boxes overlap.
+ */
+#ifndef DE9IM_CONTACTS_H
+#define DE9IM_CONTACTS_H
+
+#include "prepared/prepared.h"
+#include "graph/sweep.h"
+
+typedef struct ShapeContact
+{
+	uint32_t shape;
+	uint32_t other;
+} ShapeContact;
+
+typedef ARRAY(ShapeContact) ShapeContactList;
+
+/* Start it as {.sweep = {host}, .room = bytes}. */
+typedef struct ContactFinder
+{
+	Sweep sweep;
+	size_t room; /* the memory that it may take */
+	size_t used;
+	size_t vertex_count;
+	uint32_t shape_count;
+} ContactFinder;
+
+/*
+ * Adds a copy of a valid shape, whose number is that of the shapes before it.
+ * Two shapes are near if they are within the margin of each.  Returns false if
+ * there is no room.
+ */
+extern bool contact_finder_add(ContactFinder *finder, const Prepared *shape,
+							   double margin);
+
+/*
+ * Lists each pair that meets or is near, and maybe some up to three times as
+ * far apart, both ways round and in order.  Returns false if there is no room,
+ * or if the shapes meet so often that testing every pair would be no slower.
+ *
+ * Its working memory is left to the host.
+ */
+extern bool contact_finder_run(ContactFinder *finder,
+							   ShapeContactList *contacts);
+
+#endif /* DE9IM_CONTACTS_H */

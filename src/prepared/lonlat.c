@@ -1,0 +1,142 @@
+/*
+ * lonlat.c
+ *	  Measures between longitudes and latitudes by the haversine formula.
+ *
+ * The formula is given WGS 84's two radii of curvature at the mean latitude,
+ * which makes it exact for short distances.
+ */
+#include "prepared/lonlat.h"
+
+#define RADIANS (M_PI / 180)
+
+#define SEMI_MAJOR_AXIS 6378137.0
+#define ECCENTRICITY_SQUARED 0.00669437999014
+
+/* Below every radius of curvature, with room for rounding. */
+#define LEAST_RADIUS 6335000.0
+
+/* More than any two longitudes differ by. */
+#define ALL_LONGITUDES 720
+
+/* The radii of curvature across the meridian (x) and along it (y). */
+static Vertex
+radii_at(double latitude)
+{
+	const double sine = sin(latitude * RADIANS);
+	const double w = 1 - ECCENTRICITY_SQUARED * sine * sine;
+	const double across = SEMI_MAJOR_AXIS / sqrt(w);
+
+	return (Vertex){across, across * (1 - ECCENTRICITY_SQUARED) / w};
+}
+
+/* It is above zero even at a pole, as the radians are rounded down. */
+static inline double
+cosine_of(double latitude)
+{
+	return cos(lesser(fabs(latitude), 90) * RADIANS);
+}
+
+static inline double
+half_chord(double degrees)
+{
+	return sin(lesser(fabs(degrees), 180) * (RADIANS / 2));
+}
+
+/* The cosines are those of the two latitudes, multiplied. */
+static double
+haversine_distance(Vertex difference, double cosines, Vertex radii)
+{
+	const double sine = hypot(half_chord(difference.x) * sqrt(cosines),
+							  half_chord(difference.y) * radii.y / radii.x);
+
+	return 2 * radii.x * asin(lesser(sine, 1));
+}
+
+Vertex
+lonlat_scale(double latitude)
+{
+	const Vertex radii = radii_at(latitude);
+
+	return (Vertex){radii.x * cosine_of(latitude) * RADIANS,
+					radii.y * RADIANS};
+}
+
+double
+lonlat_distance(Vertex a, Vertex b)
+{
+	return haversine_distance((Vertex){b.x - a.x, b.y - a.y},
+							  cosine_of(a.y) * cosine_of(b.y),
+							  radii_at((a.y + b.y) / 2));
+}
+
+Vertex
+lonlat_direction(Vertex from, Vertex to, Vertex place)
+{
+	const Vertex scale = lonlat_scale(place.y);
+
+	return (Vertex){(to.x - from.x) * scale.x, (to.y - from.y) * scale.y};
+}
+
+/* The segment's point that is the nearest, by the scale at the vertex. */
+static Vertex
+foot_on_segment(Vertex from, Vertex to, Vertex vertex)
+{
+	const Vertex along = lonlat_direction(from, to, vertex);
+	const Vertex aside = lonlat_direction(from, vertex, vertex);
+	const double squared_length = along.x * along.x + along.y * along.y;
+	const double dot = aside.x * along.x + aside.y * along.y;
+
+	if (dot <= 0 || dot >= squared_length)
+		return dot <= 0 ? from : to;
+	return (Vertex){from.x + (to.x - from.x) * (dot / squared_length),
+					from.y + (to.y - from.y) * (dot / squared_length)};
+}
+
+double
+lonlat_segment_distance(Vertex from, Vertex to, Vertex vertex)
+{
+	/* Rounding must not make the direction matter. */
+	const bool reversed = vertex_compare(from, to) > 0;
+	const Vertex ends[] = {reversed ? to : from, reversed ? from : to};
+
+	return lonlat_distance(vertex, foot_on_segment(ends[0], ends[1], vertex));
+}
+
+double
+lonlat_box_distance(Box a, Box b)
+{
+	return haversine_distance(
+		(Vertex){greater(greater(a.xmin - b.xmax, b.xmin - a.xmax), 0),
+				 greater(greater(a.ymin - b.ymax, b.ymin - a.ymax), 0)},
+		cosine_of(box_greatest_latitude(a)) *
+			cosine_of(box_greatest_latitude(b)),
+		(Vertex){LEAST_RADIUS, LEAST_RADIUS});
+}
+
+Vertex
+lonlat_span(Box box, double metres)
+{
+	const double y = lesser(metres / (LEAST_RADIUS * RADIANS), 180);
+	const double sine =
+		half_chord(y) / cosine_of(box_greatest_latitude(box) + y);
+
+	return (Vertex){sine < 1 ? 2 * asin(sine) / RADIANS : ALL_LONGITUDES, y};
+}
+
+Box
+lonlat_expand(Box box, double metres)
+{
+	const Vertex span = lonlat_span(box, metres);
+	const Box wide = box_expand(box, span.x);
+	const Box tall = box_expand(box, span.y);
+
+	return (Box){wide.xmin, tall.ymin, wide.xmax, tall.ymax};
+}
+
+double
+lonlat_degrees(Box box, double metres)
+{
+	const Vertex span = lonlat_span(box, metres);
+
+	return greater(span.x, span.y);
+}

@@ -1,0 +1,32 @@
+/*
+ * segment_intersector.h
+ *	  Finds the pairs of segments that meet.
+ */
+#ifndef DE9IM_SEGMENT_INTERSECTOR_H
+#define DE9IM_SEGMENT_INTERSECTOR_H
+
+#include "geometry/orientation.h"
+#include "prepared/prepared.h"
+
+typedef struct SegmentIntersector
+{
+	/* Returns false to end the walk. */
+	bool (*visit)(void *context, Segment a, Segment b,
+				  Intersection intersection);
+
+	/* May be NULL.  Returns true to pass over a run of the walked shape. */
+	bool (*skip)(void *context, const Run *run);
+	void *context;
+} SegmentIntersector;
+
+/*
+ * Walks a's runs that meet the window, in order, and visits each of their
+ * segments with each of b's that it meets.  If b is NULL, visits each pair of
+ * a's own segments once; a pair is sure to be found only if it meets inside
+ * the window.  The searched shape may gain an index, from its own host.
+ */
+extern void find_intersections(Host *host, Prepared *a, Prepared *b,
+							   Box window,
+							   const SegmentIntersector *intersector);
+
+#endif /* DE9IM_SEGMENT_INTERSECTOR_H */

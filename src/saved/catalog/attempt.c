@@ -1,0 +1,50 @@
+/*
+ * attempt.c
+ *	  Runs a function in a subtransaction, and catches its error.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "utils/resowner.h"
+
+#include "saved/catalog/attempt.h"
+
+static bool
+concerns_transaction(const ErrorData *error)
+{
+	const int category = ERRCODE_TO_CATEGORY(error->sqlerrcode);
+
+	return category == ERRCODE_TRANSACTION_ROLLBACK ||
+		   category == ERRCODE_OPERATOR_INTERVENTION ||
+		   error->sqlerrcode == ERRCODE_READ_ONLY_SQL_TRANSACTION ||
+		   error->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE;
+}
+
+ErrorData *
+attempt(void (*function)(void *argument), void *argument)
+{
+	MemoryContext caller = CurrentMemoryContext;
+	ResourceOwner owner = CurrentResourceOwner;
+	ErrorData *volatile error = NULL;
+
+	BeginInternalSubTransaction(NULL);
+	MemoryContextSwitchTo(caller);
+	PG_TRY();
+	{
+		function(argument);
+		ReleaseCurrentSubTransaction();
+	}
+	PG_CATCH();
+	{
+		MemoryContextSwitchTo(caller);
+		error = CopyErrorData();
+		FlushErrorState();
+		RollbackAndReleaseCurrentSubTransaction();
+	}
+	PG_END_TRY();
+	MemoryContextSwitchTo(caller);
+	CurrentResourceOwner = owner;
+	if (error != NULL && concerns_transaction(error))
+		ReThrowError(error);
+	return error;
+}

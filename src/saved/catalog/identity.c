@@ -1,0 +1,37 @@
+/*
+ * identity.c
+ *	  Acts as another role for a while.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+#include "utils/guc.h"
+
+#include "saved/catalog/identity.h"
+
+Identity
+identity_assume(Oid role)
+{
+	Identity former;
+
+	GetUserIdAndSecContext(&former.user, &former.security_context);
+	SetUserIdAndSecContext(role, former.security_context |
+									 SECURITY_LOCAL_USERID_CHANGE |
+									 SECURITY_RESTRICTED_OPERATION);
+	former.settings_level = NewGUCNestLevel();
+	return former;
+}
+
+void
+identity_set(const char *name, const char *value)
+{
+	set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
+					  true, 0, false);
+}
+
+void
+identity_restore(Identity former)
+{
+	AtEOXact_GUC(false, former.settings_level);
+	SetUserIdAndSecContext(former.user, former.security_context);
+}

@@ -1,0 +1,40 @@
+/*
+ * run_record.h
+ *	  A row of de9im_runs.
+ */
+#ifndef DE9IM_RUN_RECORD_H
+#define DE9IM_RUN_RECORD_H
+
+#include "saved/catalog/rule_catalog.h"
+#include "saved/catalog/visibility.h"
+
+/* Stands for NULL. */
+#define NO_SIGNATURE 0
+
+typedef struct RunRecord
+{
+	Reading reading;
+	bool reading_changed; /* since the run before */
+	int64 fault_count;	  /* with the accepted ones */
+	int64 accepted_count;
+
+	/* What the next run needs in order to check only the dirty areas. */
+	int64 signature;
+	int64 profile;
+} RunRecord;
+
+/* NULL with no run, or with 1.0's SQL.  The snapshot may be invalid. */
+extern RunRecord *run_record_read(const RuleCatalog *catalog,
+								  Snapshot snapshot, const char *rule_name);
+extern void run_record_write(const RuleCatalog *catalog, const char *rule_name,
+							 const RunRecord *run);
+
+/* Removes the run with its faults. */
+extern void run_record_delete(const RuleCatalog *catalog,
+							  const char *rule_name);
+
+/* For a rule that could not be run, whose last run must not pass for clean. */
+extern void run_record_delete_if_clean(const RuleCatalog *catalog,
+									   const char *rule_name);
+
+#endif /* DE9IM_RUN_RECORD_H */

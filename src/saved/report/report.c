@@ -1,0 +1,260 @@
+/*
+ * report.c
+ *	  The SQL function that reports the last runs as an HTML page.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+#include "utils/builtins.h"
+#include "utils/memutils.h"
+
+#include "saved/report/page.h"
+#include "saved/report/results.h"
+#include "saved/report/section.h"
+#include "pg/type/datum.h"
+
+#define DEFAULT_TITLE "Topology report"
+
+static const char unknown_rule_sql[] =
+	"SELECT chosen FROM unnest($1) AS chosen "
+	"WHERE NOT EXISTS (SELECT FROM @.de9im_rules WHERE name = chosen) LIMIT 1";
+
+static const char summary_sql[] =
+	"SELECT rule.*, concat_ws(', ', layer, other) AS layer_names,"
+	"	to_char(run_at, 'YYYY-MM-DD HH24:MI TZ') AS run_time,"
+	"	to_char(previous_run_at, 'YYYY-MM-DD HH24:MI TZ') AS previous_run_time,"
+	"	counts.*,"
+	"	(SELECT count(*) FROM fixed_faults WHERE rule_name = name) AS fixed "
+	"FROM @.de9im_rules AS rule"
+	"	LEFT JOIN runs ON rule_name = name,"
+	"	LATERAL ("
+	"		SELECT count(*) FILTER (WHERE NOT accepted) AS open,"
+	"			count(*) FILTER (WHERE NOT accepted AND is_new) AS new_open,"
+	"			count(*) FILTER (WHERE accepted) AS accepted,"
+	"			max(reach) FILTER (WHERE NOT accepted) AS greatest_reach"
+	"		FROM faults WHERE rule_name = name) AS counts "
+	"WHERE $1 IS NULL OR name = ANY ($1) "
+	"ORDER BY array_position(ARRAY(SELECT unnest($1)), name), name";
+
+static bool
+has_argument(FunctionCallInfo fcinfo, int number)
+{
+	/* Version 1.0's function has none. */
+	return number < PG_NARGS() && !PG_ARGISNULL(number);
+}
+
+static void
+require_known_rules(const RuleCatalog *catalog, Argument names)
+{
+	const SPITupleTable *unknown =
+		rule_catalog_read(catalog, unknown_rule_sql, &names, 1);
+	const char *name;
+
+	if (unknown->numvals == 0)
+		return;
+	name = result_text(unknown, 0, "chosen");
+	if (name == NULL)
+		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+						errmsg("rules must not contain nulls")));
+	raise_no_such_rule(catalog, name);
+}
+
+static int64
+count_of(const SPITupleTable *rows, uint64 row, const char *column)
+{
+	return DatumGetInt64(result_value(rows, row, column).value);
+}
+
+static RuleSummary
+summarize_rule(const RuleCatalog *catalog, const SPITupleTable *rows,
+			   uint64 row)
+{
+	RuleSummary summary = {
+		.rule = saved_rule_from_row(rows, row),
+		.number = (int) row + 1,
+		.rows = rows,
+		.row = row,
+		.has_run = !result_value(rows, row, "run_time").isnull,
+		.has_previous_run =
+			!result_value(rows, row, "previous_run_time").isnull,
+		.open = count_of(rows, row, "open"),
+		.new_open = count_of(rows, row, "new_open"),
+		.fixed = count_of(rows, row, "fixed"),
+		.accepted = count_of(rows, row, "accepted")};
+
+	if (summary.has_run)
+		summary.crs = crs_of_rule(catalog, &summary.rule);
+	return summary;
+}
+
+static const char *
+plural(int64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static void
+write_verdict(const RuleSummary *rules, int count, Markup *page)
+{
+	RuleSummary total = {0};
+	int failed = 0;
+	int run = 0;
+
+	for (const RuleSummary *rule = rules; rule < rules + count; rule++)
+	{
+		total.open += rule->open;
+		total.new_open += rule->new_open;
+		total.fixed += rule->fixed;
+		total.has_previous_run |= rule->has_previous_run;
+		failed += rule->open > 0;
+		run += rule->has_run;
+	}
+	if (run == 0)
+		markup_printf(page,
+					  "<p>There are no results. Save rules with "
+					  "de9im_add_rule, and run them with de9im_run.</p>\n");
+	else if (total.open == 0)
+		markup_printf(page,
+					  "<p class=\"passed\">No faults under %d rule%s.</p>\n",
+					  run, plural(run));
+	else
+		markup_printf(
+			page,
+			"<p class=\"failed\">%lld fault%s under %d of %d rule%s.</p>\n",
+			(long long) total.open, plural(total.open), failed, run,
+			plural(run));
+	if (run > 0 && run < count)
+		markup_printf(page,
+					  "<p>There are no results for %d more rule%s.</p>\n",
+					  count - run, plural(count - run));
+	if (total.has_previous_run)
+		markup_printf(page,
+					  "<p>Since the run before: %lld new, %lld fixed.</p>\n",
+					  (long long) total.new_open, (long long) total.fixed);
+}
+
+static void
+write_filter(const char *name, const char *condition, Markup *page)
+{
+	if (condition == NULL)
+		return;
+	markup_printf(page, "<br>%s: ", name);
+	page_text(page, condition);
+}
+
+static void
+write_definition(const RuleSummary *summary, Markup *page)
+{
+	const SavedRule *rule = &summary->rule;
+
+	page_fill(page, "<td>{rule}<br><small>{layer_names}", summary->rows,
+			  summary->row);
+	write_filter("filter", rule->filters->filter, page);
+	write_filter("other filter", rule->filters->other_filter, page);
+	write_filter("pair filter", rule->filters->pair_filter, page);
+	if (summary->has_run)
+	{
+		markup_printf(page, "<br>");
+		page_crs(page, &summary->crs);
+	}
+	markup_printf(page, "</small><td class=\"number\">");
+	page_length(page, rule->snap);
+	markup_printf(page, "<td class=\"number\">");
+	page_length(page, rule->tolerance);
+}
+
+static void
+write_counts(const RuleSummary *summary, Markup *page)
+{
+	markup_printf(page, "<td class=\"number %s\">%lld",
+				  summary->open > 0 ? "failed" : "passed",
+				  (long long) summary->open);
+	page_fill(
+		page,
+		summary->has_previous_run
+			? "<td class=\"number\">{new_open}<td class=\"number\">{fixed}"
+			: "<td><td>",
+		summary->rows, summary->row);
+	page_fill(
+		page,
+		"<td class=\"number\">{accepted}"
+		"<td class=\"number\">{#greatest_reach}<td><small>{run_time}</small>\n",
+		summary->rows, summary->row);
+}
+
+static void
+write_summary(const RuleSummary *rules, int count, Markup *page)
+{
+	markup_printf(page,
+				  "<table>\n<tr><th>Name<th>Rule<th class=\"number\">Snap"
+				  "<th class=\"number\">Tolerance<th class=\"number\">Faults"
+				  "<th class=\"number\">New<th class=\"number\">Fixed"
+				  "<th class=\"number\">Accepted"
+				  "<th class=\"number\">Greatest reach<th>Last run\n");
+	for (const RuleSummary *summary = rules; summary < rules + count;
+		 summary++)
+	{
+		markup_printf(page, "<tr><td>");
+		if (rule_has_section(summary))
+			markup_printf(page, "<a href=\"#rule-%d\">", summary->number);
+		page_text(page, summary->rule.name);
+		if (rule_has_section(summary))
+			markup_printf(page, "</a>");
+
+		write_definition(summary, page);
+		if (summary->has_run)
+			write_counts(summary, page);
+		else
+			markup_printf(page, "<td><td><td><td><td><td>not run%s\n",
+						  saved_rule_is_callers(&summary->rule)
+							  ? ""
+							  : ", or not yours to see");
+	}
+	markup_printf(page, "</table>\n");
+}
+
+PG_FUNCTION_INFO_V1(de9im_report);
+Datum
+de9im_report(PG_FUNCTION_ARGS)
+{
+	ContextHost memory = context_host(CurrentMemoryContext);
+	Markup page = {&memory.host};
+	const Argument names = {has_argument(fcinfo, 0) ? PG_GETARG_DATUM(0) : 0,
+							TEXTARRAYOID, !has_argument(fcinfo, 0)};
+	const RuleCatalog catalog = rule_catalog_open(fcinfo);
+	const SPITupleTable *rows;
+	RuleSummary *rules;
+	int count;
+
+	require_known_rules(&catalog, names);
+	rows = rule_catalog_read(&catalog, results_query(&catalog, summary_sql),
+							 &names, 1);
+	count = (int) rows->numvals;
+	rules = palloc(count * sizeof(RuleSummary));
+	for (int i = 0; i < count; i++)
+		rules[i] = summarize_rule(&catalog, rows, i);
+
+	page_open(&page, has_argument(fcinfo, 1)
+						 ? text_to_cstring(PG_GETARG_TEXT_PP(1))
+						 : DEFAULT_TITLE);
+	write_verdict(rules, count, &page);
+	if (count > 0)
+		write_summary(rules, count, &page);
+	for (int i = 0; i < count; i++)
+	{
+		if (!rule_has_section(&rules[i]))
+			continue;
+
+		/* Closing a connection of its own frees the section's memory. */
+		rule_catalog_connect(&catalog);
+		section_write(&catalog, &rules[i], &page);
+		rule_catalog_close();
+	}
+	page_close(&page);
+	rule_catalog_close();
+
+	if (!AllocSizeIsValid(page.length + VARHDRSZ))
+		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+						errmsg("report exceeds the limit of 1 GB")));
+	PG_RETURN_TEXT_P(cstring_to_text_with_len(page.text, (int) page.length));
+}

@@ -1,0 +1,166 @@
+/*
+ * watch.c
+ *	  Starts and ends the watching and enforcing of a saved rule.
+ */
+#include "postgres.h"
+
+#include "catalog/objectaddress.h"
+#include "catalog/pg_class.h"
+#include "miscadmin.h"
+#include "utils/acl.h"
+#include "utils/lsyscache.h"
+
+#include "check/layer/spatial_index.h"
+#include "saved/watch/dirty_areas.h"
+#include "saved/watch/triggers.h"
+#include "saved/watch/watch.h"
+
+#if PG_VERSION_NUM >= 160000
+#define pg_class_ownercheck(table, role)                                      \
+	object_ownercheck(RelationRelationId, table, role)
+#endif
+
+static void
+require_ownership(const Source *source)
+{
+	if (!pg_class_ownercheck(source->relation, GetUserId()))
+		aclcheck_error(ACLCHECK_NOT_OWNER,
+					   get_relkind_objtype(get_rel_relkind(source->relation)),
+					   source->name);
+}
+
+static void
+notice_missing_index(const Source *source)
+{
+	if (!OidIsValid(source_index_operator(source)))
+		ereport(
+			NOTICE,
+			(errmsg("each check of an edit will scan table \"%s\"",
+					source->name),
+			 source->encoding == ENCODING_SHAPE
+				 ? errhint(
+					   "Give it an index: CREATE INDEX ON %s USING gist (%s).",
+					   source->table, source->geometry)
+				 : errhint(
+					   "Store its shapes as geometry or de9im_shape, with a GiST index.")));
+}
+
+static void
+forget_edits(const RuleCatalog *catalog, const char *rule_name)
+{
+	dirty_areas_clear(catalog, rule_name);
+	rule_catalog_execute(
+		catalog,
+		"WITH run AS ("
+		"	UPDATE @.de9im_runs SET signature = NULL WHERE rule_name = $1) "
+		"DELETE FROM @.de9im_fault_extents WHERE rule_name = $1",
+		ARGUMENTS(text_argument(rule_name)));
+}
+
+void
+watch_end(const RuleCatalog *catalog, const char *rule_name)
+{
+	if (catalog->is_1_0)
+		return;
+	triggers_remove(catalog, rule_name);
+	edits_forget_rule(rule_name);
+	forget_edits(catalog, rule_name);
+}
+
+void
+watch_note_failed_run(const RuleCatalog *catalog, const SavedRule *rule)
+{
+	if (!rule->is_watched)
+		return;
+	if (layers_have_triggers(catalog, rule))
+		forget_edits(catalog, rule->name);
+	else
+		watch_end(catalog, rule->name);
+}
+
+void
+watch_apply(const RuleCatalog *catalog, const SavedRule *rule)
+{
+	const Identity caller = saved_rule_assume_owner(rule);
+	const Check check = saved_rule_prepare(catalog, rule);
+	const char *reason = untrackable_reason(&check);
+
+	identity_restore(caller);
+	require_ownership(&check.layer);
+	if (check.has_other)
+		require_ownership(&check.other);
+	if (reason != NULL && rule->is_enforced)
+		ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+						errmsg("cannot enforce saved rule \"%s\", because %s",
+							   rule->name, reason)));
+
+	watch_end(catalog, rule->name);
+	if (reason != NULL)
+	{
+		ereport(WARNING,
+				(errmsg("saved rule \"%s\" will be run in full, because %s",
+						rule->name, reason)));
+		return;
+	}
+	triggers_add(catalog, rule, &check);
+	if (!check_can_recheck(&check))
+	{
+		ereport(
+			NOTICE,
+			(errmsg(
+				"each edit will be checked against the whole layer, because the faults of saved rule \"%s\" can be anywhere",
+				rule->name)));
+		return;
+	}
+	notice_missing_index(&check.layer);
+	if (check.has_other)
+		notice_missing_index(&check.other);
+}
+
+static SavedRule *
+lock_named_rule(FunctionCallInfo fcinfo, const RuleCatalog *catalog)
+{
+	return saved_rule_lock(catalog, required_text(fcinfo, 0, "name"), false);
+}
+
+PG_FUNCTION_INFO_V1(de9im_watch);
+Datum
+de9im_watch(PG_FUNCTION_ARGS)
+{
+	const RuleCatalog catalog = rule_catalog_open(fcinfo);
+	SavedRule *rule = lock_named_rule(fcinfo, &catalog);
+
+	rule->is_watched = true;
+	watch_apply(&catalog, rule);
+	saved_rule_write(&catalog, rule, true);
+	rule_catalog_close();
+	PG_RETURN_VOID();
+}
+
+PG_FUNCTION_INFO_V1(de9im_enforce);
+Datum
+de9im_enforce(PG_FUNCTION_ARGS)
+{
+	const RuleCatalog catalog = rule_catalog_open(fcinfo);
+	SavedRule *rule = lock_named_rule(fcinfo, &catalog);
+
+	rule->is_watched = rule->is_enforced = true;
+	watch_apply(&catalog, rule);
+	saved_rule_write(&catalog, rule, true);
+	rule_catalog_close();
+	PG_RETURN_VOID();
+}
+
+PG_FUNCTION_INFO_V1(de9im_unwatch);
+Datum
+de9im_unwatch(PG_FUNCTION_ARGS)
+{
+	const RuleCatalog catalog = rule_catalog_open(fcinfo);
+	SavedRule *rule = lock_named_rule(fcinfo, &catalog);
+
+	rule->is_watched = rule->is_enforced = false;
+	watch_end(&catalog, rule->name);
+	saved_rule_write(&catalog, rule, true);
+	rule_catalog_close();
+	PG_RETURN_VOID();
+}
