@@ -11,6 +11,7 @@
 #include "utils/lsyscache.h"
 
 #include "check/call_arguments.h"
+#include "check/version.h"
 
 enum
 {
@@ -26,7 +27,8 @@ enum
 	ARG_FILTER,
 	ARG_OTHER_FILTER,
 	ARG_PAIR_FILTER,
-	ARG_UNITS
+	ARG_UNITS,
+	ARG_COUNT
 };
 
 static void
@@ -40,7 +42,7 @@ require_argument(FunctionCallInfo fcinfo, int argument, const char *name)
 char *
 text_argument_or_null(FunctionCallInfo fcinfo, int argument)
 {
-	return argument >= PG_NARGS() || PG_ARGISNULL(argument)
+	return PG_ARGISNULL(argument)
 			   ? NULL
 			   : text_to_cstring(PG_GETARG_TEXT_PP(argument));
 }
@@ -48,9 +50,7 @@ text_argument_or_null(FunctionCallInfo fcinfo, int argument)
 double
 distance_argument(FunctionCallInfo fcinfo, int argument)
 {
-	return argument >= PG_NARGS() || PG_ARGISNULL(argument)
-			   ? 0
-			   : PG_GETARG_FLOAT8(argument);
+	return PG_ARGISNULL(argument) ? 0 : PG_GETARG_FLOAT8(argument);
 }
 
 void
@@ -95,6 +95,7 @@ layer_arguments_from_call(FunctionCallInfo fcinfo, int relation, int id_column,
 CheckArguments
 check_arguments_from_call(FunctionCallInfo fcinfo, int first)
 {
+	require_argument_count(fcinfo, first + ARG_COUNT);
 	require_argument(fcinfo, first + ARG_RULE, "rule");
 	return (CheckArguments){
 		get_func_namespace(fcinfo->flinfo->fn_oid),

@@ -26,10 +26,7 @@ typedef struct CheckArguments
 	const char *units; /* or NULL */
 } CheckArguments;
 
-/*
- * Takes de9im_check's arguments, from the given one of a call on.  Those that
- * the call lacks, as with version 1.0's SQL, get their defaults.
- */
+/* Takes de9im_check's arguments, from the given one of a call on. */
 extern CheckArguments check_arguments_from_call(FunctionCallInfo fcinfo,
 												int first);
 
@@ -38,7 +35,7 @@ extern LayerArguments layer_arguments_from_call(FunctionCallInfo fcinfo,
 												int relation, int id_column,
 												bool is_other);
 
-/* A null argument, or one that the call lacks, gives NULL or 0. */
+/* A null argument gives NULL or 0. */
 extern char *text_argument_or_null(FunctionCallInfo fcinfo, int argument);
 extern double distance_argument(FunctionCallInfo fcinfo, int argument);
 extern void require_distance(double distance, const char *name);

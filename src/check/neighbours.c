@@ -12,6 +12,7 @@
 #include "check/layer/inspect.h"
 #include "check/rules/pass.h"
 #include "check/units.h"
+#include "check/version.h"
 
 enum
 {
@@ -20,7 +21,8 @@ enum
 	ARG_ID_COLUMN,
 	ARG_GEOM_COLUMN,
 	ARG_SNAP,
-	ARG_FILTER
+	ARG_FILTER,
+	ARG_COUNT
 };
 
 #define VALIDITY_HINT                                                         \
@@ -106,13 +108,14 @@ Datum
 de9im_neighbours(PG_FUNCTION_ARGS)
 {
 	const ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
-	Check check = {.snap = distance_argument(fcinfo, ARG_SNAP)};
+	Check check = {0};
 	Pass pass = {
 		.rule = {.locality = LOCALITY_PAIR, .dimensions = ANY_DIMENSION},
-		.boundary = BOUNDARY_MOD2,
-		.snap = check.snap};
+		.boundary = BOUNDARY_MOD2};
 	Job *job;
 
+	require_argument_count(fcinfo, ARG_COUNT);
+	pass.snap = check.snap = distance_argument(fcinfo, ARG_SNAP);
 	span_get_relation(PG_ARGISNULL(ARG_RELATION)
 						  ? span_of("queen")
 						  : text_span(PG_GETARG_TEXT_PP(ARG_RELATION)),

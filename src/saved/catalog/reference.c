@@ -116,27 +116,6 @@ reference_text(const Reference *reference)
 	return text.data;
 }
 
-/*
- * Version 1.0's tables lack the trigger de9im_guard.  The most that the
- * library can do there is to deny other writers the values that they would
- * write.
- */
-static void
-refuse_unguarded_writer(FunctionCallInfo fcinfo)
-{
-	const RuleCatalog catalog = rule_catalog_find(fcinfo);
-	const Oid rules = rule_catalog_relation(&catalog, "de9im_rules");
-	const AclMode writes = ACL_INSERT | ACL_UPDATE;
-
-	if (catalog.is_1_0 && !has_privs_of_role(GetUserId(), catalog.owner) &&
-		(pg_class_aclcheck(rules, GetUserId(), writes) == ACLCHECK_OK ||
-		 pg_attribute_aclcheck_all(rules, GetUserId(), writes, ACLMASK_ANY) ==
-			 ACLCHECK_OK))
-		ereport(ERROR,
-				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-				 errmsg("only its owner may write to table \"de9im_rules\"")));
-}
-
 static Reference *
 reference_read(const char *text)
 {
@@ -163,7 +142,6 @@ PG_FUNCTION_INFO_V1(de9im_reference_in);
 Datum
 de9im_reference_in(PG_FUNCTION_ARGS)
 {
-	refuse_unguarded_writer(fcinfo);
 	PG_RETURN_POINTER(reference_read(PG_GETARG_CSTRING(0)));
 }
 
@@ -183,7 +161,6 @@ de9im_reference_recv(PG_FUNCTION_ARGS)
 	StringInfo message = (StringInfo) PG_GETARG_POINTER(0);
 	int length;
 
-	refuse_unguarded_writer(fcinfo);
 	PG_RETURN_POINTER(reference_read(
 		pq_getmsgtext(message, message->len - message->cursor, &length)));
 }

@@ -19,6 +19,7 @@
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
+#include "check/version.h"
 #include "pg/type/arguments.h"
 #include "saved/catalog/guard.h"
 #include "saved/catalog/identity.h"
@@ -28,9 +29,6 @@ static const char *const tables[] = {
 	"de9im_rules",		 "de9im_exceptions",   "de9im_runs",
 	"de9im_faults",		 "de9im_fixed_faults", "de9im_fault_extents",
 	"de9im_dirty_areas", "de9im_claims"};
-
-/* Until the update, any user may have made a table with a later one's name. */
-#define TABLES_IN_1_0 4
 
 typedef struct KeptPlan
 {
@@ -56,12 +54,12 @@ RuleCatalog
 rule_catalog_find(FunctionCallInfo fcinfo)
 {
 	RuleCatalog catalog = {get_func_namespace(fcinfo->flinfo->fn_oid)};
-	Relation rules = table_open(rule_catalog_relation(&catalog, "de9im_rules"),
-								AccessShareLock);
+	Relation rules;
 
+	require_updated_extension();
+	rules = table_open(rule_catalog_relation(&catalog, "de9im_rules"),
+					   AccessShareLock);
 	catalog.owner = rules->rd_rel->relowner;
-	catalog.is_1_0 = get_attnum(RelationGetRelid(rules), "pair_filter") ==
-					 InvalidAttrNumber;
 	table_close(rules, NoLock);
 	return catalog;
 }
@@ -276,8 +274,7 @@ rule_catalog_execute_at(const RuleCatalog *catalog, Snapshot snapshot,
 		nulls[i] = arguments[i].is_null ? 'n' : ' ';
 	}
 	snapshot = RegisterSnapshot(snapshot);
-	guard_tables(catalog->schema, tables,
-				 catalog->is_1_0 ? TABLES_IN_1_0 : lengthof(tables));
+	guard_tables(catalog->schema, tables, lengthof(tables));
 
 	former = identity_assume(catalog->owner);
 	identity_set("search_path", SAFE_SEARCH_PATH);

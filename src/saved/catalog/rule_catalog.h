@@ -13,11 +13,10 @@
 typedef struct RuleCatalog
 {
 	Oid schema;
-	Oid owner;	 /* of the tables */
-	bool is_1_0; /* ALTER EXTENSION has yet to add 1.1's tables and columns */
+	Oid owner; /* of the tables */
 } RuleCatalog;
 
-/* That of the extension to which the called function belongs. */
+/* That of the called function's extension, which must be up to date. */
 extern RuleCatalog rule_catalog_find(FunctionCallInfo fcinfo);
 
 /* False if this transaction has dropped the extension since. */

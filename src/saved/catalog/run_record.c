@@ -13,14 +13,11 @@ RunRecord *
 run_record_read(const RuleCatalog *catalog, Snapshot snapshot,
 				const char *rule_name)
 {
-	const SPITupleTable *result;
-	RunRecord *run;
-
-	if (catalog->is_1_0)
-		return NULL;
-	result = rule_catalog_execute_at(
+	const SPITupleTable *result = rule_catalog_execute_at(
 		catalog, snapshot, "SELECT * FROM @.de9im_runs WHERE rule_name = $1",
 		ARGUMENTS(text_argument(rule_name)));
+	RunRecord *run;
+
 	if (result->numvals == 0)
 		return NULL;
 
@@ -42,26 +39,6 @@ run_record_read(const RuleCatalog *catalog, Snapshot snapshot,
 #undef NUMBER
 #undef COLUMN
 	return run;
-}
-
-static void
-write_1_0(const RuleCatalog *catalog, const char *rule_name,
-		  const Reading *reading)
-{
-	const Reference *layer = linitial(reading->layers);
-	const Reference *other = llast(reading->layers);
-
-	rule_catalog_execute(
-		catalog,
-		"INSERT INTO @.de9im_runs "
-		"VALUES ($1, statement_timestamp(), $2, array_remove(ARRAY[$3, $4], NULL)) "
-		"ON CONFLICT (rule_name) DO UPDATE SET (run_at, run_as, layers) "
-		"= (excluded.run_at, excluded.run_as, excluded.layers)",
-		ARGUMENTS(
-			text_argument(rule_name),
-			{ObjectIdGetDatum(reading->role), REGROLEOID},
-			{ObjectIdGetDatum(layer->oid), REGCLASSOID},
-			{ObjectIdGetDatum(other->oid), REGCLASSOID, other == layer}));
 }
 
 #define COLUMNS                                                               \
@@ -90,16 +67,13 @@ run_record_write(const RuleCatalog *catalog, const char *rule_name,
 		 run->signature == NO_SIGNATURE},
 		{Int64GetDatum(run->profile), INT8OID}};
 
-	if (catalog->is_1_0)
-		write_1_0(catalog, rule_name, reading);
-	else
-		rule_catalog_execute(
-			catalog,
-			"INSERT INTO @.de9im_runs AS run (rule_name, " COLUMNS ") "
-			"VALUES ($1, " VALUES ") "
-			"ON CONFLICT (rule_name) DO UPDATE "
-			"SET (previous_run_at, " COLUMNS ") = (run.run_at, " VALUES ")",
-			values, lengthof(values));
+	rule_catalog_execute(
+		catalog,
+		"INSERT INTO @.de9im_runs AS run (rule_name, " COLUMNS ") "
+		"VALUES ($1, " VALUES ") "
+		"ON CONFLICT (rule_name) DO UPDATE "
+		"SET (previous_run_at, " COLUMNS ") = (run.run_at, " VALUES ")",
+		values, lengthof(values));
 }
 
 void

@@ -23,7 +23,7 @@ typedef struct RunRecord
 	int64 profile;
 } RunRecord;
 
-/* NULL with no run, or with 1.0's SQL.  The snapshot may be invalid. */
+/* NULL with no run.  The snapshot may be invalid. */
 extern RunRecord *run_record_read(const RuleCatalog *catalog,
 								  Snapshot snapshot, const char *rule_name);
 extern void run_record_write(const RuleCatalog *catalog, const char *rule_name,

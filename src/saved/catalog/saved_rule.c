@@ -71,9 +71,6 @@ saved_rule_from_row(const SPITupleTable *result, uint64 row)
 						  COLUMN("owner").value)),
 					  .filters = palloc0(sizeof(SavedFilters))};
 
-	/* Version 1.0's table ends here. */
-	if (SPI_fnumber(result->tupdesc, "pair_filter") <= 0)
-		return rule;
 	rule.snap = DatumGetFloat8(COLUMN("snap").value);
 	*rule.filters = read_filters(result, row);
 	rule.units = result_text(result, row, "units");
@@ -180,28 +177,25 @@ names_argument(const List *names)
 	return list_argument(texts, TEXTOID);
 }
 
-#define COLUMNS_1_0                                                           \
-	"rule, layer, other, tolerance, id_column, geom_column, other_id_column, other_geom_column, owner"
-#define VALUES_1_0 "$2, $3, $4, $5, $6, $7, $8, $9, $10"
-#define COLUMNS                                                               \
-	COLUMNS_1_0                                                               \
-	", snap, filter, other_filter, pair_filter, watched, enforced, search_path, filter_objects, filter_names, units"
-#define VALUES VALUES_1_0 ", $11, $12, $13, $14, $15, $16, $17, $18, $19, $20"
-#define INSERT_RULE(columns, values)                                          \
-	"INSERT INTO @.de9im_rules (name, " columns ") VALUES ($1, " values ") "  \
-	"ON CONFLICT (name) DO NOTHING RETURNING name"
-#define UPDATE_RULE(columns, values)                                          \
-	"UPDATE @.de9im_rules SET (" columns ") = (" values ") "                  \
-	"WHERE name = $1 RETURNING name"
+#define COLUMNS                                                                \
+	"rule, layer, other, tolerance, id_column, geom_column, other_id_column, " \
+	"other_geom_column, owner, snap, filter, other_filter, pair_filter, "      \
+	"watched, enforced, search_path, filter_objects, filter_names, units"
+#define VALUES                                                                 \
+	"$2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, " \
+	"$18, $19, $20"
+
+static const char insert_sql[] =
+	"INSERT INTO @.de9im_rules (name, " COLUMNS ") VALUES ($1, " VALUES ") "
+	"ON CONFLICT (name) DO NOTHING RETURNING name";
+static const char update_sql[] =
+	"UPDATE @.de9im_rules SET (" COLUMNS ") = (" VALUES ") "
+	"WHERE name = $1 RETURNING name";
 
 bool
 saved_rule_write(const RuleCatalog *catalog, const SavedRule *rule,
 				 bool overwrite)
 {
-	static const char *const statements[2][2] = {
-		{INSERT_RULE(COLUMNS, VALUES), UPDATE_RULE(COLUMNS, VALUES)},
-		{INSERT_RULE(COLUMNS_1_0, VALUES_1_0),
-		 UPDATE_RULE(COLUMNS_1_0, VALUES_1_0)}};
 	const Oid type = rule_catalog_type(catalog, "de9im_reference");
 	const SavedFilters *filters = rule->filters;
 	const Argument values[] = {text_argument(rule->name),
@@ -225,9 +219,8 @@ saved_rule_write(const RuleCatalog *catalog, const SavedRule *rule,
 							   names_argument(filters->names),
 							   text_argument(rule->units)};
 
-	return rule_catalog_execute(catalog,
-								statements[catalog->is_1_0][overwrite], values,
-								lengthof(values))
+	return rule_catalog_execute(catalog, overwrite ? update_sql : insert_sql,
+								values, lengthof(values))
 			   ->numvals > 0;
 }
 

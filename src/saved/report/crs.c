@@ -18,7 +18,7 @@
 #define SRID_NOT_FOUND (-1)
 
 static const char location_sql[] =
-	"SELECT location FROM faults "
+	"SELECT location FROM @.de9im_faults "
 	"WHERE rule_name = $1 AND location IS NOT NULL LIMIT 1";
 
 static const char table_sql[] =
@@ -77,9 +77,8 @@ search_layer(void *context)
 static int32
 find_srid(const RuleCatalog *catalog, const SavedRule *rule)
 {
-	const SPITupleTable *faults =
-		rule_catalog_read(catalog, results_query(catalog, location_sql),
-						  ARGUMENTS(text_argument(rule->name)));
+	const SPITupleTable *faults = rule_catalog_read(
+		catalog, location_sql, ARGUMENTS(text_argument(rule->name)));
 	SridSearch search = {catalog, rule, .srid = SRID_NOT_FOUND};
 
 	if (faults->numvals > 0)

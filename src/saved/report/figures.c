@@ -45,9 +45,9 @@ _Static_assert(STATUS_FIXED == 0 && STATUS_ACCEPTED == 1 && STATUS_OPEN == 2 &&
 
 static const char locations_sql[] =
 	"SELECT location, CASE WHEN accepted THEN 1 WHEN is_new THEN 3 ELSE 2 END "
-	"FROM faults WHERE rule_name OPERATOR(pg_catalog.=) $1 "
+	"FROM @.de9im_faults WHERE rule_name OPERATOR(pg_catalog.=) $1 "
 	"UNION ALL "
-	"SELECT location, 0 FROM fixed_faults WHERE rule_name OPERATOR(pg_catalog.=) $1";
+	"SELECT location, 0 FROM @.de9im_fixed_faults WHERE rule_name OPERATOR(pg_catalog.=) $1";
 
 typedef struct Figures
 {
@@ -362,7 +362,7 @@ figures_write(const RuleCatalog *catalog, const SavedRule *rule,
 					   rule_catalog_type(catalog, "de9im_shape"), -1, 0);
 	TupleDescInitEntry(columns, 2, NULL, INT4OID, -1, 0);
 	figures.slot = MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple);
-	rule_catalog_collect(catalog, results_query(catalog, locations_sql),
+	rule_catalog_collect(catalog, locations_sql,
 						 ARGUMENTS(text_argument(rule->name)),
 						 figures.locations);
 

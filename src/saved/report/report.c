@@ -8,6 +8,7 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
+#include "check/version.h"
 #include "saved/report/page.h"
 #include "saved/report/results.h"
 #include "saved/report/section.h"
@@ -24,24 +25,17 @@ static const char summary_sql[] =
 	"	to_char(run_at, 'YYYY-MM-DD HH24:MI TZ') AS run_time,"
 	"	to_char(previous_run_at, 'YYYY-MM-DD HH24:MI TZ') AS previous_run_time,"
 	"	counts.*,"
-	"	(SELECT count(*) FROM fixed_faults WHERE rule_name = name) AS fixed "
+	"	(SELECT count(*) FROM @.de9im_fixed_faults WHERE rule_name = name) AS fixed "
 	"FROM @.de9im_rules AS rule"
-	"	LEFT JOIN runs ON rule_name = name,"
+	"	LEFT JOIN @.de9im_runs ON rule_name = name,"
 	"	LATERAL ("
 	"		SELECT count(*) FILTER (WHERE NOT accepted) AS open,"
 	"			count(*) FILTER (WHERE NOT accepted AND is_new) AS new_open,"
 	"			count(*) FILTER (WHERE accepted) AS accepted,"
 	"			max(reach) FILTER (WHERE NOT accepted) AS greatest_reach"
-	"		FROM faults WHERE rule_name = name) AS counts "
+	"		FROM @.de9im_faults WHERE rule_name = name) AS counts "
 	"WHERE $1 IS NULL OR name = ANY ($1) "
 	"ORDER BY array_position(ARRAY(SELECT unnest($1)), name), name";
-
-static bool
-has_argument(FunctionCallInfo fcinfo, int number)
-{
-	/* Version 1.0's function has none. */
-	return number < PG_NARGS() && !PG_ARGISNULL(number);
-}
 
 static void
 require_known_rules(const RuleCatalog *catalog, Argument names)
@@ -219,24 +213,24 @@ de9im_report(PG_FUNCTION_ARGS)
 {
 	ContextHost memory = context_host(CurrentMemoryContext);
 	Markup page = {&memory.host};
-	const Argument names = {has_argument(fcinfo, 0) ? PG_GETARG_DATUM(0) : 0,
-							TEXTARRAYOID, !has_argument(fcinfo, 0)};
-	const RuleCatalog catalog = rule_catalog_open(fcinfo);
+	Argument names;
+	RuleCatalog catalog;
 	const SPITupleTable *rows;
 	RuleSummary *rules;
 	int count;
 
+	require_argument_count(fcinfo, 2);
+	names = (Argument){PG_GETARG_DATUM(0), TEXTARRAYOID, PG_ARGISNULL(0)};
+	catalog = rule_catalog_open(fcinfo);
 	require_known_rules(&catalog, names);
-	rows = rule_catalog_read(&catalog, results_query(&catalog, summary_sql),
-							 &names, 1);
+	rows = rule_catalog_read(&catalog, summary_sql, &names, 1);
 	count = (int) rows->numvals;
 	rules = palloc(count * sizeof(RuleSummary));
 	for (int i = 0; i < count; i++)
 		rules[i] = summarize_rule(&catalog, rows, i);
 
-	page_open(&page, has_argument(fcinfo, 1)
-						 ? text_to_cstring(PG_GETARG_TEXT_PP(1))
-						 : DEFAULT_TITLE);
+	page_open(&page, PG_ARGISNULL(1) ? DEFAULT_TITLE
+									 : text_to_cstring(PG_GETARG_TEXT_PP(1)));
 	write_verdict(rules, count, &page);
 	if (count > 0)
 		write_summary(rules, count, &page);

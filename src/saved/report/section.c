@@ -31,15 +31,15 @@ typedef struct Listing
  * be the gravest, so those groups take turns with the rest for the places.
  */
 static const Listing open_listing = {
-	"SELECT faults.*, $3 AS rule_number, place <= $4 AS has_card "
-	"FROM faults JOIN ("
+	"SELECT de9im_faults.*, $3 AS rule_number, place <= $4 AS has_card "
+	"FROM @.de9im_faults JOIN ("
 	"	SELECT fault_id, row_number() OVER ("
 	"		ORDER BY turn, NOT is_new, reach IS NULL) AS place"
 	"	FROM ("
 	"		SELECT fault_id, is_new, reach, row_number() OVER ("
 	"			PARTITION BY is_new, reach IS NULL"
 	"			ORDER BY reach DESC, fault_id) AS turn"
-	"		FROM faults WHERE rule_name = $1 AND NOT accepted) AS turns"
+	"		FROM @.de9im_faults WHERE rule_name = $1 AND NOT accepted) AS turns"
 	"	ORDER BY place LIMIT $2) AS places USING (fault_id) "
 	"ORDER BY NOT is_new, reach DESC NULLS LAST, fault_id",
 	"Faults",
@@ -49,7 +49,7 @@ static const Listing open_listing = {
 	"<td class=\"number\">{#reach}<td class=\"at\">{@location}<td>{message}\n"};
 
 static const Listing fixed_listing = {
-	"SELECT * FROM fixed_faults WHERE rule_name = $1 "
+	"SELECT * FROM @.de9im_fixed_faults WHERE rule_name = $1 "
 	"ORDER BY reach DESC NULLS LAST, fault_id LIMIT $2",
 	"Fixed since the run before",
 	"<th class=\"number\">Fault<th class=\"number\">Reach<th>At x, y<th>Message",
@@ -59,7 +59,7 @@ static const Listing fixed_listing = {
 static const Listing accepted_listing = {
 	"SELECT fault_id, location, message, reason, accepted_by,"
 	"	to_char(accepted_at, 'YYYY-MM-DD') AS day "
-	"FROM faults JOIN @.de9im_exceptions USING (fault_id, rule_name) "
+	"FROM @.de9im_faults JOIN @.de9im_exceptions USING (fault_id, rule_name) "
 	"WHERE rule_name = $1 ORDER BY fault_id LIMIT $2",
 	"Accepted exceptions",
 	"<th class=\"number\">Fault<th>At x, y<th>Message<th>Reason<th>By<th>On",
@@ -71,7 +71,7 @@ read_listing(const RuleCatalog *catalog, const RuleSummary *summary,
 			 const Listing *listing)
 {
 	return rule_catalog_read(
-		catalog, results_query(catalog, listing->sql),
+		catalog, listing->sql,
 		ARGUMENTS(text_argument(summary->rule.name),
 				  {Int64GetDatum(MAX_LISTED), INT8OID},
 				  {Int32GetDatum(summary->number), INT4OID},

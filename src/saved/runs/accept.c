@@ -38,7 +38,7 @@ change_fault(const RuleCatalog *catalog, const char *query,
 				   ->numvals > 0;
 }
 
-/* Both statements begin so.  Version 1.0 keeps no count. */
+/* Both statements begin so. */
 #define MARK_FAULT(accepted)                                                  \
 	"WITH fault AS ("                                                         \
 	"	UPDATE @.de9im_faults SET accepted = " accepted                       \
@@ -49,10 +49,10 @@ change_fault(const RuleCatalog *catalog, const char *query,
 	"	UPDATE @.de9im_runs SET accepted_count = accepted_count " sign " 1"   \
 	"	WHERE rule_name IN (TABLE fault)) "
 
-#define INSERT_EXCEPTION(version)                                             \
+#define INSERT_EXCEPTION                                                      \
 	"INSERT INTO @.de9im_exceptions AS exception "                            \
-	"SELECT $1, $2, $3, $4, now(), fingerprint" version                       \
-	" FROM @.de9im_faults "                                                   \
+	"SELECT $1, $2, $3, $4, now(), fingerprint, fingerprint_version "         \
+	"FROM @.de9im_faults "                                                    \
 	"WHERE fault_id = $1 AND rule_name = $2 "                                 \
 	"ON CONFLICT (fault_id) DO UPDATE "                                       \
 	"SET (reason, accepted_by, accepted_at) = ($3, $4, now()) "               \
@@ -69,9 +69,7 @@ de9im_accept(PG_FUNCTION_ARGS)
 	const Argument fault = fault_argument(fcinfo);
 	const char *reason = required_text(fcinfo, 1, "reason");
 	const char *statement =
-		catalog.is_1_0 ? MARK_FAULT("true") INSERT_EXCEPTION("")
-					   : MARK_FAULT("true") COUNT_FAULT("+")
-							 INSERT_EXCEPTION(", fingerprint_version");
+		MARK_FAULT("true") COUNT_FAULT("+") INSERT_EXCEPTION;
 
 	if (!change_fault(
 			&catalog,
@@ -95,8 +93,7 @@ de9im_reopen(PG_FUNCTION_ARGS)
 	const RuleCatalog catalog = rule_catalog_open(fcinfo);
 	const Argument fault = fault_argument(fcinfo);
 	const char *statement =
-		catalog.is_1_0 ? MARK_FAULT("false") DELETE_EXCEPTION
-					   : MARK_FAULT("false") COUNT_FAULT("-") DELETE_EXCEPTION;
+		MARK_FAULT("false") COUNT_FAULT("-") DELETE_EXCEPTION;
 
 	if (!change_fault(
 			&catalog,

@@ -34,13 +34,8 @@ enum
 static SPITupleTable *
 read_stored(const FaultUpdate *update)
 {
-	return rule_catalog_execute(
-		update->catalog,
-		update->catalog->is_1_0
-			? "SELECT fault_id, fingerprint, accepted, NULL AS location "
-			  "FROM @.de9im_faults WHERE rule_name = $1"
-			: SELECT_STORED,
-		ARGUMENTS(text_argument(update->rule_name)));
+	return rule_catalog_execute(update->catalog, SELECT_STORED,
+								ARGUMENTS(text_argument(update->rule_name)));
 }
 
 /* So an exception of 1.0's survives an edit made before the first new run. */
@@ -99,10 +94,9 @@ start_full_update(FaultUpdate *update, const Check *check)
 
 	known_faults_add_exceptions(known, update->catalog, update->rule_name);
 	add_replaced(update, stored);
-	printer = fingerprinter_start(
-		check, update->found,
-		update->catalog->is_1_0 || known->has_version_1 ? VERSION_1_ALL_ROWS
-														: VERSION_1_UNWANTED);
+	printer = fingerprinter_start(check, update->found,
+								  known->has_version_1 ? VERSION_1_ALL_ROWS
+													   : VERSION_1_UNWANTED);
 	if (known->has_version_1)
 		add_version_2(update, printer, stored);
 	SPI_freetuptable(stored);
@@ -194,8 +188,7 @@ number_faults(FaultUpdate *update, RunRecord *run, bool is_first_run)
 			Int64GetDatum(known != NULL ? known->fault_id
 										: nextval_internal(sequence, false));
 		values[NUMBERED_ACCEPTED] = BoolGetDatum(is_accepted);
-		values[NUMBERED_FINGERPRINT] = UUIDPGetDatum(
-			update->catalog->is_1_0 ? &prints.version_1 : &prints.version_2);
+		values[NUMBERED_FINGERPRINT] = UUIDPGetDatum(&prints.version_2);
 		values[NUMBERED_IS_NEW] = BoolGetDatum(
 			!is_first_run && (known == NULL || !known->is_stored));
 		values[NUMBERED_BOUNDS] =
@@ -228,20 +221,17 @@ stored_ids(const FaultUpdate *update, bool only_fixed)
 					  INT8ARRAYOID};
 }
 
-#define DELETE_STORED "DELETE FROM @.de9im_faults WHERE fault_id = ANY ($1)"
-
 static void
 remove_replaced(const FaultUpdate *update, bool keeps_fixed)
 {
 	const RuleCatalog *catalog = update->catalog;
 	const Argument name = text_argument(update->rule_name);
 
-	if (!catalog->is_1_0)
-		rule_catalog_execute(
-			catalog,
-			"WITH fixed AS (DELETE FROM @.de9im_fixed_faults WHERE rule_name = $1) "
-			"UPDATE @.de9im_faults SET is_new = false WHERE rule_name = $1 AND is_new",
-			ARGUMENTS(name));
+	rule_catalog_execute(
+		catalog,
+		"WITH fixed AS (DELETE FROM @.de9im_fixed_faults WHERE rule_name = $1) "
+		"UPDATE @.de9im_faults SET is_new = false WHERE rule_name = $1 AND is_new",
+		ARGUMENTS(name));
 	if (update->replaced_count == 0)
 		return;
 	if (keeps_fixed)
@@ -253,16 +243,11 @@ remove_replaced(const FaultUpdate *update, bool keeps_fixed)
 			ARGUMENTS(stored_ids(update, true)));
 	rule_catalog_execute(
 		catalog,
-		catalog->is_1_0
-			? DELETE_STORED
-			: "WITH extents AS ("
-			  "	DELETE FROM @.de9im_fault_extents WHERE fault_id = ANY ($1)) " DELETE_STORED,
+		"WITH extents AS ("
+		"	DELETE FROM @.de9im_fault_extents WHERE fault_id = ANY ($1)) "
+		"DELETE FROM @.de9im_faults WHERE fault_id = ANY ($1)",
 		ARGUMENTS(stored_ids(update, false)));
 }
-
-#define INSERT_FOUND                                                          \
-	"INSERT INTO @.de9im_faults SELECT fault_id, $1, id, other_id, matrix,"   \
-	"	location, reach, message, accepted, fingerprint"
 
 static void
 insert_found(const FaultUpdate *update, bool with_extents)
@@ -270,15 +255,11 @@ insert_found(const FaultUpdate *update, bool with_extents)
 	const RuleCatalog *catalog = update->catalog;
 	const Argument name = text_argument(update->rule_name);
 
-	if (catalog->is_1_0)
-	{
-		rule_catalog_execute(catalog, INSERT_FOUND " FROM found",
-							 ARGUMENTS(name));
-		return;
-	}
 	rule_catalog_execute(
 		catalog,
-		INSERT_FOUND ", nearest_id, nearest_distance, is_new, 2 FROM found",
+		"INSERT INTO @.de9im_faults SELECT fault_id, $1, id, other_id, matrix,"
+		"	location, reach, message, accepted, fingerprint, nearest_id,"
+		"	nearest_distance, is_new, 2 FROM found",
 		ARGUMENTS(name));
 	if (with_extents)
 		rule_catalog_execute(

@@ -60,8 +60,6 @@ forget_edits(const RuleCatalog *catalog, const char *rule_name)
 void
 watch_end(const RuleCatalog *catalog, const char *rule_name)
 {
-	if (catalog->is_1_0)
-		return;
 	triggers_remove(catalog, rule_name);
 	edits_forget_rule(rule_name);
 	forget_edits(catalog, rule_name);
