@@ -1,9 +1,10 @@
 /*
  * nearest.c
- *	  Distances to a shape's segments and points, in floating point: the
- *	  depth-first nearest-neighbour search of an R-tree.
+ *	  Distances to a shape's segments and points, in floating point.
  */
 #include "measure/nearest.h"
+
+#include "index/nearest_first.h"
 
 typedef struct NearestSegmentSearch
 {
@@ -57,45 +58,13 @@ consider(NearestSegmentSearch *search, Vertex from, Vertex to)
 	}
 }
 
-/* Infinite for an empty box. */
 static inline double
-squared_gap(Box box, Vertex point)
+squared_gap(void *context, Box box, uint32_t first, uint32_t last)
 {
-	const Vertex gap = box_gap(box, point);
+	const NearestSegmentSearch *search = context;
+	const Vertex gap = box_gap(box_scale(box, search->scale), search->point);
 
 	return squared_length(gap.x, gap.y);
-}
-
-/* Visits a node's boxes, the nearest first, while they can hold better. */
-static void
-search_node(NearestSegmentSearch *search, int level, uint32_t index)
-{
-	const BoxNode *node = boxtree_node(&search->shape->tree, level, index);
-	double gaps[BOXTREE_FANOUT];
-
-	for (uint32_t slot = 0; slot < BOXTREE_FANOUT; slot++)
-		gaps[slot] = squared_gap(
-			box_scale(boxnode_get(node, slot), search->scale), search->point);
-	for (;;)
-	{
-		uint32_t slot = 0;
-		const Run *run;
-
-		for (uint32_t other = 1; other < BOXTREE_FANOUT; other++)
-			slot = gaps[other] < gaps[slot] ? other : slot;
-		if (gaps[slot] >= search->best_squared)
-			return;
-		gaps[slot] = INFINITY;
-
-		if (level > 0)
-		{
-			search_node(search, level - 1, index * BOXTREE_FANOUT + slot);
-			continue;
-		}
-		run = &search->shape->runs[index * BOXTREE_FANOUT + slot];
-		for (uint32_t i = 0; i < run->segments; i++)
-			consider(search, run->vertices[i], run->vertices[i + 1]);
-	}
 }
 
 /* Points are sorted by x, so each direction ends where x alone is too far. */
@@ -121,9 +90,19 @@ nearest_segment(const Prepared *shape, double scale, Vertex point)
 {
 	NearestSegmentSearch search = {
 		shape, scale, point, {point, point}, INFINITY};
+	NearestBoxSearch runs;
+	uint32_t item;
 
-	if (shape->tree.levels > 0)
-		search_node(&search, shape->tree.levels - 1, 0);
+	boxtree_nearest_search(&shape->tree, &runs);
+	while (search.best_squared > 0 &&
+		   boxtree_nearest_next(&runs, search.best_squared, squared_gap,
+								&search, &item))
+	{
+		const Run *run = &shape->runs[item];
+
+		for (uint32_t i = 0; i < run->segments; i++)
+			consider(&search, run->vertices[i], run->vertices[i + 1]);
+	}
 	if (!box_is_empty(shape->point_box))
 	{
 		const ptrdiff_t middle =

@@ -8,25 +8,20 @@
  */
 #include "prepared/facet_distance.h"
 
+#include "index/nearest_first.h"
+
 /* Steps for each run of both shapes, past which boxes are of no use. */
 #define STEPS_PER_RUN 200
 
 /* Runs of the other shape that one run meets, past which it is crowded. */
 #define CROWD_RUNS 32
 
-/* A node of a tree; or at level -1, a run. */
-typedef struct Subtree
-{
-	Box box;
-	int level;
-	uint32_t index;
-} Subtree;
-
 typedef struct NearPairSearch
 {
 	Host *host;
 	FacetVisitor *visitor;
 	const FacetTree *sides[2];
+	Box extents[2];
 	size_t steps;
 	size_t step_limit;
 } NearPairSearch;
@@ -112,20 +107,22 @@ visit_run(FacetVisitor *visitor, const Vertex *vertices, unsigned chosen,
 }
 
 static bool
-visit_run_pair(const NearPairSearch *search, const Subtree *const runs[2])
+visit_run_pair(const NearPairSearch *search, const Subtree runs[2])
 {
 	FacetVisitor *visitor = search->visitor;
 
 	for (int side = 0; side < 2; side++)
 	{
-		const Run *run = &search->sides[!side]->runs[runs[!side]->index];
+		const Run *run = &search->sides[!side]->runs[runs[!side].index];
 		const unsigned chosen = run_vertices_in(
-			run, box_expand(runs[side]->box, visitor->distance));
+			run, box_expand(
+					 boxtree_item(search->sides[side]->tree, runs[side].index),
+					 visitor->distance));
 
 		visitor->facet_shape = side;
 		if (chosen != 0 &&
 			visit_run(visitor, run->vertices, chosen, search->sides[side],
-					  runs[side]->index, false) != 0)
+					  runs[side].index, false) != 0)
 			return false;
 	}
 	return true;
@@ -140,76 +137,59 @@ squared_box_distance(Box a, Box b)
 	return x * x + y * y;
 }
 
-/* Allows for rounding and underflow, so that it errs only toward false. */
-static inline bool
-surely_exceeds(double squared, double distance)
+/* Rounded up, with room for underflow. */
+static inline double
+squared_limit(double distance)
 {
-	return squared > distance * distance * (1 + 0x1p-40) + DBL_MIN;
+	return distance * distance * (1 + 0x1p-40) + DBL_MIN;
+}
+
+static inline Box
+subtree_box(const NearPairSearch *search, int side, Subtree subtree)
+{
+	const BoxTree *tree = search->sides[side]->tree;
+
+	if (subtree.height == tree->levels)
+		return search->extents[side];
+	return boxnode_get(
+		boxtree_node(tree, subtree.height, subtree.index / BOXTREE_FANOUT),
+		subtree.index % BOXTREE_FANOUT);
 }
 
 static inline double
-half_perimeter(Box box)
+half_perimeter(void *context, int side, Subtree subtree)
 {
+	const Box box = subtree_box(context, side, subtree);
+
 	return (box.xmax - box.xmin) + (box.ymax - box.ymin);
 }
 
-/* Splits the larger subtree.  Also returns false at the limit of steps. */
-static bool
-search_subtrees(NearPairSearch *search, const Subtree *a, const Subtree *b)
+/* Past the limit of steps it finds no child, which winds the search down. */
+static inline unsigned
+measure_children(void *context, const Subtree pair[2], int side,
+				 double squares[BOXTREE_FANOUT])
 {
-	const Subtree *const pair[2] = {a, b};
-	const int side =
-		a->level < 0 ||
-		(b->level >= 0 && half_perimeter(b->box) > half_perimeter(a->box));
-	const Subtree *split = pair[side];
-	const Box other = pair[!side]->box;
-	const BoxNode *node;
-	double squares[BOXTREE_FANOUT];
-	unsigned slots;
+	NearPairSearch *search = context;
+	const BoxNode *node =
+		boxtree_children(search->sides[side]->tree, pair[side]);
+	const Box other = subtree_box(search, !side, pair[!side]);
+	const unsigned slots =
+		boxnode_intersects(node, box_expand(other, search->visitor->distance));
 
 	host_poll_at(search->host, search->steps++);
-	if (search->steps > search->step_limit)
-		return false;
-	if (split->level < 0)
-		return visit_run_pair(search, pair);
-
-	node = boxtree_node(search->sides[side]->tree, split->level, split->index);
-	slots =
-		boxnode_intersects(node, box_expand(other, search->visitor->distance));
 	for (unsigned left = slots; left != 0; left &= left - 1)
 		squares[__builtin_ctz(left)] = squared_box_distance(
 			boxnode_get(node, (uint32_t) __builtin_ctz(left)), other);
-
-	while (slots != 0)
-	{
-		uint32_t nearest = (uint32_t) __builtin_ctz(slots);
-		Subtree child;
-
-		for (unsigned left = slots & (slots - 1); left != 0; left &= left - 1)
-		{
-			if (squares[__builtin_ctz(left)] < squares[nearest])
-				nearest = (uint32_t) __builtin_ctz(left);
-		}
-		if (surely_exceeds(squares[nearest], search->visitor->distance))
-			break;
-		slots &= ~(1U << nearest);
-		child = (Subtree){boxnode_get(node, nearest), split->level - 1,
-						  split->index * BOXTREE_FANOUT + nearest};
-		if (!search_subtrees(search, side == 0 ? &child : a,
-							 side == 0 ? b : &child))
-			return false;
-	}
-	return true;
+	return search->steps <= search->step_limit ? slots : 0;
 }
 
 static Subtree
-root_of(const BoxTree *tree, Box extent)
+root_of(const BoxTree *tree)
 {
-	return tree->count == 1 ? (Subtree){boxtree_item(tree, 0), -1, 0}
-							: (Subtree){extent, tree->levels - 1, 0};
+	return (Subtree){tree->count == 1 ? 0 : tree->levels, 0};
 }
 
-/* Returns false if a visit did. */
+/* False if the visitor stopped the search. */
 static bool
 visit_by_bsp(NearPairSearch *search, const FacetIndex *index, Vertex vertex,
 			 bool per_vertex)
@@ -260,10 +240,9 @@ static bool
 search_trees(NearPairSearch *search, const FacetIndex indexes[2])
 {
 	const FacetTree *const *sides = search->sides;
-	const Subtree root_a = root_of(sides[0]->tree, indexes[0].shape->box);
-	const Subtree root_b = root_of(sides[1]->tree, indexes[1].shape->box);
 	const bool has_segments[2] = {sides[0]->chains != NULL,
 								  sides[1]->chains != NULL};
+	NearestSearch runs;
 
 	search->steps = 0;
 	search->step_limit =
@@ -271,10 +250,17 @@ search_trees(NearPairSearch *search, const FacetIndex indexes[2])
 			? STEPS_PER_RUN *
 				  ((size_t) sides[0]->tree->count + sides[1]->tree->count)
 			: SIZE_MAX;
-	if (search_subtrees(search, &root_a, &root_b))
-		return true;
+	nearest_search_pair(root_of(sides[0]->tree), root_of(sides[1]->tree),
+						&runs);
+	while (nearest_next_pair(&runs, squared_limit(search->visitor->distance),
+							 measure_children, half_perimeter, search))
+	{
+		host_poll_at(search->host, search->steps++);
+		if (!visit_run_pair(search, runs.pair))
+			return false;
+	}
 	if (search->steps <= search->step_limit)
-		return false;
+		return true;
 
 	for (int side = 0; side < 2; side++)
 	{
@@ -288,7 +274,7 @@ search_trees(NearPairSearch *search, const FacetIndex indexes[2])
 bool
 visit_near_pairs(Host *host, Prepared *a, Prepared *b, FacetVisitor *visitor)
 {
-	NearPairSearch search = {host, visitor};
+	NearPairSearch search = {host, visitor, .extents = {a->box, b->box}};
 	FacetIndex indexes[2];
 	bool finished = true;
 
@@ -375,8 +361,7 @@ visit_near_vertices(Host *host, const FacetIndex *a, const FacetIndex *b,
 	}
 }
 
-/* Visits both ways between a run and those near it, unless they are a crowd.
- */
+/* Visits a run with those near it, both ways.  False if they are too many. */
 static bool
 search_both_ways(NearPairSearch *search, uint32_t item)
 {

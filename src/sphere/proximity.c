@@ -8,6 +8,8 @@
  */
 #include "sphere/proximity.h"
 
+#include "index/nearest_first.h"
+
 /* More than the rounding error of a dot product of unit vectors. */
 #define DOT_ERROR 1e-14
 
@@ -296,65 +298,57 @@ search_run_pair(ArcPairSearch *search, uint32_t item_a, uint32_t item_b)
 	return true;
 }
 
-/* Opens the larger node of a pair, and visits its children nearest first. */
-static bool
-search_node_pair(ArcPairSearch *search, const int levels[2],
-				 const uint32_t nodes[2])
+static inline double
+squared_diagonal(void *context, int side, Subtree subtree)
 {
-	const VectorBox *boxes[2] = {
-		&search->shapes[0]->boxes[levels[0]][nodes[0]],
-		&search->shapes[1]->boxes[levels[1]][nodes[1]]};
-	const int side =
-		levels[0] == 0 ||
-		(levels[1] > 0 && chord_square(boxes[1]->low, boxes[1]->high) >
-							  chord_square(boxes[0]->low, boxes[0]->high));
+	const ArcPairSearch *search = context;
+	const VectorBox *box =
+		&search->shapes[side]->boxes[subtree.height][subtree.index];
+
+	return chord_square(box->low, box->high);
+}
+
+static inline unsigned
+measure_children(void *context, const Subtree pair[2], int side,
+				 double squares[BOXTREE_FANOUT])
+{
+	const ArcPairSearch *search = context;
 	const SphericalShape *shape = search->shapes[side];
-	int child_levels[2] = {levels[0], levels[1]};
-	uint32_t children[2] = {nodes[0], nodes[1]};
-	double gaps[BOXTREE_FANOUT];
-	uint32_t order[BOXTREE_FANOUT];
-	uint32_t count = 0;
+	const Subtree node = pair[side];
+	const uint32_t first = node.index * BOXTREE_FANOUT;
+	const uint32_t count =
+		spherical_children_end(shape, node.height, node.index) - first;
+	const VectorBox *other =
+		&search->shapes[!side]->boxes[pair[!side].height][pair[!side].index];
+	unsigned slots = 0;
 
-	if (levels[side] == 0)
-		return search_run_pair(search, nodes[0], nodes[1]);
-
-	child_levels[side]--;
-	for (uint32_t child = nodes[side] * BOXTREE_FANOUT;
-		 child < spherical_children_end(shape, levels[side], nodes[side]);
-		 child++)
+	for (uint32_t slot = 0; slot < count; slot++)
 	{
-		const double gap = vector_box_gap_square(
-			&shape->boxes[child_levels[side]][child], boxes[!side]);
-		uint32_t place = count;
-
-		if (gap > search->limit)
-			continue;
-		for (count++; place > 0 && gaps[place - 1] > gap; place--)
-		{
-			gaps[place] = gaps[place - 1];
-			order[place] = order[place - 1];
-		}
-		gaps[place] = gap;
-		order[place] = child;
+		squares[slot] = vector_box_gap_square(
+			&shape->boxes[node.height - 1][first + slot], other);
+		slots |= (unsigned) (squares[slot] <= search->limit) << slot;
 	}
-	for (uint32_t i = 0; i < count && gaps[i] <= search->limit; i++)
-	{
-		children[side] = order[i];
-		if (!search_node_pair(search, child_levels, children))
-			return false;
-	}
-	return true;
+	return slots;
 }
 
 static bool
 search_shapes(ArcPairSearch *search, double metres)
 {
-	const int tops[2] = {search->shapes[0]->levels - 1,
-						 search->shapes[1]->levels - 1};
+	const Subtree a = {search->shapes[0]->levels - 1, 0};
+	const Subtree b = {search->shapes[1]->levels - 1, 0};
+	NearestSearch runs;
 
 	set_bound(search, metres);
-	return tops[0] < 0 || tops[1] < 0 ||
-		   search_node_pair(search, tops, (uint32_t[]){0, 0});
+	if (a.height < 0 || b.height < 0)
+		return true;
+	nearest_search_pair(a, b, &runs);
+	while (nearest_next_pair(&runs, search->limit, measure_children,
+							 squared_diagonal, search))
+	{
+		if (!search_run_pair(search, runs.pair[0].index, runs.pair[1].index))
+			return false;
+	}
+	return true;
 }
 
 bool

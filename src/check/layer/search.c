@@ -3,24 +3,14 @@
  *	  Window and nearest-neighbour searches in a layer's R-tree.
  *
  * Under a pair filter the tree's items are ordered by the hash of its
- * equalities first, so a row's possible partners are one range of items.  The
- * nearest row is found by branch and bound (Roussopoulos, Kelley and Vincent).
+ * equalities first, so a row's possible partners are one range of items.
  */
 #include "postgres.h"
 
 #include "miscadmin.h"
 
+#include "index/nearest_first.h"
 #include "check/layer/search.h"
-
-typedef struct NearestSearch
-{
-	RowSearch rows;
-	Box from;
-	RowDistance distance_to;
-	void *context;
-	Row *nearest;
-	double distance;
-} NearestSearch;
 
 bool
 relation_admits_disjoint(const PatternSet *relation)
@@ -138,74 +128,53 @@ row_next(RowSearch *search)
 	return NULL;
 }
 
-static void
-offer_row(NearestSearch *search, Row *row)
+typedef struct NearestRowSearch
 {
-	double distance;
+	RowSearch rows;
+	Box from;
+} NearestRowSearch;
 
-	if (!is_wanted(&search->rows, row))
-		return;
-	distance = search->distance_to(row, search->context);
-	if (distance < search->distance ||
-		(distance == search->distance && search->nearest != NULL &&
-		 row_precedes(search->rows.layer, row, search->nearest)))
-	{
-		search->nearest = row;
-		search->distance = distance;
-	}
-}
-
-/* Visits a node's children, the nearest first. */
-static void
-visit_node(NearestSearch *search, int level, uint32 index)
+static inline double
+distance_to_box(void *context, Box box, uint32 first, uint32 last)
 {
-	const RowIndex *rows = &search->rows.layer->sound;
-	const BoxNode *node = boxtree_node(&rows->tree, level, index);
-	const uint64 width = (uint64) 1 << (BOXTREE_FANOUT_BITS * level);
-	double bounds[BOXTREE_FANOUT];
+	const NearestRowSearch *search = context;
 
 	CHECK_FOR_INTERRUPTS();
-	for (uint32 slot = 0; slot < BOXTREE_FANOUT; slot++)
-	{
-		const uint64 first = ((uint64) index * BOXTREE_FANOUT + slot) * width;
-
-		bounds[slot] =
-			first < search->rows.end && first + width > search->rows.start
-				? metric_box_distance(search->rows.layer->metric, search->from,
-									  boxnode_get(node, slot))
-				: INFINITY;
-	}
-	for (;;)
-	{
-		uint32 next = 0;
-
-		for (uint32 slot = 1; slot < BOXTREE_FANOUT; slot++)
-			next = bounds[slot] < bounds[next] ? slot : next;
-		if (isinf(bounds[next]) || bounds[next] > search->distance)
-			return;
-		bounds[next] = INFINITY;
-		if (level == 0)
-			offer_row(search, rows->rows[index * BOXTREE_FANOUT + next]);
-		else
-			visit_node(search, level - 1, index * BOXTREE_FANOUT + next);
-	}
+	return out_of_range(&search->rows, box, first, last)
+			   ? INFINITY
+			   : metric_box_distance(search->rows.layer->metric, search->from,
+									 box);
 }
 
 Row *
 row_nearest(Layer *layer, RowQuery query, RowDistance distance_to,
-			void *context, double *distance)
+			void *context, double *least)
 {
-	NearestSearch search = {.from = query.box,
-							.distance_to = distance_to,
-							.context = context,
-							.distance = INFINITY};
+	NearestRowSearch search = {.from = query.box};
+	NearestBoxSearch boxes;
+	Row *nearest = NULL;
+	uint32 item;
 
+	*least = INFINITY;
 	start_search(layer, &query, &search.rows);
-	if (search.rows.start < search.rows.end)
-		visit_node(&search, layer->sound.tree.levels - 1, 0);
-	layer_depend_on_nearest(layer, query.box, search.distance * (1 + 1e-12));
-	*distance = search.distance;
-	return search.nearest;
+	boxtree_nearest_search(&layer->sound.tree, &boxes);
+	while (
+		boxtree_nearest_next(&boxes, *least, distance_to_box, &search, &item))
+	{
+		Row *row = layer->sound.rows[item];
+		const double distance = is_wanted(&search.rows, row)
+									? distance_to(row, context)
+									: INFINITY;
+
+		if (distance < *least || (distance == *least && nearest != NULL &&
+								  row_precedes(layer, row, nearest)))
+		{
+			nearest = row;
+			*least = distance;
+		}
+	}
+	layer_depend_on_nearest(layer, query.box, *least * (1 + 1e-12));
+	return nearest;
 }
 
 Row *

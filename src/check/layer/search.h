@@ -52,7 +52,7 @@ typedef double (*RowDistance)(Row *row, void *context);
  * query's condition plays no part.
  */
 extern Row *row_nearest(Layer *layer, RowQuery query, RowDistance distance_to,
-						void *context, double *distance);
+						void *context, double *least);
 
 /* Whether the pair filter lets a row have this one of the layer as partner. */
 extern bool rows_are_partners(Layer *layer, const Row *row,
