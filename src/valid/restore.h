@@ -1,0 +1,25 @@
+/*
+ * restore.h
+ *	  Gives a rebuilt area back what the graph does not carry.
+ */
+#ifndef DE9IM_RESTORE_H
+#define DE9IM_RESTORE_H
+
+#include "geometry/builder.h"
+
+/*
+ * The original is an area with a vertex, and the rebuilt shape is polygons
+ * without Z, M or repeated vertices.  The result has the rebuilt shape's
+ *rings, and of the original:
+ *
+ * - its SRID, and its type unless that cannot hold the result;
+ * - the order of its parts and rings, and each ring's start and direction;
+ * - the Z, M and repeats of each vertex that is still there.  A new vertex
+ *	 takes Z and M from the vertex that it replaces, or from the nearest edge;
+ * - each arc whose chords are all still there;
+ * - the lines and points of a collection.
+ */
+extern StoredShape restore_shape(Host *host, const Shape *original,
+								 const Shape *rebuilt);
+
+#endif /* DE9IM_RESTORE_H */
