@@ -9,8 +9,8 @@
 
 #include "saved/catalog/attempt.h"
 
-static bool
-concerns_transaction(const ErrorData *error)
+bool
+error_concerns_transaction(const ErrorData *error)
 {
 	const int category = ERRCODE_TO_CATEGORY(error->sqlerrcode);
 
@@ -44,7 +44,7 @@ attempt(void (*function)(void *argument), void *argument)
 	PG_END_TRY();
 	MemoryContextSwitchTo(caller);
 	CurrentResourceOwner = owner;
-	if (error != NULL && concerns_transaction(error))
+	if (error != NULL && error_concerns_transaction(error))
 		ReThrowError(error);
 	return error;
 }

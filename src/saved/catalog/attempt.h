@@ -5,9 +5,12 @@
 #ifndef DE9IM_ATTEMPT_H
 #define DE9IM_ATTEMPT_H
 
+/* As a cancel or a deadlock does. */
+extern bool error_concerns_transaction(const ErrorData *error);
+
 /*
- * Returns NULL, or the error after undoing the function's work.  Errors that
- * concern the whole transaction, such as a cancel or a deadlock, are raised.
+ * Returns NULL, or the error after undoing the function's work.  An error that
+ * concerns the whole transaction is raised.
  */
 extern ErrorData *attempt(void (*function)(void *argument), void *argument);
 

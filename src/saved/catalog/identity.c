@@ -30,8 +30,21 @@ identity_set(const char *name, const char *value)
 }
 
 void
+identity_read_as_foreign_key(void)
+{
+	Oid user;
+	int context;
+
+	Assert(InSecurityRestrictedOperation());
+	GetUserIdAndSecContext(&user, &context);
+	SetUserIdAndSecContext(user, context | SECURITY_NOFORCE_RLS);
+	identity_set("row_security", "off");
+}
+
+void
 identity_restore(Identity former)
 {
+	Assert(InSecurityRestrictedOperation());
 	AtEOXact_GUC(false, former.settings_level);
 	SetUserIdAndSecContext(former.user, former.security_context);
 }

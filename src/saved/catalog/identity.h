@@ -23,6 +23,12 @@ extern void identity_restore(Identity former);
 /* Changes a setting until the identity is restored. */
 extern void identity_set(const char *name, const char *value);
 
+/*
+ * Until then, as in a foreign key's check, row security does not apply to a
+ * table's owner.  Where it does apply it raises an error, and hides no row.
+ */
+extern void identity_read_as_foreign_key(void);
+
 /* A search path on which no user can create anything that it would find. */
 #define SAFE_SEARCH_PATH "pg_catalog, pg_temp"
 

@@ -256,6 +256,7 @@ saved_rule_assume_owner_for_editor(const SavedRule *rule)
 
 	if (rule->filters->search_path == NULL)
 		identity_set("search_path", SAFE_SEARCH_PATH);
+	identity_read_as_foreign_key();
 	return former;
 }
 

@@ -9,6 +9,7 @@
 
 #include "access/sysattr.h"
 #include "catalog/pg_class.h"
+#include "catalog/pg_inherits.h"
 #include "catalog/pg_namespace.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
@@ -23,6 +24,19 @@
 #define pg_namespace_aclcheck(schema, role, mode)                             \
 	object_aclcheck(NamespaceRelationId, schema, role, mode)
 #endif
+
+static bool
+has_foreign_rows(Oid layer)
+{
+	ListCell *cell;
+
+	foreach(cell, find_all_inheritors(layer, NoLock, NULL))
+	{
+		if (get_rel_relkind(lfirst_oid(cell)) == RELKIND_FOREIGN_TABLE)
+			return true;
+	}
+	return false;
+}
 
 static void
 add_layer(Reading *reading, const Check *check, bool other)
@@ -43,6 +57,9 @@ add_layer(Reading *reading, const Check *check, bool other)
 	}
 	reading->under_row_security |=
 		check_enable_rls(table, reading->role, true) == RLS_ENABLED;
+
+	/* Its faults outlast a foreign partition that is detached. */
+	reading->beyond_layers |= has_foreign_rows(table);
 }
 
 static bool
@@ -58,9 +75,9 @@ reading_of_check(const Check *check, Oid role)
 
 	for (int side = 0; side <= check->has_other; side++)
 		add_layer(&reading, check, side == 1);
-	reading.beyond_layers = reads_beyond_layers(check->layer.filter_query) ||
-							reads_beyond_layers(check->other.filter_query) ||
-							reads_beyond_layers(check->pair_query);
+	reading.beyond_layers |= reads_beyond_layers(check->layer.filter_query) ||
+							 reads_beyond_layers(check->other.filter_query) ||
+							 reads_beyond_layers(check->pair_query);
 	return reading;
 }
 
@@ -91,12 +108,12 @@ readings_equal(const Reading *a, const Reading *b)
 }
 
 static bool
-may_read_columns(const Reading *reading, Oid table)
+may_read_columns(const Reading *reading, Oid table, Oid role)
 {
 	bool is_missing = false;
 	ListCell *cell;
 
-	if (pg_class_aclcheck_ext(table, GetUserId(), ACL_SELECT, &is_missing) ==
+	if (pg_class_aclcheck_ext(table, role, ACL_SELECT, &is_missing) ==
 		ACLCHECK_OK)
 		return true;
 	foreach(cell, reading->columns)
@@ -105,8 +122,7 @@ may_read_columns(const Reading *reading, Oid table)
 
 		if (column->oid == table &&
 			(column->kind != REFERENCE_COLUMN ||
-			 pg_attribute_aclcheck_ext(table, column->column, GetUserId(),
-									   ACL_SELECT,
+			 pg_attribute_aclcheck_ext(table, column->column, role, ACL_SELECT,
 									   &is_missing) != ACLCHECK_OK))
 			return false;
 	}
@@ -116,37 +132,42 @@ may_read_columns(const Reading *reading, Oid table)
 }
 
 static bool
-may_read_layer(const Reading *reading, Oid table, bool is_owner)
+may_read_layer(const Reading *reading, Oid table, Oid role, bool is_owner)
 {
 	const Oid schema = get_rel_namespace(table);
-	const char kind = get_rel_relkind(table);
 
 	if (!OidIsValid(schema))
 		return is_owner;
-	if (pg_namespace_aclcheck(schema, GetUserId(), ACL_USAGE) != ACLCHECK_OK ||
-		!may_read_columns(reading, table))
+	if (pg_namespace_aclcheck(schema, role, ACL_USAGE) != ACLCHECK_OK ||
+		!may_read_columns(reading, table, role))
 		return false;
 
 	/* A policy, a view or a foreign table may show each role other rows. */
-	if (check_enable_rls(table, InvalidOid, true) == RLS_ENABLED)
+	if (check_enable_rls(table, role, true) == RLS_ENABLED)
 		return is_owner && reading->under_row_security;
-	return is_owner || kind == RELKIND_RELATION ||
-		   kind == RELKIND_PARTITIONED_TABLE || kind == RELKIND_MATVIEW;
+	return is_owner || (get_rel_relkind(table) != RELKIND_VIEW &&
+						!has_foreign_rows(table));
 }
 
 bool
-reading_is_visible(const Reading *reading)
+reading_is_visible_to(const Reading *reading, Oid role)
 {
-	const bool is_owner = has_privs_of_role(GetUserId(), reading->role);
+	const bool is_owner = has_privs_of_role(role, reading->role);
 	ListCell *cell;
 
 	foreach(cell, reading->layers)
 	{
 		if (!may_read_layer(reading, ((const Reference *) lfirst(cell))->oid,
-							is_owner))
+							role, is_owner))
 			return false;
 	}
 	return is_owner || !reading->beyond_layers;
+}
+
+bool
+reading_is_visible(const Reading *reading)
+{
+	return reading_is_visible_to(reading, GetUserId());
 }
 
 PG_FUNCTION_INFO_V1(de9im_run_is_visible);

@@ -22,6 +22,7 @@
 #include "check/recheck.h"
 #include "saved/catalog/attempt.h"
 #include "saved/catalog/box_datum.h"
+#include "saved/catalog/editor.h"
 #include "saved/enforce/claims.h"
 #include "saved/enforce/enforce.h"
 #include "saved/enforce/former_faults.h"
@@ -40,6 +41,7 @@ typedef struct Enforcement
 	const SavedRule *rule;
 	Identity editor;
 	Check check;
+	bool editor_may_see;
 	int64 profile;
 	ContextHost memory;
 
@@ -87,6 +89,7 @@ enforcement_start(Enforcement *state, Edits *edits)
 						   .profile = usable_profile(rule, run),
 						   .memory = context_host(CurrentMemoryContext)};
 	state->check = saved_rule_prepare(catalog, rule);
+	state->editor_may_see = editor_may_see(rule, &state->check, state->editor);
 	initStringInfo(&state->listing);
 	return true;
 }
@@ -232,8 +235,6 @@ judge_faults(Enforcement *state, FoundFaults *found)
 static void
 raise_violation(Enforcement *state)
 {
-	const Reading reading =
-		reading_of_check(&state->check, state->rule->owner->oid);
 	const int64 unlisted = state->added_faults - LISTED_FAULTS;
 
 	identity_restore(state->editor);
@@ -244,7 +245,7 @@ raise_violation(Enforcement *state)
 		ERROR,
 		(errcode(ERRCODE_CHECK_VIOLATION),
 		 errmsg("transaction violates saved rule \"%s\"", state->rule->name),
-		 reading_is_visible(&reading)
+		 state->editor_may_see
 			 ? errdetail_internal("%s", state->listing.data)
 			 : errdetail("You may not see the rule's faults."),
 		 err_generic_string(PG_DIAG_TABLE_NAME, state->check.layer.name),
@@ -301,8 +302,10 @@ extend_claim(Enforcement *state, BoxSet *claimed, BoxList regions)
  * step, after the pass, keeps neighbours from deadlocking.
  */
 static void
-verify_edits(Enforcement *state, BoxList edited)
+verify_edits(void *argument)
 {
+	Enforcement *state = argument;
+	const BoxList edited = edits_since(state->edits, state->edits->verified);
 	BoxSet claimed = {0};
 	bool must_repeat;
 
@@ -319,6 +322,15 @@ verify_edits(Enforcement *state, BoxList edited)
 	} while (must_repeat);
 }
 
+static void
+read_for_editor(void (*function)(void *state), Enforcement *state)
+{
+	if (state->editor_may_see)
+		function(state);
+	else
+		run_concealed(function, state);
+}
+
 void
 enforce_rule(Edits *edits)
 {
@@ -333,7 +345,7 @@ enforce_rule(Edits *edits)
 	error_context_stack = &context;
 	if (enforcement_start(&state, edits))
 	{
-		verify_edits(&state, edited);
+		read_for_editor(verify_edits, &state);
 		error_context_stack = context.previous;
 		if (state.added_faults > 0)
 			raise_violation(&state);
@@ -345,6 +357,17 @@ enforce_rule(Edits *edits)
 }
 
 static void
+find_faults_before_truncate(void *argument)
+{
+	Enforcement *state = argument;
+
+	push_latest_snapshot();
+	state->edits->before_truncate = find_former_faults(
+		state, (BoxList){&WHOLE_PLANE, 1}, TopTransactionContext);
+	PopActiveSnapshot();
+}
+
+static void
 note_former_faults(void *argument)
 {
 	Edits *edits = argument;
@@ -353,10 +376,7 @@ note_former_faults(void *argument)
 	rule_catalog_connect(&edits->catalog);
 	if (enforcement_start(&state, edits))
 	{
-		push_latest_snapshot();
-		edits->before_truncate = find_former_faults(
-			&state, (BoxList){&WHOLE_PLANE, 1}, TopTransactionContext);
-		PopActiveSnapshot();
+		read_for_editor(find_faults_before_truncate, &state);
 		identity_restore(state.editor);
 	}
 	rule_catalog_close();

@@ -1,0 +1,89 @@
+-- No error, notice or stored fault shows a role what it may not read.
+CREATE ROLE regress_editor;
+CREATE SCHEMA wild;
+GRANT USAGE ON SCHEMA wild TO PUBLIC;
+SET search_path = wild, public;
+CREATE TABLE nests (id text PRIMARY KEY, code text, geom de9im_shape);
+CREATE INDEX ON nests USING gist (geom);
+INSERT INTO nests VALUES ('eagle', 'top secret', 'POINT(41 42)');
+GRANT INSERT, TRUNCATE ON nests TO regress_editor;
+CREATE TABLE notes (id integer PRIMARY KEY, geom de9im_shape);
+CREATE INDEX ON notes USING gist (geom);
+CREATE FUNCTION add_note() RETURNS void SECURITY DEFINER LANGUAGE sql
+	AS $$ INSERT INTO wild.notes VALUES (1, 'POINT(0 0)') $$;
+CREATE FUNCTION check_now() RETURNS void SECURITY DEFINER LANGUAGE sql
+	AS $$ SET CONSTRAINTS ALL IMMEDIATE $$;
+SELECT de9im_add_rule('nests', 'forbid intersects', 'nests'), de9im_enforce('nests');
+SELECT de9im_add_rule('notes', 'must_be_valid', 'notes'), de9im_enforce('notes');
+\set cover 'INSERT INTO nests VALUES (''x'', ''1'', ''POLYGON((0 0, 99 0, 0 99, 0 0))'')'
+
+-- A function with its definer's rights sets off the check.
+SET SESSION AUTHORIZATION regress_editor;
+BEGIN;
+SELECT add_note();
+:cover;
+COMMIT;
+\set SHOW_CONTEXT never
+BEGIN;
+:cover;
+SELECT check_now();
+ROLLBACK;
+\set SHOW_CONTEXT errors
+RESET SESSION AUTHORIZATION;
+
+-- A filter's error quotes a value.
+SELECT de9im_replace_rule('nests', 'forbid intersects', 'nests', pair_filter => 'a.code::int = b.code::int');
+SET SESSION AUTHORIZATION regress_editor;
+:cover;
+RESET SESSION AUTHORIZATION;
+:cover;
+
+-- So do its notices, and the context of an error that the editor must be told.
+CREATE FUNCTION loud(code text) RETURNS boolean IMMUTABLE SET search_path = '' LANGUAGE plpgsql AS $$
+BEGIN
+	RAISE WARNING 'read %', code;
+	IF code = 'retry' THEN
+		EXECUTE format('SELECT wild.give_up(%L)', code);
+	END IF;
+	RETURN true;
+END $$;
+CREATE FUNCTION give_up(text) RETURNS void LANGUAGE plpgsql AS $$ BEGIN RAISE serialization_failure; END $$;
+SELECT de9im_replace_rule('nests', 'forbid intersects', 'nests', filter => 'loud(code)');
+SET SESSION AUTHORIZATION regress_editor;
+:cover;
+INSERT INTO nests VALUES ('y', 'retry', 'POINT(0 0)');
+BEGIN;
+TRUNCATE nests;
+ROLLBACK;
+SHOW client_min_messages;
+RESET SESSION AUTHORIZATION;
+
+-- The right to read the rule's columns shows the fault.
+SELECT de9im_replace_rule('nests', 'forbid intersects', 'nests');
+GRANT SELECT (id, geom) ON nests TO regress_editor;
+SET SESSION AUTHORIZATION regress_editor;
+:cover;
+RESET SESSION AUTHORIZATION;
+
+-- A foreign partition may show each role other rows, even after it is gone.
+CREATE EXTENSION file_fdw;
+CREATE SERVER files FOREIGN DATA WRAPPER file_fdw;
+CREATE TABLE dens (id integer, geom de9im_shape) PARTITION BY LIST (id);
+CREATE FOREIGN TABLE far_dens PARTITION OF dens DEFAULT SERVER files
+	OPTIONS (program 'echo "1,POINT(1 1)"; echo "2,POINT(1 1)"', format 'csv');
+GRANT SELECT ON dens TO regress_editor;
+SELECT de9im_add_rule('dens', 'must_be_disjoint', 'dens');
+SELECT * FROM de9im_run('dens');
+SET ROLE regress_editor;
+SELECT count(*) FROM de9im_faults;
+RESET ROLE;
+DROP FOREIGN TABLE far_dens;
+SET ROLE regress_editor;
+SELECT count(*) FROM de9im_faults;
+RESET ROLE;
+
+SELECT count(de9im_drop_rule(name)) FROM de9im_rules;
+SET client_min_messages = warning;
+DROP SCHEMA wild CASCADE;
+DROP ROLE regress_editor;
+ALTER SEQUENCE de9im_fault_ids RESTART;
