@@ -120,12 +120,10 @@ check_is_local(const Check *check)
 		   check->family.variants[0].locality != LOCALITY_GAPS;
 }
 
-Metric
+const Metric *
 check_metric(const Check *check, int32 srid)
 {
-	if (srid_is_geodetic(srid))
-		return METRIC_SPHERE;
-	return check->in_metres ? METRIC_LONLAT : METRIC_PLANE;
+	return metric_for_units(srid, check->in_metres);
 }
 
 /* Snapping moves each of two shapes by up to twice the snap. */
@@ -144,7 +142,7 @@ check_margin(const Check *check)
 Box
 check_window(const Check *check, int32 srid, Box box)
 {
-	return metric_expand(check_metric(check, srid), box, check_margin(check));
+	return check_metric(check, srid)->expand(box, check_margin(check));
 }
 
 static const char *

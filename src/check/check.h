@@ -9,7 +9,7 @@
 
 #include "check/call_arguments.h"
 #include "check/rules/rule_name.h"
-#include "check/layer/metric.h"
+#include "metric/metric.h"
 #include "check/layer/source.h"
 
 typedef struct Check
@@ -50,7 +50,7 @@ extern bool check_can_recheck(const Check *check);
 extern bool check_is_local(const Check *check);
 
 /* The SRID is that of the layers' rows. */
-extern Metric check_metric(const Check *check, int32 srid);
+extern const Metric *check_metric(const Check *check, int32 srid);
 
 /* An edit adds no fault to a row whose box is further from it than this. */
 extern double check_margin(const Check *check);

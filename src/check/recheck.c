@@ -271,8 +271,7 @@ select_faults(RecheckState *state, const RecheckRequest *request)
 		state->result->selection.meeting = edited;
 		if (locality_of(state) == LOCALITY_NEIGHBOURS)
 			state->result->selection.covered_by = box_set_of(host, stale);
-		else if (check_metric(state->check, state->profile.srid) !=
-				 METRIC_PLANE)
+		else if (check_metric(state->check, state->profile.srid)->in_metres)
 			read_around(state, stale);
 	}
 	return true;

@@ -13,7 +13,7 @@
 void
 units_require_suitable(const Check *check, int32 srid)
 {
-	if (check_metric(check, srid) == METRIC_LONLAT &&
+	if (check_metric(check, srid) != metric_of(srid) &&
 		srid_kind(srid) == SRID_KIND_PROJECTED)
 		ereport(
 			ERROR,
@@ -34,7 +34,7 @@ warn_if_large(const Check *check, const char *argument, double degrees)
 			(errmsg(
 				 "a %s of %g on layer \"%s\" is in degrees, and so is about %.0f metres",
 				 argument, degrees, check->layer.name,
-				 degrees * lonlat_scale(0).x),
+				 degrees * EQUATOR_DEGREE),
 			 check->family.name != NULL
 				 ? errhint("If metres were meant, add units => 'metres'.")
 				 : 0));
@@ -44,7 +44,7 @@ void
 units_warn_of_degrees(const Check *check, int32 srid)
 {
 	if (greater(check->snap, check->tolerance) <= MAX_PLAUSIBLE_DEGREES ||
-		check_metric(check, srid) != METRIC_PLANE ||
+		check_metric(check, srid)->in_metres ||
 		srid_kind(srid) != SRID_KIND_GEOGRAPHIC)
 		return;
 	warn_if_large(check, "snap", check->snap);

@@ -141,12 +141,18 @@ box_magnitude(Box box)
 	return greater(greater(-box.xmin, box.xmax), greater(-box.ymin, box.ymax));
 }
 
-/* How far the vertex is outside the box, along each axis. */
+/* How far apart the boxes are, along each axis. */
+static inline Vertex
+boxes_gap(Box a, Box b)
+{
+	return (Vertex){greater(greater(a.xmin - b.xmax, b.xmin - a.xmax), 0),
+					greater(greater(a.ymin - b.ymax, b.ymin - a.ymax), 0)};
+}
+
 static inline Vertex
 box_gap(Box box, Vertex v)
 {
-	return (Vertex){greater(greater(box.xmin - v.x, v.x - box.xmax), 0),
-					greater(greater(box.ymin - v.y, v.y - box.ymax), 0)};
+	return boxes_gap(box, box_of_vertex(v));
 }
 
 #endif /* DE9IM_BOX_H */

@@ -82,7 +82,9 @@ lonlat_shapes_within(Host *host, Prepared *a, Prepared *b, double metres)
 double
 lonlat_shapes_distance(Host *host, Prepared *a, Prepared *b, double limit)
 {
-	return search_distance(host, a, b, limit, 0);
+	const double metres = search_distance(host, a, b, limit, 0);
+
+	return metres <= limit ? metres : INFINITY;
 }
 
 /* Collects a shape's pieces in the equirectangular projection. */

@@ -11,7 +11,7 @@
 extern bool lonlat_shapes_within(Host *host, Prepared *a, Prepared *b,
 								 double metres);
 
-/* Neither shape is empty.  Above the limit, the result may be too great. */
+/* Neither shape is empty.  Infinite if it is above the limit. */
 extern double lonlat_shapes_distance(Host *host, Prepared *a, Prepared *b,
 									 double limit);
 

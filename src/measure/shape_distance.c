@@ -1,83 +1,156 @@
 /*
  * shape_distance.c
  *	  The distance between two shapes, by branch and bound.
+ *
+ * Shapes that do not meet are nearest at a vertex of one.  A few vertices each
+ * search the other shape; many are searched for in both trees together.
  */
 #include "measure/shape_distance.h"
 
+#include "index/nearest_first.h"
 #include "prepared/facet_distance.h"
-#include "prepared/point_locator.h"
 #include "relate/relate.h"
-#include "measure/nearest.h"
 
-/* Usually more than the error of a distance in floating point. */
-#define ESTIMATE_SLACK (1 + 0x1p-30)
+/* A shape with no more runs and points than these has few vertices. */
+#define FEW_RUNS 2
+#define FEW_POINTS 8
 
-/* An exact distance is costly, so it waits until no nearer pair is found. */
-typedef struct LeastDistance
+_Static_assert(RUN_SEGMENTS == BOXTREE_FANOUT, "a run serves as a node");
+
+typedef struct VertexSearch
 {
-	double settled;
-	bool has_waiting;
-	LineSegment segment;
+	const Prepared *shape;
 	Vertex vertex;
-} LeastDistance;
+} VertexSearch;
 
-static void
-settle_waiting(LeastDistance *least, double limit)
+/* The tree has one more level here: the segments of each run. */
+static inline unsigned
+measure_from_vertex(void *context, const Subtree pair[2], int side,
+					double squares[BOXTREE_FANOUT])
 {
-	const LineSegment segment = least->segment;
+	const VertexSearch *search = context;
+	const Subtree parent = {pair[0].height - 1, pair[0].index};
+	const BoxNode *node;
+	unsigned slots = 0;
 
-	if (least->has_waiting && segment_within_distance(segment.from, segment.to,
-													  least->vertex, limit))
-		least->settled = lesser(
-			least->settled,
-			least_segment_distance(segment.from, segment.to, least->vertex));
+	if (parent.height == 0)
+	{
+		const Run *run = &search->shape->runs[parent.index];
+
+		for (uint32_t i = 0; i < run->segments; i++)
+			squares[i] = segment_square_bound(
+				run->vertices[i], run->vertices[i + 1], search->vertex);
+		return (1U << run->segments) - 1;
+	}
+	node = boxtree_children(&search->shape->tree, parent);
+	for (uint32_t i = 0; i < BOXTREE_FANOUT; i++)
+	{
+		const Box box = boxnode_get(node, i);
+		const Vertex gap = box_gap(box, search->vertex);
+
+		squares[i] = gap.x * gap.x + gap.y * gap.y;
+		slots |= (unsigned) !box_is_empty(box) << i;
+	}
+	return slots;
 }
 
+/* The distance from the vertex to the shape's facets, if that is less. */
+static double
+lower_from_vertex(Host *host, Vertex vertex, const Prepared *shape,
+				  double least)
+{
+	const BoxTree *tree = &shape->tree;
+	NearestSearch segments;
+
+	for (uint32_t i = 0;
+		 !box_is_empty(shape->point_box) && i < shape->point_count; i++)
+	{
+		if (squared_distance(vertex, shape->points[i].at) <=
+			squared_limit(least))
+			least = lesser(least,
+						   least_vertex_distance(vertex, shape->points[i].at));
+	}
+	if (tree->count == 0)
+		return least;
+
+	nearest_search_pair((Subtree){tree->count == 1 ? 1 : tree->levels + 1, 0},
+						(Subtree){0, 0}, &segments);
+	for (size_t step = 0; nearest_next_pair(&segments, squared_limit(least),
+											measure_from_vertex, NULL,
+											&(VertexSearch){shape, vertex});
+		 step++)
+	{
+		const uint32_t number = segments.pair[0].index;
+		const Vertex *ends = &shape->runs[number / RUN_SEGMENTS]
+								  .vertices[number % RUN_SEGMENTS];
+
+		host_poll_at(host, step);
+		least =
+			lesser(least, least_segment_distance(ends[0], ends[1], vertex));
+	}
+	return least;
+}
+
+static double
+lower_from_vertices(Host *host, const Prepared *from, const Prepared *to,
+					double least)
+{
+	for (uint32_t i = 0;
+		 !box_is_empty(from->point_box) && i < from->point_count; i++)
+		least = lower_from_vertex(host, from->points[i].at, to, least);
+	for (const Chain *chain = from->chains;
+		 chain < from->chains + from->chain_count; chain++)
+	{
+		const Vertex *v = chain->vertices;
+
+		for (uint32_t i = vertex_equal(v[0], v[chain->segments]);
+			 i <= chain->segments; i++)
+			least = lower_from_vertex(host, v[i], to, least);
+	}
+	return least;
+}
+
+static inline bool
+has_few_points(const Prepared *shape)
+{
+	return shape->point_count <= FEW_POINTS || box_is_empty(shape->point_box);
+}
+
+/* Of a distance once found, only what is strictly less is of interest. */
 static bool
 lower_distance(FacetVisitor *visitor, Vertex vertex, const Facet *facet)
 {
-	LeastDistance *least = visitor->context;
-	const LineSegment segment = {facet->ends[0], facet->ends[1]};
-	const double estimate = segment_distance(segment, vertex) * ESTIMATE_SLACK;
+	double *least = visitor->context;
 
-	if (estimate < visitor->distance &&
-		segment_within_distance(segment.from, segment.to, vertex, estimate))
-		visitor->distance = estimate;
-	settle_waiting(least, visitor->distance);
-	*least = (LeastDistance){least->settled, true, segment, vertex};
-
-	/* Of a settled distance, only what is strictly less is of interest. */
-	if (least->settled <= visitor->distance)
-		visitor->distance = nextafter(least->settled, 0);
+	*least = least_segment_distance(facet->ends[0], facet->ends[1], vertex);
+	visitor->distance = nextafter(*least, 0);
 	return true;
 }
 
-double
-shapes_distance(Host *host, Prepared *a, Prepared *b)
+static double
+facet_distance(Host *host, Prepared *a, Prepared *b, double limit)
 {
-	LeastDistance least = {INFINITY};
-	FacetVisitor visitor = {lower_distance, &least, DBL_MAX};
+	double least = limit < INFINITY ? nextafter(limit, INFINITY) : limit;
+	FacetVisitor visitor = {lower_distance, &least, lesser(limit, DBL_MAX)};
 
-	if (relate_intersects(host, a, b))
-		return 0;
-	visit_near_pairs(host, a, b, &visitor);
-	settle_waiting(&least, visitor.distance);
-	return least.settled;
+	if (!has_few_points(a) || !has_few_points(b))
+		visit_near_pairs(host, a, b, &visitor);
+	else if (a->dimension == 0)
+		least = lower_from_vertices(host, a, b, least);
+	else if (b->dimension == 0)
+		least = lower_from_vertices(host, b, a, least);
+	else if (a->tree.count <= FEW_RUNS && b->tree.count <= FEW_RUNS)
+		least = lower_from_vertices(host, b, a,
+									lower_from_vertices(host, a, b, least));
+	else
+		visit_near_pairs(host, a, b, &visitor);
+	return least <= limit ? least : INFINITY;
 }
 
 double
-vertex_shape_distance(Host *host, Vertex point, Prepared *shape, double limit)
+shapes_distance(Host *host, Prepared *a, Prepared *b, double limit)
 {
-	const double scale =
-		scale_for_box(box_union(shape->box, box_of_vertex(point)));
-	const LineSegment nearest =
-		nearest_segment(shape, scale, vertex_scale(point, scale));
-	const Vertex from = vertex_scale(nearest.from, 1 / scale);
-	const Vertex to = vertex_scale(nearest.to, 1 / scale);
-
-	if (shape->dimension == 2 && locate_vertex(host, shape, point).depth != 0)
+	if (box_intersects(a->box, b->box) && relate_intersects(host, a, b))
 		return 0;
-	return segment_within_distance(from, to, point, limit)
-			   ? least_segment_distance(from, to, point)
-			   : INFINITY;
+	return facet_distance(host, a, b, limit);
 }

@@ -106,27 +106,52 @@ segment_within_distance(Vertex from, Vertex to, Vertex vertex, double distance)
 		   line_within_exactly(from, to, vertex, distance);
 }
 
-/* Usually within a few units in the last place, but it may be anything. */
-static double
-estimate_distance(Vertex from, Vertex to, Vertex vertex)
+/* An unevaluated sum, with about 106 bits (Dekker). */
+typedef struct DoubleDouble
 {
-	Exact cross;
-	Exact length;
-	const double rounded_length = hypot(to.x - from.x, to.y - from.y);
+	double high;
+	double low;
+} DoubleDouble;
 
-	if (dot_sign(from, to, from, vertex) <= 0)
-		return hypot(vertex.x - from.x, vertex.y - from.y);
-	if (dot_sign(to, from, to, vertex) <= 0)
-		return hypot(vertex.x - to.x, vertex.y - to.y);
-	if (!(rounded_length + hypot(vertex.x - from.x, vertex.y - from.y) <
-		  DBL_MAX / 2) ||
-		rounded_length < DBL_MIN)
-		return 0;
+/* Bounds the error of a few operations on those, relative to their terms. */
+#define DOUBLE_DOUBLE_ERROR 0x1p-96
 
-	/* In floating point, the cross product of a near vertex is all error. */
-	exact_cross(&cross, from, to, from, vertex);
-	exact_set(&length, rounded_length);
-	return fabs(exact_divide(&cross, &length).nearest);
+static inline DoubleDouble
+two_sum(double a, double b)
+{
+	const double sum = a + b;
+	const double part = sum - a;
+
+	return (DoubleDouble){sum, (a - (sum - part)) + (b - part)};
+}
+
+static inline DoubleDouble
+wide_product(DoubleDouble a, DoubleDouble b)
+{
+	const double high = a.high * b.high;
+
+	return (DoubleDouble){high, fma(a.high, b.high, -high) +
+									(a.high * b.low + a.low * b.high)};
+}
+
+static inline DoubleDouble
+wide_sum(DoubleDouble a, DoubleDouble b)
+{
+	const DoubleDouble sum = two_sum(a.high, b.high);
+
+	return two_sum(sum.high, sum.low + (a.low + b.low));
+}
+
+static inline DoubleDouble
+wide_squared_length(DoubleDouble x, DoubleDouble y)
+{
+	return wide_sum(wide_product(x, x), wide_product(y, y));
+}
+
+static inline bool
+is_moderate(double square)
+{
+	return square > 0x1p-400 && square < 0x1p400;
 }
 
 /* Doubles that are not negative are in the order of their bits. */
@@ -136,11 +161,21 @@ typedef union DoubleBits
 	int64_t bits;
 } DoubleBits;
 
-/* Gallops from the estimate until the answer is enclosed, then bisects. */
-double
-least_segment_distance(Vertex from, Vertex to, Vertex vertex)
+/* For a value above zero. */
+static inline double
+round_up(DoubleDouble value)
 {
-	DoubleBits trial = {estimate_distance(from, to, vertex)};
+	DoubleBits result = {value.high};
+
+	result.bits += value.low > 0;
+	return result.value;
+}
+
+/* Gallops from the estimate until the answer is enclosed, then bisects. */
+static double
+search_distance(Vertex from, Vertex to, Vertex vertex, double estimate)
+{
+	DoubleBits trial = {estimate < DBL_MAX ? fabs(estimate) : 0};
 	DoubleBits enough = {INFINITY};
 	int64_t too_little = -1;
 
@@ -160,4 +195,69 @@ least_segment_distance(Vertex from, Vertex to, Vertex vertex)
 		stride *= 2;
 	}
 	return enough.value;
+}
+
+/*
+ * One step of Newton's method gives the root to twice a double's precision.
+ * That shows which way to round, unless the root is all but a double itself.
+ */
+double
+least_vertex_distance(Vertex a, Vertex b)
+{
+	const DoubleDouble x = two_sum(greater(a.x, b.x), -lesser(a.x, b.x));
+	const DoubleDouble y = two_sum(greater(a.y, b.y), -lesser(a.y, b.y));
+	const DoubleDouble square = wide_squared_length(x, y);
+	const double guess = sqrt(square.high);
+	const DoubleDouble root = two_sum(
+		guess, (fma(-guess, guess, square.high) + square.low) / (2 * guess));
+
+	if (!is_moderate(square.high))
+		return search_distance(a, a, b, hypot(x.high, y.high));
+	if (x.high == 0 || y.high == 0)
+		return round_up(x.high == 0 ? y : x);
+	return fabs(root.low) > DOUBLE_DOUBLE_ERROR * guess
+			   ? round_up(root)
+			   : search_distance(a, a, b, root.high);
+}
+
+/* The same for the distance from the line: a cross product over a length. */
+static double
+least_line_distance(Vertex from, Vertex to, Vertex vertex)
+{
+	const DoubleDouble x = two_sum(to.x, -from.x);
+	const DoubleDouble y = two_sum(to.y, -from.y);
+	const DoubleDouble left = wide_product(x, two_sum(vertex.y, -from.y));
+	const DoubleDouble right = wide_product(y, two_sum(from.x, -vertex.x));
+	const DoubleDouble cross = wide_sum(left, right);
+	const DoubleDouble dividend = wide_product(cross, cross);
+	const DoubleDouble divisor = wide_squared_length(x, y);
+	const double guess = fabs(cross.high) / sqrt(divisor.high);
+	const DoubleDouble residual =
+		wide_sum(dividend, wide_product(wide_product((DoubleDouble){-guess, 0},
+													 (DoubleDouble){guess, 0}),
+										divisor));
+	const DoubleDouble root =
+		two_sum(guess, residual.high / (2 * guess * divisor.high));
+
+	if (!is_moderate(dividend.high) || !is_moderate(divisor.high))
+		return search_distance(from, to, vertex, guess);
+	return fabs(root.low * cross.high) >
+				   DOUBLE_DOUBLE_ERROR * guess *
+					   (fabs(left.high) + fabs(right.high))
+			   ? round_up(root)
+			   : search_distance(from, to, vertex, root.high);
+}
+
+double
+least_segment_distance(Vertex from, Vertex to, Vertex vertex)
+{
+	if (vertex_equal(from, to) || dot_sign(from, to, from, vertex) <= 0)
+		return least_vertex_distance(from, vertex);
+	if (dot_sign(to, from, to, vertex) <= 0)
+		return least_vertex_distance(to, vertex);
+	if (from.x == to.x)
+		return least_vertex_distance((Vertex){from.x, vertex.y}, vertex);
+	if (from.y == to.y)
+		return least_vertex_distance((Vertex){vertex.x, from.y}, vertex);
+	return least_line_distance(from, to, vertex);
 }

@@ -32,6 +32,33 @@ squared_distance(Vertex a, Vertex b)
 	return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
 }
 
+/* Above the rounded square of any distance that is within this one. */
+static inline double
+squared_limit(double distance)
+{
+	return distance * distance * (1 + 0x1p-40) + FILTER_FLOOR;
+}
+
+/* At most the squared distance, give or take what squared_limit allows. */
+static inline double
+segment_square_bound(Vertex from, Vertex to, Vertex vertex)
+{
+	const Vertex along = {to.x - from.x, to.y - from.y};
+	const double left = along.x * (vertex.y - from.y);
+	const double right = along.y * (vertex.x - from.x);
+	const double cross =
+		greater(fabs(left - right) - 0x1p-50 * (fabs(left) + fabs(right)), 0);
+	const double length = along.x * along.x + along.y * along.y;
+
+	if (!(length > FILTER_FLOOR && length < DBL_MAX))
+		return 0;
+	if (along.x * (vertex.x - from.x) + along.y * (vertex.y - from.y) <= 0)
+		return squared_distance(from, vertex);
+	if (along.x * (vertex.x - to.x) + along.y * (vertex.y - to.y) >= 0)
+		return squared_distance(to, vertex);
+	return cross / length * cross;
+}
+
 extern bool vertices_within_distance(Vertex a, Vertex b, double distance);
 
 /* The segment's ends may be equal. */
@@ -40,6 +67,7 @@ extern bool segment_within_distance(Vertex from, Vertex to, Vertex vertex,
 
 /* The least double for which that holds: the distance, rounded up. */
 extern double least_segment_distance(Vertex from, Vertex to, Vertex vertex);
+extern double least_vertex_distance(Vertex a, Vertex b);
 
 /* The sign of the dot product of a1 - a0 and b1 - b0. */
 extern int dot_sign(Vertex a0, Vertex a1, Vertex b0, Vertex b1);

@@ -131,17 +131,9 @@ visit_run_pair(const NearPairSearch *search, const Subtree runs[2])
 static inline double
 squared_box_distance(Box a, Box b)
 {
-	const double x = greater(greater(a.xmin - b.xmax, b.xmin - a.xmax), 0);
-	const double y = greater(greater(a.ymin - b.ymax, b.ymin - a.ymax), 0);
+	const Vertex gap = boxes_gap(a, b);
 
-	return x * x + y * y;
-}
-
-/* Rounded up, with room for underflow. */
-static inline double
-squared_limit(double distance)
-{
-	return distance * distance * (1 + 0x1p-40) + DBL_MIN;
+	return gap.x * gap.x + gap.y * gap.y;
 }
 
 static inline Box

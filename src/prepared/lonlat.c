@@ -105,12 +105,10 @@ lonlat_segment_distance(Vertex from, Vertex to, Vertex vertex)
 double
 lonlat_box_distance(Box a, Box b)
 {
-	return haversine_distance(
-		(Vertex){greater(greater(a.xmin - b.xmax, b.xmin - a.xmax), 0),
-				 greater(greater(a.ymin - b.ymax, b.ymin - a.ymax), 0)},
-		cosine_of(box_greatest_latitude(a)) *
-			cosine_of(box_greatest_latitude(b)),
-		(Vertex){LEAST_RADIUS, LEAST_RADIUS});
+	return haversine_distance(boxes_gap(a, b),
+							  cosine_of(box_greatest_latitude(a)) *
+								  cosine_of(box_greatest_latitude(b)),
+							  (Vertex){LEAST_RADIUS, LEAST_RADIUS});
 }
 
 Vertex
@@ -126,7 +124,7 @@ lonlat_span(Box box, double metres)
 Box
 lonlat_expand(Box box, double metres)
 {
-	const Vertex span = lonlat_span(box, metres);
+	const Vertex span = metres > 0 ? lonlat_span(box, metres) : (Vertex){0, 0};
 	const Box wide = box_expand(box, span.x);
 	const Box tall = box_expand(box, span.y);
 

@@ -10,6 +10,9 @@
 
 #include "prepared/distance.h"
 
+/* A degree of the equator, in metres. */
+#define EQUATOR_DEGREE 111319.49079327357
+
 /* The metres in a degree of longitude (x) and of latitude (y). */
 extern Vertex lonlat_scale(double latitude);
 

@@ -140,6 +140,14 @@ typedef struct PreparedParts
 /* The result takes over the vertices of each chain that is_copy. */
 extern Prepared *prepare_parts(Host *host, const PreparedParts *parts);
 
+/* By the number of runs and points, which is what a search of it costs. */
+static inline bool
+prepared_is_larger(const Prepared *a, const Prepared *b)
+{
+	return (size_t) a->tree.count * RUN_SEGMENTS + a->point_count >
+		   (size_t) b->tree.count * RUN_SEGMENTS + b->point_count;
+}
+
 /* NULL if no point member or line end is there. */
 extern const PointOrEndpoint *prepared_point_at(const Prepared *prepared,
 												Vertex at);

@@ -174,12 +174,6 @@ snap_pair_in_window(Host *host, Prepared *a, Prepared *b, double snap,
 	memcpy(snapped, snapper.snapped, sizeof(snapper.snapped));
 }
 
-static size_t
-item_count(const Prepared *shape)
-{
-	return (size_t) shape->tree.count * RUN_SEGMENTS + shape->point_count;
-}
-
 static void
 snap_with_clip(Snapper *snapper, int clipped, BoundaryRule rule,
 			   Prepared *snapped[2])
@@ -211,7 +205,7 @@ snap_pair_locally(Host *host, Prepared *a, Prepared *b, double snap,
 {
 	Snapper snapper = {host, snap, 2, {a, b}, {a, b}, NO_SHAPE_NUMBER};
 
-	snap_with_clip(&snapper, item_count(b) > item_count(a), rule, snapped);
+	snap_with_clip(&snapper, prepared_is_larger(b, a), rule, snapped);
 }
 
 /*

@@ -25,8 +25,8 @@ unproject_and_release(Chart *chart, StoredShape planar)
 }
 
 StoredShape
-sphere_overlay_cells(Host *host, const Prepared *a, const Prepared *b,
-					 BoundaryRule rule, double snap, CellSet cells)
+sphere_overlay_cells(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+					 double snap, CellSet cells)
 {
 	const ChartRequest request = {
 		snap,
@@ -59,8 +59,8 @@ sphere_overlay_each_cell(Host *host, const Prepared *a, const Prepared *b,
 }
 
 void
-sphere_store_snapped(Host *host, const Prepared *a, const Prepared *b,
-					 double snap, StoredShape snapped[2])
+sphere_store_snapped(Host *host, Prepared *a, Prepared *b, double snap,
+					 StoredShape snapped[2])
 {
 	ChartedPair pair;
 
@@ -87,7 +87,8 @@ clearance_at(Host *host, Prepared *const shapes[2], Vector place)
 	for (int i = 0; i < 2; i++)
 	{
 		if (shapes[i]->dimension >= 0)
-			least = lesser(least, sphere_distance(host, &point, shapes[i]));
+			least = lesser(least,
+						   sphere_distance(host, &point, shapes[i], INFINITY));
 	}
 	return least;
 }
@@ -123,8 +124,8 @@ find_opening(Host *host, Prepared *const shapes[2], Vector *opening)
 }
 
 bool
-sphere_flatten_pair(Host *host, const Prepared *a, const Prepared *b,
-					double snap, Prepared *flat[2])
+sphere_flatten_pair(Host *host, Prepared *a, Prepared *b, double snap,
+					Prepared *flat[2])
 {
 	ChartedPair pair;
 	Prepared *snapped[2];

@@ -395,8 +395,7 @@ has_part_inside(Host *host, const SphericalShape *shape,
 }
 
 bool
-sphere_within_distance(Host *host, const Prepared *a, const Prepared *b,
-					   double metres)
+sphere_within_distance(Host *host, Prepared *a, Prepared *b, double metres)
 {
 	LonePoint storage[2];
 	const SphericalShape *first = spherical_view(a, &storage[0]);
@@ -408,10 +407,12 @@ sphere_within_distance(Host *host, const Prepared *a, const Prepared *b,
 }
 
 double
-sphere_distance(Host *host, const Prepared *a, const Prepared *b)
+sphere_distance(Host *host, Prepared *a, Prepared *b, double limit)
 {
 	LonePoint storage[2];
 
+	if (isfinite(limit) && !sphere_within_distance(host, a, b, limit))
+		return INFINITY;
 	if (sphere_within_distance(host, a, b, 0))
 		return 0;
 	return facets_distance(host, spherical_view(a, &storage[0]),

@@ -36,11 +36,11 @@ extern double facets_distance(Host *host, const SphericalShape *a,
 
 /* The distance counts as at least the least snap.  False for an empty shape.
  */
-extern bool sphere_within_distance(Host *host, const Prepared *a,
-								   const Prepared *b, double metres);
+extern bool sphere_within_distance(Host *host, Prepared *a, Prepared *b,
+								   double metres);
 
 /* The least distance for which that holds.  Neither shape is empty. */
-extern double sphere_distance(Host *host, const Prepared *a,
-							  const Prepared *b);
+extern double sphere_distance(Host *host, Prepared *a, Prepared *b,
+							  double limit);
 
 #endif /* DE9IM_PROXIMITY_H */

@@ -178,8 +178,7 @@ explore_squares(CubeSearch *search, CubeSquare *squares, size_t count)
 }
 
 double
-sphere_directed_hausdorff(Host *host, const Prepared *part,
-						  const Prepared *target)
+sphere_directed_hausdorff(Host *host, Prepared *part, const Prepared *target)
 {
 	LonePoint storage[2];
 	CubeSearch search = {host, part, target};

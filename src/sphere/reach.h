@@ -8,7 +8,7 @@
 #include "prepared/prepared.h"
 
 /* Like directed_hausdorff, in metres and to 1%. */
-extern double sphere_directed_hausdorff(Host *host, const Prepared *part,
+extern double sphere_directed_hausdorff(Host *host, Prepared *part,
 										const Prepared *target);
 
 #endif /* DE9IM_SPHERE_REACH_H */

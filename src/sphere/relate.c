@@ -259,8 +259,8 @@ relate_in_chart(Host *host, const Prepared *const shapes[2], BoundaryRule rule,
 
 /* The matrix is complete only in the bits that the relation depends on. */
 static Matrix
-relate_on_sphere(Host *host, const Prepared *a, const Prepared *b,
-				 BoundaryRule rule, SpatialCondition condition)
+relate_on_sphere(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+				 SpatialCondition condition)
 {
 	const double snap = sphere_snap(condition.distance);
 	LonePoint storage[2];
@@ -286,15 +286,15 @@ relate_on_sphere(Host *host, const Prepared *a, const Prepared *b,
 }
 
 Matrix
-sphere_matrix(Host *host, const Prepared *a, const Prepared *b,
-			  BoundaryRule rule, double snap)
+sphere_matrix(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+			  double snap)
 {
 	return relate_on_sphere(host, a, b, rule, (SpatialCondition){NULL, snap});
 }
 
 bool
-sphere_condition_holds(Host *host, SpatialCondition condition,
-					   const Prepared *a, const Prepared *b, BoundaryRule rule)
+sphere_condition_holds(Host *host, SpatialCondition condition, Prepared *a,
+					   Prepared *b, BoundaryRule rule)
 {
 	if (relation_is_intersects(condition.relation))
 		return sphere_within_distance(host, a, b, condition.distance);

@@ -9,11 +9,11 @@
 
 #include "snap/condition.h"
 
-extern Matrix sphere_matrix(Host *host, const Prepared *a, const Prepared *b,
+extern Matrix sphere_matrix(Host *host, Prepared *a, Prepared *b,
 							BoundaryRule rule, double snap);
 
 extern bool sphere_condition_holds(Host *host, SpatialCondition condition,
-								   const Prepared *a, const Prepared *b,
+								   Prepared *a, Prepared *b,
 								   BoundaryRule rule);
 
 #endif /* DE9IM_SPHERE_RELATE_H */

@@ -129,7 +129,7 @@ add_ring_faults(Host *host, const Prepared *shape, size_t limit,
 }
 
 ValidityFaultList
-sphere_validate(Host *host, const Shape *shape, const Prepared *prepared,
+sphere_validate(Host *host, const Shape *shape, Prepared *prepared,
 				size_t limit)
 {
 	ValidityFaultList faults = {0};

@@ -9,7 +9,6 @@
 
 /* Like validate_shape.  A seam on the antimeridian is no fault. */
 extern ValidityFaultList sphere_validate(Host *host, const Shape *shape,
-										 const Prepared *prepared,
-										 size_t limit);
+										 Prepared *prepared, size_t limit);
 
 #endif /* DE9IM_SPHERE_VALIDATE_H */

@@ -6,7 +6,10 @@
  */
 #include "geometry/reader.h"
 #include "sphere/bounds.h"
-#include "sphere/dispatch.h"
+#include "sphere/overlay.h"
+#include "sphere/proximity.h"
+#include "sphere/relate.h"
+#include "metric/metric.h"
 #include "support/check.h"
 #include "support/exercise.h"
 #include "support/globe.h"
@@ -14,7 +17,7 @@
 static void
 exercise_pair(Host *host, Prepared *a, Prepared *b, double snap)
 {
-	const Matrix matrix = any_matrix(host, a, b, BOUNDARY_MOD2, snap);
+	const Matrix matrix = sphere_matrix(host, a, b, BOUNDARY_MOD2, snap);
 	const bool is_within = sphere_within_distance(host, a, b, snap);
 	StoredShape parts[CELL_EE];
 	Prepared *flat[2];
@@ -25,7 +28,7 @@ exercise_pair(Host *host, Prepared *a, Prepared *b, double snap)
 	sphere_store_snapped(host, a, b, snap, parts);
 	sphere_flatten_pair(host, a, b, snap, flat);
 	if (a->dimension >= 0 && b->dimension >= 0)
-		REQUIRE((sphere_distance(host, a, b) <= snap) == is_within);
+		REQUIRE((sphere_distance(host, a, b, INFINITY) <= snap) == is_within);
 }
 
 int
@@ -43,7 +46,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		shape_open(stored.bytes, stored.size, &shape))
 	{
 		shape.geodetic = true;
-		any_validate_shape(&work.host, &shape, NULL, SIZE_MAX);
+		metric_of_shape(&shape)->validate(&work.host, &shape, NULL, SIZE_MAX);
 		if (shape_is_linear_pair(&shape) &&
 			sphere_compute_box(&work.host, &shape, &box, &fault))
 		{

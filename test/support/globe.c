@@ -8,7 +8,11 @@
 
 #include "snap/snap.h"
 #include "sphere/bounds.h"
-#include "sphere/dispatch.h"
+#include "sphere/overlay.h"
+#include "sphere/prepare.h"
+#include "sphere/proximity.h"
+#include "sphere/relate.h"
+#include "metric/metric.h"
 #include "support/check.h"
 
 Attitude
@@ -63,11 +67,11 @@ subject_on_sphere(const Figure *degrees)
 }
 
 static const char *
-find_distance_fault(Host *host, const Prepared *a, const Prepared *b)
+find_distance_fault(Host *host, Prepared *a, Prepared *b)
 {
-	const double distance = sphere_distance(host, a, b);
+	const double distance = sphere_distance(host, a, b, INFINITY);
 
-	if (distance != sphere_distance(host, b, a))
+	if (distance != sphere_distance(host, b, a, INFINITY))
 		return "the distance depends on the order";
 	if (!sphere_within_distance(host, a, b, distance) ||
 		(distance > 0 &&
@@ -92,8 +96,8 @@ find_sphere_disagreement(Random *random, const Subject *a, const Subject *b,
 {
 	TestHost work = test_host();
 	Host *host = &work.host;
-	const Prepared *first = a->prepared;
-	const Prepared *second = b->prepared;
+	Prepared *first = a->prepared;
+	Prepared *second = b->prepared;
 	const Matrix bit = 1U << random_below(random, 3 * MATRIX_CELLS);
 	const PatternSet has_bit = {1, {{{.needed = bit}, ALL_PAIRS}}};
 	const char *complaint = NULL;
@@ -129,8 +133,8 @@ prepare_result(Host *host, StoredShape stored)
 
 /* A located cell has the cell's dimension, and lies where the cell says. */
 static bool
-is_located(Host *host, Prepared *const shapes[2], const Prepared *part,
-		   Cell cell, int dimension)
+is_located(Host *host, Prepared *const shapes[2], Prepared *part, Cell cell,
+		   int dimension)
 {
 	const Region regions[2] = {cell / 3, cell % 3};
 

@@ -118,7 +118,7 @@ check_distance(Trial *trial)
 
 	if (a->dimension < 0 || b->dimension < 0)
 		return within ? "an empty shape is within a distance" : NULL;
-	distance = shapes_distance(host, a, b);
+	distance = shapes_distance(host, a, b, INFINITY);
 	if (!trial->is_valid)
 		return NULL;
 	if (within != ((trial->matrix & MATRIX_CONTACT) != 0))

@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "oracle/oracle.h"
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 #include "support/check.h"
 #include "support/globe.h"
 
@@ -110,7 +110,8 @@ validates_as_in_plane(Random *random, Scene *scene)
 	Subject *subject = subject_on_sphere(placed);
 	TestHost work = test_host();
 	const ValidityFaultList faults =
-		any_validate_shape(&work.host, &subject->shape, NULL, SIZE_MAX);
+		metric_of_shape(&subject->shape)
+			->validate(&work.host, &subject->shape, NULL, SIZE_MAX);
 	const bool agrees = upholds((faults.count == 0) == oracle_is_valid(pair.a)
 									? NULL
 									: "validity differs on the sphere",

@@ -8,7 +8,7 @@
 
 #include "geometry/builder.h"
 #include "render/sketch.h"
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 #include "support/check.h"
 #include "support/test_host.h"
 

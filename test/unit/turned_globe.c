@@ -6,7 +6,9 @@
  */
 #include <math.h>
 
-#include "sphere/dispatch.h"
+#include "sphere/proximity.h"
+#include "sphere/relate.h"
+#include "metric/metric.h"
 #include "support/check.h"
 #include "support/globe.h"
 
@@ -126,7 +128,7 @@ trial(Random *random)
 		Subject *a = subject_on_sphere(pair.a);
 		Subject *b = subject_on_sphere(pair.b);
 		const double measured =
-			sphere_distance(&work.host, a->prepared, b->prepared);
+			sphere_distance(&work.host, a->prepared, b->prepared, INFINITY);
 
 		if (turn == 0)
 		{

@@ -71,7 +71,7 @@ load_entry(Layer *layer, Row *row)
 	{
 		stored = layer->aspect == ASPECT_ENDS
 					 ? derive_ends(host, cached->prepared)
-					 : metric_boundary(host, layer->metric, cached->prepared);
+					 : layer->metric->boundary(host, cached->prepared);
 		prepared_free(cached->prepared);
 		host_release(host, cached->block);
 		cached->block = stored.bytes;
@@ -127,7 +127,7 @@ layer_area(Layer *layer, Row *row)
 		return whole;
 	if (cached->area == NULL)
 	{
-		const StoredShape stored = metric_area(host, layer->metric, whole);
+		const StoredShape stored = layer->metric->area(host, whole);
 
 		cached->area_block = stored.bytes;
 		cached->area = prepare_any_stored(host, stored);

@@ -7,7 +7,7 @@
 #include "access/detoast.h"
 #include "utils/builtins.h"
 
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 #include "pg/type/datum.h"
 #include "pg/type/input.h"
 #include "check/layer/decode.h"
@@ -59,7 +59,8 @@ box_of_shape(const Shape *shape)
 	ShapeError fault;
 	Box box;
 
-	return any_shape_compute_box(&memory.host, shape, &box, &fault)
+	return metric_of_shape(shape)->compute_box(&memory.host, shape, &box,
+											   &fault)
 			   ? box
 			   : EMPTY_BOX;
 }

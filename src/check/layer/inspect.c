@@ -8,9 +8,6 @@
 #include "graph/derive.h"
 #include "check/layer/inspect.h"
 
-/* Real data strays past a pole by a rounding error. */
-#define LONLAT_RANGE ((Box){-360, -90.000001, 360, 90.000001})
-
 /*
  * Boxes the finite vertices of a shape that cannot be related, and gives the
  * first of them.
@@ -74,7 +71,7 @@ unrelatable_fault(Host *host, const Shape *shape, Row *row)
 	ShapeError fault;
 	Box box;
 
-	any_shape_compute_box(host, shape, &box, &fault);
+	metric_of_shape(shape)->compute_box(host, shape, &box, &fault);
 	if (fault.kind == SHAPE_ERROR_ANTIPODAL_EDGE ||
 		fault.kind == SHAPE_ERROR_LATITUDE)
 		place = fault.vertex;
@@ -122,13 +119,14 @@ inspect_row(Layer *layer, Row *row, int32 srid)
 		return unrelatable_fault(host, &cached->shape, row);
 	row->box = cached->prepared->box;
 	row->dimension = (int8) cached->prepared->dimension;
-	if (layer->metric == METRIC_LONLAT && !box_covers(LONLAT_RANGE, row->box))
+	if (!box_covers(layer->metric->range, row->box))
 		return (RowFault){
 			ROW_FAULT_INVALID,
 			"has coordinates that are not longitude and latitude",
 			derive_copy(host, &cached->shape)};
 
-	faults = any_validate_shape(host, &cached->shape, cached->prepared, 1);
+	faults =
+		layer->metric->validate(host, &cached->shape, cached->prepared, 1);
 	if (faults.count == 0)
 		return (RowFault){ROW_FAULT_NONE};
 	return (RowFault){ROW_FAULT_INVALID,

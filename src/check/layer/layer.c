@@ -193,9 +193,8 @@ layer_depend_on(Layer *layer, Box window)
 void
 layer_depend_on_nearest(Layer *layer, Box from, double distance)
 {
-	const Box window = isinf(distance)
-						   ? WHOLE_PLANE
-						   : metric_expand(layer->metric, from, distance);
+	const Box window =
+		isinf(distance) ? WHOLE_PLANE : layer->metric->expand(from, distance);
 	double step;
 
 	layer->searched = box_union(layer->searched, window);

@@ -9,7 +9,7 @@
 
 #include "pg/cache/lru.h"
 #include "check/layer/aspect.h"
-#include "check/layer/metric.h"
+#include "metric/metric.h"
 #include "check/layer/pair_filter.h"
 #include "check/layer/scan.h"
 #include "check/layer/scratch.h"
@@ -80,7 +80,7 @@ typedef struct Layer
 	Progress *progress;
 	SourceScan *scan;
 	SortSupportData key_order;
-	Metric metric; /* set before the rows are inspected */
+	const Metric *metric; /* set before the rows are inspected */
 
 	ARRAY(Row) rows; /* as they were read */
 	size_t row_limit;

@@ -88,10 +88,10 @@ void
 row_search(Layer *layer, RowQuery query, RowSearch *search)
 {
 	const PatternSet *relation = query.condition.relation;
-	const Box window = relation != NULL && relation_admits_disjoint(relation)
-						   ? WHOLE_PLANE
-						   : metric_expand(layer->metric, query.box,
-										   query.condition.distance);
+	const Box window =
+		relation != NULL && relation_admits_disjoint(relation)
+			? WHOLE_PLANE
+			: layer->metric->expand(query.box, query.condition.distance);
 
 	start_search(layer, &query, search);
 	layer_depend_on(layer, window);
@@ -142,8 +142,7 @@ distance_to_box(void *context, Box box, uint32 first, uint32 last)
 	CHECK_FOR_INTERRUPTS();
 	return out_of_range(&search->rows, box, first, last)
 			   ? INFINITY
-			   : metric_box_distance(search->rows.layer->metric, search->from,
-									 box);
+			   : search->rows.layer->metric->box_distance(search->from, box);
 }
 
 Row *

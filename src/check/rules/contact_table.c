@@ -53,7 +53,7 @@ sweep_would_pay(ContactTable *table, uint32 subjects_done)
 {
 	/* The sweep needs edges that are straight in the coordinates. */
 	if (table->box_work <= (double) USUAL_CANDIDATES * subjects_done ||
-		table->other->metric == METRIC_SPHERE)
+		!table->other->metric->has_straight_edges)
 		return false;
 	if (table->vertex_count == 0)
 		table->vertex_count = estimate_vertices(table);

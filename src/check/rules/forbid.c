@@ -86,12 +86,12 @@ depth_in_row(Pass *pass, Prepared *part, Layer *layer,
 
 	/* What meets only a collection's lines and points is at no depth. */
 	if (whole->needs_union &&
-		(pass->metric == METRIC_SPHERE ||
+		(!pass->metric->has_straight_edges ||
 		 !box_is_empty(box_union(whole->line_box, whole->point_box))))
 		part = prepare_any_stored(
-			pass->host, metric_overlay(pass->host, pass->metric, part, area,
-									   pass->boundary, 0,
-									   CELL_BIT(CELL_II) | CELL_BIT(CELL_BI)));
+			pass->host,
+			pass->metric->overlay(pass->host, part, area, pass->boundary, 0,
+								  CELL_BIT(CELL_II) | CELL_BIT(CELL_BI)));
 	return part->dimension < 0 ? NO_REACH : pass_reach(pass, part, area);
 }
 

@@ -82,8 +82,7 @@ report_gap(Pass *pass, ContactTable *gaps, uint32 number)
 
 	/* Edges that cross in almost one point have no vertex there to snap to. */
 	if (pass_tolerates(pass, width) ||
-		width < (pass->metric == METRIC_SPHERE ? sphere_snap(pass->snap)
-											   : pass->snap))
+		width < greater(pass->snap, pass->metric->least_snap))
 		return;
 	border = find_border(pass, gaps, number, gap);
 	pass_report(pass,
@@ -97,8 +96,8 @@ static StoredShapeList
 planar_gaps(Pass *pass, EdgeSum *sum)
 {
 	const Shape faces = stored_shape_view(overlay_gaps(
-		pass->host, metric_snap_to_itself(pass->host, pass->metric,
-										  edge_sum_finish(sum), pass->snap)));
+		pass->host, pass->metric->snap_to_itself(
+						pass->host, edge_sum_finish(sum), pass->snap)));
 	ShapeCursor cursor = shape_walk(&faces);
 	Element face;
 	StoredShapeList gaps = {0};
@@ -117,7 +116,7 @@ planar_gaps(Pass *pass, EdgeSum *sum)
 static void
 add_area(const Pass *pass, SphereCover *cover, const Prepared *area)
 {
-	if (pass->metric == METRIC_SPHERE)
+	if (!pass->metric->has_straight_edges)
 		sphere_cover_add(cover, area);
 	else
 		edge_sum_add(&cover->edges, area);
@@ -136,7 +135,7 @@ trace_gaps(Pass *pass, const Prepared *extra_area)
 
 	progress_stage(pass->layer->progress, "tracing the gaps in",
 				   pass->layer->name, 0);
-	return pass->metric == METRIC_SPHERE
+	return !pass->metric->has_straight_edges
 			   ? sphere_cover_gaps(pass->host, &cover, pass->srid, pass->snap)
 			   : planar_gaps(pass, &cover.edges);
 }

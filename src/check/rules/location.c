@@ -10,8 +10,8 @@
 StoredShape
 locate_cells(Pass *pass, Prepared *a, Prepared *b, CellSet cells)
 {
-	const StoredShape location = metric_overlay(
-		pass->host, pass->metric, a, b, pass->boundary, pass->snap, cells);
+	const StoredShape location = pass->metric->overlay(
+		pass->host, a, b, pass->boundary, pass->snap, cells);
 	const Shape view = stored_shape_view(location);
 	ShapeCursor cursor = shape_walk(&view);
 	Element element;

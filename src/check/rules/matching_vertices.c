@@ -5,7 +5,7 @@
 #include "postgres.h"
 
 #include "valid/unmatched_vertex.h"
-#include "check/rules/local_plane.h"
+#include "metric/local_plane.h"
 #include "check/rules/partner_search.h"
 
 /* The focus must not depend on which of the two rows found the other. */
@@ -18,8 +18,10 @@ locate_unmatched(Pass *pass, Row *partner)
 	const bool around_other =
 		excess != 0 ? excess > 0
 					: row_precedes(pass->layer, partner, pass->row);
-	LocalPlane plane = plane_around(pass, around_other ? other : pass->shape);
+	LocalPlane plane;
 
+	plane_around(pass->host, pass->metric, around_other ? other : pass->shape,
+				 pass->snap, &plane);
 	return plane_unproject(
 		&plane, find_unmatched_vertices(
 					pass->host, plane_project(&plane, pass->shape),

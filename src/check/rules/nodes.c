@@ -5,18 +5,20 @@
 #include "postgres.h"
 
 #include "valid/junction.h"
-#include "check/rules/local_plane.h"
+#include "metric/local_plane.h"
 #include "check/rules/partner_search.h"
 
 static Junction
 find_junction(Pass *pass, Vertex at, int limit)
 {
-	LocalPlane plane = plane_at(pass, at);
-	Junction junction = {plane_project_vertex(&plane, at), plane_snap(&plane),
-						 limit};
+	LocalPlane plane;
+	Junction junction;
 	PartnerSearch search;
 	Row *row;
 
+	plane_at(pass->host, pass->metric, pass->srid, at, pass->snap, &plane);
+	junction = (Junction){plane_project_vertex(&plane, at), plane_snap(&plane),
+						  limit};
 	junction_add(pass->host, &junction, plane_project(&plane, pass->shape),
 				 pass->row);
 	search_partners(pass, box_of_vertex(at), &search);

@@ -135,9 +135,8 @@ distance_to_partner(Row *partner, void *context)
 {
 	DistanceFrom *from = context;
 	Pass *pass = from->pass;
-	const double distance =
-		metric_distance(pass->host, pass->metric, from->shape,
-						pass_partner(pass, partner), from->least);
+	const double distance = pass->metric->distance(
+		pass->host, from->shape, pass_partner(pass, partner), from->least);
 
 	from->least = lesser(from->least, distance);
 	return distance;

@@ -99,7 +99,7 @@ find_near_miss(Pass *pass, bool confines)
 {
 	Fault fault = {pass->row};
 	const ExtremeVertices extremes =
-		confines && pass->metric == METRIC_PLANE
+		confines && !pass->metric->in_metres
 			? find_extreme_vertices(pass->host, pass->shape)
 			: (ExtremeVertices){0};
 	ARRAY(Candidate) candidates = {0};

@@ -88,8 +88,7 @@ pass_run(Pass pass)
 	if (pass.rule.relation != NULL)
 	{
 		span_get_relation(span_of(pass.rule.relation), &pass.relation);
-		/* On the sphere, a box need not cover that of a shape within. */
-		if (pass.metric != METRIC_SPHERE)
+		if (pass.metric->has_straight_edges)
 			pass.box_filter = relation_box_filter(&pass.relation);
 	}
 	pass.snap_effect = find_snap_effect(&pass);
@@ -156,9 +155,8 @@ scope_of(const Pass *pass, const Fault *fault)
 			break;
 		case LOCALITY_PAIR:
 			anchor = box_intersection(
-				metric_expand(pass->metric, fault->row->box, pass->snap),
-				metric_expand(pass->metric, fault->other_row->box,
-							  pass->snap));
+				pass->metric->expand(fault->row->box, pass->snap),
+				pass->metric->expand(fault->other_row->box, pass->snap));
 			if (anchor.xmin > anchor.xmax || anchor.ymin > anchor.ymax)
 				anchor = WHOLE_PLANE;
 			break;
@@ -173,8 +171,8 @@ scope_of(const Pass *pass, const Fault *fault)
 			break;
 	}
 	return (FaultScope){
-		anchor, box_union(metric_expand(pass->metric, anchor, pass->margin),
-						  searched)};
+		anchor,
+		box_union(pass->metric->expand(anchor, pass->margin), searched)};
 }
 
 static void
@@ -198,8 +196,8 @@ pass_report(Pass *pass, Fault fault)
 		return;
 	scope = scope_of(pass, &fault);
 
-	/* Of the locations that are areas, only the measured have been rounded. */
-	if (fault.has_reach && pass->metric != METRIC_SPHERE)
+	/* Only locations with a reach can have rounded crossings. */
+	if (fault.has_reach && pass->metric->has_straight_edges)
 		repair_location(pass, &fault);
 
 	/* Only id may name a row of the first layer, and a fault has one owner. */
@@ -215,8 +213,8 @@ pass_report(Pass *pass, Fault fault)
 bool
 pass_meets(Pass *pass, Row *partner)
 {
-	return metric_within(pass->host, pass->metric, pass->shape,
-						 pass_partner(pass, partner), pass->snap);
+	return pass->metric->within(pass->host, pass->shape,
+								pass_partner(pass, partner), pass->snap);
 }
 
 const char *

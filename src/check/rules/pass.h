@@ -33,7 +33,7 @@ struct Pass
 	PatternSet relation;
 	BoxFilter box_filter;
 	BoundaryRule boundary;
-	Metric metric;
+	const Metric *metric;
 	double snap;
 	SnapEffect snap_effect;
 	double tolerance;
@@ -85,24 +85,23 @@ pass_partner(Pass *pass, Row *partner)
 static inline Matrix
 pass_matrix(Pass *pass, Prepared *a, Prepared *b)
 {
-	return metric_matrix(pass->host, pass->metric, a, b, pass->boundary,
-						 pass->snap);
+	return pass->metric->matrix(pass->host, a, b, pass->boundary, pass->snap);
 }
 
 static inline bool
 pass_holds_exactly(Pass *pass, Prepared *a, Prepared *b)
 {
-	return metric_holds(pass->host, pass->metric,
-						(SpatialCondition){&pass->relation, 0}, a, b,
-						pass->boundary);
+	return pass->metric->holds(pass->host,
+							   (SpatialCondition){&pass->relation, 0}, a, b,
+							   pass->boundary);
 }
 
 static inline bool
 pass_holds_snapped(Pass *pass, Prepared *a, Prepared *b)
 {
-	return metric_holds(pass->host, pass->metric,
-						(SpatialCondition){&pass->relation, pass->snap}, a, b,
-						pass->boundary);
+	return pass->metric->holds(pass->host,
+							   (SpatialCondition){&pass->relation, pass->snap},
+							   a, b, pass->boundary);
 }
 
 /* Whether the shapes have the rule's relation, under its snap. */
@@ -114,8 +113,7 @@ pass_holds(Pass *pass, Prepared *a, Prepared *b)
 		case SNAP_ONLY_GRANTS:
 			/* A point is covered by whatever it meets. */
 			if (a->dimension == 0 && a->point_count == 1)
-				return metric_within(pass->host, pass->metric, a, b,
-									 pass->snap);
+				return pass->metric->within(pass->host, a, b, pass->snap);
 			return pass_holds_exactly(pass, a, b) ||
 				   pass_holds_snapped(pass, a, b);
 		case SNAP_ONLY_DENIES:
@@ -131,7 +129,7 @@ pass_holds(Pass *pass, Prepared *a, Prepared *b)
 static inline double
 pass_reach(Pass *pass, Prepared *part, const Prepared *target)
 {
-	return metric_reach(pass->host, pass->metric, part, target);
+	return pass->metric->reach(pass->host, part, target);
 }
 
 /* Whether the partner is within the snap of the current row. */

@@ -7,7 +7,8 @@
 #include "measure/collapse.h"
 #include "valid/self_intersection.h"
 #include "valid/spike.h"
-#include "check/rules/local_plane.h"
+#include "metric/local_plane.h"
+#include "check/rules/pass.h"
 
 static void
 report_row(Pass *pass, StoredShape location, const char *complaint)
@@ -46,9 +47,8 @@ report_row_intersections(CrossingReport *report, VertexVisitor visit_point)
 {
 	Pass *pass = report->pass;
 	LocalPlane *plane = &report->plane;
-	Prepared *lines =
-		metric_snap_to_itself(pass->host, plane->metric,
-							  plane_project(plane, pass->shape), plane->snap);
+	Prepared *lines = plane->metric->snap_to_itself(
+		pass->host, plane_project(plane, pass->shape), plane->snap);
 	const Shape overlaps = stored_shape_view(
 		find_self_intersections(pass->host, lines, visit_point, report));
 	ShapeCursor cursor = shape_walk(&overlaps);
@@ -75,7 +75,8 @@ report_self_intersections(Pass *pass, VertexVisitor visit_point)
 
 	while (pass_next(pass))
 	{
-		report.plane = plane_around(pass, pass->shape);
+		plane_around(pass->host, pass->metric, pass->shape, pass->snap,
+					 &report.plane);
 		report_row_intersections(&report, visit_point);
 	}
 }
@@ -97,8 +98,8 @@ check_spikes(Pass *pass)
 {
 	while (pass_next(pass))
 	{
-		const SpikeList spikes = find_spikes(
-			pass->host, pass->shape, metric_ruler(pass->metric), pass->snap);
+		const SpikeList spikes = find_spikes(pass->host, pass->shape,
+											 pass->metric->ruler, pass->snap);
 
 		for (size_t i = 0; i < spikes.count; i++)
 		{
@@ -137,9 +138,11 @@ check_single_part(Pass *pass)
 static bool
 row_collapses(Pass *pass, double length)
 {
-	LocalPlane plane = plane_around(pass, pass->shape);
-	const Radius tolerance = metric_radius(plane.metric, length);
+	LocalPlane plane;
+	Radius tolerance;
 
+	plane_around(pass->host, pass->metric, pass->shape, pass->snap, &plane);
+	tolerance = metric_radius(plane.metric, length);
 	if (pass->shape->dimension < 2)
 		return lines_collapse(plane_project(&plane, pass->shape), tolerance);
 	return area_collapses(

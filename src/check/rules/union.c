@@ -112,13 +112,13 @@ collect(Pass *pass, Collection *collection, RowList rows)
 static Prepared *
 close_cracks(Pass *pass, Collection *collection, Prepared *together)
 {
-	if (pass->snap == 0 || pass->metric == METRIC_SPHERE ||
+	if (pass->snap == 0 || pass->metric->snap_to_itself == NULL ||
 		together != collection->prepared || together->dimension == 0 ||
 		(pass->shape->dimension == 0 && pass->snap_effect == SNAP_ONLY_GRANTS))
 		return together;
 	if (collection->snapped == NULL)
-		collection->snapped = metric_snap_to_itself(
-			&collection->memory.host, pass->metric, together, pass->snap);
+		collection->snapped = pass->metric->snap_to_itself(
+			&collection->memory.host, together, pass->snap);
 	return collection->snapped;
 }
 
@@ -129,7 +129,7 @@ close_cracks(Pass *pass, Collection *collection, Prepared *together)
 static Prepared *
 prepare_surroundings(Pass *pass, Box box, double margin)
 {
-	const Box window = metric_expand(pass->metric, box, margin);
+	const Box window = pass->metric->expand(box, margin);
 	Builder builder = builder_start(pass->host, pass->srid);
 	const size_t opened = builder_open(&builder, SHAPE_COLLECTION);
 	PartnerSearch search;
@@ -138,9 +138,8 @@ prepare_surroundings(Pass *pass, Box box, double margin)
 
 	search_partners_in(pass, window, &search);
 	while ((row = next_partner(&search)) != NULL)
-		count += (pass->metric == METRIC_SPHERE ? sphere_append_outline
-												: append_outline)(
-			&builder, pass_partner(pass, row), window);
+		count += pass->metric->append_outline(&builder,
+											  pass_partner(pass, row), window);
 	builder_close(&builder, opened, count);
 	return prepare_any_stored(pass->host, builder_finish(&builder));
 }

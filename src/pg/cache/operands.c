@@ -10,7 +10,7 @@
 
 #include "utils/memutils.h"
 
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 #include "pg/cache/operands.h"
 
 /* A shape of fewer bytes is prepared about as fast as it is looked up. */

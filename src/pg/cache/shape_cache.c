@@ -16,7 +16,7 @@
 #include "utils/guc.h"
 #include "utils/memutils.h"
 
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 #include "pg/cache/shape_cache.h"
 
 typedef struct CacheSlot

@@ -9,13 +9,8 @@
 #include "funcapi.h"
 #include "utils/builtins.h"
 
-#include "relate/relate.h"
-#include "snap/snap.h"
-#include "graph/derive.h"
-#include "graph/overlay.h"
 #include "graph/snapped_shape.h"
-#include "sphere/overlay.h"
-#include "sphere/relate.h"
+#include "metric/metric.h"
 #include "render/diagram.h"
 #include "pg/functions/distance_arguments.h"
 #include "pg/type/datum.h"
@@ -26,7 +21,7 @@ typedef struct PairArguments
 	ContextHost memory;
 	Prepared *shapes[2];
 	double snap;
-	bool geodetic;
+	const Metric *metric;
 } PairArguments;
 
 static Host *
@@ -43,25 +38,8 @@ read_arguments(FunctionCallInfo fcinfo, PairArguments *pair)
 		pair->shapes[i] = prepare_or_raise(host, &shape);
 	}
 	check_same_srid(pair->shapes[0]->srid, pair->shapes[1]->srid);
-	pair->geodetic = srid_is_geodetic(pair->shapes[0]->srid);
+	pair->metric = metric_of(pair->shapes[0]->srid);
 	return host;
-}
-
-static Matrix
-locate_cells(Host *host, const PairArguments *pair, StoredShape parts[CELL_EE])
-{
-	Prepared *a = pair->shapes[0];
-	Prepared *b = pair->shapes[1];
-	Prepared *snapped[2];
-
-	if (pair->geodetic)
-	{
-		sphere_overlay_each_cell(host, a, b, BOUNDARY_MOD2, pair->snap, parts);
-		return sphere_matrix(host, a, b, BOUNDARY_MOD2, pair->snap);
-	}
-	snap_pair(host, a, b, pair->snap, snapped);
-	overlay_each_cell(host, snapped[0], snapped[1], BOUNDARY_MOD2, parts);
-	return relate_matrix(host, snapped[0], snapped[1], BOUNDARY_MOD2);
 }
 
 PG_FUNCTION_INFO_V1(de9im_locate);
@@ -72,7 +50,8 @@ de9im_locate(PG_FUNCTION_ARGS)
 	PairArguments pair;
 	Host *host = read_arguments(fcinfo, &pair);
 	StoredShape parts[CELL_EE];
-	const Matrix matrix = locate_cells(host, &pair, parts);
+	const Matrix matrix = pair.metric->overlay_each_cell(
+		host, pair.shapes[0], pair.shapes[1], pair.snap, parts);
 
 	InitMaterializedSRF(fcinfo, 0);
 	for (Cell cell = CELL_II; cell <= CELL_EE; cell++)
@@ -99,10 +78,8 @@ de9im_draw(PG_FUNCTION_ARGS)
 	Prepared *flat[2];
 	Markup svg = {host};
 
-	if (!pair.geodetic)
-		snap_pair(host, pair.shapes[0], pair.shapes[1], pair.snap, flat);
-	else if (!sphere_flatten_pair(host, pair.shapes[0], pair.shapes[1],
-								  pair.snap, flat))
+	if (!pair.metric->flatten_pair(host, pair.shapes[0], pair.shapes[1],
+								   pair.snap, flat))
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
@@ -121,26 +98,6 @@ de9im_draw(PG_FUNCTION_ARGS)
 	PG_RETURN_TEXT_P(cstring_to_text_with_len(svg.text, (int) svg.length));
 }
 
-/* A shape that does not move gets no bytes. */
-static void
-store_snapped_pair(Host *host, const PairArguments *pair,
-				   StoredShape stored[2])
-{
-	Prepared *const *shapes = pair->shapes;
-	Prepared *snapped[2];
-
-	if (pair->geodetic)
-	{
-		sphere_store_snapped(host, shapes[0], shapes[1], pair->snap, stored);
-		return;
-	}
-	snap_pair(host, shapes[0], shapes[1], pair->snap, snapped);
-	for (int i = 0; i < 2; i++)
-		stored[i] = snapped[i] == shapes[i]
-						? NO_SHAPE
-						: store_snapped(host, snapped[i], shapes[i]);
-}
-
 PG_FUNCTION_INFO_V1(de9im_snap);
 Datum
 de9im_snap(PG_FUNCTION_ARGS)
@@ -154,7 +111,8 @@ de9im_snap(PG_FUNCTION_ARGS)
 
 	if (get_call_result_type(fcinfo, NULL, &columns) != TYPEFUNC_COMPOSITE)
 		elog(ERROR, "return type must be a row type");
-	store_snapped_pair(host, &pair, stored);
+	pair.metric->store_snapped(host, pair.shapes[0], pair.shapes[1], pair.snap,
+							   stored);
 	for (int i = 0; i < 2; i++)
 		values[i] = stored[i].bytes == NULL
 						? PG_GETARG_DATUM(i)

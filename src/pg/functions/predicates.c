@@ -7,7 +7,7 @@
 #include "access/transam.h"
 #include "nodes/primnodes.h"
 
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 #include "pg/cache/operands.h"
 #include "pg/functions/distance_arguments.h"
 #include "pg/functions/predicates.h"
@@ -28,8 +28,9 @@ call_matrix(FunctionCallInfo fcinfo, int32 rule, double snap)
 			 errdetail(
 				 "A place where lines end is boundary if the number of ends is odd (1), at least one (2), more than one (3) or exactly one (4).")));
 	operands_fetch(fcinfo, NULL, &operands);
-	return any_matrix(&operands.memory.host, operands.shapes[0],
-					  operands.shapes[1], (BoundaryRule) rule, snap);
+	return metric_of(operands.shapes[0]->srid)
+		->matrix(&operands.memory.host, operands.shapes[0], operands.shapes[1],
+				 (BoundaryRule) rule, snap);
 }
 
 static inline bool
@@ -100,8 +101,9 @@ de9im_distance(PG_FUNCTION_ARGS)
 	operands_fetch(fcinfo, NULL, &operands);
 	if (operands.shapes[0]->dimension < 0 || operands.shapes[1]->dimension < 0)
 		PG_RETURN_NULL();
-	PG_RETURN_FLOAT8(any_shapes_distance(
-		&operands.memory.host, operands.shapes[0], operands.shapes[1]));
+	PG_RETURN_FLOAT8(metric_of(operands.shapes[0]->srid)
+						 ->distance(&operands.memory.host, operands.shapes[0],
+									operands.shapes[1], INFINITY));
 }
 
 #define DEFINE_SHAPE_PREDICATE(name, predicate)                               \

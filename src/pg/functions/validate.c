@@ -10,7 +10,7 @@
 
 #include "geometry/portable.h"
 #include "graph/derive.h"
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 #include "pg/type/datum.h"
 
 /* The place may be NULL. */
@@ -35,8 +35,8 @@ de9im_validate(PG_FUNCTION_ARGS)
 	const ReturnSetInfo *rows = (ReturnSetInfo *) fcinfo->resultinfo;
 	const Shape shape = datum_get_shape(PG_GETARG_DATUM(0));
 	ContextHost memory = context_host(CurrentMemoryContext);
-	const ValidityFaultList faults =
-		any_validate_shape(&memory.host, &shape, NULL, SIZE_MAX);
+	const ValidityFaultList faults = metric_of_shape(&shape)->validate(
+		&memory.host, &shape, NULL, SIZE_MAX);
 	const char *reason;
 
 	InitMaterializedSRF(fcinfo, 0);

@@ -53,9 +53,8 @@ join_window(Box box, double distance, int32 srid)
 		return EVERYWHERE;
 	if (distance == 0 || box_is_empty(box))
 		return box;
-	if (srid_is_geodetic(srid))
-		return sphere_box_expand(box, distance);
-	return box_intersection(box_expand(box, distance), EVERYWHERE);
+	return box_intersection(metric_of(srid)->expand(box, distance),
+							EVERYWHERE);
 }
 
 /* Returns false if a column is NULL, and so equal to nothing. */

@@ -10,7 +10,7 @@
 #include "executor/executor.h"
 
 #include "snap/condition.h"
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 #include "pg/join/pair.h"
 #include "pg/type/search.h"
 

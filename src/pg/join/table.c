@@ -10,7 +10,7 @@
 #include "utils/memutils.h"
 
 #include "index/hilbert.h"
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 #include "pg/join/table.h"
 
 /* What the allocator adds to each chunk, at most. */

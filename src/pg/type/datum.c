@@ -8,8 +8,7 @@
 #include "miscadmin.h"
 #include "utils/float.h"
 
-#include "sphere/bounds.h"
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 #include "pg/type/datum.h"
 
 static void *
@@ -232,9 +231,8 @@ measure_header(const struct varlena *value)
 	ShapeError fault;
 	Box box;
 	ContextHost memory = context_host(CurrentMemoryContext);
-	const bool is_fit =
-		shape.geodetic ? sphere_compute_box(&memory.host, &shape, &box, &fault)
-					   : shape_compute_box(&shape, &box, &fault);
+	const bool is_fit = metric_of_shape(&shape)->compute_box(
+		&memory.host, &shape, &box, &fault);
 
 	return (ShapeHeader){shape_tagged_srid(&shape),
 						 is_fit ? box_as_stored(box) : EVERYWHERE};

@@ -11,7 +11,7 @@
 #define DE9IM_SEARCH_H
 
 #include "relate/box_filter.h"
-#include "sphere/bounds.h"
+#include "metric/metric.h"
 #include "pg/type/datum.h"
 
 /* A box filter that has been given its second shape and its distance. */
@@ -22,15 +22,18 @@ typedef struct SearchWindow
 	double distance; /* in the units of the box */
 } SearchWindow;
 
-/* On the sphere, boxes are too loose to show that one shape covers another. */
+/* Boxes of curved edges are too loose to show that one shape covers another.
+ */
 static inline SearchWindow
 search_window(BoxFilter filter, ShapeHeader second, double distance)
 {
-	if (likely(!srid_is_geodetic(second.srid)))
+	const Metric *metric = metric_of(second.srid);
+
+	if (likely(metric->has_straight_edges))
 		return (SearchWindow){filter, second.box, distance};
-	return (SearchWindow){
-		{.meet = filter.meet},
-		distance > 0 ? sphere_box_expand(second.box, distance) : second.box};
+	return (SearchWindow){{.meet = filter.meet},
+						  distance > 0 ? metric->expand(second.box, distance)
+									   : second.box};
 }
 
 static inline bool

@@ -102,22 +102,22 @@ former_faults_create(const Check *check, FoundFaults *found,
 }
 
 static bool
-is_covered(Host *host, Prepared *location, const Shape *cover, Metric metric,
-		   double snap)
+is_covered(Host *host, Prepared *location, const Shape *cover,
+		   const Metric *metric, double snap)
 {
 	ShapeError fault;
 	Prepared *prepared = prepare_any_shape(host, cover, &fault);
 
 	return prepared != NULL &&
-		   metric_holds(host, metric,
-						(SpatialCondition){
-							predicate_relation(PREDICATE_COVEREDBY), snap},
-						location, prepared, BOUNDARY_MOD2);
+		   metric->holds(host,
+						 (SpatialCondition){
+							 predicate_relation(PREDICATE_COVEREDBY), snap},
+						 location, prepared, BOUNDARY_MOD2);
 }
 
 static bool
 is_covered_together(Host *host, Prepared *location, const List *covers,
-					Metric metric, double snap)
+					const Metric *metric, double snap)
 {
 	Builder builder = builder_start(host, location->srid);
 	const size_t collection = builder_open(&builder, SHAPE_COLLECTION);
@@ -135,7 +135,7 @@ static bool
 covers_location(const FormerFaults *former, const Shape *location,
 				const Check *check)
 {
-	const Metric metric = check_metric(check, shape_tagged_srid(location));
+	const Metric *metric = check_metric(check, shape_tagged_srid(location));
 	ContextHost memory = context_host(CurrentMemoryContext);
 	List *covers = NIL;
 	ShapeError fault;
@@ -149,10 +149,9 @@ covers_location(const FormerFaults *former, const Shape *location,
 	if (former->locations.count == 0 || prepared == NULL || box_is_empty(box))
 		return false;
 	snap = greater(check->snap,
-				   ROUNDING * box_magnitude(box) *
-					   (metric == METRIC_PLANE ? 1 : lonlat_scale(0).x));
+				   ROUNDING * box_magnitude(box) * metric->coordinate_length);
 
-	boxtree_search(&former->tree, metric_expand(metric, box, snap), &search);
+	boxtree_search(&former->tree, metric->expand(box, snap), &search);
 	while (boxtree_next(&search, &item))
 	{
 		Shape *cover = &former->locations.items[item].shape;

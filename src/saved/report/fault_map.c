@@ -11,7 +11,7 @@
 #include "saved/report/fault_map.h"
 #include "pg/type/datum.h"
 #include "render/plate_carree.h"
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 
 #define MAP_WIDTH 1000
 #define MAP_MARGIN 24

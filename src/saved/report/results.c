@@ -6,7 +6,7 @@
 
 #include "saved/report/results.h"
 #include "pg/type/datum.h"
-#include "sphere/dispatch.h"
+#include "metric/metric.h"
 
 Prepared *
 location_prepare(Host *host, NullableDatum location)

@@ -1,0 +1,111 @@
+/*
+ * globe.c
+ *	  The metric of geography.  sphere/README.md explains the method.
+ */
+#include "metric/metric.h"
+
+#include "graph/derive.h"
+#include "sphere/bounds.h"
+#include "sphere/overlay.h"
+#include "sphere/prepare.h"
+#include "sphere/proximity.h"
+#include "sphere/reach.h"
+#include "sphere/relate.h"
+#include "sphere/validate.h"
+
+/* No algorithm looks further from its focus than so many snaps. */
+#define SNAPS_OF_MARGIN 4
+
+/* The boxes may be nearer the other way round the globe. */
+static double
+globe_box_distance(Box a, Box b)
+{
+	const double turn = a.xmin < b.xmin ? 360 : -360;
+
+	return lesser(lonlat_box_distance(a, b),
+				  lonlat_box_distance(
+					  (Box){a.xmin + turn, a.ymin, a.xmax + turn, a.ymax}, b));
+}
+
+static StoredShape
+globe_area(Host *host, Prepared *shape)
+{
+	const StoredShape whole = sphere_overlay_cells(
+		host, shape, shape, BOUNDARY_MOD2, 0, CELL_BIT(CELL_II));
+	const Shape view = stored_shape_view(whole);
+	const StoredShape areas = derive_at_least(host, &view, 2);
+
+	if (areas.bytes == NULL)
+		return whole;
+	host_release(host, whole.bytes);
+	return areas;
+}
+
+static StoredShape
+globe_boundary(Host *host, Prepared *area)
+{
+	StoredShape stored;
+	Prepared *dissolved;
+	StoredShape boundary;
+
+	if (!area->needs_union)
+		return derive_boundary(host, area);
+
+	/* An area that no one ring can enclose stays a collection. */
+	stored = globe_area(host, area);
+	dissolved = prepare_any_stored(host, stored);
+	boundary = sphere_overlay_cells(host, dissolved, dissolved, BOUNDARY_MOD2,
+									0, CELL_BIT(CELL_BB));
+	prepared_free(dissolved);
+	host_release(host, stored.bytes);
+	return boundary;
+}
+
+static Chart
+globe_chart_around(Host *host, const Prepared *focus, double snap)
+{
+	return chart_around(host, focus, SNAPS_OF_MARGIN * snap);
+}
+
+static Chart
+globe_chart_at(Host *host, int32_t srid, Vertex focus, double snap)
+{
+	return chart_of_cap(host, srid,
+						(Cap){vector_of_degrees(focus),
+							  SNAPS_OF_MARGIN * snap / EARTH_RADIUS});
+}
+
+static Matrix
+globe_overlay_each_cell(Host *host, Prepared *a, Prepared *b, double snap,
+						StoredShape parts[CELL_EE])
+{
+	sphere_overlay_each_cell(host, a, b, BOUNDARY_MOD2, snap, parts);
+	return sphere_matrix(host, a, b, BOUNDARY_MOD2, snap);
+}
+
+const Metric globe_metric = {
+	.in_metres = true,
+	.coordinate_length = EQUATOR_DEGREE,
+	.least_snap = SPHERE_LEAST_SNAP,
+	.range = {-INFINITY, -INFINITY, INFINITY, INFINITY},
+	.ruler = &(const Ruler){degrees_distance, degrees_direction},
+	.compute_box = sphere_compute_box,
+	.prepare = sphere_prepare,
+	.validate = sphere_validate,
+	.expand = sphere_box_expand,
+	.box_distance = globe_box_distance,
+	.holds = sphere_condition_holds,
+	.matrix = sphere_matrix,
+	.within = sphere_within_distance,
+	.distance = sphere_distance,
+	.reach = sphere_directed_hausdorff,
+	.overlay = sphere_overlay_cells,
+	.area = globe_area,
+	.boundary = globe_boundary,
+	.append_outline = sphere_append_outline,
+	.chart_around = globe_chart_around,
+	.chart_at = globe_chart_at,
+	.overlay_each_cell = globe_overlay_each_cell,
+	.store_snapped = sphere_store_snapped,
+	.flatten_pair = sphere_flatten_pair,
+};

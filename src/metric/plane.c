@@ -1,0 +1,117 @@
+/*
+ * plane.c
+ *	  The metric of the Euclidean plane, which is exact.
+ */
+#include "metric/plane.h"
+
+#include "snap/snap.h"
+#include "graph/parts.h"
+#include "graph/snapped_shape.h"
+#include "measure/reach.h"
+#include "measure/shape_distance.h"
+
+bool
+plane_compute_box(Host *host, const Shape *shape, Box *box, ShapeError *fault)
+{
+	return shape_compute_box(shape, box, fault);
+}
+
+/* Rounded well down, so that a tie for the nearest is not pruned. */
+static double
+plane_box_distance(Box a, Box b)
+{
+	const Vertex gap = boxes_gap(a, b);
+	const double squared = gap.x * gap.x + gap.y * gap.y;
+
+	return (isnormal(squared) ? sqrt(squared) : greater(gap.x, gap.y)) *
+		   (1 - 1e-12);
+}
+
+StoredShape
+overlay_snapped(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+				double snap, CellSet cells, SnapAround snap_around)
+{
+	/* Cells that lie in both shapes can be found around the smaller. */
+	const bool swaps =
+		(cells & CELLS_A_OUTSIDE_B) == 0 && prepared_is_larger(a, b);
+	Prepared *snapped[2];
+	StoredShape overlay;
+
+	snap_around(host, swaps ? b : a, swaps ? a : b, snap, rule, snapped);
+	overlay =
+		overlay_cells(host, snapped[swaps], snapped[!swaps], rule, cells);
+	snapped_free(snapped[swaps], a);
+	snapped_free(snapped[!swaps], b);
+	return overlay;
+}
+
+static StoredShape
+plane_overlay(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+			  double snap, CellSet cells)
+{
+	return overlay_snapped(host, a, b, rule, snap, cells, snap_pair_around);
+}
+
+static Matrix
+plane_overlay_each_cell(Host *host, Prepared *a, Prepared *b, double snap,
+						StoredShape parts[CELL_EE])
+{
+	Prepared *snapped[2];
+	Matrix matrix;
+
+	snap_pair(host, a, b, snap, snapped);
+	overlay_each_cell(host, snapped[0], snapped[1], BOUNDARY_MOD2, parts);
+	matrix = relate_matrix(host, snapped[0], snapped[1], BOUNDARY_MOD2);
+	snapped_free(snapped[0], a);
+	snapped_free(snapped[1], b);
+	return matrix;
+}
+
+static void
+plane_store_snapped(Host *host, Prepared *a, Prepared *b, double snap,
+					StoredShape stored[2])
+{
+	Prepared *const shapes[2] = {a, b};
+	Prepared *snapped[2];
+
+	snap_pair(host, a, b, snap, snapped);
+	for (int i = 0; i < 2; i++)
+	{
+		stored[i] = snapped[i] == shapes[i]
+						? NO_SHAPE
+						: store_snapped(host, snapped[i], shapes[i]);
+		snapped_free(snapped[i], shapes[i]);
+	}
+}
+
+static bool
+plane_flatten_pair(Host *host, Prepared *a, Prepared *b, double snap,
+				   Prepared *flat[2])
+{
+	snap_pair(host, a, b, snap, flat);
+	return true;
+}
+
+const Metric plane_metric = {
+	.has_straight_edges = true,
+	.coordinate_length = 1,
+	.range = {-INFINITY, -INFINITY, INFINITY, INFINITY},
+	.compute_box = plane_compute_box,
+	.prepare = prepare_shape,
+	.validate = validate_shape,
+	.expand = box_expand,
+	.box_distance = plane_box_distance,
+	.holds = condition_holds,
+	.matrix = snapped_matrix,
+	.within = shapes_within_distance,
+	.distance = shapes_distance,
+	.reach = directed_hausdorff,
+	.overlay = plane_overlay,
+	.area = derive_area,
+	.boundary = derive_boundary,
+	.append_outline = append_outline,
+	.snap_to_itself = snap_to_itself,
+	.overlay_each_cell = plane_overlay_each_cell,
+	.store_snapped = plane_store_snapped,
+	.flatten_pair = plane_flatten_pair,
+};
