@@ -96,17 +96,23 @@ SET LOCAL parallel_leader_participation = off;
 SELECT * FROM try('SELECT count(*) FROM plots(20, 3) p JOIN parted q ON de9im_contains(p.geom, q.geom)');
 COMMIT;
 
--- Rows that were deleted or changed, and those that a policy hides, stay out.
+-- Rows that were deleted or changed stay out.  Under a policy the join scans,
+-- since the pages that a search reads would show where the hidden rows lie.
 DELETE FROM posts WHERE id = 1001;
 UPDATE posts SET k = 7 WHERE id = 1002;
+SELECT * FROM try('SELECT array_agg(q.id || '':'' || q.k ORDER BY q.id)
+	FROM plots(1, 3) p JOIN posts q ON de9im_contains(p.geom, q.geom)');
 CREATE ROLE regress_de9im_prober;
 GRANT USAGE ON SCHEMA join_index_probes TO regress_de9im_prober;
-GRANT SELECT ON posts TO regress_de9im_prober;
+GRANT SELECT ON posts, parted TO regress_de9im_prober;
+ALTER TABLE parted ENABLE ROW LEVEL SECURITY;
+CREATE POLICY most ON parted USING (id NOT BETWEEN 2000 AND 3999);
 ALTER TABLE posts ENABLE ROW LEVEL SECURITY;
 CREATE POLICY most ON posts USING (id NOT BETWEEN 2000 AND 3999);
 SET ROLE regress_de9im_prober;
 SELECT * FROM try('SELECT array_agg(q.id || '':'' || q.k ORDER BY q.id)
 	FROM plots(1, 3) p JOIN posts q ON de9im_contains(p.geom, q.geom)');
+SELECT * FROM try('SELECT count(*) FROM plots(1, 3) p JOIN parted q ON de9im_contains(p.geom, q.geom)');
 RESET ROLE;
 
 -- A partial index serves only a query that implies its condition.

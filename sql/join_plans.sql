@@ -249,13 +249,14 @@ SELECT count(*) FROM districts d JOIN cells c ON de9im_dwithin(d.geom, square(c.
 SELECT count(*) FROM districts d JOIN cells c ON de9im_dwithin(square(d.id + 1000, 0, 1), c.geom, d.id - 1);
 SELECT count(*) FROM districts d JOIN cells c ON de9im_relate(d.geom, c.geom, 'covers', (SELECT 'NaN'::float8));
 
--- A shape with another SRID, or a NaN, raises an error only if it is near.
+-- A shape with another SRID raises an error; one with a NaN, only if it is near.
 CREATE TABLE strays (id integer, geom de9im_shape);
 INSERT INTO strays SELECT i, format('POINT(%s.5 0.5)', i) FROM generate_series(0, 98) i;
-INSERT INTO strays VALUES (99, 'SRID=4326;POINT(500 500)');
+INSERT INTO strays VALUES (99, 'POINT(500 500)');
 ANALYZE strays;
 \set strays_join 'SELECT count(*) FROM districts d JOIN strays s ON de9im_intersects(d.geom, s.geom)'
 SELECT node(:'strays_join') IS NOT NULL AS chosen;
+UPDATE strays SET geom = 'SRID=4326;POINT(500 500)' WHERE id = 99;
 :strays_join;
 UPDATE strays SET geom = 'LINESTRING(500 500,NaN 501)' WHERE id = 99;
 :strays_join;

@@ -215,6 +215,7 @@ batches_cut(Batches *batches)
 	Box entry_box = EMPTY_BOX;
 	Size filled = 0;
 
+	Assert(batches->count == 0 && table->rows.count == 0);
 	tuplesort_performsort(batches->sort);
 	batches->count = 1;
 
@@ -308,19 +309,20 @@ is_past_or_of_other_hash(const void *context, Box box, uint32 first,
 }
 
 bool
-batches_defer(Batches *batches, TupleTableSlot *probe_row,
-			  const TableSearch *search, bool matched)
+batches_defer(Batches *batches, TupleTableSlot *probe_row, Box window,
+			  uint32 hash, bool matched)
 {
-	const DirectorySearch wanted = {batches, search->hash};
+	const DirectorySearch wanted = {batches, hash};
 	BoxSearch in_directory;
 	uint32 entry;
 	int stop;
 
-	boxtree_search(&batches->directory, search->window, &in_directory);
+	boxtree_search(&batches->directory, window, &in_directory);
 	if (!boxtree_next_pruned(&in_directory, &entry, is_past_or_of_other_hash,
 							 &wanted))
 		return false;
 	stop = next_stop(batches, batches->entries[entry].batch);
+	Assert(stop > batches->current && stop < batches->count);
 	row_file_write(&batches->batches[stop].deferred, batches->memory.context,
 				   probe_row, matched);
 	return true;

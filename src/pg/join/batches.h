@@ -29,7 +29,7 @@ extern bool batches_load_next(Batches *batches);
 
 /* Returns false, and keeps nothing, if the search needs no later batch. */
 extern bool batches_defer(Batches *batches, TupleTableSlot *probe_row,
-						  const TableSearch *search, bool matched);
+						  Box window, uint32 hash, bool matched);
 
 /* The probe rows for this batch, to be closed before batches_end. */
 extern RowFile batches_take_deferred(Batches *batches);

@@ -101,6 +101,7 @@ join_begin(CustomScanState *node, EState *executor, int flags)
 	init_settings(join, list_nth(plan->custom_private, PLAN_SETTINGS));
 	distance = init_relation(
 		join, linitial(list_nth(plan->custom_exprs, STAGE_SPATIAL)));
+	Assert(join->filter.meet);
 	init_clauses(join, plan->custom_exprs);
 	find_needed_columns(join, plan);
 

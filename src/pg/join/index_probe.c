@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "access/genam.h"
+#include "catalog/index.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
 #include "optimizer/cost.h"
@@ -44,6 +45,7 @@ typedef struct IndexedScan
 	ScanState *scan;
 	const List *description;
 	Relation index; /* NULL until it is first needed */
+	IndexInfo *info;
 	IndexScanDesc search;
 	ScanKeyData key;
 } IndexedScan;
@@ -75,6 +77,22 @@ find_description(const List *indexes, Oid table)
 	return NIL;
 }
 
+/*
+ * The pages that a search reads would show where the hidden rows lie.  A
+ * partition is hidden by the policies of the table that the query names.
+ */
+static bool
+may_search(const PlannerInfo *root, Index table, Oid operator)
+{
+	const RelOptInfo *rel = root->simple_rel_array[table];
+
+	if (rel->top_parent_relids != NULL
+			? root->qual_security_level == 0
+			: root->simple_rte_array[table]->securityQuals == NIL)
+		return true;
+	return get_func_leakproof(get_opcode(operator));
+}
+
 static List *
 describe_index(PlannerInfo *root, Index table, Expr *shape, Oid shape_type)
 {
@@ -94,7 +112,8 @@ describe_index(PlannerInfo *root, Index table, Expr *shape, Oid shape_type)
 			if (!match_index_to_operand((Node *) shape, column, index))
 				continue;
 			operators = index_box_operators(index, column, shape_type);
-			if (OidIsValid(operators.meets))
+			if (OidIsValid(operators.meets) &&
+				may_search(root, table, operators.meets))
 				return list_make5_oid(root->simple_rte_array[table]->relid,
 									  index->indexoid, column, operators.meets,
 									  operators.keys);
@@ -286,6 +305,32 @@ index_beats_scan(IndexProbe *probe)
 	return entries_left > 0;
 }
 
+/* Judges by the first row that the index gives, whatever the filter. */
+static bool
+has_other_srid(IndexProbe *probe, IndexedScan *indexed, SridBounds srids)
+{
+	EState *executor = indexed->scan->ps.state;
+	ExprContext *context = GetPerTupleExprContext(executor);
+	TupleTableSlot *const callers_row = context->ecxt_scantuple;
+	const int column = (int) list_nth_oid(indexed->description, INDEX_COLUMN);
+	Datum keys[INDEX_MAX_KEYS];
+	bool nulls[INDEX_MAX_KEYS];
+
+	probe->window = EVERYWHERE;
+	start_search(probe, indexed);
+	if (!index_getnext_slot(indexed->search, ForwardScanDirection,
+							indexed->scan->ss_ScanTupleSlot))
+		return false;
+	if (indexed->info == NULL)
+		indexed->info = BuildIndexInfo(indexed->index);
+	context->ecxt_scantuple = indexed->scan->ss_ScanTupleSlot;
+	FormIndexDatum(indexed->info, context->ecxt_scantuple, executor, keys,
+				   nulls);
+	context->ecxt_scantuple = callers_row;
+	return !nulls[column] &&
+		   srid_bounds_have_other(srids, datum_get_header(keys[column]).srid);
+}
+
 /* ExecProcNode would do this for a node whose parameters have changed. */
 static void
 apply_changed_parameters(PlanState *node)
@@ -296,7 +341,7 @@ apply_changed_parameters(PlanState *node)
 
 bool
 index_probe_start(IndexProbe *probe, const BuildTable *table, double distance,
-				  bool wants_one_partner)
+				  SridBounds srids, bool wants_one_partner)
 {
 	ListCell *cell;
 
@@ -308,6 +353,11 @@ index_probe_start(IndexProbe *probe, const BuildTable *table, double distance,
 	probe->current = NULL;
 	if (probe->scans == NIL || !index_beats_scan(probe))
 		return false;
+	foreach(cell, probe->scans)
+	{
+		if (has_other_srid(probe, lfirst(cell), srids))
+			return false;
+	}
 
 	apply_changed_parameters(probe->probe_side);
 	foreach(cell, probe->scans)
@@ -377,6 +427,7 @@ index_probe_next(IndexProbe *probe, uint64 *searches)
 uint32
 index_probe_build_row(const IndexProbe *probe)
 {
+	Assert(probe->row < probe->table->tree.count);
 	return probe->row;
 }
 

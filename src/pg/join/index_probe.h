@@ -35,11 +35,13 @@ extern IndexProbe *index_probe_init(PlanState *probe_side,
 									const List *indexes);
 
 /*
- * Returns false if the scan will be cheaper.  If a build row wants only one
+ * Returns false if the scan will be cheaper, or is needed because a stored row
+ * has another SRID than the table's.  If a build row wants only one
  * partner, its search ends as soon as it is marked as matched.
  */
 extern bool index_probe_start(IndexProbe *probe, const BuildTable *table,
-							  double distance, bool wants_one_partner);
+							  double distance, SridBounds srids,
+							  bool wants_one_partner);
 
 /* NULL after the last row.  Adds the searches that it starts to the count. */
 extern TupleTableSlot *index_probe_next(IndexProbe *probe, uint64 *searches);

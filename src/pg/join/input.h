@@ -20,6 +20,28 @@ typedef struct JoinKey
 	uint32 hash; /* of the hashed columns; 0 if there are none */
 } JoinKey;
 
+/* The SRIDs of some shapes that are not empty. */
+typedef struct SridBounds
+{
+	int32 least;
+	int32 greatest;
+} SridBounds;
+
+#define NO_SRIDS ((SridBounds){PG_INT32_MAX, PG_INT32_MIN})
+
+static inline void
+srid_bounds_add(SridBounds *range, int32 srid)
+{
+	range->least = Min(range->least, srid);
+	range->greatest = Max(range->greatest, srid);
+}
+
+static inline bool
+srid_bounds_have_other(SridBounds range, int32 srid)
+{
+	return range.least < srid || range.greatest > srid;
+}
+
 typedef struct HashedColumn
 {
 	int column;

@@ -15,15 +15,14 @@
 #include "pg/join/join_loop.h"
 #include "pg/join/pair.h"
 #include "pg/join/parallel.h"
-#include "pg/type/search.h"
 
 static void
 build_table(SpatialJoin *join)
 {
 	JoinInput *input = &join->inputs[BUILD_SIDE];
 
-	join->least_srid = PG_INT32_MAX;
-	join->greatest_srid = PG_INT32_MIN;
+	Assert(join->table.rows.count == 0);
+	join->srids = NO_SRIDS;
 	for (;;)
 	{
 		TupleTableSlot *row = ExecProcNode(input->child);
@@ -32,11 +31,8 @@ build_table(SpatialJoin *join)
 		if (TupIsNull(row))
 			break;
 		input_read_key(input, row, &key);
-		if (!box_is_empty(key.box))
-		{
-			join->least_srid = Min(join->least_srid, key.srid);
-			join->greatest_srid = Max(join->greatest_srid, key.srid);
-		}
+		if (join->has_relation && !box_is_empty(key.box))
+			srid_bounds_add(&join->srids, key.srid);
 		if (!box_is_empty(key.window) ||
 			join_keeps_unmatched(join, BUILD_SIDE))
 			spill_add_build_row(&join->spill, row, &key);
@@ -73,6 +69,7 @@ index_is_cheaper(SpatialJoin *join)
 	return join->index_probe != NULL && join->spill.batches == NULL &&
 		   distance_is_ordinary(distance) &&
 		   index_probe_start(join->index_probe, &join->table, distance,
+							 join->srids,
 							 join_wants_one_partner(join, BUILD_SIDE));
 }
 
@@ -96,6 +93,8 @@ start_scan(SpatialJoin *join)
 		return PHASE_NEXT_PROBE;
 	if (!join->can_match)
 		return keeps_build ? PHASE_NEXT_PASS : PHASE_DONE;
+	Assert(!join_wants_one_partner(join, PROBE_SIDE) ||
+		   join->index_probe == NULL);
 	join->uses_index = index_is_cheaper(join);
 	return parallel_agree_on_index(join) ? PHASE_NEXT_PROBE : PHASE_DONE;
 }
@@ -144,8 +143,7 @@ read_point_key(SpatialJoin *join)
 	if (outer->slot->tts_isnull[input->shape_column] ||
 		!datum_prepare_point(outer->slot->tts_values[input->shape_column],
 							 &outer->point) ||
-		outer->point.srid != join->least_srid ||
-		outer->point.srid != join->greatest_srid ||
+		srid_bounds_have_other(join->srids, outer->point.srid) ||
 		!box_is_bounded(outer->point.box))
 		return false;
 
@@ -158,29 +156,6 @@ read_point_key(SpatialJoin *join)
 							: join_window(outer->point.box, input->distance,
 										  outer->point.srid);
 	return true;
-}
-
-/*
- * So that a layer in the wrong SRID gives more than an empty result.  Geodetic
- * SRIDs are the greatest, and one beside a planar one raises an error.
- */
-static void
-warn_of_srids(SpatialJoin *join)
-{
-	const JoinKey *key = &join->outer.key;
-	const int32 other = key->srid < join->greatest_srid &&
-								srid_is_geodetic(key->srid) ==
-									srid_is_geodetic(join->least_srid)
-							? join->greatest_srid
-							: join->least_srid;
-
-	if (other == key->srid || !join->has_relation || box_is_empty(key->box) ||
-		join->least_srid > join->greatest_srid ||
-		(join->has_warned_of_srids &&
-		 srid_is_geodetic(other) == srid_is_geodetic(key->srid)))
-		return;
-	join->has_warned_of_srids = true;
-	search_warn_of_srids(key->srid, other);
 }
 
 /*
@@ -227,7 +202,12 @@ read_probe_key(SpatialJoin *join)
 		return outer->key.window;
 
 	input_read_key(&join->inputs[PROBE_SIDE], outer->slot, &outer->key);
-	warn_of_srids(join);
+	if (unlikely(srid_bounds_have_other(join->srids, outer->key.srid)) &&
+		!box_is_empty(outer->key.box))
+	{
+		pair_check_srids(join);
+		outer->needs_every_batch = true;
+	}
 	if (join->filter.covers[BUILD_SIDE] && can_compare_boxes(join) &&
 		box_is_bounded(outer->key.box) && !box_is_empty(outer->key.box))
 		return window_for_covering(&outer->key);
@@ -245,7 +225,7 @@ next_probe_row(SpatialJoin *join)
 		return false;
 	if (!join->outer_memory.context->isReset)
 		MemoryContextReset(join->outer_memory.context);
-	outer->needs_next_pass = false;
+	outer->needs_next_pass = outer->needs_every_batch = false;
 
 	window = read_probe_key(join);
 	if (join->uses_index)
@@ -326,14 +306,17 @@ step_probe(SpatialJoin *join)
 
 	if (find_partner(join))
 	{
+		Assert(!box_is_empty(outer->key.window));
 		if (join_wants_one_partner(join, PROBE_SIDE))
 			join->phase = PHASE_NEXT_PROBE;
 		return join->type != JOIN_ANTI;
 	}
 
 	join->phase = PHASE_NEXT_PROBE;
-	if (spill_defer_probe_row(&join->spill, outer->slot, &outer->search,
-							  outer->matched, outer->needs_next_pass) ||
+	if (spill_defer_probe_row(
+			&join->spill, outer->slot,
+			outer->needs_every_batch ? EVERYWHERE : outer->search.window,
+			outer->key.hash, outer->matched, outer->needs_next_pass) ||
 		outer->matched || !join_keeps_unmatched(join, PROBE_SIDE))
 		return false;
 	pair_form(join, outer->slot, NULL);
@@ -351,6 +334,9 @@ step_unmatched(SpatialJoin *join)
 		join->phase = PHASE_NEXT_BATCH;
 		return false;
 	}
+
+	/* A process that saw only some probe rows could not tell. */
+	Assert(!join->probe_is_partial);
 	row = &join->table.rows.items[join->next_unmatched++];
 	if (!row->matched)
 		pair_form(join, NULL, row);

@@ -25,6 +25,7 @@
 #include "pg/gist/search_box.h"
 #include "pg/planner/postgis.h"
 #include "pg/planner/condition_expr.h"
+#include "pg/join/input.h"
 #include "pg/join/lookup.h"
 
 /* About half of what a search of a GiST index takes. */
@@ -77,7 +78,7 @@ typedef struct LookupScan
 	ContextHost memory;
 	ARRAY(LookupEntry) entries;
 	BoxTree tree; /* item i is entry i */
-	bool has_geography;
+	SridBounds srids;
 	int64 searches;
 	int64 fetches;
 
@@ -117,6 +118,7 @@ begin_lookup(CustomScanState *node, EState *estate, int flags)
 	scan->distance = ExecInitExpr((Expr *) test.distance, state);
 	scan->key = castNode(Var, strip_relabels(test.shapes[key]))->varattno;
 	scan->filter = key == 0 ? test.filter : box_filter_transpose(test.filter);
+	scan->srids = NO_SRIDS;
 	scan->has_index = list_nth_int(settings, LOOKUP_HAS_INDEX);
 	scan->estimated_rows = list_nth_int(settings, LOOKUP_ROWS);
 
@@ -175,7 +177,8 @@ load_row(LookupScan *scan, TupleTableSlot *row)
 	if (is_null)
 		return 1;
 	header = search_get_header(shape, &not_finite);
-	scan->has_geography |= srid_is_geodetic(header.srid);
+	if (!box_is_empty(header.box))
+		srid_bounds_add(&scan->srids, header.srid);
 	*ARRAY_PUSH(&scan->memory.host, scan->entries) =
 		(LookupEntry){narrow_box(header.box), row->tts_tid};
 	return VARATT_IS_EXTERNAL(value)	 ? WORK_PER_TOASTED
@@ -236,7 +239,7 @@ advance_phase(LookupScan *scan)
 
 /*
  * Returns false for what is left to the ordinary scan: a NULL, an empty shape,
- * an odd distance, or a mix of plane and sphere.
+ * an odd distance, or an SRID that some row does not have.
  */
 static bool
 start_search(LookupScan *scan)
@@ -262,7 +265,7 @@ start_search(LookupScan *scan)
 
 	header = search_get_header(shape, &not_finite);
 	if (box_is_empty(header.box) ||
-		srid_is_geodetic(header.srid) != scan->has_geography)
+		srid_bounds_have_other(scan->srids, header.srid))
 		return false;
 
 	scan->window = search_window(scan->filter, header, distance);
@@ -283,6 +286,7 @@ next_from_tree(LookupScan *scan)
 	TupleTableSlot *row = state->ss_ScanTupleSlot;
 	uint32 item;
 
+	Assert(scan->phase == PHASE_LOADED);
 	while (boxtree_next(&scan->search, &item))
 	{
 		CHECK_FOR_INTERRUPTS();

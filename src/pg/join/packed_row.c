@@ -67,6 +67,7 @@ packed_row_size(const TupleTableSlot *row)
 	const int columns = row->tts_tupleDescriptor->natts;
 	Size size = header_size(columns);
 
+	Assert(row->tts_nvalid == columns);
 	for (int i = 0; i < columns; i++)
 	{
 		if (is_by_reference(row, i))
@@ -98,5 +99,6 @@ packed_row_fill(void *block, const TupleTableSlot *row)
 			end += MAXALIGN(size);
 		}
 	}
+	Assert(end == (char *) block + packed_row_size(row));
 	return block;
 }

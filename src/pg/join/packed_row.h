@@ -35,6 +35,7 @@ packed_row_store(const PackedRow *row, TupleTableSlot *slot)
 {
 	const int columns = slot->tts_tupleDescriptor->natts;
 
+	Assert(TTS_IS_VIRTUAL(slot) && !TTS_SHOULDFREE(slot));
 	for (int i = 0; i < columns; i++)
 	{
 		slot->tts_values[i] = packed_row_values(row)[i];

@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "executor/executor.h"
+#include "miscadmin.h"
 
 #include "snap/condition.h"
 #include "metric/metric.h"
@@ -126,15 +127,16 @@ pair_distance(SpatialJoin *join, const BuildRow *row)
 
 /* Raises the error that the call would, unless the boxes rule out a match. */
 static pg_noinline void
-reject_pair(SpatialJoin *join, const BuildRow *row, double distance)
+reject_pair(SpatialJoin *join, const BuildRow *row, BoxFilter filter,
+			double distance)
 {
 	MemoryContext caller = MemoryContextSwitchTo(join->outer_memory.context);
 
 	if (join->probe_is_first)
-		search_reject_pair(join->filter, probe_shape(join),
-						   build_shape(join, row), distance);
+		search_reject_pair(filter, probe_shape(join), build_shape(join, row),
+						   distance);
 	else
-		search_reject_pair(box_filter_transpose(join->filter),
+		search_reject_pair(box_filter_transpose(filter),
 						   build_shape(join, row), probe_shape(join),
 						   distance);
 	MemoryContextSwitchTo(caller);
@@ -155,7 +157,7 @@ relation_holds(SpatialJoin *join, const BuildRow *row)
 	build = prepare_build_shape(join, row);
 	if (probe == NULL || build == NULL || join->outer.key.srid != row->srid)
 	{
-		reject_pair(join, row, condition.distance);
+		reject_pair(join, row, join->filter, condition.distance);
 		return false;
 	}
 	return any_condition_holds(&join->outer_memory.host, condition,
@@ -171,6 +173,23 @@ boxes_meet(SpatialJoin *join, const BuildRow *row)
 	return (box_is_bounded(join->outer.key.box) &&
 			box_is_bounded(widen_box(row->window))) ||
 		   clause_holds(join, row);
+}
+
+void
+pair_check_srids(SpatialJoin *join)
+{
+	const JoinKey *key = &join->outer.key;
+	const BuildRow *row;
+	uint32 place = 0;
+
+	while ((row = table_next_of_other_srid(&join->table, key->hash, key->srid,
+										   &place)) != NULL)
+	{
+		CHECK_FOR_INTERRUPTS();
+		pair_form(join, join->outer.slot, row);
+		if (ExecQual(join->cheap, join->scan.ss.ps.ps_ExprContext))
+			reject_pair(join, row, (BoxFilter){.meet = false}, 0);
+	}
 }
 
 bool

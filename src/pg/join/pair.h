@@ -14,4 +14,10 @@ extern void pair_form(SpatialJoin *join, const TupleTableSlot *probe_row,
 /* Leaves the pair in the scan tuple if it meets all the join's conditions. */
 extern bool pair_matches(SpatialJoin *join, const BuildRow *row);
 
+/*
+ * Raises the error that a plain plan would if a row of another SRID, however
+ * far from the probe row, passes the conditions before the spatial one.
+ */
+extern void pair_check_srids(SpatialJoin *join);
+
 #endif /* DE9IM_PAIR_H */

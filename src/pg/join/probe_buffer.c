@@ -136,6 +136,7 @@ probe_buffer_fill(ProbeBuffer *buffer, const BuildTable *table)
 	entries_end = (BufferEntry *) (buffer->bytes + buffer->size);
 	used = read_rows(buffer, table->grid, entries_end);
 	buffer->entries = (BufferEntry *) (buffer->bytes + used);
+	Assert(buffer->entries + buffer->count <= entries_end - buffer->count);
 	moves = sort_by_tile(entries_end - buffer->count, buffer->count,
 						 buffer->entries);
 	buffer->is_given_up = buffer->held_back != NULL ||

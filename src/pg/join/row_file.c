@@ -23,6 +23,7 @@ row_file_write(RowFile *rows, MemoryContext context, TupleTableSlot *row,
 	MinimalTuple tuple = ExecFetchSlotMinimalTuple(row, &is_copy);
 	uint32 word = tuple->t_len | (flag ? FLAG_BIT : 0);
 
+	Assert(!rows->is_being_read && (tuple->t_len & FLAG_BIT) == 0);
 	if (rows->file == NULL)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(context);

@@ -88,6 +88,7 @@ spill_next_pass(Spill *spill)
 bool
 spill_next_batch(Spill *spill)
 {
+	Assert(spill->next_pass.file == NULL);
 	if (spill->batches == NULL || !batches_load_next(spill->batches))
 		return false;
 	start_reading(spill, batches_take_deferred(spill->batches));

@@ -40,9 +40,8 @@ extern void spill_finish_build(Spill *spill);
  * batch.  Returns false if it has met every build row that it can.
  */
 static inline bool
-spill_defer_probe_row(Spill *spill, TupleTableSlot *row,
-					  const TableSearch *search, bool matched,
-					  bool needs_next_pass)
+spill_defer_probe_row(Spill *spill, TupleTableSlot *row, Box window,
+					  uint32 hash, bool matched, bool needs_next_pass)
 {
 	if (needs_next_pass)
 	{
@@ -50,7 +49,7 @@ spill_defer_probe_row(Spill *spill, TupleTableSlot *row,
 		return true;
 	}
 	return spill->batches != NULL &&
-		   batches_defer(spill->batches, row, search, matched);
+		   batches_defer(spill->batches, row, window, hash, matched);
 }
 
 /* Each readies the table and the deferred rows; false if there is no more. */

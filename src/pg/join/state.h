@@ -31,6 +31,7 @@ typedef struct OuterRow
 	TableSearch search;
 	bool matched; /* now, or in an earlier pass or batch */
 	bool needs_next_pass;
+	bool needs_every_batch; /* to meet the rows of other SRIDs */
 } OuterRow;
 
 /* What EXPLAIN ANALYZE shows. */
@@ -69,9 +70,7 @@ typedef struct SpatialJoin
 	bool is_built;
 	BuildTable table;
 	Spill spill;
-	int32 least_srid;
-	int32 greatest_srid;
-	bool has_warned_of_srids;
+	SridBounds srids;	  /* of all batches; none if only boxes are compared */
 	Prepared build_point; /* storage for the candidate's */
 
 	/* The scan. */

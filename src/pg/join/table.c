@@ -134,6 +134,7 @@ table_clear(BuildTable *table)
 	boxtree_start(&table->tree, NULL);
 	table->has_removals = false;
 	table->buckets = NULL;
+	table->srid_ends = NULL;
 	table->grid = NULL;
 	table->searches = 0;
 	table->footprint = (Footprint){0};
@@ -154,6 +155,7 @@ table_add(BuildTable *table, TupleTableSlot *row, const JoinKey *key,
 		.hash = key->hash,
 	};
 
+	Assert(table->tree.count == 0);
 	*ARRAY_PUSH(&table->memory.host, table->rows) = stored;
 	table->footprint.rows += footprint.rows;
 	table->footprint.shapes += footprint.shapes;
@@ -301,6 +303,47 @@ table_next_in_range(BuildTable *table, TableSearch *search)
 	return NULL;
 }
 
+static void
+find_srid_ends(BuildTable *table)
+{
+	const BuildRow *rows = table->rows.items;
+	const uint32 count = table->tree.count;
+	uint32 *ends = host_allocate(&table->memory.host, count * sizeof(uint32));
+
+	for (uint32 i = count; i-- > 0;)
+		ends[i] = i + 1 < count && rows[i + 1].srid == rows[i].srid
+					  ? ends[i + 1]
+					  : i + 1;
+	table->srid_ends = ends;
+}
+
+/* It skips whole runs, so a layer with one SRID for each key costs little. */
+BuildRow *
+table_next_of_other_srid(BuildTable *table, uint32 hash, int32 srid,
+						 uint32 *place)
+{
+	uint32 end = table->tree.count;
+
+	if (table->srid_ends == NULL)
+		find_srid_ends(table);
+	if (table->buckets != NULL)
+	{
+		const uint32 *bucket = &table->buckets[hash >> table->bucket_shift];
+
+		*place = Max(*place, bucket[0]);
+		end = bucket[1];
+	}
+	while (*place < end)
+	{
+		BuildRow *row = &table->rows.items[*place];
+
+		*place = row->srid == srid ? table->srid_ends[*place] : *place + 1;
+		if (row->srid != srid && row->hash == hash)
+			return row;
+	}
+	return NULL;
+}
+
 static inline void
 prefetch_lines(const void *start, int lines)
 {
@@ -389,6 +432,7 @@ table_admit(BuildTable *table, BuildRow *row)
 	 * A refusal stands for the whole pass, even if room appears: the probe
 	 * rows that were deferred will look for this row in a later one.
 	 */
+	Assert(!row->is_admitted && row->pass <= table->pass);
 	if (row->pass == table->pass)
 		return false;
 	row->pass = table->pass;

@@ -60,6 +60,7 @@ typedef struct BuildTable
 	bool has_removals; /* some items have been taken out of the tree */
 	uint32 *buckets;   /* the first row of each, and the end; or NULL */
 	int bucket_shift;  /* takes a hash to its bucket */
+	uint32 *srid_ends; /* where each item's run of one SRID ends */
 	BoxGrid *grid;	   /* once the searches have been many */
 	size_t searches;
 	Footprint footprint;
@@ -165,6 +166,13 @@ table_next(BuildTable *table, TableSearch *search)
 		return table_next_in_range(table, search);
 	return found ? &table->rows.items[item] : NULL;
 }
+
+/*
+ * The next row that has the hash but not the SRID, wherever it lies; or NULL.
+ * The place starts at 0.
+ */
+extern BuildRow *table_next_of_other_srid(BuildTable *table, uint32 hash,
+										  int32 srid, uint32 *place);
 
 /* Asks the processor for the rows in a small window, and their shapes. */
 extern void table_prefetch(const BuildTable *table, Box window);
