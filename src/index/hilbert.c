@@ -222,9 +222,32 @@ permute(const HilbertSort *sort, KeyedItem *order, size_t count)
 	host_release(sort->host, first);
 }
 
+static void
+order_by_hash(const HilbertSort *sort, KeyedItem *order, size_t count,
+			  HashOfItem hash_of)
+{
+	for (size_t i = 0; i < count; i++)
+		order[i].key = hash_of(sort->items + order[i].item * sort->size);
+	sort_by_key(sort, order, count);
+	for (size_t start = 0, end = 0; start < count; start = end)
+	{
+		while (end < count && order[end].key == order[start].key)
+			host_poll_at(sort->host, end++);
+		if (end - start > 1)
+			order_along_curve(sort, order + start, end - start);
+	}
+}
+
 size_t
 hilbert_sort(Host *host, void *items, size_t count, size_t size,
 			 BoxOfItem box_of)
+{
+	return hilbert_sort_by_hash(host, items, count, size, box_of, NULL);
+}
+
+size_t
+hilbert_sort_by_hash(Host *host, void *items, size_t count, size_t size,
+					 BoxOfItem box_of, HashOfItem hash_of)
 {
 	HilbertSort sort = {host, items, size, box_of, NULL};
 	KeyedItem *order;
@@ -244,7 +267,10 @@ hilbert_sort(Host *host, void *items, size_t count, size_t size,
 	}
 	memcpy(order + boxed, sort.spare, empty * sizeof(KeyedItem));
 
-	order_along_curve(&sort, order, boxed);
+	if (hash_of != NULL)
+		order_by_hash(&sort, order, boxed, hash_of);
+	else
+		order_along_curve(&sort, order, boxed);
 	permute(&sort, order, count);
 	host_release(host, order);
 	return boxed;

@@ -21,6 +21,7 @@ extern uint32_t hilbert_key(Box extent, Box box);
 extern uint64_t hilbert_key_global(Box box);
 
 typedef Box (*BoxOfItem)(const void *item);
+typedef uint32_t (*HashOfItem)(const void *item);
 
 /*
  * Sorts fewer than 2^32 items of the given size, and keeps the order of those
@@ -28,5 +29,10 @@ typedef Box (*BoxOfItem)(const void *item);
  */
 extern size_t hilbert_sort(Host *host, void *items, size_t count, size_t size,
 						   BoxOfItem box_of);
+
+/* The same, but by hash first unless hash_of is NULL. */
+extern size_t hilbert_sort_by_hash(Host *host, void *items, size_t count,
+								   size_t size, BoxOfItem box_of,
+								   HashOfItem hash_of);
 
 #endif /* DE9IM_HILBERT_H */

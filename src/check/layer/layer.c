@@ -9,7 +9,6 @@
 #include "utils/memutils.h"
 #include "utils/typcache.h"
 
-#include "index/hilbert.h"
 #include "check/layer/layer.h"
 
 static bool
@@ -289,51 +288,22 @@ box_of_row(const void *row)
 }
 
 static uint32
-partner_hash(const Layer *layer, const Row *row)
+hash_as_a(const void *row)
 {
-	return row->pair_values->hash[layer->partner_role];
+	return (*(Row *const *) row)->pair_values->hash[PAIR_A];
 }
 
-static int
-compare_hashes(const void *a, const void *b, void *layer)
+static uint32
+hash_as_b(const void *row)
 {
-	const uint32 first = partner_hash(layer, *(Row *const *) a);
-	const uint32 second = partner_hash(layer, *(Row *const *) b);
-
-	return (first > second) - (first < second);
-}
-
-/* Sorts by hash and then along the curve, and returns the hashes. */
-static uint32 *
-sort_by_hash(Layer *layer, RowList rows)
-{
-	Host *host = &layer->memory.host;
-	uint32 *hashes = host_allocate(host, rows.count * sizeof(uint32));
-
-	ARRAY_SORT(host, rows, compare_hashes, layer);
-	for (size_t start = 0, end = 0; start < rows.count; start = end)
-	{
-		const uint32 hash = partner_hash(layer, rows.items[start]);
-
-		for (;
-			 end < rows.count && partner_hash(layer, rows.items[end]) == hash;
-			 end++)
-		{
-			host_poll_at(host, end);
-			hashes[end] = hash;
-		}
-		hilbert_sort(host, rows.items + start, end - start, sizeof(Row *),
-					 box_of_row);
-	}
-	return hashes;
+	return (*(Row *const *) row)->pair_values->hash[PAIR_B];
 }
 
 static RowIndex
-index_rows(Layer *layer, RowState state)
+index_rows(Layer *layer, RowState state, HashOfItem hash_of, Row ***items)
 {
 	Host *host = &layer->memory.host;
 	RowList rows = {0};
-	RowIndex index = {0};
 
 	for (size_t i = 0; i < layer->rows.count; i++)
 	{
@@ -343,25 +313,20 @@ index_rows(Layer *layer, RowState state)
 		if (row->state == state && !box_is_empty(row->box))
 			*ARRAY_PUSH(host, rows) = row;
 	}
-	if (layer->pair_filter != NULL && state == ROW_STORED)
-		index.hashes = sort_by_hash(layer, rows);
-	else
-		hilbert_sort(host, rows.items, rows.count, sizeof(Row *), box_of_row);
-
-	index.rows = rows.items;
-	boxtree_start(&index.tree, host_allocate(host, boxtree_size(rows.count)));
-	for (size_t i = 0; i < rows.count; i++)
-	{
-		host_poll_at(host, i);
-		boxtree_add(&index.tree, rows.items[i]->box);
-	}
-	boxtree_finish(&index.tree);
-	return index;
+	*items = rows.items;
+	return row_index_build(host, rows.items, rows.count, sizeof(Row *),
+						   box_of_row, hash_of);
 }
 
 void
 layer_index(Layer *layer)
 {
-	layer->sound = index_rows(layer, ROW_STORED);
-	layer->left_out = index_rows(layer, ROW_LEFT_OUT);
+	const HashOfItem hash_of =
+		layer->partner_role == PAIR_A ? hash_as_a : hash_as_b;
+
+	layer->sound = index_rows(layer, ROW_STORED,
+							  layer->pair_filter != NULL ? hash_of : NULL,
+							  &layer->sound_rows);
+	layer->left_out =
+		index_rows(layer, ROW_LEFT_OUT, NULL, &layer->left_out_rows);
 }

@@ -7,6 +7,7 @@
 
 #include "utils/sortsupport.h"
 
+#include "index/row_index.h"
 #include "pg/cache/lru.h"
 #include "check/layer/aspect.h"
 #include "metric/metric.h"
@@ -52,14 +53,6 @@ typedef struct CachedShape
 	void *area_block;
 } CachedShape;
 
-/* Item i of the tree is rows[i]. */
-typedef struct RowIndex
-{
-	Row **rows;
-	uint32 *hashes; /* of a pair filter, in ascending order; or NULL */
-	BoxTree tree;
-} RowIndex;
-
 /* How a layer is to be read. */
 typedef struct LayerRequest
 {
@@ -85,8 +78,10 @@ typedef struct Layer
 	ARRAY(Row) rows; /* as they were read */
 	size_t row_limit;
 	Store store;
-	RowIndex sound;
+	RowIndex sound;	   /* under a pair filter, by its hash too */
 	RowIndex left_out; /* those that have a box */
+	Row **sound_rows;  /* the items of each */
+	Row **left_out_rows;
 
 	PairFilter *pair_filter; /* or NULL */
 	bool plays[2];

@@ -1,9 +1,6 @@
 /*
  * search.c
  *	  Window and nearest-neighbour searches in a layer's R-tree.
- *
- * Under a pair filter the tree's items are ordered by the hash of its
- * equalities first, so a row's possible partners are one range of items.
  */
 #include "postgres.h"
 
@@ -44,44 +41,22 @@ rows_are_partners(Layer *layer, const Row *row, const Row *partner)
 									row->pair_values);
 }
 
-/* The first item whose hash is at least this. */
-static uint32
-first_item_from(const Layer *layer, uint64 hash)
-{
-	uint32 low = 0;
-	uint32 high = layer->sound.tree.count;
-
-	while (low < high)
-	{
-		const uint32 middle = low + (high - low) / 2;
-
-		if (layer->sound.hashes[middle] < hash)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-static void
+/* Returns the items that the pair filter's equalities leave. */
+static RowRange
 start_search(Layer *layer, const RowQuery *query, RowSearch *search)
 {
+	const PairRole role = !layer->partner_role;
+	const PairValues *values;
+
 	search->layer = layer;
 	search->dimensions = query->dimensions;
 	search->partner_of = query->partner_of;
-	search->start = 0;
-	search->end = layer->sound.tree.count;
-	if (layer->pair_filter != NULL && query->partner_of != NULL)
-	{
-		const PairValues *values = query->partner_of->pair_values;
-		const PairRole role = !layer->partner_role;
-
-		search->start = first_item_from(layer, values->hash[role]);
-		search->end =
-			values->never_passes[role]
-				? search->start
-				: first_item_from(layer, (uint64) values->hash[role] + 1);
-	}
+	if (layer->pair_filter == NULL || query->partner_of == NULL)
+		return row_index_all(&layer->sound);
+	values = query->partner_of->pair_values;
+	return values->never_passes[role]
+			   ? (RowRange){0, 0}
+			   : row_index_range(&layer->sound, values->hash[role]);
 }
 
 void
@@ -93,17 +68,9 @@ row_search(Layer *layer, RowQuery query, RowSearch *search)
 			? WHOLE_PLANE
 			: layer->metric->expand(query.box, query.condition.distance);
 
-	start_search(layer, &query, search);
 	layer_depend_on(layer, window);
-	boxtree_search(&layer->sound.tree, window, &search->boxes);
-}
-
-static bool
-out_of_range(const void *context, Box box, uint32 first, uint32 last)
-{
-	const RowSearch *search = context;
-
-	return last < search->start || first >= search->end;
+	row_index_search(&layer->sound, window,
+					 start_search(layer, &query, search), &search->boxes);
 }
 
 static inline bool
@@ -117,10 +84,9 @@ is_wanted(const RowSearch *search, const Row *row)
 Row *
 row_next(RowSearch *search)
 {
-	while (boxtree_next_pruned(&search->boxes, &search->item, out_of_range,
-							   search))
+	while (row_index_next(&search->boxes, &search->item))
 	{
-		Row *row = search->layer->sound.rows[search->item];
+		Row *row = search->layer->sound_rows[search->item];
 
 		if (is_wanted(search, row))
 			return row;
@@ -131,6 +97,7 @@ row_next(RowSearch *search)
 typedef struct NearestRowSearch
 {
 	RowSearch rows;
+	RowRange range;
 	Box from;
 } NearestRowSearch;
 
@@ -140,7 +107,7 @@ distance_to_box(void *context, Box box, uint32 first, uint32 last)
 	const NearestRowSearch *search = context;
 
 	CHECK_FOR_INTERRUPTS();
-	return out_of_range(&search->rows, box, first, last)
+	return row_range_excludes(&search->range, box, first, last)
 			   ? INFINITY
 			   : search->rows.layer->metric->box_distance(search->from, box);
 }
@@ -155,12 +122,12 @@ row_nearest(Layer *layer, RowQuery query, RowDistance distance_to,
 	uint32 item;
 
 	*least = INFINITY;
-	start_search(layer, &query, &search.rows);
+	search.range = start_search(layer, &query, &search.rows);
 	boxtree_nearest_search(&layer->sound.tree, &boxes);
 	while (
 		boxtree_nearest_next(&boxes, *least, distance_to_box, &search, &item))
 	{
-		Row *row = layer->sound.rows[item];
+		Row *row = layer->sound_rows[item];
 		const double distance = is_wanted(&search.rows, row)
 									? distance_to(row, context)
 									: INFINITY;
@@ -187,7 +154,7 @@ left_out_row_in(Layer *layer, Box window)
 	boxtree_search(&layer->left_out.tree, window, &search);
 	while (boxtree_next(&search, &item))
 	{
-		Row *row = layer->left_out.rows[item];
+		Row *row = layer->left_out_rows[item];
 
 		if (first == NULL || row_precedes(layer, row, first))
 			first = row;

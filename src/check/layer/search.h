@@ -31,12 +31,8 @@ typedef struct RowSearch
 	Layer *layer;
 	Dimensions dimensions;
 	const Row *partner_of;
-	BoxSearch boxes;
+	ItemSearch boxes;
 	uint32 item; /* of the row last found */
-
-	/* The items that the pair filter's equalities leave. */
-	uint32 start;
-	uint32 end;
 } RowSearch;
 
 extern void row_search(Layer *layer, RowQuery query, RowSearch *search);

@@ -78,7 +78,7 @@ add_layer(const ContactTable *table, ContactFinder *finder, Layer *layer)
 	for (uint32 i = 0; i < layer->sound.tree.count; i++)
 	{
 		if (!add_shape(table, finder,
-					   layer_shape(layer, layer->sound.rows[i])->prepared))
+					   layer_shape(layer, layer->sound_rows[i])->prepared))
 			return false;
 	}
 	return true;

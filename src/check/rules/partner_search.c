@@ -71,7 +71,7 @@ next_contact(PartnerSearch *search)
 		Row *row;
 
 		rows->item = *search->contacts.next++;
-		row = rows->layer->sound.rows[rows->item];
+		row = rows->layer->sound_rows[rows->item];
 		if (box_intersects(row->box, rows->boxes.window) &&
 			row_is_of(row, rows->dimensions) &&
 			(rows->partner_of == NULL ||

@@ -12,15 +12,15 @@
 #define LOOK_AHEAD 32
 
 static inline void
-prefetch_rows(const RowIndex *index, uint32 item)
+prefetch_rows(const Layer *layer, uint32 item)
 {
 	const StoreLocator *locator;
 
-	if (index->tree.count - item <= 2 * LOOK_AHEAD)
+	if (layer->sound.tree.count - item <= 2 * LOOK_AHEAD)
 		return;
-	__builtin_prefetch(&index->rows[item + 2 * LOOK_AHEAD]->box);
-	__builtin_prefetch(&index->rows[item + 2 * LOOK_AHEAD]->dimension);
-	locator = &index->rows[item + LOOK_AHEAD]->locator;
+	__builtin_prefetch(&layer->sound_rows[item + 2 * LOOK_AHEAD]->box);
+	__builtin_prefetch(&layer->sound_rows[item + 2 * LOOK_AHEAD]->dimension);
+	locator = &layer->sound_rows[item + LOOK_AHEAD]->locator;
 	for (size_t i = 0; locator->in_memory && i < 3; i++)
 		__builtin_prefetch((char *) locator->bytes +
 						   Min(64 * i, locator->size - 1));
@@ -116,8 +116,8 @@ pass_next(Pass *pass)
 	while (pass->next_item < layer->sound.tree.count)
 	{
 		scratch_next_row(layer->scratch);
-		prefetch_rows(&layer->sound, pass->next_item);
-		pass->row = layer->sound.rows[pass->next_item++];
+		prefetch_rows(layer, pass->next_item);
+		pass->row = layer->sound_rows[pass->next_item++];
 		if (row_is_of(pass->row, pass->rule.dimensions) && is_selected(pass))
 		{
 			layer->searched = pass->other->searched = EMPTY_BOX;

@@ -288,7 +288,7 @@ scan_cost(const IndexProbe *probe)
 static bool
 index_beats_scan(IndexProbe *probe)
 {
-	const uint32 rows = probe->table->tree.count;
+	const uint32 rows = probe->table->index.tree.count;
 	const uint32 samples = Min(rows, SAMPLE_ROWS);
 	const double budget = scan_cost(probe) - (double) rows *
 												 list_length(probe->scans) *
@@ -411,7 +411,7 @@ fetch_for_build_row(IndexProbe *probe, uint64 *searches)
 TupleTableSlot *
 index_probe_next(IndexProbe *probe, uint64 *searches)
 {
-	for (; probe->row < probe->table->tree.count; probe->row++)
+	for (; probe->row < probe->table->index.tree.count; probe->row++)
 	{
 		TupleTableSlot *row = fetch_for_build_row(probe, searches);
 
@@ -427,7 +427,7 @@ index_probe_next(IndexProbe *probe, uint64 *searches)
 uint32
 index_probe_build_row(const IndexProbe *probe)
 {
-	Assert(probe->row < probe->table->tree.count);
+	Assert(probe->row < probe->table->index.tree.count);
 	return probe->row;
 }
 

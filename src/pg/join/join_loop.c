@@ -104,7 +104,7 @@ static inline bool
 all_rows_have_a_partner(const SpatialJoin *join)
 {
 	return join_wants_one_partner(join, BUILD_SIDE) &&
-		   join->matched_rows == join->table.tree.count &&
+		   join->matched_rows == join->table.index.tree.count &&
 		   join->spill.batches == NULL;
 }
 
@@ -214,6 +214,19 @@ read_probe_key(SpatialJoin *join)
 	return outer->key.window;
 }
 
+/* A row from the index is only for the build row that searched for it. */
+static inline RowRange
+rows_to_try(const SpatialJoin *join)
+{
+	const uint32 hash = join->outer.key.hash;
+	uint32 row;
+
+	if (!join->uses_index)
+		return row_index_range(&join->table.index, hash);
+	row = index_probe_build_row(join->index_probe);
+	return (RowRange){row, row + (join->table.rows.items[row].hash == hash)};
+}
+
 static inline bool
 next_probe_row(SpatialJoin *join)
 {
@@ -228,11 +241,8 @@ next_probe_row(SpatialJoin *join)
 	outer->needs_next_pass = outer->needs_every_batch = false;
 
 	window = read_probe_key(join);
-	if (join->uses_index)
-		table_search_row(index_probe_build_row(join->index_probe), window,
-						 outer->key.hash, &outer->search);
-	else
-		table_search(&join->table, window, outer->key.hash, &outer->search);
+	row_index_search(&join->table.index, window, rows_to_try(join),
+					 &outer->search);
 	return true;
 }
 
@@ -274,14 +284,18 @@ static inline bool
 find_partner(SpatialJoin *join)
 {
 	OuterRow *outer = &join->outer;
-	BuildRow *row;
+	uint32 item;
 
-	while ((row = table_next(&join->table, &outer->search)) != NULL)
+	while (row_index_next(&outer->search, &item))
 	{
+		BuildRow *row = &join->table.rows.items[item];
+
 		CHECK_FOR_INTERRUPTS();
 		if (row->matched && join_wants_one_partner(join, BUILD_SIDE))
 		{
-			table_remove(&join->table, &outer->search, row);
+			/* A list of the grid is short in any case. */
+			if (outer->search.method != SEARCH_BY_GRID)
+				row_index_remove(&join->table.index, item);
 			continue;
 		}
 		if (is_uncovered(join, row) || !admit_to_pass(join, row))

@@ -19,8 +19,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "index/float_box.h"
-#include "index/hilbert.h"
+#include "index/row_index.h"
 #include "pg/type/search.h"
 #include "pg/gist/search_box.h"
 #include "pg/planner/postgis.h"
@@ -77,13 +76,13 @@ typedef struct LookupScan
 	TableScanDesc loading;
 	ContextHost memory;
 	ARRAY(LookupEntry) entries;
-	BoxTree tree; /* item i is entry i */
+	RowIndex index; /* item i is entry i */
 	SridBounds srids;
 	int64 searches;
 	int64 fetches;
 
 	RowSource source;
-	BoxSearch search;
+	ItemSearch search;
 	SearchWindow window;
 } LookupScan;
 
@@ -150,20 +149,6 @@ entry_box(const void *entry)
 	return widen_box(((const LookupEntry *) entry)->box);
 }
 
-static void
-build_tree(LookupScan *scan)
-{
-	Host *host = &scan->memory.host;
-	const size_t count =
-		hilbert_sort(host, scan->entries.items, scan->entries.count,
-					 sizeof(LookupEntry), entry_box);
-
-	boxtree_start(&scan->tree, host_allocate(host, boxtree_size(count)));
-	for (size_t i = 0; i < count; i++)
-		boxtree_add(&scan->tree, entry_box(&scan->entries.items[i]));
-	boxtree_finish(&scan->tree);
-}
-
 /* Returns the work that it took. */
 static int
 load_row(LookupScan *scan, TupleTableSlot *row)
@@ -198,7 +183,9 @@ continue_loading(LookupScan *scan)
 		CHECK_FOR_INTERRUPTS();
 		if (!table_scan_getnextslot(scan->loading, ForwardScanDirection, row))
 		{
-			build_tree(scan);
+			scan->index = row_index_build(
+				&scan->memory.host, scan->entries.items, scan->entries.count,
+				sizeof(LookupEntry), entry_box, NULL);
 			stop_loading(scan, PHASE_LOADED);
 		}
 		else if (scan->entries.count >= capacity)
@@ -230,7 +217,7 @@ advance_phase(LookupScan *scan)
 	/* Where most boxes pass, a sequential scan is faster than any index. */
 	if (scan->phase == PHASE_LOADED && !scan->has_index &&
 		scan->fetches * WORK_PER_FETCH >
-			(scan->searches + 8) * scan->tree.count)
+			(scan->searches + 8) * scan->index.tree.count)
 		abandon(scan);
 
 	scan->work += scan->has_index ? WORK_PER_INDEX_SEARCH
@@ -269,11 +256,11 @@ start_search(LookupScan *scan)
 		return false;
 
 	scan->window = search_window(scan->filter, header, distance);
-	boxtree_search(&scan->tree,
-				   search_box(scan->window, scan->window.filter.covers[0]
-												? SEARCH_LOWER
-												: SEARCH_NEAR),
-				   &scan->search);
+	row_index_search(&scan->index,
+					 search_box(scan->window, scan->window.filter.covers[0]
+												  ? SEARCH_LOWER
+												  : SEARCH_NEAR),
+					 row_index_all(&scan->index), &scan->search);
 	scan->searches++;
 	return true;
 }
@@ -287,11 +274,11 @@ next_from_tree(LookupScan *scan)
 	uint32 item;
 
 	Assert(scan->phase == PHASE_LOADED);
-	while (boxtree_next(&scan->search, &item))
+	while (row_index_next(&scan->search, &item))
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (!search_window_admits(scan->window,
-								  boxtree_item(&scan->tree, item)))
+								  boxtree_item(&scan->index.tree, item)))
 			continue;
 
 		scan->fetches++;

@@ -180,10 +180,10 @@ pair_check_srids(SpatialJoin *join)
 {
 	const JoinKey *key = &join->outer.key;
 	const BuildRow *row;
-	uint32 place = 0;
+	RowRange range = row_index_range(&join->table.index, key->hash);
 
-	while ((row = table_next_of_other_srid(&join->table, key->hash, key->srid,
-										   &place)) != NULL)
+	while ((row = table_next_of_other_srid(&join->table, &range, key->srid)) !=
+		   NULL)
 	{
 		CHECK_FOR_INTERRUPTS();
 		pair_form(join, join->outer.slot, row);

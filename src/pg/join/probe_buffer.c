@@ -134,7 +134,7 @@ probe_buffer_fill(ProbeBuffer *buffer, const BuildTable *table)
 
 	buffer->count = buffer->next = 0;
 	entries_end = (BufferEntry *) (buffer->bytes + buffer->size);
-	used = read_rows(buffer, table->grid, entries_end);
+	used = read_rows(buffer, table->index.grid, entries_end);
 	buffer->entries = (BufferEntry *) (buffer->bytes + used);
 	Assert(buffer->entries + buffer->count <= entries_end - buffer->count);
 	moves = sort_by_tile(entries_end - buffer->count, buffer->count,
@@ -153,7 +153,7 @@ tile_start(Scale scale, uint32 tile)
 void
 probe_buffer_enter_tile(const BuildTable *table, uint32 tile)
 {
-	const BoxGrid *grid = table->grid;
+	const BoxGrid *grid = table->index.grid;
 	const uint32 column = tile % TILES_PER_SIDE;
 	const uint32 row = tile / TILES_PER_SIDE;
 

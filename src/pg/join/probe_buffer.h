@@ -58,7 +58,7 @@ probe_buffer_next(ProbeBuffer *buffer, const BuildTable *table)
 {
 	TupleTableSlot *row;
 
-	if (buffer->next == buffer->count && table->grid != NULL &&
+	if (buffer->next == buffer->count && table->index.grid != NULL &&
 		!buffer->is_given_up && !buffer->is_exhausted)
 		probe_buffer_fill(buffer, table);
 

@@ -28,7 +28,7 @@ typedef struct OuterRow
 	JoinKey key;
 	Prepared *prepared; /* once a pair has needed it */
 	Prepared point;		/* storage for that */
-	TableSearch search;
+	ItemSearch search;
 	bool matched; /* now, or in an earlier pass or batch */
 	bool needs_next_pass;
 	bool needs_every_batch; /* to meet the rows of other SRIDs */

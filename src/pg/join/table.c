@@ -5,11 +5,8 @@
 #include "postgres.h"
 
 #include "access/detoast.h"
-#include "miscadmin.h"
-#include "port/pg_bitutils.h"
 #include "utils/memutils.h"
 
-#include "index/hilbert.h"
 #include "metric/metric.h"
 #include "pg/join/table.h"
 
@@ -31,9 +28,6 @@
 	(sizeof(Prepared) + sizeof(Chain) + 2 * sizeof(PointOrEndpoint) +         \
 	 sizeof(BoxNode) + 2 * CHUNK_OVERHEAD)
 
-/* A hash bucket of so few rows is searched without the tree. */
-#define SMALL_BUCKET 32
-
 /* A smaller table stays in the processor's cache by itself. */
 #define PREFETCH_LEAST_ROWS 512
 #define PREFETCH_MOST_ROWS 32
@@ -41,14 +35,6 @@
 /* These hold all of a small shape. */
 #define PREFETCH_ROW_LINES 8
 #define PREFETCH_PREPARED_LINES 12
-
-#define ST_SORT sort_by_hash
-#define ST_ELEMENT_TYPE BuildRow
-#define ST_COMPARE(a, b) (((a)->hash > (b)->hash) - ((a)->hash < (b)->hash))
-#define ST_CHECK_FOR_INTERRUPTS
-#define ST_SCOPE static
-#define ST_DEFINE
-#include "lib/sort_template.h"
 
 static Size
 prepared_size(Size shape_size)
@@ -131,12 +117,8 @@ table_clear(BuildTable *table)
 	MemoryContextReset(table->memory.context);
 	MemoryContextReset(table->shapes.context);
 	memset(&table->rows, 0, sizeof(table->rows));
-	boxtree_start(&table->tree, NULL);
-	table->has_removals = false;
-	table->buckets = NULL;
+	table->index = (RowIndex){0};
 	table->srid_ends = NULL;
-	table->grid = NULL;
-	table->searches = 0;
 	table->footprint = (Footprint){0};
 	table->pass = 1;
 }
@@ -155,7 +137,7 @@ table_add(BuildTable *table, TupleTableSlot *row, const JoinKey *key,
 		.hash = key->hash,
 	};
 
-	Assert(table->tree.count == 0);
+	Assert(table->index.tree.count == 0);
 	*ARRAY_PUSH(&table->memory.host, table->rows) = stored;
 	table->footprint.rows += footprint.rows;
 	table->footprint.shapes += footprint.shapes;
@@ -167,147 +149,27 @@ row_window(const void *row)
 	return widen_box(((const BuildRow *) row)->window);
 }
 
-/* Orders the first rows by hash, and those of one hash along the curve. */
-static void
-group_by_hash(BuildTable *table, size_t count)
+static uint32
+row_hash(const void *row)
 {
-	BuildRow *rows = table->rows.items;
-
-	sort_by_hash(rows, count);
-	for (size_t start = 0, end = 0; start < count; start = end)
-	{
-		while (end < count && rows[end].hash == rows[start].hash)
-			end++;
-		if (end - start > SMALL_BUCKET)
-			hilbert_sort(&table->memory.host, rows + start, end - start,
-						 sizeof(BuildRow), row_window);
-	}
-}
-
-static void
-make_buckets(BuildTable *table, uint32 count)
-{
-	const int bits = pg_leftmost_one_pos32(Max(count, 2));
-	const uint32 buckets = (uint32) 1 << bits;
-	uint32 row = 0;
-
-	table->bucket_shift = 32 - bits;
-	table->buckets =
-		host_allocate(&table->memory.host, (buckets + 1) * sizeof(uint32));
-	for (uint32 bucket = 0; bucket <= buckets; bucket++)
-	{
-		while (row < count &&
-			   table->rows.items[row].hash >> table->bucket_shift < bucket)
-			row++;
-		table->buckets[bucket] = row;
-	}
-}
-
-static void
-fill_tree(BuildTable *table, BoxNode *nodes, size_t count)
-{
-	boxtree_start(&table->tree, nodes);
-	for (size_t i = 0; i < count; i++)
-	{
-		CHECK_FOR_INTERRUPTS();
-		boxtree_add(&table->tree, row_window(&table->rows.items[i]));
-	}
-	boxtree_finish(&table->tree);
-	table->has_removals = false;
-}
-
-static void
-undo_removals(BuildTable *table)
-{
-	if (table->has_removals)
-		fill_tree(table, table->tree.nodes, table->tree.count);
+	return ((const BuildRow *) row)->hash;
 }
 
 void
 table_finish(BuildTable *table)
 {
-	Host *host = &table->memory.host;
-	const size_t count =
-		hilbert_sort(host, table->rows.items, table->rows.count,
-					 sizeof(BuildRow), row_window);
-
-	if (table->input->hashed_count > 0)
-	{
-		group_by_hash(table, count);
-		make_buckets(table, (uint32) count);
-	}
-	fill_tree(table, host_allocate(host, boxtree_size(count)), count);
-}
-
-/*
- * The grid outlives a scan, so it lists the removed rows too.  The window of
- * the present search is taken to be a usual one.
- */
-void
-table_build_grid(BuildTable *table, Box window)
-{
-	undo_removals(table);
-	table->grid = box_grid_build(&table->memory.host, &table->tree, window,
-								 table->grid_budget);
-}
-
-void
-table_search_bucket(const BuildTable *table, TableSearch *search)
-{
-	const uint32 *bucket =
-		&table->buckets[search->hash >> table->bucket_shift];
-
-	search->next = bucket[0];
-	search->end = bucket[1];
-	search->method = SEARCH_BY_SCAN;
-	if (search->end - search->next > SMALL_BUCKET)
-	{
-		search->method = SEARCH_BY_BUCKET;
-		boxtree_search(&table->tree, search->window, &search->in_tree);
-	}
-}
-
-static inline bool
-is_outside_bucket(const void *context, Box box, uint32 first, uint32 last)
-{
-	const TableSearch *search = context;
-
-	return last < search->next || first >= search->end;
-}
-
-BuildRow *
-table_next_in_range(BuildTable *table, TableSearch *search)
-{
-	BuildRow *rows = table->rows.items;
-	uint32 item;
-
-	if (search->method == SEARCH_BY_BUCKET)
-	{
-		while (boxtree_next_pruned(&search->in_tree, &item, is_outside_bucket,
-								   search))
-		{
-			if (rows[item].hash == search->hash)
-				return &rows[item];
-		}
-		return NULL;
-	}
-
-	while (search->next < search->end)
-	{
-		BuildRow *row = &rows[search->next++];
-
-		if (row->hash == search->hash &&
-			box_intersects(row_window(row), search->window))
-			return row;
-	}
-	return NULL;
+	table->index =
+		row_index_build(&table->memory.host, table->rows.items,
+						table->rows.count, sizeof(BuildRow), row_window,
+						table->input->hashed_count > 0 ? row_hash : NULL);
+	table->index.grid_budget = table->grid_budget;
 }
 
 static void
 find_srid_ends(BuildTable *table)
 {
 	const BuildRow *rows = table->rows.items;
-	const uint32 count = table->tree.count;
+	const uint32 count = table->index.tree.count;
 	uint32 *ends = host_allocate(&table->memory.host, count * sizeof(uint32));
 
 	for (uint32 i = count; i-- > 0;)
@@ -319,29 +181,15 @@ find_srid_ends(BuildTable *table)
 
 /* It skips whole runs, so a layer with one SRID for each key costs little. */
 BuildRow *
-table_next_of_other_srid(BuildTable *table, uint32 hash, int32 srid,
-						 uint32 *place)
+table_next_of_other_srid(BuildTable *table, RowRange *range, int32 srid)
 {
-	uint32 end = table->tree.count;
-
 	if (table->srid_ends == NULL)
 		find_srid_ends(table);
-	if (table->buckets != NULL)
-	{
-		const uint32 *bucket = &table->buckets[hash >> table->bucket_shift];
-
-		*place = Max(*place, bucket[0]);
-		end = bucket[1];
-	}
-	while (*place < end)
-	{
-		BuildRow *row = &table->rows.items[*place];
-
-		*place = row->srid == srid ? table->srid_ends[*place] : *place + 1;
-		if (row->srid != srid && row->hash == hash)
-			return row;
-	}
-	return NULL;
+	if (range->start < range->end &&
+		table->rows.items[range->start].srid == srid)
+		range->start = table->srid_ends[range->start];
+	return range->start < range->end ? &table->rows.items[range->start++]
+									 : NULL;
 }
 
 static inline void
@@ -359,9 +207,9 @@ table_prefetch(const BuildTable *table, Box window)
 	uint32 item;
 	int count = 0;
 
-	if (table->tree.count < PREFETCH_LEAST_ROWS)
+	if (table->index.tree.count < PREFETCH_LEAST_ROWS)
 		return;
-	boxtree_search(&table->tree, window, &search);
+	boxtree_search(&table->index.tree, window, &search);
 	while (count < PREFETCH_MOST_ROWS && boxtree_next(&search, &item))
 	{
 		rows[count] = &table->rows.items[item];
@@ -372,16 +220,6 @@ table_prefetch(const BuildTable *table, Box window)
 		prefetch_lines(rows[i]->prepared, PREFETCH_PREPARED_LINES);
 		prefetch_lines(rows[i]->columns, PREFETCH_ROW_LINES);
 	}
-}
-
-/* The other methods look at only a few rows in any case. */
-void
-table_remove(BuildTable *table, const TableSearch *search, const BuildRow *row)
-{
-	if (search->method != SEARCH_BY_TREE && search->method != SEARCH_BY_BUCKET)
-		return;
-	boxtree_remove(&table->tree, (uint32) (row - table->rows.items));
-	table->has_removals = true;
 }
 
 /*
@@ -466,5 +304,5 @@ table_restart(BuildTable *table)
 	if (table->pass > 1)
 		MemoryContextReset(table->shapes.context);
 	table->pass = 1;
-	undo_removals(table);
+	row_index_restore(&table->index);
 }
