@@ -34,7 +34,7 @@ typedef struct GraphNode
 	uint32_t first;	   /* of its half-edges in around */
 	uint32_t degree;
 	uint32_t below; /* the nearest edge that passes below it, or GRAPH_NONE */
-	uint32_t cover; /* of the plane just below it */
+	uint32_t cover; /* around it, if it has no edge */
 	bool is_mid_edge; /* only a point of an input cuts the edge here */
 } GraphNode;
 
@@ -112,7 +112,7 @@ typedef struct Graph
 	uint32_t *cycles;			/* by face: one half-edge of each */
 	ARRAY(InputDepth) depths;	/* by cover */
 	ARRAY(size_t) cover_starts; /* in depths; cover 0 is empty */
-	struct RingTracer *tracer;	/* what one extraction leaves for the next */
+	uint32_t *marks; /* for extract.c; all zeros between its calls */
 } Graph;
 
 /*
@@ -181,7 +181,7 @@ graph_cycles(const Graph *graph, uint32_t face, uint32_t *count)
 	return &graph->cycles[graph->faces.items[face].first_cycle];
 }
 
-/* The segments that run along the half-edge, either way.  There is one. */
+/* The segments along the half-edge, either way, in order; at least one. */
 static inline const EdgeSource *
 graph_sources(const Graph *graph, uint32_t half_edge, uint32_t *count)
 {

@@ -1,50 +1,199 @@
 /*
  * overlay.c
- *	  Writes out the part of an arrangement that lies in given cells: the jobs
- *	  of JTS's PolygonBuilder, LineBuilder and IntersectionPointBuilder.
+ *	  Writes out the part of two shapes' graph that lies in given cells: the
+ *	  jobs of JTS's OverlayLabeller, LineBuilder and IntersectionPointBuilder.
  */
 #include "graph/overlay.h"
 
-#include "graph/faces.h"
+#include "graph/extract.h"
+
+/* What the two shapes have at an edge or a node.  Shifted left by 1 for b. */
+typedef enum Incidence
+{
+	HAS_INSIDE = 1 << 0,  /* its area is on some side */
+	HAS_OUTSIDE = 1 << 2, /* its area is missing on some side */
+	HAS_RING = 1 << 4,
+	HAS_LINE = 1 << 6
+} Incidence;
+
+/* An edge or a node.  It is written only if nothing beside it is. */
+typedef struct CellLabel
+{
+	uint16_t own; /* these two are sets of cells */
+	uint16_t beside;
+} CellLabel;
+
+typedef struct Overlay
+{
+	Prepared *shapes[2];
+	Graph graph;
+	CellLabel *edges;
+	CellLabel *nodes;
+	CellSet with_lines;	 /* the cells that some edge is in */
+	CellSet with_points; /* those of some node, and of nothing beside it */
+} Overlay;
 
 typedef struct OverlayResult
 {
-	const Arrangement *graph;
+	const Overlay *overlay;
 	CellSet cells;
-	Faces faces;
+	GraphPolygons polygons;
 	ARRAY(Vertex) line_vertices;
 	ARRAY(size_t) line_ends; /* in line_vertices */
 	ARRAY(Vertex) points;
 } OverlayResult;
 
-static Vertex
-node_vertex(const OverlayResult *result, size_t node)
+static unsigned
+incidence_of_cover(GraphCover cover)
 {
-	return result->graph->nodes.items[node].point.rounded;
+	unsigned inside = 0;
+
+	for (uint32_t i = 0; i < cover.count; i++)
+		inside |= 1U << cover.items[i].input;
+	return inside * HAS_INSIDE | (inside ^ 3) * HAS_OUTSIDE;
 }
 
-/* Whether the half-edge is in the cells, and no area beside it is. */
-static bool
-is_line(const OverlayResult *result, size_t edge)
+static Region
+region_of(unsigned incidence)
 {
-	const HalfEdge *edges = result->graph->edges;
-
-	return (result->cells & CELL_BIT(edges[edge].on)) &&
-		   !(result->cells &
-			 (CELL_BIT(edges[edge].left) | CELL_BIT(edges[edge ^ 1].left)));
+	if (incidence & HAS_INSIDE)
+		return incidence & HAS_OUTSIDE ? BOUNDARY : INTERIOR;
+	if (incidence & HAS_RING)
+		return BOUNDARY; /* of an invalid ring, with no area beside it */
+	return incidence & HAS_LINE ? INTERIOR : EXTERIOR;
 }
 
-/* Finds the one other line at the half-edge's origin; false at an end or a
- * fork. */
-static bool
-find_continuation(const OverlayResult *result, size_t edge,
-				  size_t *continuation)
+static uint16_t
+cell_bit_of(unsigned incidence)
 {
+	return (uint16_t) CELL_BIT(
+		CELL_OF(region_of(incidence), region_of(incidence >> 1)));
+}
+
+static unsigned
+label_edge(const Graph *graph, uint32_t edge, CellLabel *label)
+{
+	uint32_t count;
+	const EdgeSource *sources = graph_sources(graph, 2 * edge, &count);
+	unsigned incidence = 0;
+
+	label->beside = 0;
+	for (uint32_t i = 2 * edge; i < 2 * edge + 2; i++)
+	{
+		const unsigned side = incidence_of_cover(
+			graph_cover(graph, graph->half_edges.items[i].cover));
+
+		incidence |= side;
+		label->beside |= cell_bit_of(side);
+	}
+	for (uint32_t i = 0; i < count; i++)
+		incidence |=
+			(graph_source_chain(graph, &sources[i])->winding != 0 ? HAS_RING
+																  : HAS_LINE)
+			<< sources[i].input;
+	label->own = cell_bit_of(incidence);
+	return incidence;
+}
+
+/* The area decides, then line ends, then lines and points. */
+static Region
+region_at_node(const Prepared *shape, const GraphNode *node,
+			   unsigned incidence, BoundaryRule rule)
+{
+	const PointOrEndpoint *point = NULL;
+
+	if (shape->point_count > 0 && !(incidence & (HAS_INSIDE | HAS_RING)) &&
+		node->crossing == GRAPH_NONE)
+		point = prepared_point_at(shape, node->at);
+	if (point != NULL)
+		return ends_are_boundary(point->ends, rule) ? BOUNDARY : INTERIOR;
+	return region_of(incidence);
+}
+
+static CellLabel
+label_node(const Overlay *overlay, const GraphNode *node,
+		   const uint8_t *edge_incidences, BoundaryRule rule)
+{
+	const Graph *graph = &overlay->graph;
+	unsigned incidence = 0;
+	CellLabel label = {0, 0};
+
+	if (node->degree == 0)
+	{
+		incidence = incidence_of_cover(graph_cover(graph, node->cover));
+		label.beside = cell_bit_of(incidence);
+	}
+	for (uint32_t i = 0; i < node->degree; i++)
+	{
+		const uint32_t edge = graph->around.items[node->first + i] / 2;
+
+		incidence |= edge_incidences[edge];
+		label.beside |= overlay->edges[edge].own | overlay->edges[edge].beside;
+	}
+	label.own = (uint16_t) CELL_BIT(CELL_OF(
+		region_at_node(overlay->shapes[0], node, incidence, rule),
+		region_at_node(overlay->shapes[1], node, incidence >> 1, rule)));
+	return label;
+}
+
+static void
+overlay_start(Host *host, Overlay *overlay, BoundaryRule rule, Box window)
+{
+	const Graph *graph = &overlay->graph;
+	uint8_t *incidences;
+
+	overlay->graph = graph_build_exact(host, overlay->shapes, 2, window);
+	overlay->edges = host_allocate(
+		host, (graph->edges.count + graph->nodes.count) * sizeof(CellLabel));
+	overlay->nodes = overlay->edges + graph->edges.count;
+	incidences = host_allocate(host, graph->edges.count);
+	for (uint32_t i = 0; i < graph->edges.count; i++)
+	{
+		host_poll_at(host, i);
+		incidences[i] = (uint8_t) label_edge(graph, i, &overlay->edges[i]);
+		overlay->with_lines |= overlay->edges[i].own;
+	}
+	for (size_t i = 0; i < graph->nodes.count; i++)
+	{
+		host_poll_at(host, i);
+		overlay->nodes[i] =
+			label_node(overlay, &graph->nodes.items[i], incidences, rule);
+		overlay->with_points |=
+			overlay->nodes[i].own & ~overlay->nodes[i].beside;
+	}
+	host_release(host, incidences);
+}
+
+static void
+overlay_end(Overlay *overlay)
+{
+	host_release(overlay->graph.host, overlay->edges);
+	graph_free(&overlay->graph);
+}
+
+static inline bool
+is_written(const OverlayResult *result, CellLabel label)
+{
+	return (label.own & result->cells) && !(label.beside & result->cells);
+}
+
+static inline bool
+is_line(const OverlayResult *result, uint32_t half_edge)
+{
+	return is_written(result, result->overlay->edges[half_edge / 2]);
+}
+
+/* Finds the one other line at the origin; false at an end or a fork. */
+static bool
+find_continuation(const OverlayResult *result, uint32_t half_edge,
+				  uint32_t *continuation)
+{
+	const Graph *graph = &result->overlay->graph;
 	int lines = 0;
 
-	for (size_t other = half_edge_clockwise(result->graph, edge);
-		 other != edge && lines < 2;
-		 other = half_edge_clockwise(result->graph, other))
+	for (uint32_t other = graph_clockwise(graph, half_edge);
+		 other != half_edge && lines < 2;
+		 other = graph_clockwise(graph, other))
 	{
 		if (is_line(result, other))
 		{
@@ -56,20 +205,23 @@ find_continuation(const OverlayResult *result, size_t edge,
 }
 
 static void
-follow_line(OverlayResult *result, size_t edge, bool *followed)
+follow_line(OverlayResult *result, uint32_t half_edge, bool *followed)
 {
-	Host *host = result->graph->host;
+	const Graph *graph = &result->overlay->graph;
+	Host *host = graph->host;
 
 	*ARRAY_PUSH(host, result->line_vertices) =
-		node_vertex(result, result->graph->edges[edge].origin);
+		graph_origin(graph, half_edge)->at;
 	do
 	{
+		const GraphNode *target = graph_origin(graph, half_edge ^ 1);
+
 		host_poll_at(host, result->line_vertices.count);
-		followed[edge / 2] = true;
-		*ARRAY_PUSH(host, result->line_vertices) =
-			node_vertex(result, half_edge_target(result->graph, edge));
-	} while (find_continuation(result, edge ^ 1, &edge) &&
-			 !followed[edge / 2]);
+		followed[half_edge / 2] = true;
+		if (!target->is_mid_edge)
+			*ARRAY_PUSH(host, result->line_vertices) = target->at;
+	} while (find_continuation(result, half_edge ^ 1, &half_edge) &&
+			 !followed[half_edge / 2]);
 	*ARRAY_PUSH(host, result->line_ends) = result->line_vertices.count;
 }
 
@@ -77,21 +229,21 @@ follow_line(OverlayResult *result, size_t edge, bool *followed)
 static void
 collect_lines(OverlayResult *result)
 {
-	const Arrangement *graph = result->graph;
+	const Graph *graph = &result->overlay->graph;
 	bool *followed =
-		host_allocate_zeros(graph->host, graph->edge_count / 2 * sizeof(bool));
+		host_allocate_zeros(graph->host, graph->edges.count * sizeof(bool));
 
 	for (int loops = 0; loops < 2; loops++)
 	{
-		for (size_t i = 0; i < graph->edge_count; i++)
+		for (size_t i = 0; i < graph->around.count; i++)
 		{
-			const size_t edge = graph->around[i];
-			size_t other;
+			const uint32_t half_edge = graph->around.items[i];
+			uint32_t other;
 
 			host_poll_at(graph->host, i);
-			if (is_line(result, edge) && !followed[edge / 2] &&
-				(loops || !find_continuation(result, edge, &other)))
-				follow_line(result, edge, followed);
+			if (is_line(result, half_edge) && !followed[half_edge / 2] &&
+				(loops || !find_continuation(result, half_edge, &other)))
+				follow_line(result, half_edge, followed);
 		}
 	}
 	host_release(graph->host, followed);
@@ -100,50 +252,35 @@ collect_lines(OverlayResult *result)
 static void
 collect_points(OverlayResult *result)
 {
-	const Arrangement *graph = result->graph;
-	Matrix lines_and_areas = 0;
+	const Graph *graph = &result->overlay->graph;
 
-	for (Cell cell = CELL_II; cell <= CELL_EE; cell++)
-	{
-		if (result->cells & CELL_BIT(cell))
-			lines_and_areas |= MATRIX_OF(cell, 2) & ~MATRIX_OF(cell, 0);
-	}
 	for (size_t i = 0; i < graph->nodes.count; i++)
 	{
-		const GraphNode *node = &graph->nodes.items[i];
-
 		host_poll_at(graph->host, i);
-		if (!node->is_joint && (result->cells & CELL_BIT(node->centre)) &&
-			!(node->evidence & lines_and_areas))
-			*ARRAY_PUSH(graph->host, result->points) = node->point.rounded;
+		if (is_written(result, result->overlay->nodes[i]))
+			*ARRAY_PUSH(graph->host, result->points) =
+				graph->nodes.items[i].at;
 	}
 }
 
-static void
-write_polygon(const OverlayResult *result, size_t shell, Builder *builder)
+/* For a graph of one shape, the other is empty. */
+static GraphPolygons
+trace_cells(Graph *graph, CellSet cells)
 {
-	const Ring *rings = result->faces.rings.items;
-	const size_t element = builder_open(builder, SHAPE_POLYGON);
-	size_t count = 0;
+	ARRAY(uint32_t) faces = {0};
+	GraphPolygons polygons = {0};
 
-	for (size_t i = shell; i != NO_RING; i = rings[i].next_hole, count++)
+	for (uint32_t i = 0; i < graph->faces.count; i++)
 	{
-		Vertex *vertices =
-			(Vertex *) builder_add_vertices(builder, rings[i].length + 1);
-
-		builder->host->poll(builder->host);
-		for (size_t step = 0; step <= rings[i].length; step++)
-		{
-			const size_t edge =
-				ring_half_edge(&result->faces, &rings[i], step);
-
-			host_poll_at(builder->host, step);
-			vertices[step] =
-				node_vertex(result, result->graph->edges[edge].origin);
-		}
-		builder_end_ring(builder, rings[i].length + 1);
+		host_poll_at(graph->host, i);
+		if (cells &
+			cell_bit_of(incidence_of_cover(graph_face_cover(graph, i))))
+			*ARRAY_PUSH(graph->host, faces) = i;
 	}
-	builder_close(builder, element, count);
+	if (faces.count > 0)
+		polygons = graph_trace(graph, faces.items, faces.count);
+	host_release(graph->host, faces.items);
+	return polygons;
 }
 
 static void
@@ -151,11 +288,7 @@ write_members(const OverlayResult *result, Builder *builder)
 {
 	size_t start = 0;
 
-	for (size_t i = 0; i < result->faces.rings.count; i++)
-	{
-		if (result->faces.rings.items[i].is_shell)
-			write_polygon(result, i, builder);
-	}
+	graph_write_polygons(&result->overlay->graph, &result->polygons, builder);
 	for (size_t i = 0; i < result->line_ends.count; i++)
 	{
 		host_poll_at(builder->host, i);
@@ -170,54 +303,45 @@ write_members(const OverlayResult *result, Builder *builder)
 	}
 }
 
-static size_t
-member_count(const OverlayResult *result)
+/* Opens the simplest collection that holds the members, unless there is one.
+ */
+static void
+write_parent(const OverlayResult *result, Builder *builder)
 {
-	return result->faces.shell_count + result->line_ends.count +
-		   result->points.count;
+	const size_t polygons = result->polygons.shell_count;
+	const size_t count =
+		polygons + result->line_ends.count + result->points.count;
+	const ShapeType type = count == 0		   ? SHAPE_COLLECTION
+						   : count == polygons ? SHAPE_MULTIPOLYGON
+						   : count == result->line_ends.count
+							   ? SHAPE_MULTILINESTRING
+						   : count == result->points.count ? SHAPE_MULTIPOINT
+														   : SHAPE_COLLECTION;
+
+	if (count != 1)
+		builder_close(builder, builder_open(builder, type), count);
 }
 
-/* SHAPE_NO_TYPE if the one member needs no parent. */
-static ShapeType
-simplest_parent(const OverlayResult *result)
-{
-	const size_t count = member_count(result);
-
-	if (count <= 1)
-		return count == 0 ? SHAPE_COLLECTION : SHAPE_NO_TYPE;
-	return count == result->faces.shell_count ? SHAPE_MULTIPOLYGON
-		   : count == result->line_ends.count ? SHAPE_MULTILINESTRING
-		   : count == result->points.count	  ? SHAPE_MULTIPOINT
-											  : SHAPE_COLLECTION;
-}
-
-/* Writes the part, and frees it. */
 static StoredShape
-finish_result(OverlayResult *result, ShapeType parent, int32_t srid)
+extract_cells(Overlay *overlay, CellSet cells)
 {
-	Host *host = result->graph->host;
-	Builder builder = builder_start(host, srid);
+	Host *host = overlay->graph.host;
+	OverlayResult result = {overlay, cells,
+							trace_cells(&overlay->graph, cells)};
+	Builder builder = builder_start(host, overlay->shapes[0]->srid);
 
-	if (parent != SHAPE_NO_TYPE)
-		builder_close(&builder, builder_open(&builder, parent),
-					  member_count(result));
-	write_members(result, &builder);
+	if (cells & overlay->with_lines)
+		collect_lines(&result);
+	if (cells & overlay->with_points)
+		collect_points(&result);
+	write_parent(&result, &builder);
+	write_members(&result, &builder);
 
-	faces_free(host, &result->faces);
-	host_release(host, result->line_vertices.items);
-	host_release(host, result->line_ends.items);
-	host_release(host, result->points.items);
+	graph_polygons_free(host, &result.polygons);
+	host_release(host, result.line_vertices.items);
+	host_release(host, result.line_ends.items);
+	host_release(host, result.points.items);
 	return builder_finish(&builder);
-}
-
-static StoredShape
-extract_cells(const Arrangement *graph, CellSet cells, int32_t srid)
-{
-	OverlayResult result = {graph, cells, faces_trace(graph, cells)};
-
-	collect_lines(&result);
-	collect_points(&result);
-	return finish_result(&result, simplest_parent(&result), srid);
 }
 
 static Box
@@ -238,11 +362,12 @@ StoredShape
 overlay_cells(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 			  CellSet cells)
 {
-	Arrangement graph = arrangement_build(host, (Prepared *[]){a, b}, rule,
-										  window_of_cells(a, b, cells));
-	const StoredShape result = extract_cells(&graph, cells, a->srid);
+	Overlay overlay = {{a, b}};
+	StoredShape result;
 
-	arrangement_free(&graph);
+	overlay_start(host, &overlay, rule, window_of_cells(a, b, cells));
+	result = extract_cells(&overlay, cells);
+	overlay_end(&overlay);
 	return result;
 }
 
@@ -250,26 +375,25 @@ void
 overlay_each_cell(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 				  StoredShape parts[CELL_EE])
 {
-	Arrangement graph = arrangement_build(host, (Prepared *[]){a, b}, rule,
-										  box_union(a->box, b->box));
+	Overlay overlay = {{a, b}};
 
+	overlay_start(host, &overlay, rule, box_union(a->box, b->box));
 	for (Cell cell = CELL_II; cell < CELL_EE; cell++)
-		parts[cell] = extract_cells(&graph, CELL_BIT(cell), a->srid);
-	arrangement_free(&graph);
+		parts[cell] = extract_cells(&overlay, CELL_BIT(cell));
+	overlay_end(&overlay);
 }
 
 StoredShape
 overlay_gaps(Host *host, Prepared *shape)
 {
-	Prepared *nothing = prepare_paths(host, NULL, 0);
-	Arrangement graph = arrangement_build(host, (Prepared *[]){shape, nothing},
-										  BOUNDARY_MOD2, shape->box);
-	OverlayResult result = {&graph, CELL_BIT(CELL_EE),
-							faces_trace(&graph, CELL_BIT(CELL_EE))};
-	const StoredShape gaps =
-		finish_result(&result, SHAPE_MULTIPOLYGON, shape->srid);
+	Graph graph = graph_build_exact(host, &shape, 1, shape->box);
+	GraphPolygons gaps = trace_cells(&graph, CELL_BIT(CELL_EE));
+	Builder builder = builder_start(host, shape->srid);
 
-	arrangement_free(&graph);
-	prepared_free(nothing);
-	return gaps;
+	builder_close(&builder, builder_open(&builder, SHAPE_MULTIPOLYGON),
+				  gaps.shell_count);
+	graph_write_polygons(&graph, &gaps, &builder);
+	graph_polygons_free(host, &gaps);
+	graph_free(&graph);
+	return builder_finish(&builder);
 }

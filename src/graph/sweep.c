@@ -3,8 +3,8 @@
  *	  The Bentley-Ottmann plane sweep, exact, over monotone chains.
  *
  * Its time grows with the vertices and crossings alone, where a search by
- *boxes is quadratic for nested rings and long diagonals.  All that meets in a
- *point is one event, as in de Berg et al., Computational Geometry, chapter 2.
+ * boxes is quadratic for nested rings and long diagonals.  All that meets in a
+ * point is one event, as in de Berg et al., Computational Geometry, chapter 2.
  *
  * The status is a treap of slots, each of which holds a chain.  A binary heap
  * has one entry for each slot: the end of its segment, or else the place where
@@ -60,13 +60,6 @@ sweep_add(Sweep *sweep, const Vertex *vertices, size_t segments, int winding,
 	}
 }
 
-/* The current segment, in the direction of its path. */
-static inline const Vertex *
-current_segment(const MonotoneChain *chain)
-{
-	return chain->step > 0 ? chain->low : chain->low - 1;
-}
-
 /* 1 if the point is above the chain's segment, -1 if below, 0 if on it. */
 static inline int
 side_of_chain(const MonotoneChain *chain, const ExactPoint *point)
@@ -74,7 +67,8 @@ side_of_chain(const MonotoneChain *chain, const ExactPoint *point)
 	const Vertex high = *monotone_chain_high(chain);
 
 	if (point->first != NULL)
-		return chain->step * exact_point_orient(current_segment(chain), point);
+		return chain->step *
+			   exact_point_orient(monotone_chain_segment(chain), point);
 	return vertex_equal(high, point->rounded)
 			   ? 0
 			   : orient(*chain->low, high, point->rounded);
@@ -130,8 +124,7 @@ queue_sift(Sweep *sweep, SweepSlot *slot)
 	queue_put(sweep, index, entry);
 }
 
-/* Whether neighbours on the sweep line go on to cross, inside both segments.
- */
+/* Whether neighbours on the sweep line cross ahead, inside both segments. */
 static inline bool
 will_cross(const MonotoneChain *lower, const MonotoneChain *upper)
 {
@@ -150,8 +143,8 @@ schedule(Sweep *sweep, SweepSlot *slot, bool may_cross)
 
 	slot->next_event =
 		may_cross && above != NULL && will_cross(slot->chain, above->chain)
-			? exact_point_of_crossing(current_segment(slot->chain),
-									  current_segment(above->chain))
+			? exact_point_of_crossing(monotone_chain_segment(slot->chain),
+									  monotone_chain_segment(above->chain))
 			: exact_point_of_vertex(*monotone_chain_high(slot->chain));
 	queue_sift(sweep, slot);
 }

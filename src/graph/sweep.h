@@ -10,8 +10,7 @@
 #include "geometry/host.h"
 #include "geometry/exact_point.h"
 
-/* A piece of a path whose vertices rise in vertex_compare order, or a point.
- */
+/* A point, or part of a path whose vertices rise in vertex_compare order. */
 typedef struct MonotoneChain
 {
 	const Vertex *low; /* the lesser end of its current segment */
@@ -75,6 +74,13 @@ static inline const Vertex *
 monotone_chain_high(const MonotoneChain *chain)
 {
 	return chain->low + chain->step;
+}
+
+/* The ends of the current segment, in the direction of its path. */
+static inline const Vertex *
+monotone_chain_segment(const MonotoneChain *chain)
+{
+	return chain->step > 0 ? chain->low : chain->low - 1;
 }
 
 #endif /* DE9IM_SWEEP_H */
