@@ -7,6 +7,8 @@
  */
 #include "graph/stages.h"
 
+#include <assert.h>
+
 typedef struct Noder
 {
 	Graph *graph;
@@ -86,8 +88,10 @@ add_sources(Noder *noder, const MonotoneChain *chain)
 
 	if (noder->former == NULL)
 	{
-		EdgeSource source = noder->paths.items[chain->owner];
+		EdgeSource source;
 
+		assert(noder->paths.items != NULL);
+		source = noder->paths.items[chain->owner];
 		source.segment =
 			(uint32_t) (monotone_chain_segment(chain) -
 						graph_source_chain(graph, &source)->vertices);

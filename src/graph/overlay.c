@@ -8,13 +8,13 @@
 #include "graph/extract.h"
 
 /* What the two shapes have at an edge or a node.  Shifted left by 1 for b. */
-typedef enum Incidence
+typedef enum IncidenceFlag
 {
 	HAS_INSIDE = 1 << 0,  /* its area is on some side */
 	HAS_OUTSIDE = 1 << 2, /* its area is missing on some side */
 	HAS_RING = 1 << 4,
 	HAS_LINE = 1 << 6
-} Incidence;
+} IncidenceFlag;
 
 /* An edge or a node.  It is written only if nothing beside it is. */
 typedef struct CellLabel

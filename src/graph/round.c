@@ -21,7 +21,7 @@
 /* How often the doubles themselves are tried as the grid. */
 #define FINE_ROUNDS 12
 
-typedef struct Router
+typedef struct PixelRouter
 {
 	const Graph *graph;
 	double spacing; /* of the grid: a power of two, or 0 for the doubles */
@@ -32,7 +32,7 @@ typedef struct Router
 	/* Of the edge at hand, with the lesser end first. */
 	Vertex carrier[2];
 	double rise; /* 1, or -1 if it falls */
-} Router;
+} PixelRouter;
 
 /* The value is a double, or a crossing between the two bounds. */
 static double
@@ -46,7 +46,7 @@ round_to_grid(double low, double high, double spacing)
 }
 
 static Vertex
-pixel_of_node(const Router *router, const GraphNode *node)
+pixel_of_node(const PixelRouter *router, const GraphNode *node)
 {
 	Box box;
 
@@ -61,7 +61,7 @@ pixel_of_node(const Router *router, const GraphNode *node)
 
 /* The next value of the grid, in the direction of the sign. */
 static double
-step_on_grid(const Router *router, double value, double sign)
+step_on_grid(const PixelRouter *router, double value, double sign)
 {
 	const double next = router->spacing == 0
 							? nextafter(value, sign * INFINITY)
@@ -72,7 +72,7 @@ step_on_grid(const Router *router, double value, double sign)
 
 /* The pixel at the box's corner that is furthest to one side of the edge. */
 static Vertex
-pixel_beyond(const Router *router, Box box, int side)
+pixel_beyond(const PixelRouter *router, Box box, int side)
 {
 	const double along_x = -side * router->rise;
 
@@ -85,7 +85,7 @@ pixel_beyond(const Router *router, Box box, int side)
 static inline bool
 misses_pixels(const void *context, Box box, uint32_t first, uint32_t last)
 {
-	const Router *router = context;
+	const PixelRouter *router = context;
 	const Vertex *line = router->carrier;
 
 	return orient(line[0], line[1], pixel_beyond(router, box, 1)) < 0 ||
@@ -94,7 +94,7 @@ misses_pixels(const void *context, Box box, uint32_t first, uint32_t last)
 
 /* A pixel's corner is halfway to the centre of its diagonal neighbour. */
 static bool
-enters_pixel(const Router *router, Vertex centre)
+enters_pixel(const PixelRouter *router, Vertex centre)
 {
 	const Vertex *line = router->carrier;
 	const int side = orient(line[0], line[1], centre);
@@ -129,7 +129,7 @@ box_of_centre(const void *item)
 }
 
 static void
-index_hot_pixels(Router *router)
+index_hot_pixels(PixelRouter *router)
 {
 	const Graph *graph = router->graph;
 	Host *host = graph->host;
@@ -160,7 +160,7 @@ index_hot_pixels(Router *router)
 /* The pixels of an edge make a staircase, within the box of its ends' pixels.
  */
 static void
-add_pixels_between(Router *router, const GraphEdge *edge, Vertex from,
+add_pixels_between(PixelRouter *router, const GraphEdge *edge, Vertex from,
 				   Vertex to)
 {
 	Host *host = router->graph->host;
@@ -192,7 +192,7 @@ add_pixels_between(Router *router, const GraphEdge *edge, Vertex from,
 
 /* Among the doubles, an edge whose ends stay where they are is left alone. */
 static void
-route_edge(Router *router, uint32_t edge)
+route_edge(PixelRouter *router, uint32_t edge)
 {
 	const Graph *graph = router->graph;
 	const GraphNode *ends[] = {graph_origin(graph, 2 * edge),
@@ -213,7 +213,7 @@ static Graph
 round_once(const Graph *graph, double spacing)
 {
 	Host *host = graph->host;
-	Router router = {graph, spacing};
+	PixelRouter router = {graph, spacing};
 	Graph rounded = {host, graph->inputs, graph->input_count, graph->window};
 	size_t *starts =
 		host_allocate(host, (graph->edges.count + 1) * sizeof(size_t));

@@ -1,5 +1,5 @@
 /*
- * graph.c
+ * build.c
  *	  Runs the stages that build a graph, and asserts what they guarantee.
  */
 #include "graph/graph.h"
