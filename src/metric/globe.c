@@ -11,6 +11,7 @@
 #include "sphere/proximity.h"
 #include "sphere/reach.h"
 #include "sphere/relate.h"
+#include "sphere/shared.h"
 #include "sphere/validate.h"
 
 /* No algorithm looks further from its focus than so many snaps. */
@@ -108,4 +109,5 @@ const Metric globe_metric = {
 	.overlay_each_cell = globe_overlay_each_cell,
 	.store_snapped = sphere_store_snapped,
 	.flatten_pair = sphere_flatten_pair,
+	.shared_measure = sphere_shared_measure,
 };

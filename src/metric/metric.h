@@ -15,6 +15,7 @@
 #include "prepared/radius.h"
 #include "snap/condition.h"
 #include "graph/overlay.h"
+#include "measure/shared_edges.h"
 #include "valid/spike.h"
 #include "valid/validate.h"
 #include "sphere/chart.h"
@@ -93,6 +94,11 @@ typedef struct Metric
 						  StoredShape snapped[2]);
 	bool (*flatten_pair)(Host *host, Prepared *a, Prepared *b, double snap,
 						 Prepared *flat[2]);
+
+	/* As shared_measure.  It too is there if metric_of can return the metric.
+	 */
+	double (*shared_measure)(Host *host, Prepared *a, Prepared *b,
+							 SharedPart part, double snap);
 } Metric;
 
 extern const Metric plane_metric;  /* in the coordinates' own unit */

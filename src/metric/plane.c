@@ -9,6 +9,7 @@
 #include "graph/snapped_shape.h"
 #include "measure/reach.h"
 #include "measure/shape_distance.h"
+#include "measure/shared.h"
 
 bool
 plane_compute_box(Host *host, const Shape *shape, Box *box, ShapeError *fault)
@@ -114,4 +115,5 @@ const Metric plane_metric = {
 	.overlay_each_cell = plane_overlay_each_cell,
 	.store_snapped = plane_store_snapped,
 	.flatten_pair = plane_flatten_pair,
+	.shared_measure = shared_measure,
 };

@@ -7,6 +7,7 @@
  */
 #include "prepared/distance.h"
 
+#include "geometry/double_double.h"
 #include "geometry/exact.h"
 #include "geometry/orientation.h"
 
@@ -106,46 +107,13 @@ segment_within_distance(Vertex from, Vertex to, Vertex vertex, double distance)
 		   line_within_exactly(from, to, vertex, distance);
 }
 
-/* An unevaluated sum, with about 106 bits (Dekker). */
-typedef struct DoubleDouble
-{
-	double high;
-	double low;
-} DoubleDouble;
-
-/* Bounds the error of a few operations on those, relative to their terms. */
-#define DOUBLE_DOUBLE_ERROR 0x1p-96
+/* Bounds the error of a few operations, relative to their terms. */
+#define ROOT_ERROR (16 * DOUBLE_DOUBLE_ERROR)
 
 static inline DoubleDouble
-two_sum(double a, double b)
+dd_squared_length(DoubleDouble x, DoubleDouble y)
 {
-	const double sum = a + b;
-	const double part = sum - a;
-
-	return (DoubleDouble){sum, (a - (sum - part)) + (b - part)};
-}
-
-static inline DoubleDouble
-wide_product(DoubleDouble a, DoubleDouble b)
-{
-	const double high = a.high * b.high;
-
-	return (DoubleDouble){high, fma(a.high, b.high, -high) +
-									(a.high * b.low + a.low * b.high)};
-}
-
-static inline DoubleDouble
-wide_sum(DoubleDouble a, DoubleDouble b)
-{
-	const DoubleDouble sum = two_sum(a.high, b.high);
-
-	return two_sum(sum.high, sum.low + (a.low + b.low));
-}
-
-static inline DoubleDouble
-wide_squared_length(DoubleDouble x, DoubleDouble y)
-{
-	return wide_sum(wide_product(x, x), wide_product(y, y));
+	return dd_add(dd_multiply(x, x), dd_multiply(y, y));
 }
 
 static inline bool
@@ -206,7 +174,7 @@ least_vertex_distance(Vertex a, Vertex b)
 {
 	const DoubleDouble x = two_sum(greater(a.x, b.x), -lesser(a.x, b.x));
 	const DoubleDouble y = two_sum(greater(a.y, b.y), -lesser(a.y, b.y));
-	const DoubleDouble square = wide_squared_length(x, y);
+	const DoubleDouble square = dd_squared_length(x, y);
 	const double guess = sqrt(square.high);
 	const DoubleDouble root = two_sum(
 		guess, (fma(-guess, guess, square.high) + square.low) / (2 * guess));
@@ -215,7 +183,7 @@ least_vertex_distance(Vertex a, Vertex b)
 		return search_distance(a, a, b, hypot(x.high, y.high));
 	if (x.high == 0 || y.high == 0)
 		return round_up(x.high == 0 ? y : x);
-	return fabs(root.low) > DOUBLE_DOUBLE_ERROR * guess
+	return fabs(root.low) > ROOT_ERROR * guess
 			   ? round_up(root)
 			   : search_distance(a, a, b, root.high);
 }
@@ -226,24 +194,23 @@ least_line_distance(Vertex from, Vertex to, Vertex vertex)
 {
 	const DoubleDouble x = two_sum(to.x, -from.x);
 	const DoubleDouble y = two_sum(to.y, -from.y);
-	const DoubleDouble left = wide_product(x, two_sum(vertex.y, -from.y));
-	const DoubleDouble right = wide_product(y, two_sum(from.x, -vertex.x));
-	const DoubleDouble cross = wide_sum(left, right);
-	const DoubleDouble dividend = wide_product(cross, cross);
-	const DoubleDouble divisor = wide_squared_length(x, y);
+	const DoubleDouble left = dd_multiply(x, two_sum(vertex.y, -from.y));
+	const DoubleDouble right = dd_multiply(y, two_sum(from.x, -vertex.x));
+	const DoubleDouble cross = dd_add(left, right);
+	const DoubleDouble dividend = dd_multiply(cross, cross);
+	const DoubleDouble divisor = dd_squared_length(x, y);
 	const double guess = fabs(cross.high) / sqrt(divisor.high);
 	const DoubleDouble residual =
-		wide_sum(dividend, wide_product(wide_product((DoubleDouble){-guess, 0},
-													 (DoubleDouble){guess, 0}),
-										divisor));
+		dd_add(dividend, dd_multiply(dd_multiply((DoubleDouble){-guess, 0},
+												 (DoubleDouble){guess, 0}),
+									 divisor));
 	const DoubleDouble root =
 		two_sum(guess, residual.high / (2 * guess * divisor.high));
 
 	if (!is_moderate(dividend.high) || !is_moderate(divisor.high))
 		return search_distance(from, to, vertex, guess);
 	return fabs(root.low * cross.high) >
-				   DOUBLE_DOUBLE_ERROR * guess *
-					   (fabs(left.high) + fabs(right.high))
+				   ROOT_ERROR * guess * (fabs(left.high) + fabs(right.high))
 			   ? round_up(root)
 			   : search_distance(from, to, vertex, root.high);
 }

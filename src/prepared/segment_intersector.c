@@ -11,6 +11,9 @@
 /* The bits of run_filter_pairs for which i is less than j. */
 #define EARLIER_WITH_LATER UINT64_C(0x7F3F1F0F07030100)
 
+/* Those for which i and j differ by at most one. */
+#define SAME_OR_ADJACENT UINT64_C(0xC0E070381C0E0703)
+
 typedef struct RunPairSearch
 {
 	Host *host;
@@ -18,10 +21,24 @@ typedef struct RunPairSearch
 	Prepared *b;
 	const SegmentIntersector *intersector;
 	bool within_a;
+	bool skips_neighbours;
 	size_t steps;
 	size_t found;		  /* pairs of segments that meet */
 	ARRAY(uint32_t) near; /* b's runs that meet the current one */
 } RunPairSearch;
+
+/* The pairs that are one segment, or that follow each other in a chain. */
+static inline uint64_t
+neighbouring_pairs(const Run *run, const Run *other)
+{
+	if (run->chain != other->chain)
+		return 0;
+	if (other == run + 1)
+		return UINT64_C(1) << (RUN_SEGMENTS - 1);
+	if (run == other + 1)
+		return UINT64_C(1) << (RUN_SEGMENTS - 1) * RUN_SEGMENTS;
+	return run == other ? SAME_OR_ADJACENT : 0;
+}
 
 static bool
 visit_run_pair(RunPairSearch *pairs, const Run *run, const Run *other)
@@ -33,6 +50,8 @@ visit_run_pair(RunPairSearch *pairs, const Run *run, const Run *other)
 	host_poll_at(pairs->host, pairs->steps++);
 	if (pairs->within_a && run == other)
 		near &= EARLIER_WITH_LATER;
+	if (pairs->skips_neighbours)
+		near &= ~neighbouring_pairs(run, other);
 	for (; near != 0; near &= near - 1)
 	{
 		const unsigned pair = (unsigned) __builtin_ctzll(near);
@@ -117,6 +136,24 @@ visit_by_bsp(RunPairSearch *pairs, uint32_t item)
 	return true;
 }
 
+static inline bool
+visit_run(RunPairSearch *pairs, uint32_t item)
+{
+	return pairs->b->bsp != NULL ? visit_by_bsp(pairs, item)
+								 : visit_by_boxes(pairs, item);
+}
+
+void
+find_run_intersections(Host *host, Prepared *a, uint32_t run, Prepared *b,
+					   const SegmentIntersector *intersector)
+{
+	RunPairSearch pairs = {host, a, b != NULL ? b : a, intersector,
+						   .skips_neighbours = b == NULL};
+
+	visit_run(&pairs, run);
+	host_release(host, pairs.near.items);
+}
+
 /* One search for a whole node of runs often spares one for each. */
 static inline bool
 is_clear_of_tree(const void *tree, Box box, uint32_t first, uint32_t last)
@@ -134,8 +171,7 @@ void
 find_intersections(Host *host, Prepared *a, Prepared *b, Box window,
 				   const SegmentIntersector *intersector)
 {
-	RunPairSearch pairs = {host,		a,		   b != NULL ? b : a,
-						   intersector, b == NULL, 0};
+	RunPairSearch pairs = {host, a, b != NULL ? b : a, intersector, b == NULL};
 	BoxSearch search;
 	uint32_t item;
 
@@ -147,8 +183,7 @@ find_intersections(Host *host, Prepared *a, Prepared *b, Box window,
 		if (intersector->skip &&
 			intersector->skip(intersector->context, &a->runs[item]))
 			continue;
-		if (!(pairs.b->bsp != NULL ? visit_by_bsp(&pairs, item)
-								   : visit_by_boxes(&pairs, item)))
+		if (!visit_run(&pairs, item))
 			break;
 	}
 	host_release(host, pairs.near.items);

@@ -29,4 +29,12 @@ extern void find_intersections(Host *host, Prepared *a, Prepared *b,
 							   Box window,
 							   const SegmentIntersector *intersector);
 
+/*
+ * The same for one of a's runs.  If b is NULL, visits each of its segments
+ * with each of a's own, but for itself and those next to it in its chain.
+ */
+extern void find_run_intersections(Host *host, Prepared *a, uint32_t run,
+								   Prepared *b,
+								   const SegmentIntersector *intersector);
+
 #endif /* DE9IM_SEGMENT_INTERSECTOR_H */

@@ -23,7 +23,7 @@ triangle_area(Vector apex, Vector from, Vector to)
 {
 	const double volume =
 		vector_dot(apex, vector_cross(vector_subtract(from, apex),
-									  vector_subtract(to, apex)));
+									  vector_subtract(to, from)));
 	const double divisor =
 		vector_dot(vector_add(from, apex), vector_add(to, apex));
 

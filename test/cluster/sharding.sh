@@ -115,7 +115,8 @@ expect_equal 'parcels in both strips' 40 \
 window="'POLYGON((18 5,23 5,23 9,18 5))'"
 for test in "de9im_touches(geom, $window)" "geom &&# $window" \
 	"de9im_relate(geom, $window, 'F***1****+within')" \
-	"de9im_matches(de9im_relate(geom, $window), 'overlaps')"; do
+	"de9im_matches(de9im_relate(geom, $window), 'overlaps')" \
+	"de9im_shared_area(geom, $window) > 0.5" "de9im_shared_length(geom, $window, 0.01) > 0"; do
 	expect_shipped "SELECT id FROM parcels WHERE is_first AND $test" POLYGON
 	expect_same_rows "SELECT id FROM parcels WHERE is_first AND $test" \
 		"SELECT id FROM all_parcels WHERE $test"

@@ -9,6 +9,7 @@
 #include "support/check.h"
 #include "support/defects.h"
 #include "support/exercise.h"
+#include "support/measuring.h"
 
 static void
 check_pair(Pair pair)
@@ -21,11 +22,14 @@ check_pair(Pair pair)
 	if (oracle_is_fit(pair.a) && oracle_is_fit(pair.b))
 	{
 		REQUIRE(agrees_with_oracle(&random, pair));
+		REQUIRE(upholds(find_wrong_measure(pair), pair));
 		return;
 	}
 	a = subject_of(pair.a, "");
 	b = subject_of(pair.b, "");
 	REQUIRE(upholds(find_inconsistency(&random, a, b), pair));
+	subject_measure(a, b, SHARED_AREA, 0);
+	subject_measure(a, b, SHARED_LINES, 0);
 	subject_free(a);
 	subject_free(b);
 }

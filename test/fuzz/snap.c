@@ -10,6 +10,7 @@
 #include "support/agreement.h"
 #include "support/check.h"
 #include "support/exercise.h"
+#include "support/measuring.h"
 #include "support/snapping.h"
 
 int
@@ -31,9 +32,14 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		const double snap =
 			lesser(ldexp(box.xmax - box.xmin, -(int) (size % 11)), DBL_MAX);
 		const Pair pair = {both->parts[0], both->parts[1]};
+		Subject *a = subject_of(pair.a, "");
+		Subject *b = subject_of(pair.b, "");
 		Random random = {0};
 
 		REQUIRE(upholds(find_broken_promise(&random, pair, snap), pair));
+		subject_measure(a, b, size % 2 ? SHARED_AREA : SHARED_LINES, snap);
+		subject_free(a);
+		subject_free(b);
 		figure_free(both);
 	}
 	test_host_reclaim(&storage);

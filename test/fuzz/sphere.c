@@ -13,6 +13,7 @@
 #include "support/check.h"
 #include "support/exercise.h"
 #include "support/globe.h"
+#include "support/measuring.h"
 
 static void
 exercise_pair(Host *host, Prepared *a, Prepared *b, double snap)
@@ -56,6 +57,8 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 			exercise_pair(&work.host, a->prepared, b->prepared,
 						  snaps[size % (size_t) lengthof(snaps)]);
+			subject_measure(a, b, size % 2 ? SHARED_AREA : SHARED_LINES,
+							snaps[size % (size_t) lengthof(snaps)]);
 			subject_free(a);
 			subject_free(b);
 			figure_free(both);

@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "oracle/measure.h"
 #include "oracle/oracle.h"
-#include "oracle/rational.h"
 
 /* A and B, and a window that divides the plane in two. */
 #define FIGURES 3
@@ -388,6 +388,64 @@ oracle_locate(const Figure *figure, const Figure *multipoint, char *places)
 		place_node(&arrangement, node_at(&arrangement, &point), 0, by_rule);
 		places[i] = "IBE"[by_rule[0][0]];
 		rational_point_clear(&point);
+	}
+	arrangement_clear(&arrangement);
+}
+
+/* Sets the edge's dimension and direction, or returns false if not shared. */
+static bool
+classify_shared(const Arrangement *arrangement, SharedEdge *edge)
+{
+	RationalPoint middle = exact_midpoint(edge->from, edge->to);
+	bool is_shared = true;
+	bool area[2] = {true, true};
+
+	for (const ExactSegment *earlier = arrangement->segments.items;
+		 earlier < edge->segment; earlier++)
+		is_shared &= !exact_segment_has(earlier, &middle);
+	for (int which = 0; which < 2; which++)
+	{
+		const Surroundings around = look_around(arrangement, &middle, which);
+
+		is_shared &=
+			around.is_on_line || around.is_covered[0] || around.is_covered[1];
+		area[0] &= around.is_covered[0];
+		area[1] &= around.is_covered[1];
+	}
+	rational_point_clear(&middle);
+
+	/* Side 0 is the right of an edge that rises, and the left of a level one.
+	 */
+	edge->dimension = area[0] || area[1] ? 2 : 1;
+	if (area[0] != (mpq_equal(edge->from->y, edge->to->y) != 0))
+		*edge =
+			(SharedEdge){edge->dimension, edge->to, edge->from, edge->segment};
+	return is_shared && !(area[0] && area[1]);
+}
+
+void
+oracle_visit_shared(const Figure *a, const Figure *b,
+					void (*visit)(void *context, SharedEdge edge),
+					void *context)
+{
+	Arrangement arrangement = arrange(a, b, &nothing);
+
+	for (size_t i = 0; i < arrangement.segments.count; i++)
+	{
+		const ExactSegment *segment = &arrangement.segments.items[i];
+		const Node *from = node_at(&arrangement, &segment->from);
+		const Node *last = node_at(&arrangement, &segment->to);
+
+		for (const Node *to = from + 1; to <= last; to++)
+		{
+			SharedEdge edge = {0, &from->point, &to->point, segment};
+
+			if (!exact_segment_has(segment, &to->point))
+				continue;
+			if (classify_shared(&arrangement, &edge))
+				visit(context, edge);
+			from = to;
+		}
 	}
 	arrangement_clear(&arrangement);
 }

@@ -1,0 +1,1 @@
+\ir ../46-measures.sql
