@@ -48,7 +48,7 @@ CREATE ROLE regress_de9im_searcher;
 GRANT USAGE ON SCHEMA index_searches TO regress_de9im_searcher;
 GRANT SELECT ON probes, indexed TO regress_de9im_searcher;
 BEGIN;
-REVOKE EXECUTE ON FUNCTION de9im_search_box FROM PUBLIC;
+REVOKE EXECUTE ON FUNCTION de9im_search_box, de9im_index_search_box FROM PUBLIC;
 SET ROLE regress_de9im_searcher;
 SELECT index_condition('de9im_equals(a.geom, b.geom)');
 ROLLBACK;
@@ -56,7 +56,7 @@ DROP OWNED BY regress_de9im_searcher;
 DROP ROLE regress_de9im_searcher;
 RESET enable_seqscan;
 
--- A search warns of what it passes over, and its error shows the shapes.
+-- Another SRID is an error wherever it lies, and the error shows the shapes.
 CREATE TABLE strays (geom, twin) AS VALUES
 	('SRID=4326;POINT(7 46)'::de9im_shape, 'POINT(0 0)'::de9im_shape),
 	('SRID=4326;POINT(8 47)', 'POINT(0 0)');
@@ -66,6 +66,9 @@ SELECT count(*) FROM strays WHERE de9im_intersects(geom, 'POINT(8 47)');
 -- Two columns of a row, or two values, are no search.
 SELECT de9im_intersects(geom, twin) FROM strays;
 SELECT de9im_intersects('SRID=4326;POINT(7 46)', 'POINT(0 0)');
+
+-- A search warns of a row that it passes over, but refuses such a constant.
+SELECT count(*) FROM indexed WHERE de9im_intersects(geom, 'POINT(NaN 3)');
 UPDATE strays SET geom = 'LINESTRING(5 5,NaN 6,7 7)';
 SELECT count(*) FROM strays WHERE de9im_intersects(geom, 'POINT(0 0)');
 SELECT count(*) FROM strays WHERE de9im_intersects(geom, 'POINT(6 6)');

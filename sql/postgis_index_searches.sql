@@ -52,8 +52,42 @@ CREATE INDEX ON arcs USING gist (geom);
 TABLE crossings;
 EXPLAIN (COSTS OFF) SELECT id FROM arcs WHERE de9im_dwithin(geom, 'POINT(1e-5 2e-5)', 1.1e-5);
 SELECT id FROM arcs WHERE de9im_dwithin(geom, 'POINT(1e-5 2e-5)', 1.1e-5);
+
+-- The column need not declare them.  These are of 10 to 270 degrees, of every
+-- size around PostGIS's limit, and turned all ways.
+DROP TABLE arcs CASCADE;
+CREATE TABLE arcs (id integer, geom geometry);
+CREATE INDEX ON arcs USING gist (geom);
+INSERT INTO arcs
+SELECT i, format('GEOMETRYCOLLECTION(CIRCULARSTRING(%s))', string_agg(format('%s %s',
+	i / 100.0 + radius * cosd(i * 7 + k * angle / 2), radius * sind(i * 7 + k * angle / 2)), ',' ORDER BY k))::geometry
+FROM generate_series(0, 539) i, generate_series(0, 2) k,
+	LATERAL (SELECT 10 + i % 27 * 10 AS angle, 3e-5 * 1.1 ^ (i / 27) AS radius) s
+GROUP BY i;
+CREATE TABLE tips AS SELECT id, ST_Expand(ST_PointN(ST_GeometryN(geom, 1), 2), 1e-8) AS geom FROM arcs;
+CREATE VIEW tips_found AS SELECT count(*) FROM tips t JOIN arcs a ON de9im_intersects(a.geom, t.geom);
+SELECT count(*) > 100 AS postgis_misses_many FROM tips t JOIN arcs a USING (id) WHERE NOT a.geom && t.geom;
+TABLE tips_found;
+DROP INDEX arcs_geom_idx;
+CREATE INDEX ON arcs USING spgist (geom);
+TABLE tips_found;
 RESET enable_seqscan;
 RESET de9im.enable_join;
+
+-- The join node probes the index too, and so does the check of an edit.
+CREATE TABLE plots (id integer PRIMARY KEY, geom geometry);
+CREATE INDEX ON plots USING gist (geom);
+INSERT INTO plots SELECT i, ST_MakeEnvelope(i, 50, i + 0.5, 51) FROM generate_series(10, 3000) i;
+INSERT INTO plots VALUES (1, 'CURVEPOLYGON(COMPOUNDCURVE(CIRCULARSTRING(8 47,8.00004 47.00004,8.00008 47),(8.00008 47,8 47)))');
+ANALYZE plots;
+SET enable_nestloop = off;
+SELECT id FROM ST_DumpPoints('POINT(8.00004 47.00003)'::geometry) d JOIN plots p ON de9im_intersects(p.geom, d.geom);
+RESET enable_nestloop;
+SELECT de9im_add_rule('plots', 'must_not_overlap', 'plots'), de9im_enforce('plots') \gset
+\set VERBOSITY sqlstate
+INSERT INTO plots VALUES (2, ST_MakeEnvelope(8.00003, 47.00002, 8.00005, 47.00006));
+\set VERBOSITY default
+SELECT de9im_drop_rule('plots') \gset
 
 -- Estimates are within a factor of two of the pairs whose boxes are near.  On a
 -- square lattice of side n, n(2d + 1) - d(d + 1) pairs of columns are within d.

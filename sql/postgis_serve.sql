@@ -119,6 +119,42 @@ SELECT engines('TABLE guarded') AS policy, engines('TABLE barrier') AS barrier,
 	engines('SELECT ST_Crosses(geom, geom) FROM shapes') AS ours_revoked;
 EXECUTE kept;
 ROLLBACK;
+
+-- Nor can an ordinary role change what a function in a constraint decides.  The
+-- point is inside the circle, but outside the chords that PostGIS gives it.
+CREATE FUNCTION in_zone(g geometry) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
+	AS $$BEGIN RETURN ST_Intersects('CURVEPOLYGON(CIRCULARSTRING(-1000 0,1000 0,-1000 0))'::geometry, g); END$$;
+CREATE TABLE zoned (geom geometry CHECK (in_zone(geom)));
+GRANT INSERT ON zoned TO regress_de9im_served;
+\set insert 'INSERT INTO zoned VALUES (ST_Point(999.9 * cos(pi() / 128), 999.9 * sin(pi() / 128)))'
+\set acts 'SELECT count(*) = 1 AS acts FROM pg_settings WHERE name = ''de9im.serve_postgis'' AND setting = ''on'''
+\set VERBOSITY sqlstate
+RESET de9im.serve_postgis;
+SET SESSION AUTHORIZATION regress_de9im_served;
+SET de9im.serve_postgis = on;
+:insert;
+
+-- Not by setting it before the library is loaded, nor by loading the library.
+RESET SESSION AUTHORIZATION;
+\connect
+SET search_path = serve, public;
+SET SESSION AUTHORIZATION regress_de9im_served;
+SET de9im.serve_postgis = on;
+SELECT de9im_transpose('FF2F11212');
+:insert;
+RESET SESSION AUTHORIZATION;
+ALTER DATABASE :"DBNAME" SET de9im.serve_postgis = on;
+\connect
+SET search_path = serve, public;
+:acts;
+SET SESSION AUTHORIZATION regress_de9im_served;
+SELECT de9im_transpose('FF2F11212');
+:acts;
+:insert;
+RESET SESSION AUTHORIZATION;
+SET de9im.serve_postgis = on;
+:acts;
+\set VERBOSITY default
 DROP OWNED BY regress_de9im_served;
 DROP ROLE regress_de9im_served;
 

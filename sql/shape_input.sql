@@ -173,7 +173,7 @@ SELECT pg_temp.refusal(input) FROM (VALUES
 ) AS inputs (input);
 SELECT pg_temp.refusal(input) FROM (VALUES ('1'::jsonb), ('[]')) AS inputs (input);
 
--- Nesting: 256 levels, and no more
+-- Nesting: 256 levels, and no more but in WKB
 SELECT levels, left(pg_temp.refusal(
 		repeat(opening, levels - 1) || point || repeat(closing, levels - 1)), 70)
 FROM (VALUES

@@ -11,6 +11,9 @@
 
 #define EMPTY_RING "ring is empty"
 
+/* PostGIS recurses into members with no check of its stack. */
+#define PORTABLE_MAX_DEPTH 5000
+
 static const char *
 check_element(const Element *element)
 {
@@ -53,13 +56,39 @@ check_curves(ShapeCursor *cursor, const Element *parent)
 	return reason;
 }
 
+static bool
+is_nested_too_deep(const Shape *shape)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+
+	/* What cursor.pending falls to at the end of each open collection. */
+	uint32_t ends[PORTABLE_MAX_DEPTH];
+	int depth = 0;
+
+	while (shape_next(&cursor, &element))
+	{
+		if (element.type == SHAPE_COLLECTION)
+		{
+			if (depth == PORTABLE_MAX_DEPTH)
+				return true;
+			ends[depth++] = (uint32_t) shape_pending_after(&cursor, &element);
+		}
+		while (depth > 0 && ends[depth - 1] == cursor.pending)
+			depth--;
+	}
+	return false;
+}
+
 bool
 shape_is_portable(const Shape *shape, const char **reason)
 {
 	ShapeCursor cursor = shape_walk(shape);
 	Element element;
 
-	*reason = NULL;
+	*reason = shape->type == SHAPE_COLLECTION && is_nested_too_deep(shape)
+				  ? "collections are nested over 5000 deep"
+				  : NULL;
 	while (*reason == NULL && shape_next(&cursor, &element))
 	{
 		if (element.type == SHAPE_COMPOUNDCURVE ||

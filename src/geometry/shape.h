@@ -12,7 +12,7 @@
 
 #include "geometry/box.h"
 
-/* Levels of elements within elements that the readers accept. */
+/* Levels of elements within elements that WKT and GeoJSON may have. */
 #define SHAPE_MAX_DEPTH 256
 #define SHAPE_MAX_SIZE ((size_t) 0x3FFFFFFF)
 #define SHAPE_MAX_SRID 999999

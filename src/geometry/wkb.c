@@ -255,42 +255,74 @@ read_element_header(WkbReader *reader, bool outermost, uint32_t *code)
 	return !(*code & EWKB_SRID) || read_srid(reader, outermost);
 }
 
+/* Reads an element, but not its members, and gives its type and count. */
 static bool
-read_element(WkbReader *reader, ShapeType parent, int depth)
+read_element(WkbReader *reader, ShapeType parent, ShapeType *type,
+			 uint32_t *count)
 {
 	const uint8_t *place = reader->next;
 	uint32_t code;
-	uint32_t count = 0;
-	ShapeType type;
 	size_t element;
 	bool ok;
 
 	host_poll_at(reader->builder.host, reader->steps++);
-	if (depth > SHAPE_MAX_DEPTH)
-		return fail(reader, place, READ_PAST_LIMIT, DEPTH_EXPECTATION);
-	if (!read_element_header(reader, depth == 1, &code))
+	if (!read_element_header(reader, parent == SHAPE_NO_TYPE, &code))
 		return false;
-	type = type_of_code(code);
-	if (!shape_type_admits(parent, type))
+	*type = type_of_code(code);
+	if (parent != SHAPE_NO_TYPE && !shape_type_admits(parent, *type))
 		return fail(reader, place + 1, READ_MALFORMED, MEMBER_EXPECTATION);
 
-	element = builder_open(&reader->builder, type);
-	if (type == SHAPE_POINT)
-		ok = read_point(reader, code, &count);
-	else if (type == SHAPE_TRIANGLE)
-		ok = read_triangle(reader, &count);
-	else if (shape_types[type].layout == LAYOUT_VERTICES)
-		ok = read_vertices(reader, &count);
-	else if (shape_types[type].layout == LAYOUT_RINGS)
-		ok = read_rings(reader, &count);
+	element = builder_open(&reader->builder, *type);
+	if (*type == SHAPE_POINT)
+		ok = read_point(reader, code, count);
+	else if (*type == SHAPE_TRIANGLE)
+		ok = read_triangle(reader, count);
+	else if (shape_types[*type].layout == LAYOUT_VERTICES)
+		ok = read_vertices(reader, count);
+	else if (shape_types[*type].layout == LAYOUT_RINGS)
+		ok = read_rings(reader, count);
 	else
-	{
-		ok = read_count(reader, SMALLEST_ELEMENT, &count);
-		for (uint32_t member = 0; ok && member < count; member++)
-			ok = read_element(reader, type, depth + 1);
-	}
+		ok = read_count(reader, SMALLEST_ELEMENT, count);
 	if (ok)
-		builder_close(&reader->builder, element, count);
+		builder_close(&reader->builder, element, *count);
+	return ok;
+}
+
+/* An element with members that are still to be read. */
+typedef struct OpenElement
+{
+	ShapeType type;
+	uint32_t members_left;
+} OpenElement;
+
+/*
+ * Does not recurse, and so has no limit on nesting: a dump must give back
+ * whatever was stored, and a cast from geometry checks nothing.
+ */
+static bool
+read_elements(WkbReader *reader)
+{
+	Host *host = reader->builder.host;
+	ARRAY(OpenElement) open = {0};
+	bool ok;
+
+	do
+	{
+		ShapeType parent = SHAPE_NO_TYPE;
+		ShapeType type;
+		uint32_t count = 0;
+
+		if (open.count > 0)
+		{
+			parent = open.items[open.count - 1].type;
+			if (--open.items[open.count - 1].members_left == 0)
+				open.count--;
+		}
+		ok = read_element(reader, parent, &type, &count);
+		if (ok && count > 0 && shape_types[type].layout == LAYOUT_MEMBERS)
+			*ARRAY_PUSH(host, open) = (OpenElement){type, count};
+	} while (ok && open.count > 0);
+	host_release(host, open.items);
 	return ok;
 }
 
@@ -346,7 +378,7 @@ wkb_read_with_srid(Host *host, const uint8_t *bytes, size_t size, int32_t srid,
 
 	if (is_geopackage(&reader) && !read_geopackage_header(&reader))
 		return false;
-	if (!read_element(&reader, SHAPE_COLLECTION, 1))
+	if (!read_elements(&reader))
 		return false;
 	if (bytes_left(&reader) > 0)
 		return fail(&reader, reader.next, READ_MALFORMED, "nothing more");

@@ -125,7 +125,7 @@ read_vertex(WktReader *reader, Vertex *vertex)
 
 	host_poll_at(builder->host, reader->steps++);
 	if (builder->size > SHAPE_MAX_SIZE)
-		return fail_as(reader, READ_PAST_LIMIT, "a shape of at most 1 GB");
+		return fail_as(reader, READ_PAST_LIMIT, "a shape of at most 500 MB");
 	for (; count < most && !ends_vertex(peek(reader)); count++)
 	{
 		/* SQL Server prints a missing Z before an M as NULL. */

@@ -13,8 +13,3 @@ CREATE FUNCTION de9im_geometry(shape de9im_shape)
 COMMENT ON FUNCTION de9im_geometry(de9im_shape) IS
 	'the shape as a PostGIS geometry';
 
-CREATE CAST (de9im_shape AS geometry)
-	WITH FUNCTION de9im_geometry(de9im_shape) AS IMPLICIT;
-COMMENT ON CAST (de9im_shape AS geometry) IS
-	'passes a shape to PostGIS with no copy';
-

@@ -112,38 +112,43 @@ read_header(const CallSite *site, Operand *operand)
 		fetch_header(site, operand);
 }
 
-static pg_noinline void
-warn_once(CallSite *site, const Operand pair[2])
+/*
+ * For shapes whose SRIDs differ, or of which one is not finite.  Only a search
+ * passes over such a pair, and never because of the shape that it was given.
+ */
+static pg_noinline bool
+search_passes_over(FmgrInfo *function, const Operand pair[2], BoxFilter filter,
+				   double distance)
 {
-	if (site->has_warned)
-		return;
-	site->has_warned = true;
-	if (pair[0].header.srid != pair[1].header.srid)
-		search_warn_of_srids(pair[0].header.srid, pair[1].header.srid);
-	else
-		search_warn_not_finite(
-			PointerGetDatum(pair[pair[0].not_finite ? 0 : 1].value));
-}
+	CallSite *site = function->fn_extra;
 
-/* Only a search passes over shapes that are seen to be unfit for relating. */
-static inline bool
-boxes_rule_out(CallSite *site, Operand pair[2], BoxFilter filter,
-			   double distance)
-{
-	read_header(site, &pair[0]);
-	read_header(site, &pair[1]);
-	if (likely(pair[0].header.srid == pair[1].header.srid &&
-			   !pair[0].not_finite && !pair[1].not_finite))
-		return !search_window_admits(
-			search_window(filter, pair[1].header, distance),
-			pair[0].header.box);
-	if (site->kind != CALL_SEARCH)
+	if (site->kind != CALL_SEARCH ||
+		(pair[0].not_finite && get_fn_expr_arg_stable(function, 0)) ||
+		(pair[1].not_finite && get_fn_expr_arg_stable(function, 1)))
 		return false;
 
 	search_reject_pair(filter, PointerGetDatum(pair[0].value),
 					   PointerGetDatum(pair[1].value), distance);
-	warn_once(site, pair);
+	if (!site->has_warned && (pair[0].not_finite || pair[1].not_finite))
+	{
+		site->has_warned = true;
+		search_warn_not_finite(
+			PointerGetDatum(pair[pair[0].not_finite ? 0 : 1].value));
+	}
 	return true;
+}
+
+static inline bool
+boxes_rule_out(FmgrInfo *function, Operand pair[2], BoxFilter filter,
+			   double distance)
+{
+	read_header(function->fn_extra, &pair[0]);
+	read_header(function->fn_extra, &pair[1]);
+	if (unlikely(pair[0].header.srid != pair[1].header.srid ||
+				 pair[0].not_finite || pair[1].not_finite))
+		return search_passes_over(function, pair, filter, distance);
+	return !search_window_admits(
+		search_window(filter, pair[1].header, distance), pair[0].header.box);
 }
 
 static Prepared *
@@ -240,7 +245,7 @@ operands_fetch(FunctionCallInfo fcinfo, const SpatialCondition *condition,
 		const BoxFilter filter = relation_box_filter(condition->relation);
 
 		if (filter.meet &&
-			boxes_rule_out(site, pair, filter, condition->distance))
+			boxes_rule_out(fcinfo->flinfo, pair, filter, condition->distance))
 			return false;
 	}
 

@@ -24,4 +24,6 @@ extern bool function_is_in_c(Oid function);
 extern Oid find_function(Oid schema, const char *name, const Oid *types,
 						 int count);
 
+extern Oid type_schema(Oid type);
+
 #endif /* DE9IM_CATALOG_H */

@@ -5,6 +5,7 @@
 #ifndef DE9IM_PREDICATES_H
 #define DE9IM_PREDICATES_H
 
+#include "fmgr.h"
 #include "nodes/pg_list.h"
 
 #include "matrix/relation.h"
@@ -18,5 +19,7 @@
  */
 extern bool call_get_condition(Oid function, const List *arguments,
 							   PatternSet *relation, Node **distance);
+
+extern PGDLLEXPORT Datum de9im_interiors_meet(PG_FUNCTION_ARGS);
 
 #endif /* DE9IM_PREDICATES_H */

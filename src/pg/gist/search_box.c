@@ -7,10 +7,16 @@
  */
 #include "postgres.h"
 
+#include "access/genam.h"
+#include "nodes/nodeFuncs.h"
+
 #include "snap/condition.h"
 #include "sphere/geocentric.h"
 #include "pg/type/arguments.h"
 #include "pg/gist/search_box.h"
+#include "pg/gist/stored_srid.h"
+
+#define NO_STORED_SRID (-1)
 
 /* The stored form of a box's diagonal; docs/formats.md lays it out. */
 typedef struct Diagonal
@@ -128,15 +134,12 @@ span_get_part(Span name)
 			span_excerpt(name)));
 }
 
-PG_FUNCTION_INFO_V1(de9im_search_box);
-
 /*
- * An invalid distance finds every row, so that the predicate raises its error
- * just when it would in a sequential scan.  So does a planar shape among
- * geographies.  NULL finds none.
+ * A search that must fail finds every row, so that the predicate raises its
+ * error just when it would in a sequential scan.  NULL finds none.
  */
-Datum
-de9im_search_box(PG_FUNCTION_ARGS)
+static Datum
+make_search_box(FunctionCallInfo fcinfo, int32 stored_srid)
 {
 	const double distance = PG_GETARG_FLOAT8(1);
 	const SearchPart part = span_get_part(text_span(PG_GETARG_TEXT_PP(2)));
@@ -144,9 +147,13 @@ de9im_search_box(PG_FUNCTION_ARGS)
 	const ShapeHeader header =
 		search_get_header(PG_GETARG_DATUM(0), &not_finite);
 	const bool is_geodetic = srid_is_geodetic(header.srid);
+	const bool has_wrong_srid =
+		(stored_srid != NO_STORED_SRID && stored_srid != header.srid) ||
+		(part == SEARCH_GEOCENTRIC && !is_geodetic);
 
 	if (!(distance >= 0 && isfinite(distance)) ||
-		(part == SEARCH_GEOCENTRIC && !is_geodetic))
+		(has_wrong_srid && !box_is_empty(header.box)) ||
+		(not_finite && get_fn_expr_arg_stable(fcinfo->flinfo, 0)))
 		return part == SEARCH_GEOCENTRIC ? box_get_geography(EVERYWHERE, 0)
 										 : box_get_shape(EVERYWHERE);
 	if (box_is_empty(header.box))
@@ -160,4 +167,45 @@ de9im_search_box(PG_FUNCTION_ARGS)
 	return box_get_shape(
 		search_box(search_window(BOXES_MEET, header, distance),
 				   is_geodetic ? SEARCH_NEAR : part));
+}
+
+PG_FUNCTION_INFO_V1(de9im_search_box);
+Datum
+de9im_search_box(PG_FUNCTION_ARGS)
+{
+	return make_search_box(fcinfo, NO_STORED_SRID);
+}
+
+/* Any other call could name an index that the user has no right to read. */
+static int32
+look_up_stored_srid(FunctionCallInfo fcinfo)
+{
+	const Node *call = fcinfo->flinfo->fn_expr;
+	Relation index;
+	int32 srid;
+
+	if (!is_funcclause(call) ||
+		((const FuncExpr *) call)->funcformat != PLANNER_CALL_FORMAT)
+		return NO_STORED_SRID;
+	index = index_open(PG_GETARG_OID(3), AccessShareLock);
+	if (!index_stored_srid(index, PG_GETARG_INT32(4) - 1, &srid))
+		srid = NO_STORED_SRID;
+	index_close(index, NoLock);
+	return srid;
+}
+
+PG_FUNCTION_INFO_V1(de9im_index_search_box);
+Datum
+de9im_index_search_box(PG_FUNCTION_ARGS)
+{
+	int32 *stored_srid = fcinfo->flinfo->fn_extra;
+
+	if (stored_srid == NULL)
+	{
+		stored_srid =
+			MemoryContextAlloc(fcinfo->flinfo->fn_mcxt, sizeof(int32));
+		*stored_srid = look_up_stored_srid(fcinfo);
+		fcinfo->flinfo->fn_extra = stored_srid;
+	}
+	return make_search_box(fcinfo, *stored_srid);
 }

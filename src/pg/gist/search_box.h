@@ -11,14 +11,13 @@
 typedef enum KeyKind
 {
 	KEYS_COVER,
-	KEYS_OMIT_BULGES, /* PostGIS's, of curves: they may be too small */
+	KEYS_OMIT_BULGES, /* PostGIS's, where an arc's may be too small */
 	KEYS_GEOCENTRIC	  /* PostGIS's, of geographies: they have three axes */
 } KeyKind;
 
 /*
  * PostGIS boxes an arc by its ends if its chord times the offset of its middle
- * point is below 5e-9.  Up to three quarters of a circle, that omits this
- * much.
+ * point is below 5e-9.  Of up to 270 degrees, that omits at most this much.
  */
 #define OMITTED_BULGE 1e-4
 
@@ -50,6 +49,10 @@ extern Datum box_get_geography(Box degrees, double metres);
 /* The operand of && that finds each row whose shape meets the window. */
 extern Datum window_get_operand(Box window, KeyKind keys);
 
-extern PGDLLEXPORT Datum de9im_search_box(PG_FUNCTION_ARGS);
+/*
+ * Marks a call of de9im_index_search_box as the planner's.  The parser gives
+ * this format only to built-in functions.
+ */
+#define PLANNER_CALL_FORMAT COERCE_SQL_SYNTAX
 
 #endif /* DE9IM_SEARCH_BOX_H */

@@ -100,7 +100,7 @@ copy_histogram(HeapTuple statistics)
 	return kept;
 }
 
-/* NULL if there is none.  The result outlasts the next few calls. */
+/* NULL if the user may see none.  The result outlasts the next few calls. */
 static const Histogram *
 read_histogram(const VariableStatData *column)
 {
@@ -111,7 +111,7 @@ read_histogram(const VariableStatData *column)
 	dlist_iter iterator;
 
 	/* The statistics of an expression may be in no row of their own. */
-	if (!HeapTupleIsValid(statistics) ||
+	if (!HeapTupleIsValid(statistics) || !column->acl_ok ||
 		!ItemPointerIsValid(&statistics->t_self))
 		return NULL;
 

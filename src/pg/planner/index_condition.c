@@ -6,6 +6,9 @@
  * other shape and the distance.  A box covers another if it meets two opposite
  * corners of it; unlike an operator for covering, that leaves room for a
  * margin around a point.
+ *
+ * Unless the SRIDs are known to agree, de9im_index_search_box stands in for
+ * that function, and also looks at a row.
  */
 #include "postgres.h"
 
@@ -24,6 +27,12 @@
 #include "pg/planner/index_condition.h"
 #include "pg/planner/postgis.h"
 
+/* The fields of the type modifier of a geometry or a geography. */
+#define MODIFIER_TYPE(modifier) ((modifier) >> 2 & 0x3f)
+#define MODIFIER_SRID(modifier) ((modifier) >> 8 & 0x1fffff)
+
+#define UNKNOWN_SRID (-1)
+
 typedef struct IndexSearch
 {
 	PlannerInfo *root;
@@ -32,6 +41,7 @@ typedef struct IndexSearch
 	Node *other;
 	Node *distance;
 	Oid search_box; /* the function */
+	List *place;	/* its last arguments, if it is to check the SRID */
 } IndexSearch;
 
 static Oid
@@ -52,9 +62,10 @@ postgis_key_kind(Oid type, int32 modifier)
 		POSTGIS_GEOGRAPHY)
 		return KEYS_GEOCENTRIC;
 
-	/* A margin slows searches among dense points, so few columns get one. */
-	declared = modifier >> 2 & 0x3f;
-	return declared >= SHAPE_CIRCULARSTRING && declared <= SHAPE_MULTISURFACE
+	/* Only a declared type can promise that no row has an arc. */
+	declared = modifier < 0 ? SHAPE_NO_TYPE : MODIFIER_TYPE(modifier);
+	return declared == SHAPE_NO_TYPE || (declared >= SHAPE_COLLECTION &&
+										 declared <= SHAPE_MULTISURFACE)
 			   ? KEYS_OMIT_BULGES
 			   : KEYS_COVER;
 }
@@ -124,12 +135,14 @@ compare_key_with_part(const IndexSearch *search, SearchPart part)
 		makeConst(TEXTOID, -1, InvalidOid, -1,
 				  CStringGetTextDatum(search_part_names[part]), false, false);
 	Node *distance = search_distance(search);
-	Node *box =
-		(Node *) makeFuncExpr(search->search_box, exprType(search->other),
-							  list_make3(search->other, distance, name),
-							  InvalidOid, InvalidOid, COERCE_EXPLICIT_CALL);
+	FuncExpr *call = makeFuncExpr(
+		search->search_box, exprType(search->other),
+		list_concat(list_make3(search->other, distance, name), search->place),
+		InvalidOid, InvalidOid, PLANNER_CALL_FORMAT);
+	Node *box = (Node *) call;
 
-	if (IsA(search->other, Const) && IsA(distance, Const))
+	if (search->place == NIL && IsA(search->other, Const) &&
+		IsA(distance, Const))
 		box = eval_const_expressions(search->root, box);
 	return compare_key(search,
 					   part == SEARCH_AROUND ? search->operators.within
@@ -166,8 +179,7 @@ static bool
 other_is_its_own_box(const IndexSearch *search)
 {
 	return search->distance == NULL && search->operators.keys == KEYS_COVER &&
-		   (search->operators.type == exprType(search->other) ||
-			is_plainly_boxed(search->other));
+		   is_plainly_boxed(search->other);
 }
 
 static bool
@@ -178,13 +190,53 @@ may_be_geodetic(const IndexSearch *search)
 			   POSTGIS_GEOMETRY;
 }
 
-static Oid
-find_search_box(const ConditionExpr *test)
+/* The tagged SRID of a constant, or the one that a type modifier enforces. */
+static int32
+known_srid(Node *shape)
 {
-	const Oid types[] = {exprType(test->shapes[0]), FLOAT8OID, TEXTOID};
+	Node *bare = strip_relabels(shape);
+	int32 modifier = exprTypmod(bare);
+	const PostgisType type =
+		postgis_type(getBaseTypeAndTypmod(exprType(bare), &modifier));
 
-	return find_function(get_func_namespace(linitial_oid(test->functions)),
-						 "de9im_search_box", types, lengthof(types));
+	if (IsA(bare, Const) && !((Const *) bare)->constisnull)
+		return datum_get_header(((Const *) bare)->constvalue).srid;
+	if (type == NOT_POSTGIS || modifier < 0 || MODIFIER_SRID(modifier) == 0)
+		return UNKNOWN_SRID;
+	return MODIFIER_SRID(modifier) +
+		   (type == POSTGIS_GEOGRAPHY ? SRID_GEODETIC : 0);
+}
+
+static bool
+srids_are_known_to_agree(const IndexSearch *search)
+{
+	const int32 srid = known_srid(search->key);
+
+	return srid != UNKNOWN_SRID && srid == known_srid(search->other);
+}
+
+/* Leaves it invalid if the function is missing or forbidden. */
+static void
+find_search_box(IndexSearch *search, const IndexOptInfo *index, int column,
+				bool checks_srid)
+{
+	const Oid shape_type = exprType(search->key);
+	const Oid schema = type_schema(shape_type);
+	const Oid types[] = {shape_type, FLOAT8OID, TEXTOID, REGCLASSOID, INT4OID};
+
+	search->root->glob->dependsOnRole = true;
+	if (checks_srid)
+		search->search_box = find_function(schema, "de9im_index_search_box",
+										   types, lengthof(types));
+	if (OidIsValid(search->search_box))
+		search->place = list_make2(
+			makeConst(REGCLASSOID, -1, InvalidOid, sizeof(Oid),
+					  ObjectIdGetDatum(index->indexoid), false, true),
+			makeConst(INT4OID, -1, InvalidOid, sizeof(int32),
+					  Int32GetDatum(column + 1), false, true));
+	else
+		search->search_box =
+			find_function(schema, "de9im_search_box", types, 3);
 }
 
 List *
@@ -197,6 +249,7 @@ make_index_conditions(PlannerInfo *root, IndexOptInfo *index, int column,
 						  .distance = test->distance};
 	bool key_covers;
 	bool key_is_covered;
+	bool checks_srid;
 	List *conditions = NIL;
 
 	if (!test->filter.meet ||
@@ -213,11 +266,10 @@ make_index_conditions(PlannerInfo *root, IndexOptInfo *index, int column,
 	key_is_covered =
 		test->filter.covers[1 - key] && OidIsValid(search.operators.within) &&
 		function_is_permitted(get_opcode(search.operators.within));
-	if (key_covers || key_is_covered || !other_is_its_own_box(&search))
-	{
-		search.search_box = find_search_box(test);
-		root->glob->dependsOnRole = true;
-	}
+	checks_srid = !index->hypothetical && !srids_are_known_to_agree(&search);
+	if (checks_srid || key_covers || key_is_covered ||
+		!other_is_its_own_box(&search))
+		find_search_box(&search, index, column, checks_srid);
 	if (!OidIsValid(search.search_box))
 		return search.distance != NULL || search.operators.keys != KEYS_COVER
 				   ? NIL

@@ -38,8 +38,7 @@ has_clause(const PatternSet *relation, Clause clause)
 	return clause.pairs == 0;
 }
 
-/* The first named relation that has the clause, and none foreign to the whole.
- */
+/* The first named relation that has the clause, and is part of the whole. */
 static const Definition *
 find_definition(const PatternSet *whole, Clause clause, PatternSet *named)
 {

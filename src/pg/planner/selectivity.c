@@ -60,12 +60,22 @@ typedef struct Sample
 	bool is_geodetic;
 } Sample;
 
+/*
+ * Estimates would show where rows lie, so a user who may not read them all
+ * gets none from the statistics.
+ */
+static bool
+has_statistics(const VariableStatData *column)
+{
+	return HeapTupleIsValid(column->statsTuple) && column->acl_ok;
+}
+
 static Sample
 read_sample(const VariableStatData *column)
 {
 	Sample sample = {0};
 
-	if (!HeapTupleIsValid(column->statsTuple))
+	if (!has_statistics(column))
 		return sample;
 	sample.is_geodetic = get_attstatsslot(&sample.slot, column->statsTuple,
 										  STATISTIC_KIND_SPHERE_BOX_SAMPLE,
@@ -115,7 +125,7 @@ typical_column_value(PlannerInfo *root, Node *expression)
 	double value = 0;
 
 	examine_variable(root, strip_implicit_coercions(expression), 0, &column);
-	if (HeapTupleIsValid(column.statsTuple) && column.acl_ok &&
+	if (has_statistics(&column) &&
 		(get_attstatsslot(&slot, column.statsTuple, STATISTIC_KIND_HISTOGRAM,
 						  InvalidOid, ATTSTATSSLOT_VALUES) ||
 		 get_attstatsslot(&slot, column.statsTuple, STATISTIC_KIND_MCV,
@@ -217,6 +227,8 @@ constant_selectivity(const Estimate *estimate, const VariableStatData *column,
 	header = search_get_header(constant->constvalue, &not_finite);
 	if (box_is_empty(header.box))
 		return 0;
+	if (HeapTupleIsValid(column->statsTuple) && !column->acl_ok)
+		return DEFAULT_MEETING_SELECTIVITY;
 	if (!OidIsValid(overlap))
 		return sample_selectivity(
 			column, search_window(estimate->filter, header, distance));
@@ -320,7 +332,7 @@ compare_samples(const Estimate *estimate, const VariableStatData *a,
 static bool
 holds_points(const VariableStatData *column)
 {
-	return HeapTupleIsValid(column->statsTuple) &&
+	return has_statistics(column) &&
 		   ((Form_pg_statistic) GETSTRUCT(column->statsTuple))->stawidth <=
 			   POINT_WIDTH;
 }
@@ -343,8 +355,7 @@ pair_selectivity(const Estimate *estimate, SpecialJoinInfo *join,
 	if (holds_points(a) && holds_points(b))
 		selectivity = 1 / Max(layer_rows(a), layer_rows(b));
 	else if (OidIsValid(overlap) && column_type(b->var) == type &&
-			 HeapTupleIsValid(a->statsTuple) &&
-			 HeapTupleIsValid(b->statsTuple))
+			 has_statistics(a) && has_statistics(b))
 		selectivity = join_selectivity(estimate->root, overlap,
 									   pair_as_type(a->var, b->var, type),
 									   InvalidOid, JOIN_INNER, join);
@@ -429,12 +440,22 @@ test_join_selectivity(PlannerInfo *root, const ConditionExpr *test,
 	return join_estimate(estimate_of_test(root, test), type, join);
 }
 
-/* From the arguments of an operator's estimator. */
+/*
+ * From the arguments of an operator's estimator.  A search box has no
+ * statistics, but the shape that it is made of may.
+ */
 static Estimate
 estimate_of_operator(FunctionCallInfo fcinfo)
 {
-	return (Estimate){(PlannerInfo *) PG_GETARG_POINTER(0),
-					  (List *) PG_GETARG_POINTER(2), BOXES_MEET};
+	PlannerInfo *root = (PlannerInfo *) PG_GETARG_POINTER(0);
+	List *operands = (List *) PG_GETARG_POINTER(2);
+	const FuncExpr *box = llast(operands);
+
+	if (!is_funcclause(box) || box->funcformat != PLANNER_CALL_FORMAT)
+		return (Estimate){root, operands, BOXES_MEET};
+	return (Estimate){root,
+					  list_make2(linitial(operands), linitial(box->args)),
+					  BOXES_MEET, typical_distance(root, lsecond(box->args))};
 }
 
 PG_FUNCTION_INFO_V1(de9im_meeting_sel);

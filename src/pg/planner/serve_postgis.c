@@ -3,19 +3,25 @@
  *	  Plans PostGIS's predicates as de9im's, if de9im.serve_postgis is on.
  *
  * A planner hook replaces the calls in a copy of the query.  The catalogs, and
- * the expressions of indexes and constraints, never pass through it.  Any user
- * may change the setting, so it must not bear on which rows a user may see or
- * write: policies and security barriers are left as they are.
+ * the expressions of indexes and constraints, never pass through it, and
+ * policies and security barriers are left as they are.  But any of those may
+ * call a function whose queries are served.  So an ordinary role must have no
+ * way to turn serving on or off.
  */
 #include "postgres.h"
 
 #include "access/genam.h"
+#include "access/parallel.h"
 #include "access/table.h"
 #include "access/transam.h"
+#include "access/xact.h"
 #include "catalog/pg_inherits.h"
+#include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/planner.h"
+#include "tcop/tcopprot.h"
+#include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/plancache.h"
@@ -24,6 +30,8 @@
 
 #include "pg/planner/postgis_call.h"
 #include "pg/planner/serve_postgis.h"
+
+#define SETTING_NAME "de9im.serve_postgis"
 
 typedef struct Survey
 {
@@ -39,6 +47,18 @@ typedef struct Replacement
 
 static bool serve_postgis = false;
 static planner_hook_type next_planner;
+
+/* Whether the library is here only because an ordinary role has called it. */
+static bool loaded_by_ordinary_role;
+
+/* Whether any value has been accepted, apart from the default. */
+static bool was_set = false;
+
+bool
+serving_postgis(void)
+{
+	return serve_postgis && !loaded_by_ordinary_role;
+}
 
 static bool
 survey_walker(Node *node, void *context)
@@ -190,7 +210,7 @@ plan_query(Query *query, const char *source, int options,
 	Replacement replacement = {NIL};
 	PlannedStmt *plan;
 
-	if (serve_postgis)
+	if (serving_postgis())
 		replacement.functions = find_replaceable_functions(query);
 	if (replacement.functions != NIL &&
 		translator_start(&replacement.translator, parameters))
@@ -202,6 +222,19 @@ plan_query(Query *query, const char *source, int options,
 	return plan;
 }
 
+/* Only a role with the privilege gets this far with SET. */
+static bool
+check_serve_postgis(bool *value, void **extra, GucSource source)
+{
+	was_set |= source != PGC_S_DEFAULT;
+	if (source == PGC_S_SESSION && loaded_by_ordinary_role)
+	{
+		loaded_by_ordinary_role = false;
+		ResetPlanCache();
+	}
+	return true;
+}
+
 static void
 assign_serve_postgis(bool value, void *extra)
 {
@@ -209,14 +242,41 @@ assign_serve_postgis(bool value, void *extra)
 		ResetPlanCache();
 }
 
+static const char *
+show_serve_postgis(void)
+{
+	return serving_postgis() ? "on" : "off";
+}
+
+/*
+ * Until the library is loaded, anyone may set the name.  A connection's option
+ * would so displace the database's value, and then be dropped with a warning.
+ */
+static void
+define_setting(void)
+{
+	const bool is_ordinary = IsUnderPostmaster && !IsParallelWorker() &&
+							 IsTransactionState() &&
+							 !superuser_arg(GetSessionUserId());
+	const bool is_preloading = debug_query_string == NULL;
+	const char *early = GetConfigOption(SETTING_NAME, true, false);
+	const bool was_set_early = early != NULL && parse_bool(early, NULL);
+
+	loaded_by_ordinary_role = is_ordinary && !is_preloading;
+	DefineCustomBoolVariable(
+		SETTING_NAME, "Plans PostGIS's functions as de9im's.", NULL,
+		&serve_postgis, false, PGC_SUSET, GUC_EXPLAIN, check_serve_postgis,
+		assign_serve_postgis, show_serve_postgis);
+	if (is_ordinary && is_preloading && was_set_early && !was_set)
+		ereport(
+			ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+			errmsg("permission denied to set parameter \"%s\"", SETTING_NAME));
+}
+
 void
 serve_postgis_register(void)
 {
-	DefineCustomBoolVariable(
-		"de9im.serve_postgis",
-		"Plans PostGIS's predicates on geometry as de9im's.", NULL,
-		&serve_postgis, false, PGC_USERSET, GUC_EXPLAIN, NULL,
-		assign_serve_postgis, NULL);
+	define_setting();
 	next_planner = planner_hook ? planner_hook : standard_planner;
 	planner_hook = plan_query;
 }

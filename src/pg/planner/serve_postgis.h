@@ -8,4 +8,7 @@
 /* Defines the setting, and installs the planner hook. */
 extern void serve_postgis_register(void);
 
+/* Whether the setting is on, and acts in this session. */
+extern bool serving_postgis(void);
+
 #endif /* DE9IM_SERVE_POSTGIS_H */

@@ -13,6 +13,7 @@
 #include "utils/lsyscache.h"
 
 #include "pg/functions/catalog.h"
+#include "pg/functions/predicates.h"
 #include "pg/planner/index_condition.h"
 #include "pg/planner/selectivity.h"
 #include "pg/planner/support.h"
@@ -50,13 +51,17 @@ function_is_ours(Oid function)
 /*
  * A relation is read the same way under any collation.  postgres_fdw cannot
  * know that, and keeps a call local if a literal gave it one.
+ *
+ * The operator &&# becomes a call of its function.  An index would serve the
+ * operator without asking us, and so with no check of the SRID.
  */
 static Node *
-drop_collation(const FuncExpr *call)
+simplify_call(const FuncExpr *call)
 {
 	FuncExpr *copy;
 
-	if (!OidIsValid(call->inputcollid))
+	if (!OidIsValid(call->inputcollid) &&
+		!function_has_code(call->funcid, de9im_interiors_meet))
 		return NULL;
 	copy = makeNode(FuncExpr);
 	*copy = *call;
@@ -119,7 +124,7 @@ de9im_support(PG_FUNCTION_ARGS)
 
 	if (IsA(request, SupportRequestSimplify))
 		PG_RETURN_POINTER(
-			drop_collation(((SupportRequestSimplify *) request)->fcall));
+			simplify_call(((SupportRequestSimplify *) request)->fcall));
 	if (IsA(request, SupportRequestIndexCondition))
 		PG_RETURN_POINTER(
 			find_index_conditions((SupportRequestIndexCondition *) request));

@@ -8,8 +8,13 @@
 #include "miscadmin.h"
 #include "utils/float.h"
 
+#include "geometry/reader.h"
 #include "metric/metric.h"
 #include "pg/type/datum.h"
+#include "pg/type/disclosure.h"
+
+/* A dump holds two digits for each byte of WKB, in a line of under 1 GB. */
+#define MAX_WKB_SIZE ((size_t) 500 * 1024 * 1024)
 
 static void *
 context_resize(Host *host, void *block, size_t size)
@@ -75,13 +80,24 @@ datum_get_shape_in(Datum datum, MemoryContext context)
 	return shape;
 }
 
+/* WKB takes at most five times the stored bytes, as an empty point does. */
+static bool
+is_too_large(StoredShape stored)
+{
+	Shape shape;
+
+	if (likely(stored.size < MAX_WKB_SIZE / 5))
+		return false;
+	shape = stored_shape_view(stored);
+	return stored.size > SHAPE_MAX_SIZE || wkb_size(&shape) > MAX_WKB_SIZE;
+}
+
 Datum
 stored_shape_get_datum(StoredShape stored)
 {
-	if (stored.size > SHAPE_MAX_SIZE)
-		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-						errmsg("shape of %zu bytes exceeds the limit of 1 GB",
-							   stored.size)));
+	if (is_too_large(stored))
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("shape exceeds the limit of 500 MB as WKB"));
 	SET_VARSIZE(stored.bytes, stored.size);
 	return PointerGetDatum(stored.bytes);
 }
@@ -95,13 +111,22 @@ shape_with_geodetic_flag(const Shape *shape, bool geodetic)
 		copy_with_geodetic_flag(&memory.host, shape, geodetic));
 }
 
+/* Such as " (1 2)", or nothing if the user may not see it. */
+static const char *
+vertex_text(Vertex vertex)
+{
+	return errors_may_show_values()
+			   ? psprintf(" (%s %s)", float8out_internal(vertex.x),
+						  float8out_internal(vertex.y))
+			   : "";
+}
+
 /* Returns if the fault is not one that only the sphere has. */
 static void
 raise_geodetic_fault(const ShapeError *fault)
 {
-	const char *place = psprintf("%zu (%s %s)", fault->vertex_number,
-								 float8out_internal(fault->vertex.x),
-								 float8out_internal(fault->vertex.y));
+	const char *place =
+		psprintf("%zu%s", fault->vertex_number, vertex_text(fault->vertex));
 
 	if (fault->kind == SHAPE_ERROR_LATITUDE)
 		ereport(
@@ -158,10 +183,9 @@ prepare_or_raise(Host *host, const Shape *shape)
 	ereport(
 		ERROR,
 		(errcode(ERRCODE_DATA_EXCEPTION),
-		 errmsg(
-			 "cannot relate a shape whose vertex %zu is not finite: (%s %s)",
-			 fault.vertex_number, float8out_internal(fault.vertex.x),
-			 float8out_internal(fault.vertex.y)),
+		 errmsg("cannot relate a shape whose vertex %zu is not finite%s%s",
+				fault.vertex_number, errors_may_show_values() ? ":" : "",
+				vertex_text(fault.vertex)),
 		 errhint(
 			 "Find such shapes with de9im_validate, and repair them or leave them out.")));
 	pg_unreachable();

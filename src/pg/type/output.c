@@ -12,6 +12,7 @@
 #include "utils/memutils.h"
 
 #include "geometry/reader.h"
+#include "pg/type/arguments.h"
 #include "pg/type/datum.h"
 #include "pg/type/output.h"
 
@@ -176,4 +177,10 @@ output_text(const Shape *shape)
 		appendStringInfo(&writer.text, "SRID=%d;", shape->srid);
 	write_element(&writer, SHAPE_COLLECTION, 1);
 	return writer.is_lossless ? writer.text.data : output_hex(shape);
+}
+
+char *
+output_excerpt(const Shape *shape)
+{
+	return span_excerpt(span_of(output_text(shape)));
 }

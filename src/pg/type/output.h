@@ -11,4 +11,7 @@
 extern char *output_text(const Shape *shape);
 extern bytea *output_wkb(const Shape *shape);
 
+/* The start of its text, short enough for a message. */
+extern char *output_excerpt(const Shape *shape);
+
 #endif /* DE9IM_OUTPUT_H */

@@ -6,7 +6,7 @@
 
 #include "miscadmin.h"
 
-#include "pg/type/arguments.h"
+#include "pg/type/disclosure.h"
 #include "pg/type/output.h"
 #include "pg/type/search.h"
 
@@ -55,45 +55,29 @@ search_get_header(Datum datum, bool *not_finite)
 	return header;
 }
 
-static char *
-shape_excerpt(const Shape *shape)
-{
-	return span_excerpt(span_of(output_text(shape)));
-}
-
 static void
 add_detail(void *detail)
 {
 	errdetail_internal("%s", (const char *) detail);
 }
 
-void
-search_reject_pair(BoxFilter filter, Datum a, Datum b, double distance)
+static void
+raise_with_shapes(const Datum values[2], const ShapeHeader headers[2])
 {
 	ContextHost memory = context_host(CurrentMemoryContext);
 	ErrorContextCallback callback = {error_context_stack, add_detail};
-	bool not_finite[2];
-	const ShapeHeader headers[2] = {search_get_header(a, &not_finite[0]),
-									search_get_header(b, &not_finite[1])};
-	Shape shapes[2];
+	const Shape shapes[2] = {datum_get_shape(values[0]),
+							 datum_get_shape(values[1])};
+	const char *texts[2] = {output_excerpt(&shapes[0]),
+							output_excerpt(&shapes[1])};
 
-	/* PostGIS's index gives such a shape an endless box, which none covers. */
-	if ((filter.covers[0] && not_finite[1]) ||
-		(filter.covers[1] && not_finite[0]) ||
-		!search_window_admits(search_window(filter, headers[1], distance),
-							  headers[0].box))
-		return;
-
-	shapes[0] = datum_get_shape(a);
-	shapes[1] = datum_get_shape(b);
-	callback.arg =
-		psprintf("The shapes are %s and %s.", shape_excerpt(&shapes[0]),
-				 shape_excerpt(&shapes[1]));
-	error_context_stack = &callback;
+	if (errors_may_show_values())
+		error_context_stack = &callback;
+	callback.arg = psprintf("The shapes are %s and %s.", texts[0], texts[1]);
 	check_same_srid(headers[0].srid, headers[1].srid);
 	for (int i = 0; i < 2; i++)
 	{
-		callback.arg = psprintf("The shape is %s.", shape_excerpt(&shapes[i]));
+		callback.arg = psprintf("The shape is %s.", texts[i]);
 		prepare_or_raise(&memory.host, &shapes[i]);
 	}
 	error_context_stack = callback.previous;
@@ -101,20 +85,21 @@ search_reject_pair(BoxFilter filter, Datum a, Datum b, double distance)
 }
 
 void
-search_warn_of_srids(int32 srid_a, int32 srid_b)
+search_reject_pair(BoxFilter filter, Datum a, Datum b, double distance)
 {
-	/* Their boxes have nothing to do with each other. */
-	if (srid_is_geodetic(srid_a) != srid_is_geodetic(srid_b))
-		check_same_srid(srid_a, srid_b);
+	bool not_finite[2];
+	const ShapeHeader headers[2] = {search_get_header(a, &not_finite[0]),
+									search_get_header(b, &not_finite[1])};
 
-	srid_a = srid_untagged(srid_a);
-	srid_b = srid_untagged(srid_b);
-	ereport(
-		WARNING, errcode(ERRCODE_WARNING),
-		errmsg("searching among shapes with different SRIDs, %d and %d",
-			   Min(srid_a, srid_b), Max(srid_a, srid_b)),
-		errdetail(
-			"Such shapes do not match if their boxes rule it out, and raise an error otherwise."));
+	/* PostGIS's index gives such a shape an endless box, which none covers. */
+	const bool cannot_cover = (filter.covers[0] && not_finite[1]) ||
+							  (filter.covers[1] && not_finite[0]);
+
+	if (headers_conflict(headers[0], headers[1]) ||
+		(!cannot_cover &&
+		 search_window_admits(search_window(filter, headers[1], distance),
+							  headers[0].box)))
+		raise_with_shapes((Datum[]){a, b}, headers);
 }
 
 void
@@ -124,8 +109,10 @@ search_warn_not_finite(Datum datum)
 
 	ereport(
 		WARNING, errcode(ERRCODE_WARNING),
-		errmsg("searching with a shape that is not finite: %s",
-			   shape_excerpt(&shape)),
+		errors_may_show_values()
+			? errmsg("searching with a shape that is not finite: %s",
+					 output_excerpt(&shape))
+			: errmsg("searching with a shape that is not finite"),
 		errdetail(
 			"Such a shape does not match if the box of its finite vertices rules it out, and raises an error otherwise."));
 }

@@ -2,10 +2,12 @@
  * search.h
  *	  What a search does with shapes that cannot be related.
  *
+ * Shapes of different SRIDs raise an error whatever their boxes, which have
+ * nothing to do with each other.  An empty shape matches nothing in any SRID.
+ *
  * An index shows a search only the pairs that pass the box filter.  So that
- * all plans agree, a pair that fails the filter does not match, whatever its
- * SRIDs and coordinates; a pair that passes raises an error if it cannot be
- * related.
+ * all plans agree, a row that is not finite raises an error only if the box of
+ * its finite vertices passes.
  */
 #ifndef DE9IM_SEARCH_H
 #define DE9IM_SEARCH_H
@@ -41,6 +43,12 @@ search_window_admits(SearchWindow window, Box first)
 {
 	return box_filter_passes(window.filter, first, window.box,
 							 window.distance);
+}
+
+static inline bool
+headers_conflict(ShapeHeader a, ShapeHeader b)
+{
+	return a.srid != b.srid && !box_is_empty(a.box) && !box_is_empty(b.box);
 }
 
 /*
@@ -118,14 +126,12 @@ search_peek_header(const struct varlena *value, ShapeHeader *header)
 
 /*
  * For a pair whose SRIDs differ, or of which one cannot be prepared.  Raises
- * an error that shows the shapes if the pair passes the filter.  Returns if it
- * does not, and so is no match.
+ * an error that shows the shapes, or returns if the pair is no match.
  */
 extern void search_reject_pair(BoxFilter filter, Datum a, Datum b,
 							   double distance);
 
-/* A search that passes over such a pair should say so, once. */
-extern void search_warn_of_srids(int32 srid_a, int32 srid_b);
+/* A search that passes over a shape that is not finite says so, once. */
 extern void search_warn_not_finite(Datum datum);
 
 #endif /* DE9IM_SEARCH_H */

@@ -10,6 +10,7 @@
 
 #include "geometry/portable.h"
 #include "pg/type/arguments.h"
+#include "pg/type/disclosure.h"
 #include "pg/type/input.h"
 #include "pg/type/output.h"
 
@@ -110,30 +111,48 @@ de9im_shape_send(PG_FUNCTION_ARGS)
 	PG_RETURN_BYTEA_P(output_wkb(&shape));
 }
 
+static Datum
+cast_to_geometry(Datum datum, bool may_leave_sphere)
+{
+	struct varlena *value = PG_DETOAST_DATUM(datum);
+	const Shape shape = varlena_get_shape(value);
+	const char *reason;
+
+	if (shape.geodetic && !may_leave_sphere)
+		ereport(
+			ERROR, errcode(ERRCODE_DATA_EXCEPTION),
+			errmsg("cannot take a shape on the sphere for a geometry"),
+			errhint(
+				"Write ::geography to stay on the sphere, or ::geometry for its degrees in the plane."));
+	if (!shape_is_portable(&shape, &reason))
+		ereport(
+			ERROR, errcode(ERRCODE_DATA_EXCEPTION),
+			errmsg("cannot cast shape to geometry: %s", reason),
+			errors_may_show_values()
+				? errdetail("The shape is %s.", output_excerpt(&shape))
+				: 0,
+			errhint(
+				"Find such shapes with de9im_validate, and repair them or leave them out."));
+	return shape.geodetic ? shape_with_geodetic_flag(&shape, false)
+						  : PointerGetDatum(value);
+}
+
 /*
- * The cast to geometry.  Were it a binary cast, PostGIS's predicates would
- * match an index on a shape column and fail to find their operators in it.
+ * The explicit cast.  Were it a binary cast, PostGIS's predicates would match
+ * an index on a shape column and fail to find their operators in it.
  */
 PG_FUNCTION_INFO_V1(de9im_geometry);
 Datum
 de9im_geometry(PG_FUNCTION_ARGS)
 {
-	struct varlena *value = PG_GETARG_VARLENA_P(0);
-	const Shape shape = varlena_get_shape(value);
-	const char *reason;
+	return cast_to_geometry(PG_GETARG_DATUM(0), true);
+}
 
-	if (!shape_is_portable(&shape, &reason))
-		ereport(
-			ERROR,
-			(errcode(ERRCODE_DATA_EXCEPTION),
-			 errmsg("cannot cast shape to geometry: %s", reason),
-			 errdetail("The shape is %s.",
-					   span_excerpt(span_of(output_text(&shape)))),
-			 errhint(
-				 "Find such shapes with de9im_validate, and repair them or leave them out.")));
-	if (shape.geodetic)
-		return shape_with_geodetic_flag(&shape, false);
-	PG_RETURN_POINTER(value);
+PG_FUNCTION_INFO_V1(de9im_planar_geometry);
+Datum
+de9im_planar_geometry(PG_FUNCTION_ARGS)
+{
+	return cast_to_geometry(PG_GETARG_DATUM(0), false);
 }
 
 PG_FUNCTION_INFO_V1(de9im_geography);
@@ -145,8 +164,7 @@ de9im_geography(PG_FUNCTION_ARGS)
 	return shape_with_geodetic_flag(&shape, true);
 }
 
-/* The SRID and the flags.  The box is left out, as equal shapes may lack it.
- */
+/* The SRID and the flags, but not the box, which an equal shape may lack. */
 static uint32
 header_identity(const Shape *shape)
 {

@@ -1,0 +1,1 @@
+\ir ../44-srids.sql
