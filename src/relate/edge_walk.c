@@ -260,18 +260,20 @@ walk_shape(RelateState *state, int walked, Box window)
 {
 	const Prepared *a = state->shapes[0];
 	const Prepared *b = state->shapes[1];
-	EdgeWalk walk = {.state = state,
-					 .walked = walked,
-					 .needs_union = a->needs_union || b->needs_union,
-					 .may_be_equal = box_equal(a->box, b->box),
-					 .window = box_intersection(a->box, b->box),
-					 .skipped = EMPTY_BOX};
+	EdgeWalk walk = {
+		.state = state,
+		.walked = walked,
+		.needs_union = a->needs_union || b->needs_union,
+		.may_be_equal = box_equal(state->boxes[0], state->boxes[1]),
+		.window = box_intersection(state->boxes[0], state->boxes[1]),
+		.skipped = EMPTY_BOX};
 	const SegmentIntersector intersector = {visit_intersection,
 											skip_shared_run, &walk};
 
-	walk.at_crossing = walk.needs_union
-						   ? state->possible
-						   : crossing_evidence(a->dimension, b->dimension);
+	walk.at_crossing =
+		walk.needs_union
+			? state->possible
+			: crossing_evidence(state->dimensions[0], state->dimensions[1]);
 	find_intersections(state->host, state->shapes[walked],
 					   state->shapes[1 - walked], window, &intersector);
 	return walk.skipped;
@@ -294,7 +296,7 @@ void
 relate_at_intersections(RelateState *state)
 {
 	Prepared *const *shapes = state->shapes;
-	const Box window = box_intersection(shapes[0]->box, shapes[1]->box);
+	const Box window = box_intersection(state->boxes[0], state->boxes[1]);
 	const int smaller = shapes[1]->tree.count < shapes[0]->tree.count;
 	const Box skipped = walk_shape(state, smaller, window);
 

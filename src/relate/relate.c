@@ -218,6 +218,10 @@ compute_matrix(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 	state.host = host;
 	state.shapes[0] = a;
 	state.shapes[1] = b;
+	state.boxes[0] = a->box;
+	state.boxes[1] = b->box;
+	state.dimensions[0] = a->dimension;
+	state.dimensions[1] = b->dimension;
 	state.rule = rule;
 	state.relation = relation;
 	state.possible =
@@ -296,4 +300,64 @@ relate_holds(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 {
 	return relation_evaluate(relation, relate(host, a, b, rule, relation),
 							 a->dimension, b->dimension);
+}
+
+static void
+visit_parts_in_window(RelateState *state, const Prepared *shape, Box window)
+{
+	for (uint32_t i = 0; i < shape->point_count && state->wanted != 0; i++)
+	{
+		if (box_covers_vertex(window, shape->points[i].at))
+			relate_state_visit_vertex(state, shape->points[i].at);
+	}
+	for (uint32_t i = 0; i < shape->chain_count && state->wanted != 0; i++)
+	{
+		const Chain *chain = &shape->chains[i];
+
+		if (chain->winding != 0 &&
+			box_covers_vertex(window, chain->vertices[0]))
+			relate_state_visit_vertex(state, chain->vertices[0]);
+	}
+}
+
+/* As row_limits, for a shape of which only the dimension is known. */
+static Matrix
+row_limits_of(int dimension)
+{
+	return 0111 * (MATRIX_OF(CELL_II, dimension) |
+				   MATRIX_OF(CELL_BI, dimension - (dimension >= 0)) |
+				   MATRIX_OF(CELL_EI, 2));
+}
+
+Matrix
+relate_in_window(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+				 const PatternSet *relation, const RelateWindow *window)
+{
+	RelateState state = {
+		.host = host,
+		.shapes = {a, b},
+		.rule = rule,
+		.relation = relation,
+		.possible = row_limits_of(window->dimensions[0]) &
+					matrix_transpose(row_limits_of(window->dimensions[1])),
+		.known = window->known};
+
+	/* A union's members may meet each other outside the other shape's box. */
+	for (int i = 0; i < 2; i++)
+	{
+		state.dimensions[i] = window->dimensions[i];
+		state.boxes[i] =
+			a->needs_union || b->needs_union
+				? window->box
+				: box_intersection(state.shapes[i]->box, window->box);
+	}
+	relate_state_update_wanted(&state);
+
+	edge_star_start(&state.star, host);
+	visit_parts_in_window(&state, a, window->box);
+	visit_parts_in_window(&state, b, window->box);
+	if (state.wanted != 0)
+		relate_at_intersections(&state);
+	edge_star_free(&state.star);
+	return state.known;
 }

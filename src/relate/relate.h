@@ -18,6 +18,24 @@ extern Matrix relate_matrix(Host *host, Prepared *a, Prepared *b,
 extern bool relate_holds(Host *host, Prepared *a, Prepared *b,
 						 BoundaryRule rule, const PatternSet *relation);
 
+/* For shapes that are right only in a box, as clipped or projected ones are.
+ */
+typedef struct RelateWindow
+{
+	Box box;
+	int dimensions[2]; /* of the whole shapes */
+	Matrix known;	   /* from what lies outside the box */
+} RelateWindow;
+
+/*
+ * Adds what is seen in the window to what is known, and takes no cell for
+ * granted, not even EE.  Unless the relation is NULL, the matrix is complete
+ * only in the bits that it depends on.
+ */
+extern Matrix relate_in_window(Host *host, Prepared *a, Prepared *b,
+							   BoundaryRule rule, const PatternSet *relation,
+							   const RelateWindow *window);
+
 static inline bool
 relate_intersects(Host *host, Prepared *a, Prepared *b)
 {

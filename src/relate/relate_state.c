@@ -10,8 +10,8 @@ relate_state_update_wanted(RelateState *state)
 {
 	const PatternSet *relation = state->relation;
 	const Matrix open = state->possible & ~state->known;
-	const DimensionPairs pair = DIMENSION_PAIR(state->shapes[0]->dimension,
-											   state->shapes[1]->dimension);
+	const DimensionPairs pair =
+		DIMENSION_PAIR(state->dimensions[0], state->dimensions[1]);
 
 	state->wanted = relation == NULL ? open : 0;
 	for (int i = 0; relation != NULL && i < relation->count; i++)

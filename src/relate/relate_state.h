@@ -20,6 +20,8 @@ typedef struct RelateState
 {
 	Host *host;
 	Prepared *shapes[2];
+	Box boxes[2];	   /* the shapes' own, or what a window leaves of them */
+	int dimensions[2]; /* of the shapes before they were clipped */
 	BoundaryRule rule;
 	const PatternSet *relation; /* NULL if the whole matrix is wanted */
 

@@ -4,12 +4,10 @@
  *
  * If no facets of the two are near each other, one vertex of each part tells
  * where the whole part lies.  Any other pair goes into a chart, and the planar
- * engine gathers what is to be seen in the chart's window.  The engine's own
- * entry points would take a frame for a boundary, and an exterior for granted.
+ * engine gathers what is to be seen in the chart's window.
  */
 #include "sphere/relate.h"
 
-#include "relate/edge_walk.h"
 #include "sphere/charted_pair.h"
 #include "sphere/proximity.h"
 
@@ -176,68 +174,14 @@ evidence_outside(Host *host, const Prepared *shape, Cap cap, BoundaryRule rule)
 	return evidence;
 }
 
-static void
-visit_parts_in_window(RelateState *state, const Prepared *shape, Box window)
-{
-	for (uint32_t i = 0; i < shape->point_count && state->wanted != 0; i++)
-	{
-		if (box_covers_vertex(window, shape->points[i].at))
-			relate_state_visit_vertex(state, shape->points[i].at);
-	}
-	for (uint32_t i = 0; i < shape->chain_count && state->wanted != 0; i++)
-	{
-		const Chain *chain = &shape->chains[i];
-
-		if (chain->winding != 0 &&
-			box_covers_vertex(window, chain->vertices[0]))
-			relate_state_visit_vertex(state, chain->vertices[0]);
-	}
-}
-
-/* Rows that hold the greatest dimension that each region can have. */
-static Matrix
-possible_rows(const Prepared *shape)
-{
-	return 0111 *
-		   (MATRIX_OF(CELL_II, shape->dimension) |
-			MATRIX_OF(CELL_BI, shape->dimension - (shape->dimension >= 0)) |
-			MATRIX_OF(CELL_EI, 2));
-}
-
-/* Leaves the planar shapes fit only to be freed. */
-static void
-gather_in_window(RelateState *state, const Prepared *const originals[2],
-				 Box window)
-{
-	Prepared *const *shapes = state->shapes;
-	const bool has_union = shapes[0]->needs_union || shapes[1]->needs_union;
-
-	/* The engine looks for intersections only where both boxes are. */
-	for (int i = 0; i < 2; i++)
-	{
-		shapes[i]->dimension = originals[i]->dimension;
-		shapes[i]->box =
-			has_union ? window : box_intersection(shapes[i]->box, window);
-	}
-	state->possible = possible_rows(originals[0]) &
-					  matrix_transpose(possible_rows(originals[1]));
-	relate_state_update_wanted(state);
-
-	edge_star_start(&state->star, state->host);
-	visit_parts_in_window(state, shapes[0], window);
-	visit_parts_in_window(state, shapes[1], window);
-	if (state->wanted != 0)
-		relate_at_intersections(state);
-	edge_star_free(&state->star);
-}
-
 static Matrix
 relate_in_chart(Host *host, const Prepared *const shapes[2], BoundaryRule rule,
 				SpatialCondition condition)
 {
-	RelateState state = {
-		.host = host, .rule = rule, .relation = condition.relation};
+	RelateWindow window = {
+		.dimensions = {shapes[0]->dimension, shapes[1]->dimension}};
 	ChartedPair pair;
+	Matrix matrix;
 
 	chart_pair(host, shapes[0], shapes[1],
 			   (ChartRequest){condition.distance, {true, true}, false}, &pair);
@@ -249,12 +193,13 @@ relate_in_chart(Host *host, const Prepared *const shapes[2], BoundaryRule rule,
 		if (!box_covers(pair.chart.window,
 						pair.shapes[pair.clipped]->area_box))
 			outside |= ring_evidence(EXTERIOR);
-		state.known = seen_from(pair.clipped, outside);
+		window.known = pair.clipped == 0 ? outside : matrix_transpose(outside);
 	}
-	memcpy(state.shapes, pair.shapes, sizeof(state.shapes));
-	gather_in_window(&state, shapes, pair.chart.window);
+	window.box = pair.chart.window;
+	matrix = relate_in_window(host, pair.shapes[0], pair.shapes[1], rule,
+							  condition.relation, &window);
 	charted_pair_free(&pair);
-	return state.known;
+	return matrix;
 }
 
 /* The matrix is complete only in the bits that the relation depends on. */
