@@ -99,3 +99,12 @@ ALTER SEQUENCE de9im_fault_ids RESTART;
 DROP VIEW flat;
 DROP TABLE globe;
 DROP FUNCTION faults, plot;
+
+-- Rows that share much of the equator lack only the vertices that they were
+-- given there.  The bends of a chart are no vertices.
+CREATE TABLE long_lines (id, geom) AS VALUES
+	(1, de9im_geography('LINESTRING(0 0,120 0,-170 0)')),
+	(2, de9im_geography('LINESTRING(-20 60,0 0,120 0,-170 0,-170 50)')),
+	(3, de9im_geography('LINESTRING(10 0,170 0)'));
+SELECT id, other_id, location FROM de9im_check('must_have_matching_vertices', 'long_lines', snap => 1);
+DROP TABLE long_lines;

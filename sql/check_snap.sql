@@ -92,6 +92,17 @@ SELECT * FROM faults('must_not_have_spikes',
 SELECT * FROM faults('must_have_matching_vertices',
 	ARRAY[rect(0,0,4,4), 'POLYGON((4.0005 0,8 0,8 4,4 4.0005,4.0005 2,4.0005 0))']);
 
+-- The vertices of an arc are its ends.  So a tangent matches, and so does the
+-- same arc by another middle point.  A vertex at the end of a chord does not,
+-- unless the arc is straight.
+SELECT name, f.* FROM (VALUES
+	('tangent', 'POLYGON((-5 0,0 0,5 0,5 -5,-5 -5,-5 0))'),
+	('same arc', 'CIRCULARSTRING(0 2,0.6 0.2,0 0)'),
+	('at a chord''s end', 'LINESTRING(1 1,3 1)'),
+	('at a straight arc''s middle', 'LINESTRING(-2 2,-2 3)')) v (name, other),
+	faults('must_have_matching_vertices', ARRAY[other,
+		'CURVEPOLYGON(COMPOUNDCURVE(CIRCULARSTRING(0 0,1 1,0 2,-2 2,-5 2),(-5 2,-5 0,0 0)))']) f;
+
 -- Arcs: a disc fills the hole that its neighbour has in other arcs, to within
 -- the stray of their chords; and a valve is on the arc, not on its chord.
 SELECT exactly > 0 AS faulty_exactly, id FROM unnest('{must_not_overlap,must_not_have_gaps}'::text[]) rule,

@@ -10,6 +10,7 @@
 #include "miscadmin.h"
 
 #include "graph/derive.h"
+#include "valid/unmatched_vertex.h"
 #include "check/layer/layer.h"
 
 /* Whatever the budget, there is room for this many of the largest shape. */
@@ -17,6 +18,14 @@
 
 /* More would rarely be used again, and would outgrow the processor's cache. */
 #define MAX_ENTRIES 4096
+
+static void
+free_derived(Host *host, DerivedShape derived)
+{
+	if (derived.prepared != NULL)
+		prepared_free(derived.prepared);
+	host_release(host, derived.block);
+}
 
 static void
 shrink_cache(Layer *layer, size_t size, size_t count)
@@ -29,12 +38,9 @@ shrink_cache(Layer *layer, size_t size, size_t count)
 		CachedShape *cached = lru_entry(CachedShape, lru, node);
 
 		cached->row->cached = NULL;
-		if (cached->prepared != NULL)
-			prepared_free(cached->prepared);
-		if (cached->area != NULL)
-			prepared_free(cached->area);
-		host_release(host, cached->block);
-		host_release(host, cached->area_block);
+		free_derived(host, (DerivedShape){cached->prepared, cached->block});
+		free_derived(host, cached->area);
+		free_derived(host, cached->vertices);
 		host_release(host, cached);
 	}
 }
@@ -116,24 +122,37 @@ layer_pin(Layer *layer, Row *row)
 	return layer->pinned;
 }
 
+static DerivedShape
+keep_derived(Layer *layer, Row *row, StoredShape stored)
+{
+	Prepared *prepared = prepare_any_stored(&layer->memory.host, stored);
+
+	grow_entry(layer, row->cached, stored.size + prepared->size);
+	return (DerivedShape){prepared, stored.bytes};
+}
+
 Prepared *
 layer_area(Layer *layer, Row *row)
 {
-	Host *host = &layer->memory.host;
 	Prepared *whole = layer_shape(layer, row)->prepared;
-	CachedShape *cached = row->cached;
 
 	if (!whole->needs_union)
 		return whole;
-	if (cached->area == NULL)
-	{
-		const StoredShape stored = layer->metric->area(host, whole);
+	if (row->cached->area.prepared == NULL)
+		row->cached->area = keep_derived(
+			layer, row, layer->metric->area(&layer->memory.host, whole));
+	return row->cached->area.prepared;
+}
 
-		cached->area_block = stored.bytes;
-		cached->area = prepare_any_stored(host, stored);
-		grow_entry(layer, cached, stored.size + cached->area->size);
-	}
-	return cached->area;
+Prepared *
+layer_vertices(Layer *layer, Row *row)
+{
+	const Shape *shape = &layer_shape(layer, row)->shape;
+
+	if (row->cached->vertices.prepared == NULL)
+		row->cached->vertices = keep_derived(
+			layer, row, derive_vertices(&layer->memory.host, shape));
+	return row->cached->vertices.prepared;
 }
 
 void

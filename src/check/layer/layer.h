@@ -39,6 +39,13 @@ typedef struct Row
 
 #define NO_SRID PG_INT32_MIN
 
+/* Something made from a row's shape when it is first asked for. */
+typedef struct DerivedShape
+{
+	Prepared *prepared;
+	void *block;
+} DerivedShape;
+
 /* A row's shape, or the aspect of it that the layer shows, ready for use. */
 typedef struct CachedShape
 {
@@ -48,9 +55,9 @@ typedef struct CachedShape
 
 	/* The cache's own. */
 	LruNode lru;
-	void *block;	/* the shape's bytes, unless the store has them */
-	Prepared *area; /* of a collection, once layer_area is asked for it */
-	void *area_block;
+	void *block; /* the shape's bytes, unless the store has them */
+	DerivedShape area;
+	DerivedShape vertices;
 } CachedShape;
 
 /* How a layer is to be read. */
@@ -143,6 +150,9 @@ extern void layer_show(Layer *layer, Aspect aspect);
 
 /* The row's area, with no segment inside it.  It lasts as its shape does. */
 extern Prepared *layer_area(Layer *layer, Row *row);
+
+/* The same for the row's vertices, as derive_vertices gives them. */
+extern Prepared *layer_vertices(Layer *layer, Row *row);
 
 static inline NullableDatum
 row_key(const Row *row)

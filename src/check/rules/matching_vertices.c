@@ -8,6 +8,21 @@
 #include "metric/local_plane.h"
 #include "check/rules/partner_search.h"
 
+/* Chords, and the bends in a chart of the whole sphere, end at no vertex. */
+static Outline
+outline_of(Pass *pass, LocalPlane *plane, Row *row)
+{
+	const CachedShape *cached = layer_shape(pass->layer, row);
+	const bool has_other_ends = (plane->is_chart && !plane->chart.clips) ||
+								(cached->prepared->linear_twin.bytes != NULL &&
+								 !shape_is_linear(&cached->shape));
+
+	return (Outline){
+		plane_project(plane, cached->prepared),
+		has_other_ends ? plane_project(plane, layer_vertices(pass->layer, row))
+					   : NULL};
+}
+
 /* The focus must not depend on which of the two rows found the other. */
 static StoredShape
 locate_unmatched(Pass *pass, Row *partner)
@@ -24,8 +39,8 @@ locate_unmatched(Pass *pass, Row *partner)
 				 pass->snap, &plane);
 	return plane_unproject(
 		&plane, find_unmatched_vertices(
-					pass->host, plane_project(&plane, pass->shape),
-					plane_project(&plane, other), plane_snap(&plane)));
+					pass->host, outline_of(pass, &plane, pass->row),
+					outline_of(pass, &plane, partner), plane_snap(&plane)));
 }
 
 static void
