@@ -110,6 +110,27 @@ FROM unnest(ARRAY[
 	'POLYGON((0 0,120 0,-120 0,0 0))']) wkt
 	LEFT JOIN de9im_validate(de9im_geography(wkt)) ON true;
 
+-- An edge right round the globe has no length.  The first eight mean a parallel
+-- by it; in the rest it only crosses the antimeridian, or stands for a pole.
+SELECT wkt, reason
+FROM unnest(ARRAY[
+	'POLYGON((-180 50,180 50,180 90,-180 90,-180 50))',
+	'POLYGON((0.1 -10,360.1 -10,360.1 10,0.1 10,0.1 -10))',
+	'POLYGON((-180 -90,180 -90,180 90,-180 90,-180 -90))',
+	'POLYGON((-180 -90,180 -90,180 0,180 90,-180 90,-180 0,-180 -90))',
+	'POLYGON((-180 86,180 86,180 90,-180 90,-180 86))',
+	'POLYGON((-180 50,180 50,180 50,180 60,60 60,-60 60,-180 60,-180 50))',
+	'LINESTRING(-180 0,180 0)',
+	'MULTIPOLYGON(((0 0,1 0,0 1,0 0)),((-180 9,180 9,180 20,-180 20,-180 9)))',
+	'LINESTRING(179 0,180 0,-180 0,-179 0)',
+	'LINESTRING(180 0,180 5,-180 5,-180 9)',
+	'POLYGON((-180 70,-60 70,60 70,180 70,-180 70))',
+	'POLYGON((-180 50,-60 50,60 50,180 50,180 90,-180 90,-180 50))',
+	'POLYGON((-180 -85.05,180 -85.05,180 -70,60 -70,-60 -70,-180 -70,-180 -85.05))']) wkt
+	LEFT JOIN de9im_validate(de9im_geography(wkt)) ON true;
+SELECT de9im_intersects('GEOGRAPHY;POLYGON((-180 50,180 50,180 90,-180 90,-180 50))', 'GEOGRAPHY;POINT(0 70)');
+SELECT de9im_intersects('GEOGRAPHY;POLYGON((-180 50,-60 50,60 50,180 50,180 90,-180 90,-180 50))', 'GEOGRAPHY;POINT(0 70)');
+
 SELECT de9im_relate(pg_temp.g('LINESTRING(0 0,50 91)'), pg_temp.g('POINT(0 0)'));
 SELECT de9im_relate(pg_temp.g('LINESTRING(1 1,10 20,-170 -20)'), pg_temp.g('POINT(0 0)'));
 SELECT de9im_relate(pg_temp.g('POLYGON((0 0,120 0,-120 0,0 0))'), pg_temp.g('POINT(0 0)'));

@@ -230,6 +230,7 @@ typedef enum ShapeErrorKind
 	/* The rest arise only on the sphere. */
 	SHAPE_ERROR_LATITUDE,
 	SHAPE_ERROR_ANTIPODAL_EDGE, /* from the vertex to the next */
+	SHAPE_ERROR_FULL_TURN_EDGE, /* likewise */
 	SHAPE_ERROR_HALVING_RING
 } ShapeErrorKind;
 

@@ -16,6 +16,9 @@
 /* Steradians by which a ring must miss halving the sphere: 4,000 m^2. */
 #define HALVING_MARGIN 1e-10
 
+/* Web maps end at 85.05 degrees, so an edge beyond this stands for a pole. */
+#define POLAR_LATITUDE 85
+
 /* A point, a line or a ring. */
 typedef struct VertexList
 {
@@ -88,6 +91,86 @@ measure_edge(Vertex from, Vertex to, Box *box)
 		   SPHERE_LEAST_SNAP;
 }
 
+/* Whether they are on one meridian, of which the poles are part. */
+static bool
+share_meridian(Vertex a, Vertex b)
+{
+	return fabs(a.y) == 90 || fabs(b.y) == 90 ||
+		   fabs(remainder(a.x - b.x, 360)) < 1e-9;
+}
+
+/* From a vertex, the next that is another point; or itself, if there is none.
+ */
+static Vertex
+next_distinct_vertex(const VertexList *list, size_t index, bool forward)
+{
+	const Vertex start = list_vertex(list, index);
+
+	for (size_t steps = list->is_ring ? list->count
+						: forward	  ? list->count - 1 - index
+									  : index;
+		 steps > 0; steps--)
+	{
+		Vertex at;
+
+		index = (forward ? index + 1 : index + list->count - 1) % list->count;
+		at = list_vertex(list, index);
+		if (at.y != start.y || !share_meridian(at, start))
+			return at;
+	}
+	return start;
+}
+
+/*
+ * On a flat map, an edge from longitude -180 to 180 runs along a parallel.  On
+ * the sphere it has no length.  That is harmless where a line or a ring
+ * crosses the antimeridian, and where a ring was slit to a pole.  But if the
+ * path comes and goes along the meridian, or does nothing else, the parallel
+ * was meant.
+ */
+static bool
+check_full_turns(Host *host, const VertexList *list, ShapeError *fault)
+{
+	size_t first_turn = SIZE_MAX;
+	bool leaves_meridian = false;
+	bool is_new_place = true;
+	Vertex meridian = {0, 90};
+
+	for (size_t i = 0; i < list->count; i++)
+	{
+		const size_t next = i + 1 < list->count ? i + 1
+							: list->is_ring		? 0
+												: i;
+		const Vertex at = list_vertex(list, i);
+		const Vertex to = list_vertex(list, next);
+		const bool stays = at.y == to.y && share_meridian(at, to);
+		const bool is_turn =
+			stays &&
+			fabs(shape_vertex(list->shape, list->ordinates, i).x -
+				 shape_vertex(list->shape, list->ordinates, next).x) > 359;
+
+		host_poll_at(host, i);
+		leaves_meridian |= !share_meridian(meridian, at);
+		meridian = fabs(meridian.y) == 90 ? at : meridian;
+		if (is_turn && is_new_place)
+		{
+			const Vertex before = next_distinct_vertex(list, i, false);
+			const Vertex after = next_distinct_vertex(list, i, true);
+			const double turns_back = (before.y - at.y) * (after.y - at.y);
+
+			first_turn = first_turn < i ? first_turn : i;
+			if (fabs(at.y) < POLAR_LATITUDE && share_meridian(before, at) &&
+				share_meridian(after, at) &&
+				(turns_back > 0 || (before.y == at.y && after.y == at.y)))
+				return fail_at_vertex(list, i, SHAPE_ERROR_FULL_TURN_EDGE,
+									  fault);
+		}
+		is_new_place = !stays || (is_new_place && !is_turn);
+	}
+	return first_turn == SIZE_MAX || leaves_meridian || !list->is_ring ||
+		   fail_at_vertex(list, first_turn, SHAPE_ERROR_FULL_TURN_EDGE, fault);
+}
+
 static double
 list_area(Host *host, const VertexList *ring, Vector apex)
 {
@@ -155,12 +238,14 @@ measure_list(Host *host, const VertexList *list, Box *whole, ShapeError *fault)
 	return true;
 }
 
+/* Turns the box of the coordinates into that on the sphere. */
 static bool
 measure_linear_shape(Host *host, const Shape *shape, Box *box,
 					 ShapeError *fault)
 {
 	ShapeCursor cursor = shape_walk(shape);
 	VertexList list = {.shape = shape};
+	const bool may_go_round = box->xmax - box->xmin > 359;
 	Element element;
 
 	*box = EMPTY_BOX;
@@ -173,7 +258,8 @@ measure_linear_shape(Host *host, const Shape *shape, Box *box,
 		{
 			list.count =
 				list.is_ring ? element.ring_sizes[i] : element.vertex_count;
-			if (!measure_list(host, &list, box, fault))
+			if ((may_go_round && !check_full_turns(host, &list, fault)) ||
+				!measure_list(host, &list, box, fault))
 				return false;
 			list.ordinates += list.count * (size_t) shape->stride;
 			list.vertices_before += list.count;

@@ -278,6 +278,9 @@ fault_of_unrelatable(const ShapeError *fault)
 		case SHAPE_ERROR_ANTIPODAL_EDGE:
 			return (ValidityFault){INVALID_ANTIPODAL_EDGE, true,
 								   fault->vertex};
+		case SHAPE_ERROR_FULL_TURN_EDGE:
+			return (ValidityFault){INVALID_FULL_TURN_EDGE, true,
+								   fault->vertex};
 		case SHAPE_ERROR_HALVING_RING:
 			return (ValidityFault){INVALID_HALVING_RING, true, fault->vertex};
 		default:

@@ -13,6 +13,7 @@ validity_fault_reason(ValidityFaultKind kind)
 		[INVALID_TOO_MANY_CHORDS] = "arcs take too many chords",
 		[INVALID_LATITUDE] = "latitude is past 90 degrees",
 		[INVALID_ANTIPODAL_EDGE] = "edge joins antipodes",
+		[INVALID_FULL_TURN_EDGE] = "edge goes right round the globe",
 		[INVALID_HALVING_RING] = "ring halves the sphere",
 		[INVALID_PARTIAL_ARC] = "circular string ends within an arc",
 		[INVALID_BROKEN_CURVE] = "pieces of a compound curve do not join",

@@ -57,6 +57,10 @@ describe_shape_error(const ShapeError *fault)
 			return psprintf(
 				"is invalid: the edge from vertex %zu joins antipodes",
 				fault->vertex_number);
+		case SHAPE_ERROR_FULL_TURN_EDGE:
+			return psprintf(
+				"is invalid: the edge from vertex %zu goes right round the globe",
+				fault->vertex_number);
 		case SHAPE_ERROR_HALVING_RING:
 			return "is invalid: a ring halves the sphere";
 		default:
@@ -73,6 +77,7 @@ unrelatable_fault(Host *host, const Shape *shape, Row *row)
 
 	metric_of_shape(shape)->compute_box(host, shape, &box, &fault);
 	if (fault.kind == SHAPE_ERROR_ANTIPODAL_EDGE ||
+		fault.kind == SHAPE_ERROR_FULL_TURN_EDGE ||
 		fault.kind == SHAPE_ERROR_LATITUDE)
 		place = fault.vertex;
 

@@ -145,6 +145,17 @@ raise_geodetic_fault(const ShapeError *fault)
 				 place),
 			 errhint(
 				 "Add a vertex between them, to say which way the edge goes.")));
+	if (fault->kind == SHAPE_ERROR_FULL_TURN_EDGE)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_DATA_EXCEPTION),
+			 errmsg(
+				 "cannot relate a geography whose edge from vertex %s goes right round the globe",
+				 place),
+			 errdetail(
+				 "An edge is the shortest way between its ends, and these are one point."),
+			 errhint(
+				 "Add vertices along the parallel, as ST_Segmentize(geometry, 1) does before the cast. More than half the globe takes several polygons.")));
 	if (fault->kind == SHAPE_ERROR_HALVING_RING)
 		ereport(
 			ERROR,
