@@ -17,15 +17,21 @@ installation_has_postgis() {
 	[[ -e $(installation_query --sharedir)/extension/postgis.control ]]
 }
 
-# conda_provide NAME FILE PACKAGE...: prints the prefix of an environment of
-# conda-forge's packages, which it fetches unless that has the file already.
-conda_provide() {
-	local cache=${XDG_CACHE_HOME:-$HOME/.cache}/de9im prefix
+# Prints the directory that keeps what was fetched or built for the tests.
+installation_cache() {
+	local cache=${XDG_CACHE_HOME:-$HOME/.cache}/de9im
 
 	# The server's user cannot read root's home.
 	((EUID != 0)) || cache=/var/cache/de9im
-	prefix=${DE9IM_INSTALLATIONS:-$cache}/$1
+	echo "${DE9IM_INSTALLATIONS:-$cache}"
+}
 
+# conda_provide NAME FILE PACKAGE...: prints the prefix of an environment of
+# conda-forge's packages, which it fetches unless that has the file already.
+conda_provide() {
+	local prefix
+
+	prefix=$(installation_cache)/$1
 	if [[ ! -e $prefix/$2 ]]; then
 		command -v micromamba >/dev/null || die "micromamba is needed to fetch ${*:3}"
 		say "Installing ${*:3} from conda-forge in $prefix"
