@@ -16,6 +16,7 @@ OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c)))
 DATA = $(wildcard src/install/released/*.sql)
 UPGRADE = $(LAST_RELEASE)--$(EXTVERSION)
 DATA_built = $(EXTENSION:%=%--$(EXTVERSION).sql) $(EXTENSION:%=%--$(UPGRADE).sql)
+SCRIPTS_built = de9im
 
 # Tests named postgis_* run only where PostGIS is installed.
 UNRUNNABLE = $(if $(wildcard $(datadir)/extension/postgis.control),,postgis_%)
@@ -45,6 +46,11 @@ $(error PostgreSQL's development files were not found; see docs/install.md)
 endif
 include $(PGXS)
 
+# The plain C folders use assert, which follows the server's Assert.
+ifeq ($(findstring --enable-cassert,$(configure_args)),)
+override CPPFLAGS += -DNDEBUG
+endif
+
 # From PostgreSQL 16 on, a library exports only its entry points, so its other
 # names cannot clash with another library's.  On 15 the linker must be told.
 ifeq ($(MAJORVERSION)-$(PORTNAME),15-linux)
@@ -65,11 +71,18 @@ de9im--$(EXTVERSION).sql: TOPICS = src/install
 de9im_postgis--$(EXTVERSION).sql: TOPICS = src/install/postgis
 de9im--$(UPGRADE).sql: TOPICS = src/install/upgrade
 de9im_postgis--$(UPGRADE).sql: TOPICS = src/install/upgrade/postgis
+de9im: TOPICS = src/command
 
-# An upgrade takes in a whole topic of the install script with psql's \ir.
+# Joins a folder's numbered files, which take in others as psql's \ir does.
+JOIN_TOPICS = awk '$$1 == "\\ir" { if (system("cat $(TOPICS)/" $$2)) exit 1; next } \
+	{ sub(/@VERSION@/, "$(EXTVERSION)"); print }' $(sort $(wildcard $(TOPICS)/[0-9]*)) > $@
+
 $(DATA_built): $(wildcard src/install/*.sql src/install/*/*.sql src/install/*/*/*.sql)
-	awk '$$1 == "\\ir" { if (system("cat $(TOPICS)/" $$2)) exit 1; next } 1' \
-		$(sort $(wildcard $(TOPICS)/*.sql)) > $@
+	$(JOIN_TOPICS)
+
+de9im: $(wildcard src/command/*)
+	$(JOIN_TOPICS)
+	chmod +x $@
 
 EXTRAS_GOALS = $(addprefix extras-,all install uninstall installcheck clean)
 all install uninstall installcheck clean: %: extras-%

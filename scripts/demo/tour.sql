@@ -1,16 +1,25 @@
--- What the demo shows of the table "layer".
+-- What the demo shows of the one layer that the command's code has loaded.
 
+\pset format aligned
+\pset tuples_only off
 \pset footer off
+
+SELECT format('CREATE TEMP VIEW layer (line, id, name, geom) AS SELECT de9im_fid, %I::text, %s::text, %I FROM %s',
+	attname, coalesce(quote_ident(command.find_column(relation, 'name')), 'NULL'), shape_column, relation)
+FROM command.layers JOIN pg_index ON indrelid = relation
+	JOIN pg_attribute ON (attrelid, attnum) = (indrelid, indkey[0]) \gexec
 
 CREATE TEMP TABLE faults AS
 SELECT line, reason, location FROM layer, de9im_validate(geom)
 UNION ALL
-SELECT line, 'no geometry', NULL FROM layer WHERE geom IS NULL;
+SELECT line, 'no geometry', NULL FROM layer WHERE geom IS NULL
+UNION ALL
+SELECT line, 'empty geometry', NULL FROM layer
+WHERE CASE WHEN NOT EXISTS (SELECT FROM de9im_validate(geom)) THEN de9im_disjoint(geom, geom) END;
 
 CREATE TEMP TABLE valid AS
 SELECT line, concat_ws(' ', id, nullif(name, '')) AS label, geom
 FROM layer WHERE line NOT IN (SELECT line FROM faults);
-CREATE INDEX ON valid USING gist (geom);
 ANALYZE valid;
 
 CREATE TEMP TABLE pairs AS
@@ -55,20 +64,7 @@ SELECT :valid < :rows AS has_invalid \gset
 	FROM faults JOIN layer USING (line) GROUP BY line, id, name ORDER BY line;
 \endif
 
--- The rules that suit the layer's commonest dimension.
-SELECT count(de9im_add_rule(name, rule, 'layer')::text) AS added
-FROM (VALUES
-	('valid shapes', 'must_be_valid', NULL),
-	('no shared points', 'must_be_disjoint', '{0}'::integer[]),
-	('no overlaps', 'must_not_overlap', '{1,2}'),
-	('no dangles', 'must_not_have_dangles', '{1}'),
-	('no gaps', 'must_not_have_gaps', '{2}')
-) rules (name, rule, dimensions)
-WHERE dimensions IS NULL OR (
-	SELECT mode() WITHIN GROUP (ORDER BY de9im_intersection_dimension(geom, geom))
-	FROM valid
-) = ANY (dimensions) \gset
-
+CALL command.add_usual_rules(0);
 \echo Topology rules, under each of which an invalid row counts as a fault:
 \echo
 SELECT * FROM de9im_run();

@@ -93,3 +93,9 @@ need_postgis() {
 	major=$(packaged_major)
 	[[ -z $major ]] || need_packages "postgresql-$major-postgis-3"{,-scripts}
 }
+
+# What the de9im command reads and writes files with.
+need_gdal() {
+	command -v ogr2ogr >/dev/null || need_packages gdal-bin
+	command -v unzip >/dev/null || need_packages unzip
+}
