@@ -47,7 +47,7 @@ units_are_metres(const char *units)
 }
 
 static void
-prepare_pair_filter(Check *check)
+require_pairs(const Check *check)
 {
 	if (!rule_takes_pairs(&check->family.variants[0]))
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -55,12 +55,6 @@ prepare_pair_filter(Check *check)
 							   check->family.name),
 						errdetail("It does not compare rows in pairs."),
 						errhint("To leave rows out, use filter.")));
-
-	check->pair_query = pair_filter_analyze(
-		filter_parse(check->pair_filter, "pair_filter"), &check->layer,
-		check->has_other ? &check->other : &check->layer);
-	if (filter_untrackable_reason(check->pair_query) != NULL)
-		check->layer.reads_unknown_tables = true;
 }
 
 static void
@@ -73,7 +67,7 @@ refuse_without_other(bool given, const char *message)
 }
 
 Check
-check_prepare(const CheckArguments *arguments)
+check_find_layers(const CheckArguments *arguments)
 {
 	Check check = {.has_other = OidIsValid(arguments->other.relation),
 				   .tolerance = arguments->tolerance,
@@ -88,13 +82,8 @@ check_prepare(const CheckArguments *arguments)
 	require_distance(check.snap, "snap");
 
 	check.layer = source_find(arguments->layer, arguments->schema, false);
-	source_set_filter(&check.layer, filter_parse(check.filter, "filter"));
 	if (check.has_other)
-	{
 		check.other = source_find(arguments->other, arguments->schema, true);
-		source_set_filter(&check.other,
-						  filter_parse(check.other_filter, "other_filter"));
-	}
 	else
 	{
 		refuse_without_other(arguments->other.id_column ||
@@ -103,8 +92,45 @@ check_prepare(const CheckArguments *arguments)
 		refuse_without_other(check.other_filter != NULL, "other_filter needs");
 	}
 	if (check.pair_filter != NULL)
-		prepare_pair_filter(&check);
+		require_pairs(&check);
 	return check;
+}
+
+static void
+set_pair_query(Check *check, Query *query)
+{
+	if (query == NULL)
+		return;
+	check->pair_query = query;
+	check->pair_untrackable = filter_untrackable_reason(
+		query, source_condition_reader(&check->layer, query));
+	check->layer.reads_unknown_tables |= check->pair_untrackable != NULL;
+}
+
+Check
+check_prepare(const CheckArguments *arguments)
+{
+	Check check = check_find_layers(arguments);
+
+	source_set_filter(&check.layer, filter_parse(check.filter, "filter"));
+	source_set_filter(&check.other,
+					  filter_parse(check.other_filter, "other_filter"));
+	if (check.pair_filter != NULL)
+		set_pair_query(&check,
+					   pair_filter_analyze(
+						   filter_parse(check.pair_filter, "pair_filter"),
+						   &check.layer,
+						   check.has_other ? &check.other : &check.layer));
+	return check;
+}
+
+void
+check_set_saved_filters(Check *check, const FilterQueries *queries)
+{
+	check->layer.is_saved = check->other.is_saved = true;
+	source_set_filter_query(&check->layer, queries->filter);
+	source_set_filter_query(&check->other, queries->other_filter);
+	set_pair_query(check, queries->pair_filter);
 }
 
 bool
@@ -146,11 +172,8 @@ check_window(const Check *check, int32 srid, Box box)
 }
 
 static const char *
-untrackable_filter(const Query *query, const char *argument)
+untrackable_filter(const char *reason, const char *argument)
 {
-	const char *reason =
-		query != NULL ? filter_untrackable_reason(query) : NULL;
-
 	return reason != NULL ? psprintf("its %s %s", argument, reason) : NULL;
 }
 
@@ -159,7 +182,7 @@ untrackable_source(const Source *source, const char *argument)
 {
 	if (check_enable_rls(source->relation, InvalidOid, true) == RLS_ENABLED)
 		return psprintf("row security applies to table \"%s\"", source->name);
-	return untrackable_filter(source->filter_query, argument);
+	return untrackable_filter(source->filter_untrackable, argument);
 }
 
 const char *
@@ -171,14 +194,14 @@ check_untrackable_reason(const Check *check)
 		reason = untrackable_source(&check->other, "other_filter");
 	return reason != NULL
 			   ? reason
-			   : untrackable_filter(check->pair_query, "pair_filter");
+			   : untrackable_filter(check->pair_untrackable, "pair_filter");
 }
 
 Bitmapset *
 check_columns(const Check *check, bool other)
 {
 	const Source *source = other ? &check->other : &check->layer;
-	Bitmapset *columns = source->filter != NULL
+	Bitmapset *columns = source->filter_query != NULL
 							 ? filter_columns(source->filter_query, 1)
 							 : NULL;
 	ListCell *cell;

@@ -27,8 +27,17 @@ typedef struct Check
 	const char *other_filter;
 	const char *pair_filter;
 
-	Query *pair_query; /* SELECT FROM a, b WHERE pair_filter */
+	Query *pair_query;			  /* SELECT FROM a, b WHERE pair_filter */
+	const char *pair_untrackable; /* as by filter_untrackable_reason */
 } Check;
+
+/* Each is SELECT FROM its tables WHERE the filter, or NULL. */
+typedef struct FilterQueries
+{
+	Query *filter;
+	Query *other_filter;
+	Query *pair_filter;
+} FilterQueries;
 
 /* What a run learns of its layers as a whole. */
 typedef struct CheckSummary
@@ -42,6 +51,11 @@ typedef struct CheckSummary
 
 /* Locks the layers, and raises any error that needs no row to be read. */
 extern Check check_prepare(const CheckArguments *arguments);
+
+/* Its two steps for a saved rule, which analyzes its own filters. */
+extern Check check_find_layers(const CheckArguments *arguments);
+extern void check_set_saved_filters(Check *check,
+									const FilterQueries *queries);
 
 /* Whether a re-check can be less than a full run. */
 extern bool check_can_recheck(const Check *check);

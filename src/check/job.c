@@ -26,14 +26,21 @@ pairs_rows_of_one_table(const Check *check)
 		   strcmp(check->layer.key, check->other.key) == 0;
 }
 
-/* The same layer named twice is one layer, or each pair would be listed twice.
- */
+static bool
+filters_are_equal(const Source *a, const Source *b)
+{
+	if (a->filter_query == NULL || b->filter_query == NULL)
+		return a->filter_query == b->filter_query;
+	return equal(a->filter_query->jointree, b->filter_query->jointree);
+}
+
+/* A layer named twice counts once, or each pair would be listed twice. */
 static bool
 has_two_layers(const Check *check)
 {
 	return check->has_other &&
 		   !(pairs_rows_of_one_table(check) &&
-			 equal(check->layer.filter_query, check->other.filter_query));
+			 filters_are_equal(&check->layer, &check->other));
 }
 
 Job *
@@ -42,9 +49,10 @@ job_start(const Check *check, Progress *progress, const BoxSet *regions)
 	MemoryContext context = AllocSetContextCreate(
 		CurrentMemoryContext, "de9im check", ALLOCSET_DEFAULT_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(context);
-	PairFilter *pair_filter = check->pair_query != NULL
-								  ? pair_filter_compile(check->pair_query)
-								  : NULL;
+	PairFilter *pair_filter =
+		check->pair_query != NULL
+			? pair_filter_compile(check->pair_query, &check->layer)
+			: NULL;
 	Job *job = palloc(sizeof(Job));
 
 	*job = (Job){check, caller, context, scratch_create(progress),

@@ -23,7 +23,8 @@ CREATE TABLE de9im_rules (
 	enforced boolean NOT NULL DEFAULT false,
 	search_path text,
 	filter_objects de9im_reference[],
-	filter_names text[]
+	filter_names text[],
+	filter_bindings text
 );
 COMMENT ON TABLE de9im_rules IS
 	'saved rules: the arguments of de9im_check, and the role that each runs as';

@@ -28,7 +28,7 @@ point_into_filter(void *argument)
 	errcontext("argument \"%s\"", filter->argument);
 }
 
-/* The grammar allows here all that may follow SELECT. */
+/* This mode of the grammar also accepts the other clauses of a SELECT. */
 static bool
 is_one_expression(const SelectStmt *select)
 {
@@ -71,13 +71,11 @@ filter_parse(const char *text, const char *argument)
 	return filter;
 }
 
-Query *
-filter_analyze(const Filter *filter, const char *select)
+static Query *
+analyze_select(const Filter *filter, RawStmt *statement)
 {
 	ErrorContextCallback context = {error_context_stack, point_into_filter,
 									unconstify(Filter *, filter)};
-	RawStmt *statement =
-		linitial_node(RawStmt, raw_parser(select, RAW_PARSE_DEFAULT));
 	ParseState *state = make_parsestate(NULL);
 	Query *query;
 
@@ -92,6 +90,27 @@ filter_analyze(const Filter *filter, const char *select)
 	error_context_stack = context.previous;
 	free_parsestate(state);
 	return query;
+}
+
+static RawStmt *
+parse_select(const char *select)
+{
+	return linitial_node(RawStmt, raw_parser(select, RAW_PARSE_DEFAULT));
+}
+
+Query *
+filter_analyze(const Filter *filter, const char *select)
+{
+	return analyze_select(filter, parse_select(select));
+}
+
+Query *
+filter_analyze_on(const Filter *filter, List *tables)
+{
+	RawStmt *statement = parse_select("SELECT");
+
+	castNode(SelectStmt, statement->stmt)->fromClause = tables;
+	return analyze_select(filter, statement);
 }
 
 Bitmapset *
@@ -114,9 +133,10 @@ filter_columns(const Query *query, int relation_index)
 }
 
 const char *
-filter_untrackable_reason(const Query *query)
+filter_untrackable_reason(const Query *query, Reader reader)
 {
 	Node *condition = query->jointree->quals;
+	Identity former;
 	ListCell *cell;
 
 	if (query->hasSubLinks)
@@ -130,8 +150,8 @@ filter_untrackable_reason(const Query *query)
 	}
 
 	/* As for an index, planning first brings in the defaults of arguments. */
-	if (contain_mutable_functions(
-			(Node *) expression_planner((Expr *) copyObject(condition))))
-		return "is not immutable";
-	return NULL;
+	former = reader_assume(reader);
+	condition = (Node *) expression_planner((Expr *) copyObject(condition));
+	reader_restore(reader, former);
+	return contain_mutable_functions(condition) ? "is not immutable" : NULL;
 }

@@ -5,7 +5,7 @@
 #ifndef DE9IM_FILTER_H
 #define DE9IM_FILTER_H
 
-#include "nodes/parsenodes.h"
+#include "check/layer/reader_role.h"
 
 typedef struct Filter
 {
@@ -23,13 +23,18 @@ extern Filter *filter_parse(const char *text, const char *argument);
  */
 extern Query *filter_analyze(const Filter *filter, const char *select);
 
+/* The same for SELECT FROM tables, which are given as RangeVars. */
+extern Query *filter_analyze_on(const Filter *filter, List *tables);
+
 /* The columns that its WHERE clause reads of one relation in FROM. */
 extern Bitmapset *filter_columns(const Query *query, int relation_index);
 
 /*
  * NULL if the WHERE clause depends on nothing but the values of its rows; or
- * else words that follow the filter's name and say why not.
+ * else words that follow the filter's name and say why not.  This may run
+ * the clause's functions.
  */
-extern const char *filter_untrackable_reason(const Query *query);
+extern const char *filter_untrackable_reason(const Query *query,
+											 Reader reader);
 
 #endif /* DE9IM_FILTER_H */

@@ -33,6 +33,7 @@ typedef struct HashKey
 
 struct PairFilter
 {
+	Reader reader;
 	List *columns[2];
 	List *restrictions[2]; /* the clauses that read only that row */
 	List *keys[2];
@@ -168,7 +169,7 @@ classify_clause(PairFilter *filter, Node *clause)
 
 /* The query SELECT WHERE condition. */
 static PlannedStmt *
-plan_condition(Node *condition)
+plan_condition(Reader reader, Node *condition)
 {
 	Query *query = makeNode(Query);
 
@@ -176,16 +177,17 @@ plan_condition(Node *condition)
 	query->canSetTag = true;
 	query->hasSubLinks = true;
 	query->jointree = makeFromExpr(NIL, condition);
-	return query_plan(query);
+	return query_plan_as(reader, query);
 }
 
 PairFilter *
-pair_filter_compile(const Query *query)
+pair_filter_compile(const Query *query, const Source *source)
 {
 	PairFilter *filter = palloc0(sizeof(PairFilter));
 	Node *condition = copyObject(query->jointree->quals);
 	bool has_subquery = query->hasSubLinks;
 	Expr *simplified;
+	Identity former;
 	ListCell *cell;
 
 	filter->context = CreateStandaloneExprContext();
@@ -197,13 +199,22 @@ pair_filter_compile(const Query *query)
 			replace_rte_variables(condition, (int) role + 1, 0,
 								  column_to_parameter, filter, &has_subquery);
 
-	simplified = expression_planner((Expr *) copyObject(condition));
+	filter->reader = source_condition_reader(source, query);
+	if (has_subquery)
+		filter->plan =
+			plan_condition(filter->reader, (Node *) copyObject(condition));
+
+	/* Without user code it runs as anyone, and changing roles takes time. */
+	if (!has_subquery && !filter->reader.calls_user_code)
+		filter->reader = CALLER_AS_READER;
+
+	former = reader_assume(filter->reader);
+	simplified = expression_planner((Expr *) condition);
 	foreach(cell, make_ands_implicit(simplified))
 		classify_clause(filter, lfirst(cell));
-	if (has_subquery)
-		filter->plan = plan_condition(condition);
-	else
+	if (!has_subquery)
 		filter->condition = ExecInitQual(make_ands_implicit(simplified), NULL);
+	reader_restore(filter->reader, former);
 	return filter;
 }
 
@@ -221,7 +232,7 @@ bind_row(PairFilter *filter, const PairValues *values, PairRole role)
 	}
 }
 
-/* They come before the keys, as one may guard a cast or a division. */
+/* These are evaluated before the keys, as one may guard a cast in a key. */
 static bool
 passes_restrictions(PairFilter *filter, PairRole role)
 {
@@ -274,7 +285,9 @@ pair_values_fill(PairFilter *filter, PairValues *values, PairRole role,
 {
 	NullableDatum *copy = &values->columns[first_parameter(filter, role)];
 	const int end = first + list_length(filter->columns[role]);
+	Identity former;
 
+	Assert(end <= slot->tts_nvalid);
 	for (int i = first; i < end; i++, copy++)
 	{
 		const Form_pg_attribute type =
@@ -286,10 +299,12 @@ pair_values_fill(PairFilter *filter, PairValues *values, PairRole role,
 				datumCopy(slot->tts_values[i], type->attbyval, type->attlen);
 	}
 	bind_row(filter, values, role);
+	former = reader_assume(filter->reader);
 	if (passes_restrictions(filter, role))
 		hash_row(filter, values, role);
 	else
 		values->never_passes[role] = true;
+	reader_restore(filter->reader, former);
 	return end;
 }
 
@@ -299,22 +314,49 @@ stop_at_first(TupleTableSlot *slot, void *context)
 	return false;
 }
 
+static bool
+bound_rows_pass(PairFilter *filter)
+{
+	const Identity former = reader_assume(filter->reader);
+	bool passes;
+
+	if (filter->plan == NULL)
+		passes = ExecQualAndReset(filter->condition, filter->context);
+	else
+	{
+		QueryDesc *query =
+			query_start(filter->plan, filter->context->ecxt_param_list_info);
+
+		passes = !query_run(query, stop_at_first, NULL);
+		query_end(query);
+	}
+	reader_restore(filter->reader, former);
+	return passes;
+}
+
 bool
 pair_filter_passes(PairFilter *filter, const PairValues *a,
 				   const PairValues *b)
 {
-	QueryDesc *query;
-	bool passes;
-
 	if (a->never_passes[PAIR_A] || b->never_passes[PAIR_B])
 		return false;
 	bind_row(filter, a, PAIR_A);
 	bind_row(filter, b, PAIR_B);
-	if (filter->plan == NULL)
-		return ExecQualAndReset(filter->condition, filter->context);
+	return bound_rows_pass(filter);
+}
 
-	query = query_start(filter->plan, filter->context->ecxt_param_list_info);
-	passes = !query_run(query, stop_at_first, NULL);
-	query_end(query);
-	return passes;
+bool
+pair_filter_passes_row(PairFilter *filter, const TupleTableSlot *slot,
+					   int first)
+{
+	ParamListInfo parameters = filter->context->ecxt_param_list_info;
+
+	Assert(filter->columns[PAIR_B] == NIL);
+	Assert(first + parameters->numParams <= slot->tts_nvalid);
+	for (int i = 0; i < parameters->numParams; i++)
+	{
+		parameters->params[i].value = slot->tts_values[first + i];
+		parameters->params[i].isnull = slot->tts_isnull[first + i];
+	}
+	return bound_rows_pass(filter);
 }

@@ -33,7 +33,10 @@ typedef struct PairFilter PairFilter;
 extern Query *pair_filter_analyze(const Filter *filter, const Source *a,
 								  const Source *b);
 
-extern PairFilter *pair_filter_compile(const Query *query);
+/* The query may also have one table, whose row is then a.  The source is a's.
+ */
+extern PairFilter *pair_filter_compile(const Query *query,
+									   const Source *source);
 
 /* The numbers of the columns that it reads of a row in that role. */
 extern List *pair_filter_columns(const PairFilter *filter, PairRole role);
@@ -51,5 +54,9 @@ extern int pair_values_fill(PairFilter *filter, PairValues *values,
 
 extern bool pair_filter_passes(PairFilter *filter, const PairValues *a,
 							   const PairValues *b);
+
+/* For a condition on one row, whose columns are in the slot from first on. */
+extern bool pair_filter_passes_row(PairFilter *filter,
+								   const TupleTableSlot *slot, int first);
 
 #endif /* DE9IM_PAIR_FILTER_H */

@@ -7,7 +7,6 @@
 #include "postgres.h"
 
 #include "executor/executor.h"
-#include "rewrite/rewriteHandler.h"
 #include "tcop/tcopprot.h"
 #include "tcop/utility.h"
 #include "utils/snapmgr.h"
@@ -27,11 +26,13 @@ typedef struct VisitingReceiver
 } VisitingReceiver;
 
 static PlannedStmt *
-plan_select(Query *query)
+plan_select(Reader reader, Query *query)
 {
-	PlannedStmt *plan = pg_plan_query(
-		linitial_node(Query, QueryRewrite(query)), QUERY_TEXT, 0, NULL);
+	Query *rewritten = reader_rewrite(reader, query);
+	const Identity former = reader_assume(reader);
+	PlannedStmt *plan = pg_plan_query(rewritten, QUERY_TEXT, 0, NULL);
 
+	reader_restore(reader, former);
 	if (!CommandIsReadOnly(plan))
 		ereport(
 			ERROR,
@@ -43,7 +44,13 @@ plan_select(Query *query)
 PlannedStmt *
 query_plan(Query *query)
 {
-	PlannedStmt *plan = plan_select(query);
+	return query_plan_as(CALLER_AS_READER, query);
+}
+
+PlannedStmt *
+query_plan_as(Reader reader, Query *query)
+{
+	PlannedStmt *plan = plan_select(reader, query);
 	ListCell *cell;
 
 	foreach(cell, plan->relationOids)
@@ -99,7 +106,11 @@ query_end(QueryDesc *query)
 }
 
 void
-query_require_readable(Query *query)
+query_require_readable(Reader reader, Query *query)
 {
-	query_end(query_start(plan_select(query), NULL));
+	PlannedStmt *plan = plan_select(reader, query);
+	const Identity former = reader_assume(reader);
+
+	query_end(query_start(plan, NULL));
+	reader_restore(reader, former);
 }

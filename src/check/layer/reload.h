@@ -8,8 +8,7 @@
 /* Raises a serialization failure if it was.  The relation must be locked. */
 extern void require_not_reloaded(Oid oid);
 
-/* The same for all that this transaction has locked, as functions do unseen.
- */
+/* The same for all that this transaction has locked, even within functions. */
 extern void require_none_reloaded(void);
 
 #endif /* DE9IM_RELOAD_H */

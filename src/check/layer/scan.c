@@ -9,6 +9,7 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "catalog/pg_type.h"
+#include "parser/parsetree.h"
 #include "rewrite/rewriteManip.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
@@ -19,6 +20,7 @@
 #include "pg/planner/index_condition.h"
 #include "pg/planner/postgis.h"
 #include "pg/type/datum.h"
+#include "check/layer/pair_filter.h"
 #include "check/layer/reload.h"
 #include "check/layer/scan.h"
 #include "check/layer/spatial_index.h"
@@ -52,7 +54,83 @@ select_rows(const Source *source, const List *extras)
 														  column, false)));
 	}
 	appendStringInfo(&sql, " FROM %s", source->table);
-	return filter_analyze(source->filter, sql.data);
+	return filter_analyze(NULL, sql.data);
+}
+
+/* The columns of its table for which a query needs the privilege SELECT. */
+static Bitmapset **
+selected_columns(const Query *query)
+{
+#if PG_VERSION_NUM >= 160000
+	return &linitial_node(RTEPermissionInfo, query->rteperminfos)
+				->selectedCols;
+#else
+	return &rt_fetch(1, query->rtable)->selectedCols;
+#endif
+}
+
+static Query *
+with_filter(const Query *rows, const Query *filter)
+{
+	Query *query = (Query *) copyObject(rows);
+
+	AddQual(query, filter->jointree->quals);
+	*selected_columns(query) =
+		bms_union(*selected_columns(query), *selected_columns(filter));
+	return query;
+}
+
+static Reader
+query_reader(const Source *source, const Query *query)
+{
+	return source->is_saved ? reader_of_query(query) : CALLER_AS_READER;
+}
+
+/* Within the query, the filter's functions would run as another role. */
+static bool
+filter_must_run_apart(const Source *source, Reader reader)
+{
+	Reader own;
+
+	/* Apart from the query, a subquery would run again for each row. */
+	if (!reader.calls_user_code || source->filter_query->hasSubLinks)
+		return false;
+	own = source_condition_reader(source, source->filter_query);
+	return own.calls_user_code && own.role != reader.role;
+}
+
+/* Returns the scan's query, and sets its reader and any filter of its own. */
+static Query *
+build_query(SourceScan *scan, const List *extras)
+{
+	const Source *source = scan->source;
+	Query *query = select_rows(source, extras);
+
+	if (source->filter_query != NULL)
+		query = with_filter(query, source->filter_query);
+	scan->reader = query_reader(source, query);
+	if (source->filter_query == NULL ||
+		!filter_must_run_apart(source, scan->reader))
+		return query;
+
+	scan->filter = pair_filter_compile(source->filter_query, source);
+	scan->filter_column = SCAN_FIRST_EXTRA + list_length(extras);
+	query = select_rows(
+		source,
+		list_concat_copy(extras, pair_filter_columns(scan->filter, PAIR_A)));
+	scan->reader = query_reader(source, query);
+	return query;
+}
+
+/* Adds a column that no user gets to see, and so needs no privilege. */
+static void
+add_system_column(Query *query, AttrNumber column, Oid type)
+{
+	query->targetList = lappend(
+		query->targetList,
+		makeTargetEntry((Expr *) makeVar(1, column, type, -1, InvalidOid, 0),
+						(AttrNumber) (list_length(query->targetList) + 1),
+						NULL, false));
 }
 
 static Node *
@@ -77,7 +155,7 @@ describe_key(KeyType *key, const Node *expression)
 
 /* Plans the query for the rows whose boxes meet that of parameter 1. */
 static PlannedStmt *
-plan_index_search(Query *query, Oid overlap)
+plan_index_search(Reader reader, Query *query, Oid overlap)
 {
 	Node *geometry = copyObject(target_expression(query, SCAN_GEOMETRY));
 	Param *window = makeNode(Param);
@@ -94,13 +172,12 @@ plan_index_search(Query *query, Oid overlap)
 					   (Expr *) relabel_as(geometry, window->paramtype),
 					   (Expr *) window, InvalidOid, InvalidOid));
 
-	/* The plan runs many times, and the estimate for a parameter is a guess.
-	 */
+	/* The plan runs many times, and its estimate of rows is a guess. */
 	set_config_option("enable_seqscan", "off", PGC_USERSET, PGC_S_SESSION,
 					  GUC_ACTION_SAVE, true, 0, false);
 	set_config_option("jit", "off", PGC_USERSET, PGC_S_SESSION,
 					  GUC_ACTION_SAVE, true, 0, false);
-	plan = query_plan(query);
+	plan = query_plan_as(reader, query);
 	AtEOXact_GUC(true, settings);
 	return plan;
 }
@@ -114,10 +191,11 @@ source_scan_open(const Source *source, const List *extras,
 		region != NULL ? source_index_operator(source) : InvalidOid;
 	Query *query;
 
-	*scan = (SourceScan){.source = source,
-						 .context = CurrentMemoryContext,
-						 .region = region,
-						 .by_index = OidIsValid(overlap)};
+	*scan = (SourceScan){
+		.source = source, .context = CurrentMemoryContext, .region = region};
+	query = build_query(scan, extras);
+	scan->by_index = OidIsValid(overlap) &&
+					 reader_may_call(scan->reader, get_opcode(overlap));
 	if (scan->by_index && region->boxes.count > 1)
 	{
 		HASHCTL table = {.keysize = sizeof(RowAddress),
@@ -126,19 +204,21 @@ source_scan_open(const Source *source, const List *extras,
 
 		scan->seen = hash_create("de9im rows read", 64, &table,
 								 HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
-		extras = list_concat_copy(
-			extras, list_make2_int(TableOidAttributeNumber,
-								   SelfItemPointerAttributeNumber));
+		add_system_column(query, TableOidAttributeNumber, OIDOID);
+		add_system_column(query, SelfItemPointerAttributeNumber, TIDOID);
 	}
 
-	query = select_rows(source, extras);
 	describe_key(&scan->key_type, target_expression(query, SCAN_KEY));
 	if (scan->by_index)
-		scan->plan = plan_index_search(query, overlap);
+		scan->plan = plan_index_search(scan->reader, query, overlap);
 	else
 	{
-		scan->plan = query_plan(query);
+		Identity former;
+
+		scan->plan = query_plan_as(scan->reader, query);
+		former = reader_assume(scan->reader);
 		scan->query = query_start(scan->plan, NULL);
+		reader_restore(scan->reader, former);
 	}
 	return scan;
 }
@@ -150,13 +230,13 @@ start_next_box(SourceScan *scan)
 	MemoryContext caller;
 	ParamListInfo parameters;
 
-	if (!scan->by_index || scan->boxes_done == scan->region->boxes.count)
+	if (!scan->by_index || scan->boxes_started == scan->region->boxes.count)
 		return false;
 	caller = MemoryContextSwitchTo(scan->context);
 	parameters = makeParamList(1);
 	parameters->params[0] =
 		(ParamExternData){.value = window_get_operand(
-							  scan->region->boxes.items[scan->boxes_done++],
+							  scan->region->boxes.items[scan->boxes_started++],
 							  postgis_key_kind(source->geometry_type,
 											   source->geometry_modifier)),
 						  .ptype = source->geometry_type};
@@ -200,29 +280,40 @@ visit_if_wanted(TupleTableSlot *slot, void *context)
 							? scan->seen == NULL || first_sight(scan, slot)
 							: scan->region == NULL || in_region(scan, slot);
 
-	return !wanted || scan->visit(slot, scan->visit_context);
+	if (!wanted ||
+		(scan->filter != NULL &&
+		 !pair_filter_passes_row(scan->filter, slot, scan->filter_column)))
+		return true;
+	return scan->visit(slot, scan->visit_context);
 }
 
 bool
 source_scan_run(SourceScan *scan, TupleVisitor visit, void *context)
 {
+	const Identity former = reader_assume(scan->reader);
+
 	scan->visit = visit;
 	scan->visit_context = context;
-	while (scan->query != NULL || start_next_box(scan))
+	while ((scan->query != NULL || start_next_box(scan)) &&
+		   query_run(scan->query, visit_if_wanted, scan))
 	{
-		if (!query_run(scan->query, visit_if_wanted, scan))
-			return false;
 		query_end(scan->query);
 		scan->query = NULL;
 	}
-	return true;
+	reader_restore(scan->reader, former);
+	return scan->query == NULL;
 }
 
 void
 source_scan_close(SourceScan *scan)
 {
 	if (scan->query != NULL)
+	{
+		const Identity former = reader_assume(scan->reader);
+
 		query_end(scan->query);
+		reader_restore(scan->reader, former);
+	}
 	scan->query = NULL;
 	if (scan->source->reads_unknown_tables)
 		require_none_reloaded();
@@ -283,5 +374,8 @@ source_scan_region(const Source *source, const BoxSet *region,
 void
 source_require_readable(const Source *source)
 {
-	query_require_readable(select_rows(source, NIL));
+	SourceScan scan = {source};
+	Query *query = build_query(&scan, NIL);
+
+	query_require_readable(scan.reader, query);
 }

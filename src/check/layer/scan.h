@@ -1,7 +1,7 @@
 /*
  * scan.h
- *	  Reads the rows of a source that pass its filter, with the caller's rights
- *	  and the active snapshot.
+ *	  Reads the rows of a source that pass its filter, with the current user's
+ *	  rights and the active snapshot.
  */
 #ifndef DE9IM_SCAN_H
 #define DE9IM_SCAN_H
@@ -33,14 +33,19 @@ typedef struct KeyType
 typedef struct SourceScan
 {
 	const Source *source;
+	Reader reader;
 	KeyType key_type;
 	PlannedStmt *plan;
 	QueryDesc *query; /* NULL between two boxes, and at the end */
 	MemoryContext context;
 
+	/* The source's filter, if it must run as another role than the query. */
+	struct PairFilter *filter;
+	int filter_column; /* the first of those that it reads */
+
 	const BoxSet *region;
-	bool by_index;	   /* then the plan runs once for each box */
-	size_t boxes_done; /* or begun */
+	bool by_index; /* then the plan runs once for each box */
+	size_t boxes_started;
 	struct HTAB *seen; /* the rows that earlier boxes gave */
 
 	TupleVisitor visit;
@@ -54,7 +59,7 @@ typedef struct SourceScan
 extern SourceScan *source_scan_open(const Source *source, const List *extras,
 									const BoxSet *region);
 
-/* Returns false if the visitor stopped it; it can then be run on. */
+/* Returns false if the visitor stopped it; it can then be resumed. */
 extern bool source_scan_run(SourceScan *scan, TupleVisitor visit,
 							void *context);
 extern void source_scan_close(SourceScan *scan);

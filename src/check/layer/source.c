@@ -30,7 +30,7 @@ static const char *const usual_geometries[] = {
 	"geom",	 "geometry", "the_geom", "wkb_geometry",
 	"shape", "wkt",		 "wkb",		 NULL};
 
-/* The state of the choice.  Columns go about as lists of their numbers. */
+/* For choosing a relation's columns, which are held as lists of numbers. */
 typedef struct ColumnChoice
 {
 	Relation relation;
@@ -78,7 +78,7 @@ hint_at_column(const ColumnChoice *choice, const char *typed)
 						: 0;
 }
 
-/* The text is one column's very name, or else identifiers as in SQL. */
+/* The text is one column's exact name, or else identifiers as in SQL. */
 static List *
 named_columns(const ColumnChoice *choice, const char *text)
 {
@@ -107,7 +107,7 @@ named_columns(const ColumnChoice *choice, const char *text)
 	return columns;
 }
 
-/* Those of the columns that bear the earliest of the names that any does. */
+/* The columns, in any letter case, with the first of the names that occurs. */
 static List *
 usual_columns(const ColumnChoice *choice, const List *columns,
 			  const char *const *names)
@@ -428,11 +428,26 @@ source_find(LayerArguments arguments, Oid schema, bool is_other)
 void
 source_set_filter(Source *source, const Filter *filter)
 {
-	if (filter == NULL)
+	if (filter != NULL)
+		source_set_filter_query(
+			source,
+			filter_analyze(filter, psprintf("SELECT FROM %s", source->table)));
+}
+
+void
+source_set_filter_query(Source *source, Query *query)
+{
+	if (query == NULL)
 		return;
-	source->filter = filter;
-	source->filter_query =
-		filter_analyze(filter, psprintf("SELECT FROM %s", source->table));
-	if (filter_untrackable_reason(source->filter_query) != NULL)
-		source->reads_unknown_tables = true;
+	Assert(rt_fetch(1, query->rtable)->relid == source->relation);
+	source->filter_query = query;
+	source->filter_untrackable = filter_untrackable_reason(
+		query, source_condition_reader(source, query));
+	source->reads_unknown_tables |= source->filter_untrackable != NULL;
+}
+
+Reader
+source_condition_reader(const Source *source, const Query *query)
+{
+	return source->is_saved ? reader_of_condition(query) : CALLER_AS_READER;
 }

@@ -32,12 +32,15 @@ typedef struct Source
 	int32 geometry_modifier;
 	Encoding encoding;
 
-	/* NULL for all rows.  The query is SELECT FROM table WHERE filter. */
-	const Filter *filter;
+	/* SELECT FROM table WHERE filter, or NULL for all rows. */
 	Query *filter_query;
+	const char *filter_untrackable; /* as by filter_untrackable_reason */
 
-	/* Through a function in its view or its filter, it may. */
+	/* A function in its view or its filter may read other tables. */
 	bool reads_unknown_tables;
+
+	/* It is a saved rule's, and is read as reader_role.h describes. */
+	bool is_saved;
 } Source;
 
 /*
@@ -48,5 +51,12 @@ extern Source source_find(LayerArguments arguments, Oid schema, bool is_other);
 
 /* The filter may be NULL.  Raises an error if it does not fit the columns. */
 extern void source_set_filter(Source *source, const Filter *filter);
+
+/* The same for a filter that has been analyzed. */
+extern void source_set_filter_query(Source *source, Query *query);
+
+/* Who evaluates a query's condition on the source's rows. */
+extern Reader source_condition_reader(const Source *source,
+									  const Query *query);
 
 #endif /* DE9IM_SOURCE_H */

@@ -75,8 +75,7 @@ source_index_operator(const Source *source)
 		source->relation, (AttrNumber) source->geometry_number, false);
 	ListCell *cell;
 
-	/* The operators are not leakproof, so a policy keeps them from the index.
-	 */
+	/* Under a policy, an index serves only leakproof operators. */
 	if (!OidIsValid(overlap) ||
 		check_enable_rls(source->relation, InvalidOid, true) == RLS_ENABLED)
 		return InvalidOid;

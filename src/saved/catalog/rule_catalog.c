@@ -22,7 +22,7 @@
 #include "check/version.h"
 #include "pg/type/arguments.h"
 #include "saved/catalog/guard.h"
-#include "saved/catalog/identity.h"
+#include "check/layer/identity.h"
 #include "saved/catalog/rule_catalog.h"
 
 static const char *const tables[] = {

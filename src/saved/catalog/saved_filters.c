@@ -2,8 +2,9 @@
  * saved_filters.c
  *	  A saved rule's filters, in a form that means the same in every session.
  *
- * A filter is stored as pg_dump would write it.  A parse tree would follow
- * renames by itself, but could not be dumped or outlive a reloaded table.
+ * A filter is stored as pg_dump would write it.  A parse tree could not be
+ * dumped, nor outlive a reloaded table or a change to a type.  renames.c keeps
+ * the text up to date, and bindings.c keeps its meaning.
  */
 #include "postgres.h"
 
@@ -12,16 +13,15 @@
 #include "catalog/namespace.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
-#include "parser/parse_clause.h"
-#include "parser/parse_collate.h"
-#include "parser/parse_relation.h"
-#include "parser/parser.h"
+#include "nodes/nodeFuncs.h"
+#include "parser/parse_type.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/ruleutils.h"
 
-#include "saved/catalog/identity.h"
+#include "check/layer/identity.h"
+#include "saved/catalog/bindings.h"
 #include "saved/catalog/reference.h"
 #include "saved/catalog/saved_filters.h"
 
@@ -37,6 +37,9 @@ use_portable_settings(void)
 	identity_set("transform_null_equals", "off");
 	identity_set("array_nulls", "on");
 	identity_set("quote_all_identifiers", "off");
+
+	/* With a limit, a filter that uses a GIN index would lose rows. */
+	identity_set("gin_fuzzy_search_limit", "0");
 }
 
 /* What the text calls a column, or with InvalidAttrNumber, the table. */
@@ -68,65 +71,154 @@ note_name(SavedFilters *filters, Reference *reference)
 		lappend(filters->names, pstrdup(reference_last_name(reference)));
 }
 
-/* Shows a table to the parser under the names that the former text used. */
-static Alias *
-former_alias(const SavedFilters *former, Relation table, const char *row_name)
+/* Shows a table to the parser under the names that the text uses. */
+static RangeVar *
+table_in_text(const SavedFilters *filters, Oid oid, const char *row_name)
 {
-	const Oid oid = RelationGetRelid(table);
-	const char *name = row_name != NULL
-						   ? row_name
-						   : name_in_text(former, oid, InvalidAttrNumber);
-	Alias *alias =
-		makeAlias(name != NULL ? name : RelationGetRelationName(table), NIL);
+	Relation table = relation_open(oid, AccessShareLock);
+	RangeVar *name =
+		makeRangeVar(get_namespace_name(RelationGetNamespace(table)),
+					 pstrdup(RelationGetRelationName(table)), -1);
 
-	if (former->objects == NIL)
-		return alias;
-	for (int i = 0; i < RelationGetNumberOfAttributes(table); i++)
+	if (row_name == NULL)
+		row_name = name_in_text(filters, oid, InvalidAttrNumber);
+	if (row_name != NULL)
+		name->alias = makeAlias(row_name, NIL);
+	for (int i = 0; row_name != NULL && filters->objects != NIL &&
+					i < RelationGetNumberOfAttributes(table);
+		 i++)
 	{
-		char *column = name_in_text(former, oid, i + 1);
+		char *column = name_in_text(filters, oid, i + 1);
 
 		if (!TupleDescAttr(RelationGetDescr(table), i)->attisdropped)
-			alias->colnames = lappend(
-				alias->colnames, makeString(column != NULL ? column : ""));
+			name->alias->colnames =
+				lappend(name->alias->colnames,
+						makeString(column != NULL ? column : ""));
 	}
-	return alias;
+	relation_close(table, NoLock);
+	return name;
+}
+
+/* The search for the types that a filter's literals may take. */
+typedef struct LiteralTypes
+{
+	List *tables; /* NIL if each literal has a cast, as in stored text */
+	List *types;
+} LiteralTypes;
+
+static bool
+find_literal_types(Node *node, LiteralTypes *search)
+{
+	ListCell *cell;
+
+	if (node == NULL)
+		return false;
+	if (IsA(node, TypeCast) && IsA(((TypeCast *) node)->arg, A_Const))
+		search->types = lappend_oid(
+			search->types,
+			LookupTypeNameOid(NULL, ((TypeCast *) node)->typeName, true));
+	else if (IsA(node, ColumnRef) &&
+			 IsA(llast(((ColumnRef *) node)->fields), String))
+	{
+		const char *column = strVal(llast(((ColumnRef *) node)->fields));
+
+		foreach(cell, search->tables)
+			search->types =
+				lappend_oid(search->types,
+							get_atttype(lfirst_oid(cell),
+										get_attnum(lfirst_oid(cell), column)));
+	}
+	return raw_expression_tree_walker(node, find_literal_types, search);
+}
+
+/* The second table is given only for a pair filter, whose rows are a and b. */
+static Query *
+analyze(const SavedFilters *filters, const char *text, const char *argument,
+		Oid first, Oid second)
+{
+	const Filter *filter = filter_parse(text, argument);
+	const bool is_stored = filters->search_path != NULL;
+	LiteralTypes literals = {is_stored ? NIL : list_make2_oid(first, second)};
+	List *tables;
+	Reader reader;
+	Identity former;
+	Query *query;
+
+	if (filter == NULL)
+		return NULL;
+	if (is_stored)
+		bindings_qualify_builtins(filter->expression);
+	tables = OidIsValid(second)
+				 ? list_make2(table_in_text(filters, first, "a"),
+							  table_in_text(filters, second, "b"))
+				 : list_make1(table_in_text(filters, first, NULL));
+	find_literal_types(filter->expression, &literals);
+	reader = reader_of_literals(literals.types);
+	former = reader_assume(reader);
+	query = filter_analyze_on(filter, tables);
+	reader_restore(reader, former);
+	return query;
+}
+
+static FilterQueries
+analyze_all(const SavedFilters *filters, Oid layer, Oid other)
+{
+	FilterQueries queries;
+
+	queries.filter =
+		analyze(filters, filters->filter, "filter", layer, InvalidOid);
+	queries.other_filter = analyze(filters, filters->other_filter,
+								   "other_filter", other, InvalidOid);
+	queries.pair_filter = analyze(filters, filters->pair_filter, "pair_filter",
+								  layer, OidIsValid(other) ? other : layer);
+	return queries;
 }
 
 static void
-note_columns(SavedFilters *filters, const ParseNamespaceItem *item)
+note_columns(SavedFilters *filters, Oid table, const Bitmapset *columns)
 {
-#if PG_VERSION_NUM >= 160000
-	const Bitmapset *columns = item->p_perminfo->selectedCols;
-#else
-	const Bitmapset *columns = item->p_rte->selectedCols;
-#endif
 	int bit = -1;
 
-	note_name(filters, reference_to_table(item->p_rte->relid));
+	note_name(filters, reference_to_table(table));
 	while ((bit = bms_next_member(columns, bit)) >= 0)
 	{
 		const AttrNumber column = bit + FirstLowInvalidHeapAttributeNumber;
 
 		if (column > 0)
-			note_name(filters,
-					  reference_to_column(item->p_rte->relid, column));
+			note_name(filters, reference_to_column(table, column));
 	}
 }
 
+/* Also notes the tables and columns that the text names. */
 static char *
-deparse(Node *condition, List *tables, List *row_names)
+deparse(const Query *query, SavedFilters *filters)
 {
-	const Identity former = identity_assume(GetUserId());
 	PlannedStmt *statement = makeNode(PlannedStmt);
+	List *row_names = NIL;
+	Node *condition;
 	char *text;
+	ListCell *cell;
 
-	use_portable_settings();
-	identity_set("search_path", SAFE_SEARCH_PATH);
-	statement->rtable = tables;
+	if (query == NULL)
+		return NULL;
+	condition = query->jointree->quals;
+	statement->rtable = copyObject(query->rtable);
+	foreach(cell, statement->rtable)
+	{
+		RangeTblEntry *table = lfirst(cell);
+
+		note_columns(filters, table->relid,
+					 filter_columns(query, foreach_current_index(cell) + 1));
+		row_names = lappend(row_names, list_length(query->rtable) > 1
+										   ? table->alias->aliasname
+										   : get_rel_name(table->relid));
+
+		/* Without its alias, a table is deparsed with today's names. */
+		table->alias = NULL;
+	}
 	text = deparse_expression(
 		condition, deparse_context_for_plan_tree(statement, row_names),
-		list_length(tables) > 1, false);
-	identity_restore(former);
+		list_length(row_names) > 1, false);
 
 	/* These always come in parentheses. */
 	if (IsA(condition, OpExpr) || IsA(condition, BoolExpr) ||
@@ -135,74 +227,20 @@ deparse(Node *condition, List *tables, List *row_names)
 	return text;
 }
 
-/* The second table is given only for a pair filter, whose rows are a and b. */
-static const char *
-rewrite(const char *text, Oid first, Oid second, const SavedFilters *former,
-		SavedFilters *fresh)
+SavedFilters
+saved_filters_deparse(const FilterQueries *queries, const char *search_path)
 {
-	const bool is_pair = OidIsValid(second);
-	ParseState *parser;
-	const SelectStmt *select;
-	Node *condition;
-	List *row_names = NIL;
-	ListCell *cell;
+	const Identity former = identity_assume(GetUserId());
+	SavedFilters filters = {.search_path = search_path};
 
-	if (text == NULL)
-		return NULL;
-	parser = make_parsestate(NULL);
-	for (int i = 0; i <= is_pair; i++)
-	{
-		Relation table =
-			relation_open(i == 0 ? first : second, AccessShareLock);
-		const char *row_name = !is_pair ? NULL : i == 0 ? "a" : "b";
-
-		addNSItemToQuery(parser,
-						 addRangeTableEntryForRelation(
-							 parser, table, AccessShareLock,
-							 former_alias(former, table, row_name), true,
-							 true),
-						 false, true, true);
-		row_names = lappend(
-			row_names,
-			pstrdup(is_pair ? row_name : RelationGetRelationName(table)));
-		relation_close(table, NoLock);
-	}
-
-	select = castNode(
-		SelectStmt,
-		linitial_node(RawStmt, raw_parser(text, RAW_PARSE_PLPGSQL_EXPR))
-			->stmt);
-	if (list_length(select->targetList) != 1)
-		ereport(ERROR, (errcode(ERRCODE_SYNTAX_ERROR),
-						errmsg("a filter must be one condition")));
-	condition = transformWhereClause(
-		parser, linitial_node(ResTarget, select->targetList)->val,
-		EXPR_KIND_WHERE, "filter");
-	assign_expr_collations(parser, condition);
-
-	/* Without its alias, a table is deparsed with today's names. */
-	foreach(cell, parser->p_namespace)
-	{
-		const ParseNamespaceItem *item = lfirst(cell);
-
-		note_columns(fresh, item);
-		item->p_rte->alias = NULL;
-	}
-	return deparse(condition, parser->p_rtable, row_names);
-}
-
-static SavedFilters
-rewrite_all(const SavedFilters *former, Oid layer, Oid other)
-{
-	SavedFilters fresh = {.search_path = former->search_path};
-
-	fresh.filter = rewrite(former->filter, layer, InvalidOid, former, &fresh);
-	fresh.other_filter =
-		rewrite(former->other_filter, other, InvalidOid, former, &fresh);
-	fresh.pair_filter =
-		rewrite(former->pair_filter, layer, OidIsValid(other) ? other : layer,
-				former, &fresh);
-	return fresh;
+	use_portable_settings();
+	identity_set("search_path", SAFE_SEARCH_PATH);
+	filters.filter = deparse(queries->filter, &filters);
+	filters.other_filter = deparse(queries->other_filter, &filters);
+	filters.pair_filter = deparse(queries->pair_filter, &filters);
+	filters.bindings = bindings_of(queries);
+	identity_restore(former);
+	return filters;
 }
 
 /* With "$user" resolved, and with temporary objects last. */
@@ -224,32 +262,85 @@ current_search_path(void)
 	return path.data;
 }
 
-SavedFilters *
-saved_filters_create(const CheckArguments *arguments)
+static bool
+has_filter(const SavedFilters *filters)
 {
-	SavedFilters *filters = palloc(sizeof(SavedFilters));
+	return filters->filter != NULL || filters->other_filter != NULL ||
+		   filters->pair_filter != NULL;
+}
+
+Check
+saved_filters_create(const CheckArguments *arguments, SavedFilters *filters)
+{
+	const Oid layer = arguments->layer.relation;
+	const Oid other = arguments->other.relation;
+	Check check = check_find_layers(arguments);
+	FilterQueries queries;
 
 	*filters = (SavedFilters){arguments->filter, arguments->other_filter,
 							  arguments->pair_filter};
-	*filters = rewrite_all(filters, arguments->layer.relation,
-						   arguments->other.relation);
-	if (filters->objects != NIL)
-		filters->search_path = current_search_path();
-	return filters;
+	queries = analyze_all(filters, layer, other);
+	if (has_filter(filters))
+	{
+		*filters = saved_filters_deparse(&queries, current_search_path());
+
+		/* Refuse now whatever could not be read back. */
+		queries = saved_filters_analyze(filters, layer, other);
+	}
+	check_set_saved_filters(&check, &queries);
+	return check;
 }
 
-void
-saved_filters_follow_renames(SavedFilters *filters, Oid layer, Oid other)
+/* Under 1.1, or while event triggers were off, the text kept its old names. */
+static bool
+has_old_names(const SavedFilters *filters)
 {
 	ListCell *object;
 	ListCell *name;
 
+	Assert(list_length(filters->objects) == list_length(filters->names));
 	forboth(object, filters->objects, name, filters->names)
 	{
 		if (strcmp(reference_last_name(lfirst(object)), lfirst(name)) != 0)
-		{
-			*filters = rewrite_all(filters, layer, other);
-			return;
-		}
+			return true;
 	}
+	return false;
+}
+
+FilterQueries
+saved_filters_analyze(SavedFilters *filters, Oid layer, Oid other)
+{
+	FilterQueries queries = {NULL};
+	Identity former;
+
+	if (!has_filter(filters))
+		return queries;
+	former = identity_assume(GetUserId());
+	use_portable_settings();
+	identity_set("search_path", bindings_search_path(filters->bindings,
+													 filters->search_path));
+	queries = analyze_all(filters, layer, other);
+	if (filters->bindings != NULL)
+		bindings_require_same(filters->bindings, bindings_of(&queries));
+	identity_restore(former);
+
+	if (filters->bindings == NULL || has_old_names(filters))
+		*filters = saved_filters_deparse(&queries, filters->search_path);
+	return queries;
+}
+
+static bool
+texts_equal(const char *a, const char *b)
+{
+	return a == NULL || b == NULL ? a == b : strcmp(a, b) == 0;
+}
+
+bool
+saved_filters_equal(const SavedFilters *a, const SavedFilters *b)
+{
+	return texts_equal(a->filter, b->filter) &&
+		   texts_equal(a->other_filter, b->other_filter) &&
+		   texts_equal(a->pair_filter, b->pair_filter) &&
+		   texts_equal(a->search_path, b->search_path) &&
+		   texts_equal(a->bindings, b->bindings);
 }

@@ -20,14 +20,27 @@ typedef struct SavedFilters
 	/* References to the layers and columns, and what the text calls each. */
 	List *objects;
 	List *names;
+
+	/* The functions and operators that they use.  1.1 did not store it. */
+	const char *bindings;
 } SavedFilters;
 
-/* check_prepare must have accepted the arguments. */
-extern SavedFilters *saved_filters_create(const CheckArguments *arguments);
+/* Like check_prepare, for a rule that is to be saved with these filters. */
+extern Check saved_filters_create(const CheckArguments *arguments,
+								  SavedFilters *filters);
 
-/* Rewrites the text if a layer or one of its columns has been renamed. */
-extern void saved_filters_follow_renames(SavedFilters *filters, Oid layer,
-										 Oid other);
+/*
+ * Analyzes the filters, and brings their text up to date.  Raises an error if
+ * they would no longer use the functions and operators that they did.
+ */
+extern FilterQueries saved_filters_analyze(SavedFilters *filters, Oid layer,
+										   Oid other);
+
+/* The stored form of analyzed filters, with today's names. */
+extern SavedFilters saved_filters_deparse(const FilterQueries *queries,
+										  const char *search_path);
+
+extern bool saved_filters_equal(const SavedFilters *a, const SavedFilters *b);
 
 /* Until the identity is restored, values read and print alike for everyone. */
 extern void use_portable_settings(void);

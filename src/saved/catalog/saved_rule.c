@@ -18,6 +18,9 @@
 #define REPAIR_HINT                                                           \
 	"Mend the rule with de9im_replace_rule, or remove it with de9im_drop_rule."
 
+static const char lock_sql[] =
+	"SELECT * FROM @.de9im_rules WHERE name = $1 FOR UPDATE";
+
 static Reference *
 read_reference(NullableDatum value)
 {
@@ -46,7 +49,8 @@ read_filters(const SPITupleTable *result, uint64 row)
 		result_text(result, row, "pair_filter"),
 		result_text(result, row, "search_path"),
 		read_references(result_value(result, row, "filter_objects")),
-		array_to_list(result_value(result, row, "filter_names"))};
+		array_to_list(result_value(result, row, "filter_names")),
+		result_text(result, row, "filter_bindings")};
 	ListCell *cell;
 
 	foreach(cell, filters.names)
@@ -143,12 +147,17 @@ saved_rule_lock(const RuleCatalog *catalog, const char *name, bool missing_ok)
 		catalog, "SELECT * FROM @.de9im_rules WHERE name = $1", name);
 
 	if (rule != NULL)
-		rule = fetch_callers_rule(
-			catalog, "SELECT * FROM @.de9im_rules WHERE name = $1 FOR UPDATE",
-			name);
+		rule = fetch_callers_rule(catalog, lock_sql, name);
 	if (rule == NULL && !missing_ok)
 		raise_no_such_rule(catalog, name);
 	return rule;
+}
+
+SavedRule *
+saved_rule_lock_any(const RuleCatalog *catalog, const char *name)
+{
+	return first_rule(rule_catalog_execute(catalog, lock_sql,
+										   ARGUMENTS(text_argument(name))));
 }
 
 SavedRule *
@@ -180,10 +189,11 @@ names_argument(const List *names)
 #define COLUMNS                                                                \
 	"rule, layer, other, tolerance, id_column, geom_column, other_id_column, " \
 	"other_geom_column, owner, snap, filter, other_filter, pair_filter, "      \
-	"watched, enforced, search_path, filter_objects, filter_names, units"
+	"watched, enforced, search_path, filter_objects, filter_names, units, "    \
+	"filter_bindings"
 #define VALUES                                                                 \
 	"$2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, " \
-	"$18, $19, $20"
+	"$18, $19, $20, $21"
 
 static const char insert_sql[] =
 	"INSERT INTO @.de9im_rules (name, " COLUMNS ") VALUES ($1, " VALUES ") "
@@ -217,7 +227,8 @@ saved_rule_write(const RuleCatalog *catalog, const SavedRule *rule,
 							   text_argument(filters->search_path),
 							   list_argument(filters->objects, type),
 							   names_argument(filters->names),
-							   text_argument(rule->units)};
+							   text_argument(rule->units),
+							   text_argument(filters->bindings)};
 
 	return rule_catalog_execute(catalog, overwrite ? update_sql : insert_sql,
 								values, lengthof(values))
@@ -318,20 +329,24 @@ require_readable_layers(const Check *check)
 Check
 saved_rule_resolve(const RuleCatalog *catalog, const SavedRule *rule)
 {
-	CheckArguments arguments = {.schema = catalog->schema,
-								.rule = rule->rule,
-								.layer = layer_arguments(rule, &rule->layer),
-								.other = layer_arguments(rule, &rule->other),
-								.tolerance = rule->tolerance,
-								.snap = rule->snap,
-								.units = rule->units};
+	const CheckArguments arguments = {
+		.schema = catalog->schema,
+		.rule = rule->rule,
+		.layer = layer_arguments(rule, &rule->layer),
+		.other = layer_arguments(rule, &rule->other),
+		.tolerance = rule->tolerance,
+		.snap = rule->snap,
+		.filter = rule->filters->filter,
+		.other_filter = rule->filters->other_filter,
+		.pair_filter = rule->filters->pair_filter,
+		.units = rule->units};
+	Check check = check_find_layers(&arguments);
+	const FilterQueries queries = saved_filters_analyze(
+		rule->filters, arguments.layer.relation, arguments.other.relation);
 
-	saved_filters_follow_renames(rule->filters, arguments.layer.relation,
-								 arguments.other.relation);
-	arguments.filter = rule->filters->filter;
-	arguments.other_filter = rule->filters->other_filter;
-	arguments.pair_filter = rule->filters->pair_filter;
-	return check_prepare(&arguments);
+	Assert(GetUserId() == rule->owner->oid);
+	check_set_saved_filters(&check, &queries);
+	return check;
 }
 
 Check

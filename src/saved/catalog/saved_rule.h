@@ -7,7 +7,7 @@
 
 #include "check/check.h"
 #include "saved/catalog/rule_catalog.h"
-#include "saved/catalog/identity.h"
+#include "check/layer/identity.h"
 #include "saved/catalog/reference.h"
 #include "saved/catalog/saved_filters.h"
 
@@ -51,6 +51,10 @@ extern bool saved_rule_is_callers(const SavedRule *rule);
 extern SavedRule *saved_rule_lock(const RuleCatalog *catalog, const char *name,
 								  bool missing_ok);
 
+/* The same for anyone's rule, which may be missing. */
+extern SavedRule *saved_rule_lock_any(const RuleCatalog *catalog,
+									  const char *name);
+
 /* As last committed, whoever owns it; or NULL.  It takes no lock. */
 extern SavedRule *saved_rule_read_latest(const RuleCatalog *catalog,
 										 const char *name);
@@ -59,7 +63,7 @@ extern SavedRule *saved_rule_read_latest(const RuleCatalog *catalog,
 extern bool saved_rule_write(const RuleCatalog *catalog, const SavedRule *rule,
 							 bool overwrite);
 
-/* Reading a layer may run its maker's code, so do that only as the owner. */
+/* A rule reads with its owner's rights, whoever runs it. */
 extern Identity saved_rule_assume_owner(const SavedRule *rule);
 
 /* The same, for an editor, whose search path must not be used. */

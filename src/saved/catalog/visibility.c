@@ -62,12 +62,6 @@ add_layer(Reading *reading, const Check *check, bool other)
 	reading->beyond_layers |= has_foreign_rows(table);
 }
 
-static bool
-reads_beyond_layers(const Query *filter)
-{
-	return filter != NULL && filter_untrackable_reason(filter) != NULL;
-}
-
 Reading
 reading_of_check(const Check *check, Oid role)
 {
@@ -75,9 +69,9 @@ reading_of_check(const Check *check, Oid role)
 
 	for (int side = 0; side <= check->has_other; side++)
 		add_layer(&reading, check, side == 1);
-	reading.beyond_layers |= reads_beyond_layers(check->layer.filter_query) ||
-							 reads_beyond_layers(check->other.filter_query) ||
-							 reads_beyond_layers(check->pair_query);
+	reading.beyond_layers |= check->layer.filter_untrackable != NULL ||
+							 check->other.filter_untrackable != NULL ||
+							 check->pair_untrackable != NULL;
 	return reading;
 }
 

@@ -57,14 +57,15 @@ rule_from_call(FunctionCallInfo fcinfo)
 {
 	char *name = new_rule_name(fcinfo);
 	const CheckArguments given = check_arguments_from_call(fcinfo, 1);
-	const Check check = check_prepare(&given);
+	SavedFilters *filters = palloc(sizeof(SavedFilters));
+	const Check check = saved_filters_create(&given, filters);
 	SavedRule rule = {.name = name,
 					  .rule = check.family.name,
 					  .layer = save_layer(&given.layer, &check.layer),
 					  .tolerance = check.tolerance,
 					  .owner = reference_to_role(GetUserId()),
 					  .snap = check.snap,
-					  .filters = saved_filters_create(&given),
+					  .filters = filters,
 					  .units = check.in_metres ? "metres" : NULL};
 
 	if (check.has_other)

@@ -160,6 +160,7 @@ triggers_add(const RuleCatalog *catalog, const SavedRule *rule,
 			 const Check *check)
 {
 	const List *tables = member_tables(check, ShareRowExclusiveLock);
+	const List *opened = open_partitioned_tables(tables);
 	ListCell *cell;
 
 	foreach(cell, tables)
@@ -180,6 +181,7 @@ triggers_add(const RuleCatalog *catalog, const SavedRule *rule,
 		if (rule->is_enforced)
 			add_trigger(catalog, rule->name, table, other, &verify);
 	}
+	close_partitioned_tables(opened);
 }
 
 /* Takes a row of pg_trigger.  A trigger may have been renamed. */

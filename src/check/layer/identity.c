@@ -7,7 +7,7 @@
 #include "miscadmin.h"
 #include "utils/guc.h"
 
-#include "saved/catalog/identity.h"
+#include "check/layer/identity.h"
 
 Identity
 identity_assume(Oid role)

@@ -1,0 +1,284 @@
+/*
+ * authors.c
+ *	  Finds the roles whose code a query may run.
+ *
+ * An object's owner counts whether or not it holds any code today, and answers
+ * for whatever that code calls.
+ */
+#include "postgres.h"
+
+#include "access/htup_details.h"
+#include "access/transam.h"
+#include "catalog/namespace.h"
+#include "catalog/pg_authid.h"
+#include "catalog/pg_class.h"
+#include "catalog/pg_inherits.h"
+#include "catalog/pg_language.h"
+#include "catalog/pg_namespace.h"
+#include "catalog/pg_operator.h"
+#include "catalog/pg_proc.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "utils/acl.h"
+#include "utils/array.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/syscache.h"
+#include "utils/typcache.h"
+
+#include "check/layer/authors.h"
+
+bool
+role_can_become(Oid role, Oid other)
+{
+#if PG_VERSION_NUM >= 160000
+	return member_can_set_role(role, other);
+#else
+	return is_member_of_role(role, other);
+#endif
+}
+
+bool
+role_may_call(Oid role, Oid function)
+{
+#if PG_VERSION_NUM >= 160000
+	return object_aclcheck(ProcedureRelationId, function, role, ACL_EXECUTE) ==
+		   ACLCHECK_OK;
+#else
+	return pg_proc_aclcheck(function, role, ACL_EXECUTE) == ACLCHECK_OK;
+#endif
+}
+
+static HeapTuple
+catalog_row(int cache, Oid object)
+{
+	HeapTuple row = SearchSysCacheCopy1(cache, ObjectIdGetDatum(object));
+
+	if (!HeapTupleIsValid(row))
+		elog(ERROR, "cache lookup failed for object %u", object);
+	return row;
+}
+
+/* Returns whether the role is not trusted. */
+static bool
+add_role(Authors *authors, Oid role)
+{
+	if (role_can_become(role, GetUserId()))
+		return false;
+	authors->roles = list_append_unique_oid(authors->roles, role);
+	return true;
+}
+
+/* As PostgreSQL does, we trust the database's owner with the schema public. */
+static void
+add_creator(Authors *authors, Oid role)
+{
+	if (!role_can_become(role, ROLE_PG_DATABASE_OWNER))
+		add_role(authors, role);
+}
+
+/* Whoever can create in a schema decides what a function's body finds there.
+ */
+static void
+add_search_path(Authors *authors)
+{
+	/* Unlike fetch_search_path, this never creates a temporary schema. */
+	const int count = fetch_search_path_array(NULL, 0);
+	Oid *schemas;
+
+	if (authors->uses_search_path)
+		return;
+	authors->uses_search_path = true;
+	schemas = palloc(count * sizeof(Oid));
+	fetch_search_path_array(schemas, count);
+	for (const Oid *oid = schemas; oid < schemas + count; oid++)
+	{
+		HeapTuple schema = catalog_row(NAMESPACEOID, *oid);
+		bool is_null;
+		const Datum stored = SysCacheGetAttr(
+			NAMESPACEOID, schema, Anum_pg_namespace_nspacl, &is_null);
+		const Acl *acl = is_null ? NULL : DatumGetAclP(stored);
+
+		add_creator(authors,
+					((Form_pg_namespace) GETSTRUCT(schema))->nspowner);
+		for (int i = 0; acl != NULL && i < ACL_NUM(acl); i++)
+		{
+			if (ACLITEM_GET_PRIVS(ACL_DAT(acl)[i]) & ACL_CREATE)
+				add_creator(authors, ACL_DAT(acl)[i].ai_grantee);
+		}
+	}
+}
+
+static bool
+sets_search_path(HeapTuple function)
+{
+	NullableDatum value;
+	ArrayIterator settings;
+
+	value.value = SysCacheGetAttr(PROCOID, function, Anum_pg_proc_proconfig,
+								  &value.isnull);
+	if (value.isnull)
+		return false;
+	settings = array_create_iterator(DatumGetArrayTypeP(value.value), 0, NULL);
+	while (array_iterate(settings, &value.value, &value.isnull))
+	{
+		if (strncmp(TextDatumGetCString(value.value),
+					"search_path=", strlen("search_path=")) == 0)
+			return true;
+	}
+	return false;
+}
+
+static bool
+add_function(Oid oid, void *context)
+{
+	Authors *authors = context;
+	HeapTuple row;
+	const FormData_pg_proc *function;
+	bool is_compiled;
+
+	if (oid < FirstNormalObjectId)
+		return false;
+	row = catalog_row(PROCOID, oid);
+	function = (Form_pg_proc) GETSTRUCT(row);
+	is_compiled = function->prokind == PROKIND_FUNCTION &&
+				  (function->prolang == ClanguageId ||
+				   function->prolang == INTERNALlanguageId);
+	if (add_role(authors, function->proowner) || !is_compiled ||
+		!role_may_call(ACL_ID_PUBLIC, oid))
+		authors->calls_user_code = true;
+	if (!is_compiled && !sets_search_path(row))
+		add_search_path(authors);
+	return false;
+}
+
+static void
+add_operator(Authors *authors, Oid oid)
+{
+	if (oid >= FirstNormalObjectId)
+		authors->calls_user_code |= add_role(
+			authors, ((Form_pg_operator) GETSTRUCT(catalog_row(OPEROID, oid)))
+						 ->oprowner);
+}
+
+/*
+ * A domain runs its checks, and a range type its subtype_diff.  The checks of
+ * a value's own domain run only in a CoerceToDomain, but an input function
+ * runs those of the domains inside it.
+ */
+static void
+add_type(Authors *authors, Oid oid, bool is_checked)
+{
+	const FormData_pg_type *type;
+
+	if (oid < FirstNormalObjectId)
+		return;
+	check_stack_depth();
+	type = (Form_pg_type) GETSTRUCT(catalog_row(TYPEOID, oid));
+	if (type->typtype == TYPTYPE_RANGE ||
+		(type->typtype == TYPTYPE_DOMAIN && is_checked))
+	{
+		add_role(authors, type->typowner);
+		add_search_path(authors);
+		authors->calls_user_code = true;
+	}
+
+	if (type->typtype == TYPTYPE_DOMAIN)
+		add_type(authors, type->typbasetype, is_checked);
+	else if (type->typtype == TYPTYPE_RANGE)
+		add_type(authors, get_range_subtype(oid), true);
+	else if (type->typtype == TYPTYPE_MULTIRANGE)
+		add_type(authors, get_multirange_range(oid), true);
+	else if (type->typtype == TYPTYPE_COMPOSITE)
+	{
+		TupleDesc fields = lookup_rowtype_tupdesc_copy(oid, -1);
+
+		for (int i = 0; i < fields->natts; i++)
+			add_type(authors, TupleDescAttr(fields, i)->atttypid, true);
+	}
+	else
+		add_type(authors, type->typelem, true);
+}
+
+static void
+add_relation(Authors *authors, const RangeTblEntry *entry)
+{
+	ListCell *cell;
+
+	authors->depends_on_role |= entry->securityQuals != NIL;
+	foreach(cell, entry->inh ? find_all_inheritors(entry->relid,
+												   AccessShareLock, NULL)
+							 : list_make1_oid(entry->relid))
+	{
+		const FormData_pg_class *relation =
+			(Form_pg_class) GETSTRUCT(catalog_row(RELOID, lfirst_oid(cell)));
+		const bool is_view = relation->relkind == RELKIND_VIEW;
+
+		if (add_role(authors, relation->relowner) && is_view)
+			authors->has_untrusted_view = true;
+		if (is_view || relation->relkind == RELKIND_FOREIGN_TABLE)
+			authors->depends_on_role = true;
+	}
+}
+
+static bool
+add_node(Node *node, Authors *authors)
+{
+	if (node == NULL)
+		return false;
+	switch (nodeTag(node))
+	{
+		case T_Query:
+			authors->depends_on_role |= ((Query *) node)->hasSubLinks;
+			return query_tree_walker((Query *) node, add_node, authors,
+									 QTW_EXAMINE_RTES_BEFORE);
+		case T_RangeTblEntry:
+			if (OidIsValid(((RangeTblEntry *) node)->relid))
+				add_relation(authors, (RangeTblEntry *) node);
+			return false;
+		case T_OpExpr:
+		case T_DistinctExpr:
+		case T_NullIfExpr:
+			add_operator(authors, ((OpExpr *) node)->opno);
+			break;
+		case T_ScalarArrayOpExpr:
+			add_operator(authors, ((ScalarArrayOpExpr *) node)->opno);
+			break;
+		case T_Var:
+		case T_Const:
+			add_type(authors, exprType(node), false);
+			break;
+		case T_CoerceToDomain:
+		case T_CoerceViaIO:
+			add_type(authors, exprType(node), true);
+			break;
+		default:
+			break;
+	}
+	check_functions_in_node(node, add_function, authors);
+	return expression_tree_walker(node, add_node, authors);
+}
+
+Authors
+authors_of_query(Query *query)
+{
+	Authors authors = {.depends_on_role =
+						   contain_mutable_functions((Node *) query)};
+
+	add_node((Node *) query, &authors);
+	return authors;
+}
+
+Authors
+authors_of_literals(const List *types)
+{
+	/* The parser needs USAGE on the schemas that it searches. */
+	Authors authors = {.depends_on_role = true};
+	ListCell *cell;
+
+	foreach(cell, types)
+		add_type(&authors, lfirst_oid(cell), false);
+	return authors;
+}

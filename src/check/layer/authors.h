@@ -1,0 +1,31 @@
+/*
+ * authors.h
+ *	  Finds the roles whose code a query may run.
+ */
+#ifndef DE9IM_AUTHORS_H
+#define DE9IM_AUTHORS_H
+
+#include "nodes/parsenodes.h"
+
+/* A role is trusted if it can become the current user. */
+typedef struct Authors
+{
+	List *roles; /* those that are not trusted; ACL_ID_PUBLIC is anyone */
+
+	bool calls_user_code; /* beyond the C functions that all may call */
+	bool uses_search_path;
+	bool depends_on_role; /* another role might get other rows */
+	bool has_untrusted_view;
+} Authors;
+
+/* The query must be rewritten.  This locks all partitions of its tables. */
+extern Authors authors_of_query(Query *query);
+
+/* Of what runs when literals of these types are read. */
+extern Authors authors_of_literals(const List *types);
+
+/* As by SET ROLE. */
+extern bool role_can_become(Oid role, Oid other);
+extern bool role_may_call(Oid role, Oid function);
+
+#endif /* DE9IM_AUTHORS_H */

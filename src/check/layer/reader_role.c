@@ -1,0 +1,213 @@
+/*
+ * reader_role.c
+ *	  Chooses the role that runs a saved rule's query.
+ */
+#include "postgres.h"
+
+#include "access/relation.h"
+#include "catalog/pg_authid.h"
+#include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
+#include "rewrite/rewriteHandler.h"
+#include "utils/lsyscache.h"
+#include "utils/partcache.h"
+#include "utils/rel.h"
+
+#include "check/layer/authors.h"
+#include "check/layer/reader_role.h"
+
+/* The predefined role that may do least, and that owns nothing. */
+#if PG_VERSION_NUM >= 160000
+#define ROLE_WITHOUT_RIGHTS ROLE_PG_USE_RESERVED_CONNECTIONS
+#else
+#define ROLE_WITHOUT_RIGHTS ROLE_PG_CHECKPOINT
+#endif
+
+static bool
+all_can_become(const List *roles, Oid role)
+{
+	ListCell *cell;
+
+	foreach(cell, roles)
+	{
+		if (!role_can_become(lfirst_oid(cell), role))
+			return false;
+	}
+	return true;
+}
+
+static Oid
+choose_role(const Authors *authors)
+{
+	const bool is_for_editor = InNoForceRLSOperation();
+	List *roles = list_copy(authors->roles);
+	ListCell *cell;
+
+	if (roles == NIL ||
+		(authors->depends_on_role && !superuser() && !is_for_editor))
+		return GetUserId();
+
+	/* Otherwise the current user's part does the same whoever runs it. */
+	if (authors->calls_user_code || authors->depends_on_role)
+		roles = lappend_oid(roles, GetUserId());
+	foreach(cell, authors->roles)
+	{
+		if (OidIsValid(lfirst_oid(cell)) &&
+			all_can_become(roles, lfirst_oid(cell)))
+			return lfirst_oid(cell);
+	}
+	return ROLE_WITHOUT_RIGHTS;
+}
+
+static Reader
+reader_for(Authors authors)
+{
+	const Reader reader = {choose_role(&authors), authors.calls_user_code,
+						   authors.uses_search_path || authors.depends_on_role,
+						   authors.has_untrusted_view};
+
+	Assert(reader.role == GetUserId() || !superuser_arg(reader.role));
+	return reader;
+}
+
+static Query *
+rewrite(Query *query)
+{
+	Assert(query->commandType == CMD_SELECT);
+	return linitial_node(Query, QueryRewrite(query));
+}
+
+Reader
+reader_of_query(const Query *query)
+{
+	return reader_for(authors_of_query(rewrite((Query *) copyObject(query))));
+}
+
+Reader
+reader_of_condition(const Query *query)
+{
+	Query condition = {
+		.type = T_Query,
+		.commandType = CMD_SELECT,
+		.canSetTag = true,
+		.hasSubLinks = query->hasSubLinks,
+		.jointree =
+			&(FromExpr){.type = T_FromExpr, .quals = query->jointree->quals}};
+
+	return reader_of_query(&condition);
+}
+
+Reader
+reader_of_literals(const List *types)
+{
+	const Authors authors = authors_of_literals(types);
+
+	return authors.roles != NIL ? reader_for(authors) : CALLER_AS_READER;
+}
+
+/* Has the current user's rights checked, except where a view's owner's are. */
+static bool
+check_as_current_user(Node *node, void *context)
+{
+	ListCell *cell;
+
+	if (node == NULL)
+		return false;
+	if (!IsA(node, Query))
+		return expression_tree_walker(node, check_as_current_user, context);
+#if PG_VERSION_NUM >= 160000
+	foreach(cell, ((Query *) node)->rteperminfos)
+	{
+		RTEPermissionInfo *relation = lfirst(cell);
+#else
+	foreach(cell, ((Query *) node)->rtable)
+	{
+		RangeTblEntry *relation = lfirst(cell);
+#endif
+
+		if (!OidIsValid(relation->checkAsUser))
+			relation->checkAsUser = GetUserId();
+	}
+	return query_tree_walker((Query *) node, check_as_current_user, context,
+							 0);
+}
+
+Query *
+reader_rewrite(Reader reader, Query *query)
+{
+	Identity former;
+
+	if (!OidIsValid(reader.role))
+		return rewrite(query);
+	if (!reader.has_untrusted_view)
+	{
+		query = rewrite(query);
+		check_as_current_user((Node *) query, NULL);
+		return query;
+	}
+
+	/* With security_invoker, such a view could borrow the user's rights. */
+	check_as_current_user((Node *) query, NULL);
+	former = reader_assume(reader);
+	query = rewrite(query);
+	reader_restore(reader, former);
+	return query;
+}
+
+Identity
+reader_assume(Reader reader)
+{
+	Identity former = {InvalidOid};
+
+	if (!OidIsValid(reader.role))
+		return former;
+	former = identity_assume(reader.role);
+	if (!reader.needs_search_path)
+		identity_set("search_path", SAFE_SEARCH_PATH);
+	return former;
+}
+
+void
+reader_restore(Reader reader, Identity former)
+{
+	if (OidIsValid(reader.role))
+		identity_restore(former);
+}
+
+bool
+reader_may_call(Reader reader, Oid function)
+{
+	return role_may_call(OidIsValid(reader.role) ? reader.role : GetUserId(),
+						 function);
+}
+
+List *
+open_partitioned_tables(const List *tables)
+{
+	List *opened = NIL;
+	ListCell *cell;
+
+	foreach(cell, tables)
+	{
+		Relation table;
+		Identity former;
+
+		if (get_rel_relkind(lfirst_oid(cell)) != RELKIND_PARTITIONED_TABLE)
+			continue;
+		table = relation_open(lfirst_oid(cell), NoLock);
+		former = reader_assume((Reader){table->rd_rel->relowner});
+		RelationGetPartitionKey(table);
+		identity_restore(former);
+		opened = lappend(opened, table);
+	}
+	return opened;
+}
+
+void
+close_partitioned_tables(const List *opened)
+{
+	ListCell *cell;
+
+	foreach(cell, opened)
+		relation_close(lfirst(cell), NoLock);
+}

@@ -1,0 +1,172 @@
+/*
+ * bindings.c
+ *	  Keeps a saved filter's text from finding other objects than it once did.
+ *
+ * Qualified names and explicit casts settle nearly all.  But a new cast, or a
+ * new overload of a polymorphic function, can still capture the text; and IS
+ * DISTINCT FROM, NULLIF and CASE have no way to qualify their operator.
+ */
+#include "postgres.h"
+
+#include "access/transam.h"
+#include "catalog/dependency.h"
+#include "catalog/pg_proc.h"
+#include "lib/stringinfo.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/builtins.h"
+#include "utils/regproc.h"
+
+#include "check/layer/identity.h"
+#include "saved/catalog/bindings.h"
+
+#define SCHEMAS_PREFIX "\noperators in "
+
+/* Both are lists of String. */
+typedef struct Bindings
+{
+	List *lines;
+	List *schemas;
+} Bindings;
+
+static void
+add_string(List **strings, const char *string)
+{
+	*strings = list_append_unique(*strings, makeString(pstrdup(string)));
+}
+
+static void
+add_operator(Oid oper, Bindings *bindings)
+{
+	List *name;
+	List *arguments;
+
+	if (oper < FirstNormalObjectId)
+		return;
+	format_operator_parts(oper, &name, &arguments, false);
+	add_string(&bindings->schemas, quote_identifier(linitial(name)));
+	add_string(&bindings->lines,
+			   psprintf("operator %s", format_operator_qualified(oper)));
+}
+
+static bool
+add_function(Oid function, void *bindings)
+{
+	if (function >= FirstNormalObjectId &&
+		!OidIsValid(getExtensionOfObject(ProcedureRelationId, function)))
+		add_string(
+			&((Bindings *) bindings)->lines,
+			psprintf("function %s", format_procedure_qualified(function)));
+	return false;
+}
+
+static bool
+add_node(Node *node, Bindings *bindings)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Query))
+		return query_tree_walker((Query *) node, add_node, bindings, 0);
+	if (IsA(node, OpExpr) || IsA(node, DistinctExpr) || IsA(node, NullIfExpr))
+		add_operator(((OpExpr *) node)->opno, bindings);
+	else if (IsA(node, ScalarArrayOpExpr))
+		add_operator(((ScalarArrayOpExpr *) node)->opno, bindings);
+	check_functions_in_node(node, add_function, bindings);
+	return expression_tree_walker(node, add_node, bindings);
+}
+
+static int
+compare_strings(const ListCell *a, const ListCell *b)
+{
+	return strcmp(strVal(lfirst(a)), strVal(lfirst(b)));
+}
+
+static void
+append_sorted(StringInfo text, List *strings, const char *prefix,
+			  const char *separator)
+{
+	ListCell *cell;
+
+	list_sort(strings, compare_strings);
+	foreach(cell, strings)
+		appendStringInfo(text, "%s%s",
+						 foreach_current_index(cell) > 0 ? separator : prefix,
+						 strVal(lfirst(cell)));
+}
+
+char *
+bindings_of(const FilterQueries *queries)
+{
+	Bindings bindings = {NIL};
+	StringInfoData text;
+
+	add_node((Node *) queries->filter, &bindings);
+	add_node((Node *) queries->other_filter, &bindings);
+	add_node((Node *) queries->pair_filter, &bindings);
+	initStringInfo(&text);
+	append_sorted(&text, bindings.lines, "", "\n");
+	append_sorted(&text, bindings.schemas, SCHEMAS_PREFIX, ", ");
+	return text.data;
+}
+
+static const char *
+or_none(const char *bindings)
+{
+	return bindings[0] != '\0' ? bindings : "only built-in ones";
+}
+
+void
+bindings_require_same(const char *saved, const char *found)
+{
+	if (strcmp(saved, found) != 0)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+			 errmsg(
+				 "a filter would use other functions or operators than it was saved with"),
+			 errdetail("Saved with: %s.\nWould use: %s.", or_none(saved),
+					   or_none(found)),
+			 errhint(
+				 "Drop what is new, or save the rule again with de9im_replace_rule.")));
+}
+
+const char *
+bindings_search_path(const char *bindings, const char *saved_path)
+{
+	const char *schemas =
+		bindings != NULL ? strstr(bindings, SCHEMAS_PREFIX) : NULL;
+
+	if (schemas != NULL)
+		return psprintf("pg_catalog, %s, pg_temp",
+						schemas + strlen(SCHEMAS_PREFIX));
+	return bindings == NULL && saved_path != NULL
+			   ? psprintf("pg_catalog, %s", saved_path)
+			   : SAFE_SEARCH_PATH;
+}
+
+static bool
+qualify_names(Node *node, void *context)
+{
+	List **name = NULL;
+
+	if (node == NULL)
+		return false;
+	if (IsA(node, FuncCall))
+		name = &((FuncCall *) node)->funcname;
+	else if (IsA(node, A_Expr))
+	{
+		A_Expr *operation = (A_Expr *) node;
+
+		if (operation->kind == AEXPR_OP || operation->kind == AEXPR_OP_ANY ||
+			operation->kind == AEXPR_OP_ALL)
+			name = &operation->name;
+	}
+	if (name != NULL && list_length(*name) == 1)
+		*name = lcons(makeString("pg_catalog"), *name);
+	return raw_expression_tree_walker(node, qualify_names, context);
+}
+
+void
+bindings_qualify_builtins(Node *expression)
+{
+	qualify_names(expression, NULL);
+}
