@@ -158,6 +158,7 @@ SELECT * FROM de9im_assert();
 -- A new role of the same name inherits nothing, until a superuser says so.
 CREATE ROLE regress_steward;
 GRANT SELECT ON wells TO regress_steward;
+SELECT owner AS dumped FROM de9im_rules WHERE name = 'apart';
 SELECT * FROM de9im_run('apart');
 SET ROLE regress_steward;
 SELECT de9im_drop_rule('apart');

@@ -10,6 +10,7 @@
 #include "catalog/pg_type.h"
 #include "libpq/pqformat.h"
 #include "miscadmin.h"
+#include "parser/scansup.h"
 #include "utils/acl.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
@@ -149,9 +150,19 @@ PG_FUNCTION_INFO_V1(de9im_reference_out);
 Datum
 de9im_reference_out(PG_FUNCTION_ARGS)
 {
-	const Reference *reference = (const Reference *) PG_GETARG_POINTER(0);
+	const Reference *stored = (const Reference *) PG_GETARG_POINTER(0);
+	Reference *fresh = reference_refresh(stored);
 
-	PG_RETURN_CSTRING(reference_text(reference_refresh(reference)));
+	/* Restored from a dump, the bare name would find a new role. */
+	if (stored->kind == REFERENCE_ROLE && OidIsValid(stored->oid) &&
+		!OidIsValid(fresh->oid))
+	{
+		char *name = psprintf("dropped role %s", reference_last_name(stored));
+
+		truncate_identifier(name, (int) strlen(name), false);
+		namestrcpy(&fresh->names[0], name);
+	}
+	PG_RETURN_CSTRING(reference_text(fresh));
 }
 
 PG_FUNCTION_INFO_V1(de9im_reference_recv);
