@@ -4,14 +4,14 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "catalog/dependency.h"
+#include "catalog/objectaddress.h"
 #include "catalog/pg_extension.h"
 #include "catalog/pg_proc.h"
+#include "commands/extension.h"
 #include "utils/builtins.h"
-#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
@@ -22,22 +22,15 @@ static const char *
 installed_version(void)
 {
 	Relation extensions = table_open(ExtensionRelationId, AccessShareLock);
+	HeapTuple row = get_catalog_object_by_oid(
+		extensions, Anum_pg_extension_oid, get_extension_oid("de9im", true));
 	const char *version = "";
-	ScanKeyData key;
-	SysScanDesc scan;
-	HeapTuple row;
 	bool is_null;
 
-	ScanKeyInit(&key, Anum_pg_extension_extname, BTEqualStrategyNumber,
-				F_NAMEEQ, CStringGetDatum("de9im"));
-	scan = systable_beginscan(extensions, ExtensionNameIndexId, true, NULL, 1,
-							  &key);
-	row = systable_getnext(scan);
 	if (HeapTupleIsValid(row))
 		version = TextDatumGetCString(
 			heap_getattr(row, Anum_pg_extension_extversion,
 						 RelationGetDescr(extensions), &is_null));
-	systable_endscan(scan);
 	table_close(extensions, AccessShareLock);
 	return version;
 }

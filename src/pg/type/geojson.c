@@ -115,14 +115,10 @@ string_of(const JsonNode *node)
 static bool
 read_number(GeoJsonReader *reader, const JsonNode *node, double *number)
 {
-	char *digits;
-
 	if (node->value.type != jbvNumeric)
 		return fail(reader, node, "a number");
-	digits = DatumGetCString(DirectFunctionCall1(
-		numeric_out, NumericGetDatum(node->value.val.numeric)));
-	*number = strtod(digits, NULL);
-	pfree(digits);
+	*number = DatumGetFloat8(DirectFunctionCall1(
+		numeric_float8_no_overflow, NumericGetDatum(node->value.val.numeric)));
 	return !isinf(*number) ||
 		   fail_as(reader, ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE, node,
 				   RANGE_EXPECTATION);
