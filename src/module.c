@@ -7,6 +7,7 @@
 #include "fmgr.h"
 #include "utils/guc.h"
 
+#include "pg/cache/joined_pair.h"
 #include "pg/cache/shape_cache.h"
 #include "pg/planner/or_clause.h"
 #include "pg/planner/serve_postgis.h"
@@ -23,6 +24,7 @@ void
 _PG_init(void)
 {
 	shape_cache_init();
+	joined_pair_register();
 	or_clause_register();
 	serve_postgis_register();
 	join_register();

@@ -11,6 +11,7 @@
 #include "utils/memutils.h"
 
 #include "metric/metric.h"
+#include "pg/cache/joined_pair.h"
 #include "pg/cache/operands.h"
 
 /* A shape of fewer bytes is prepared about as fast as it is looked up. */
@@ -183,8 +184,11 @@ static inline Prepared *
 prepare_operand(const CallSite *site, const Operand *operand, Prepared *point)
 {
 	const struct varlena *value = operand->value;
+	Prepared *joined = joined_pair_find(PointerGetDatum(value));
 	CacheEntry *entry;
 
+	if (joined != NULL)
+		return joined;
 	if (is_remembered(operand))
 		return operand->memo->prepared;
 	if (datum_prepare_point(PointerGetDatum(value), point))
