@@ -38,7 +38,9 @@ DECLARE
 	shapes record;
 	header record;
 	columns text;
-	first_column text;
+	id_position integer;
+	id_column text;
+	note bigint;
 BEGIN
 	EXECUTE format('CREATE TEMP TABLE lines ON COMMIT DROP AS
 		SELECT de9im_fid AS line, ARRAY[%s]::text[] AS fields FROM staged',
@@ -68,13 +70,20 @@ BEGIN
 				THEN 'command.read_field(fields[%1$s], line, %1$s) AS %2$I'
 				ELSE 'fields[%s] AS %I' END, position, heading), ', ' ORDER BY position),
 		min(heading) FILTER (WHERE position = shapes.geometry),
-		(array_agg(heading ORDER BY position) FILTER (WHERE position <> shapes.geometry))[1]
-	INTO columns, layer.shape_column, first_column
+		(array_agg(position ORDER BY lower(heading) <> 'id', position) FILTER (WHERE position <> shapes.geometry))[1],
+		(array_agg(heading ORDER BY lower(heading) <> 'id', position) FILTER (WHERE position <> shapes.geometry))[1]
+	INTO columns, layer.shape_column, id_position, id_column
 	FROM distinct_heading;
+
+	FOR note IN
+		DELETE FROM lines WHERE btrim(concat(fields[shapes.geometry], fields[id_position])) = '' RETURNING line
+	LOOP
+		RAISE INFO 'row % has neither an id nor a geometry, and is left out', note;
+	END LOOP;
 
 	layer.geom_column := layer.shape_column;
 	CALL command.add_layer(layer, format('SELECT line AS de9im_fid, %s FROM lines', columns),
-		coalesce(first_column, 'de9im_fid'));
+		coalesce(id_column, 'de9im_fid'));
 END
 $$;
 

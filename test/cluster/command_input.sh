@@ -63,7 +63,7 @@ test_text() {
 	loads "blank lines" a.tsv sed '2,$s/^/\n/; 3s/$/\n \n\t\t/'
 	loads "CSV from a spreadsheet" a.csv sed -E 's/\t/;/g; s/$/\r/; 1s/^/\xEF\xBB\xBFID;Name;WKT\r\n/'
 	loads "columns in another order" a.tsv sed -E 's/(.*)\t(.*)\t(.*)/\3\t\2\t \1/; 1i WKT\tName\tID'
-	loads "a row of units" a.csv as_wide_csv '1a ,m,,'
+	loads "a row of units" a.csv as_wide_csv '1a m2,,,'
 
 	printf '%s\t%s\t%s\n' 1 '8 \n pipe' 0101000000000000000000F03F0000000000000040 2 b '\N' 2 c '' >a.tsv
 	expect_equal "hex WKB, backslashes, no shape, and a repeated id" \
