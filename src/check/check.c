@@ -80,6 +80,12 @@ check_find_layers(const CheckArguments *arguments)
 	check.family = rule_family_read(span_of(arguments->rule), check.has_other);
 	require_distance(check.tolerance, "tolerance");
 	require_distance(check.snap, "snap");
+	if (check.family.variants[0].finds_near_misses && check.tolerance == 0)
+		ereport(ERROR,
+				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				 errmsg("rule \"%s\" needs a tolerance above zero",
+						check.family.name),
+				 errhint("The tolerance is the greatest size of a fault.")));
 
 	check.layer = source_find(arguments->layer, arguments->schema, false);
 	if (check.has_other)

@@ -18,6 +18,8 @@ extern void check_union(Pass *pass);
 
 extern void check_gaps(Pass *pass);
 extern void check_dangles(Pass *pass);
+extern void check_overshoots(Pass *pass);
+extern void check_undershoots(Pass *pass);
 extern void check_pseudo_nodes(Pass *pass);
 extern void check_matching_vertices(Pass *pass);
 extern void check_connected(Pass *pass);

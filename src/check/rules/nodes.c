@@ -1,10 +1,12 @@
 /*
  * nodes.c
- *	  Rules on what meets at the ends of lines: dangles and pseudo-nodes.
+ *	  Rules on what meets at the ends of lines: dangles, those of them that
+ *	  just miss a line, and pseudo-nodes.
  */
 #include "postgres.h"
 
 #include "valid/junction.h"
+#include "valid/near_miss.h"
 #include "metric/local_plane.h"
 #include "check/rules/partner_search.h"
 
@@ -48,19 +50,103 @@ report_node(Pass *pass, Vertex at, Fault fault, const char *complaint)
 	pass_report(pass, fault);
 }
 
+static bool
+is_dangle(Pass *pass, PointOrEndpoint end)
+{
+	return end.ends == 1 && find_junction(pass, end.at, 0).lines <= 1;
+}
+
 static void
 check_dangle(Pass *pass, PointOrEndpoint end)
 {
 	Fault fault;
 	const char *nearest;
 
-	if (end.ends > 1 || find_junction(pass, end.at, 0).lines > 1)
+	if (!is_dangle(pass, end))
 		return;
 	fault = fault_at(pass, end.at);
 	nearest = note_nearest(pass, &fault,
 						   prepare_any_stored(pass->host, fault.location));
 	report_node(pass, end.at, fault,
 				psprintf("has an end that touches no line%s", nearest));
+}
+
+static NearMiss
+find_near_miss(Pass *pass, Vertex at)
+{
+	LocalPlane plane;
+	NearMiss miss;
+	PartnerSearch search;
+	RowList partners = {0};
+	Row *row;
+	Radius snap;
+
+	/* A chart must be right as far as the tolerance. */
+	plane_at(pass->host, pass->metric, pass->srid, at,
+			 pass->tolerance + pass->snap, &plane);
+	snap = metric_radius(plane.metric,
+						 greater(pass->snap, pass->metric->least_snap));
+	miss = near_miss_start(pass->host, plane_project(&plane, pass->shape),
+						   pass->row, plane_project_vertex(&plane, at),
+						   metric_radius(plane.metric, pass->tolerance), snap);
+
+	search_partners_in(
+		pass, pass->metric->expand(box_of_vertex(at), pass->tolerance),
+		&search);
+	while ((row = next_partner(&search)) != NULL)
+		*ARRAY_PUSH(pass->host, partners) = row;
+	sort_rows(pass, &partners);
+	for (size_t i = 0; i < partners.count; i++)
+		near_miss_add(
+			pass->host, &miss,
+			plane_project(&plane, pass_partner(pass, partners.items[i])),
+			partners.items[i]);
+	return miss;
+}
+
+static void
+report_near_miss(Pass *pass, Vertex at, MissedLine missed, const char *verb)
+{
+	Row *partner = missed.owner;
+	Fault fault = fault_at(pass, at);
+
+	fault.has_reach = true;
+	fault.reach = missed.length;
+	if (partner != pass->row)
+	{
+		fault.other_row = partner;
+		fault.matrix =
+			pass_matrix(pass, pass->shape, pass_partner(pass, partner));
+	}
+	report_node(pass, at, fault,
+				psprintf("%s %s by %.3g", verb,
+						 partner == pass->row ? "another of its parts"
+											  : row_name(pass->layer, partner),
+						 missed.length));
+}
+
+static void
+check_overshoot(Pass *pass, PointOrEndpoint end)
+{
+	NearMiss miss;
+
+	if (!is_dangle(pass, end))
+		return;
+	miss = find_near_miss(pass, end.at);
+	if (miss.overshoot.owner != NULL)
+		report_near_miss(pass, end.at, miss.overshoot, "overshoots");
+}
+
+static void
+check_undershoot(Pass *pass, PointOrEndpoint end)
+{
+	NearMiss miss;
+
+	if (!is_dangle(pass, end))
+		return;
+	miss = find_near_miss(pass, end.at);
+	if (miss.overshoot.owner == NULL && miss.undershoot.owner != NULL)
+		report_near_miss(pass, end.at, miss.undershoot, "undershoots");
 }
 
 /* Each of the two ends finds the node, and the lesser reports it. */
@@ -116,6 +202,18 @@ void
 check_dangles(Pass *pass)
 {
 	check_ends(pass, check_dangle);
+}
+
+void
+check_overshoots(Pass *pass)
+{
+	check_ends(pass, check_overshoot);
+}
+
+void
+check_undershoots(Pass *pass)
+{
+	check_ends(pass, check_undershoot);
 }
 
 void

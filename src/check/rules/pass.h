@@ -67,7 +67,7 @@ extern void pass_report(Pass *pass, Fault fault);
 static inline bool
 pass_tolerates(const Pass *pass, double reach)
 {
-	return reach < pass->tolerance;
+	return reach < pass->tolerance && !pass->rule.finds_near_misses;
 }
 
 /*

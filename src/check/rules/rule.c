@@ -114,6 +114,10 @@ const Rule named_rules[] = {
 	 check_matching_vertices, LOCALITY_PAIR, LINES | AREAS},
 	{"Must Be Connected (line or area)",
 	 check_connected, LOCALITY_LAYER, LINES | AREAS},
+	{"Must Not Have Overshoots (Line)",
+	 check_overshoots, LOCALITY_NEIGHBOURS, LINES, .finds_near_misses = true},
+	{"Must Not Have Undershoots (Line)",
+	 check_undershoots, LOCALITY_NEIGHBOURS, LINES, .finds_near_misses = true},
 };
 /* clang-format on */
 

@@ -33,6 +33,10 @@ typedef struct Rule
 
 	bool by_ends;		 /* every line end is boundary, a closed line's too */
 	bool seeks_boundary; /* a miss is measured to the partner's boundary */
+
+	/* The tolerance is the greatest size of a fault, and hides none. */
+	bool finds_near_misses;
+
 	Aspect aspect;
 	Aspect other_aspect;
 } Rule;
