@@ -143,6 +143,19 @@ RESET ROLE;
 SELECT de9im_run('tagged');
 SELECT ran();
 
+-- It also finds the casts that the owner of its argument's type has created.
+SET ROLE regress_alice;
+CREATE TYPE mood AS ENUM ('calm');
+CREATE FUNCTION spell(mood) RETURNS text IMMUTABLE RETURN alice('cast')::text;
+CREATE CAST (mood AS text) WITH FUNCTION spell;
+RESET ROLE;
+ALTER TABLE tagged ADD mood mood DEFAULT 'calm';
+CREATE FUNCTION is_calm(m mood) RETURNS boolean IMMUTABLE SET search_path = '' LANGUAGE plpgsql
+	AS $$ BEGIN RETURN m::text = 'calm'; END $$;
+SELECT de9im_replace_rule('tagged', 'must_be_valid', 'tagged', filter => 'is_calm(mood)');
+SELECT de9im_run('tagged');
+SELECT ran();
+
 -- The right to read a rule's columns is enough, however many places were edited.
 CREATE TABLE narrow (id integer PRIMARY KEY, secret text, geom de9im_shape);
 CREATE INDEX ON narrow USING gist (geom);

@@ -131,6 +131,61 @@ sets_search_path(HeapTuple function)
 	return false;
 }
 
+static void
+add_operator(Authors *authors, Oid oid)
+{
+	if (oid >= FirstNormalObjectId)
+		authors->calls_user_code |= add_role(
+			authors, ((Form_pg_operator) GETSTRUCT(catalog_row(OPEROID, oid)))
+						 ->oprowner);
+}
+
+/* What may be done to a value, and so which of its type's code may run. */
+typedef enum TypeUse
+{
+	USE_READ, /* a range's subtype_diff, and the domains that input checks */
+	USE_CHECKED, /* also the checks of its own domain */
+	USE_ANY		 /* also the casts that the type's owner may create */
+} TypeUse;
+
+static void
+add_type(Authors *authors, Oid oid, TypeUse use)
+{
+	const TypeUse of_parts = Max(use, USE_CHECKED);
+	const FormData_pg_type *type;
+
+	if (oid < FirstNormalObjectId)
+		return;
+	check_stack_depth();
+	type = (Form_pg_type) GETSTRUCT(catalog_row(TYPEOID, oid));
+	if (type->typtype == TYPTYPE_RANGE ||
+		(type->typtype == TYPTYPE_DOMAIN && use >= USE_CHECKED))
+	{
+		add_role(authors, type->typowner);
+		add_search_path(authors);
+		authors->calls_user_code = true;
+	}
+	else if (use == USE_ANY)
+		add_role(authors, type->typowner);
+
+	if (type->typtype == TYPTYPE_DOMAIN)
+		add_type(authors, type->typbasetype, use);
+	else if (type->typtype == TYPTYPE_RANGE)
+		add_type(authors, get_range_subtype(oid), of_parts);
+	else if (type->typtype == TYPTYPE_MULTIRANGE)
+		add_type(authors, get_multirange_range(oid), of_parts);
+	else if (type->typtype == TYPTYPE_COMPOSITE)
+	{
+		TupleDesc fields = lookup_rowtype_tupdesc_copy(oid, -1);
+
+		for (int i = 0; i < fields->natts; i++)
+			add_type(authors, TupleDescAttr(fields, i)->atttypid, of_parts);
+	}
+	else
+		add_type(authors, type->typelem, of_parts);
+}
+
+/* Returns true if it is not compiled, and so finds its casts as it runs. */
 static bool
 add_function(Oid oid, void *context)
 {
@@ -151,55 +206,19 @@ add_function(Oid oid, void *context)
 		authors->calls_user_code = true;
 	if (!is_compiled && !sets_search_path(row))
 		add_search_path(authors);
+	return !is_compiled;
+}
+
+static bool
+add_argument(Node *argument, Authors *authors)
+{
+	if (argument == NULL)
+		return false;
+	if (IsA(argument, List) || IsA(argument, TargetEntry) ||
+		IsA(argument, SortGroupClause))
+		return expression_tree_walker(argument, add_argument, authors);
+	add_type(authors, exprType(argument), USE_ANY);
 	return false;
-}
-
-static void
-add_operator(Authors *authors, Oid oid)
-{
-	if (oid >= FirstNormalObjectId)
-		authors->calls_user_code |= add_role(
-			authors, ((Form_pg_operator) GETSTRUCT(catalog_row(OPEROID, oid)))
-						 ->oprowner);
-}
-
-/*
- * A domain runs its checks, and a range type its subtype_diff.  The checks of
- * a value's own domain run only in a CoerceToDomain, but an input function
- * runs those of the domains inside it.
- */
-static void
-add_type(Authors *authors, Oid oid, bool is_checked)
-{
-	const FormData_pg_type *type;
-
-	if (oid < FirstNormalObjectId)
-		return;
-	check_stack_depth();
-	type = (Form_pg_type) GETSTRUCT(catalog_row(TYPEOID, oid));
-	if (type->typtype == TYPTYPE_RANGE ||
-		(type->typtype == TYPTYPE_DOMAIN && is_checked))
-	{
-		add_role(authors, type->typowner);
-		add_search_path(authors);
-		authors->calls_user_code = true;
-	}
-
-	if (type->typtype == TYPTYPE_DOMAIN)
-		add_type(authors, type->typbasetype, is_checked);
-	else if (type->typtype == TYPTYPE_RANGE)
-		add_type(authors, get_range_subtype(oid), true);
-	else if (type->typtype == TYPTYPE_MULTIRANGE)
-		add_type(authors, get_multirange_range(oid), true);
-	else if (type->typtype == TYPTYPE_COMPOSITE)
-	{
-		TupleDesc fields = lookup_rowtype_tupdesc_copy(oid, -1);
-
-		for (int i = 0; i < fields->natts; i++)
-			add_type(authors, TupleDescAttr(fields, i)->atttypid, true);
-	}
-	else
-		add_type(authors, type->typelem, true);
 }
 
 static void
@@ -248,16 +267,20 @@ add_node(Node *node, Authors *authors)
 			break;
 		case T_Var:
 		case T_Const:
-			add_type(authors, exprType(node), false);
+			add_type(authors, exprType(node), USE_READ);
 			break;
 		case T_CoerceToDomain:
 		case T_CoerceViaIO:
-			add_type(authors, exprType(node), true);
+			add_type(authors, exprType(node), USE_CHECKED);
 			break;
 		default:
 			break;
 	}
-	check_functions_in_node(node, add_function, authors);
+	if (check_functions_in_node(node, add_function, authors))
+	{
+		add_argument(node, authors);
+		expression_tree_walker(node, add_argument, authors);
+	}
 	return expression_tree_walker(node, add_node, authors);
 }
 
@@ -279,6 +302,6 @@ authors_of_literals(const List *types)
 	ListCell *cell;
 
 	foreach(cell, types)
-		add_type(&authors, lfirst_oid(cell), false);
+		add_type(&authors, lfirst_oid(cell), USE_READ);
 	return authors;
 }
