@@ -43,6 +43,26 @@ EXECUTE near(1);
 EXECUTE near(NULL);
 EXECUTE near(-1);
 
+-- A bound on the distance is searched for too, whatever its limit.
+PREPARE below (float8) AS
+SELECT count(*) FILTER (WHERE id > 0) AS ordinary, count(*) = (SELECT count(*) FROM indexed
+	WHERE de9im_distance(geom, 'POINT(3 3)') + 0 < $1) AS is_right
+FROM indexed WHERE de9im_distance(geom, 'POINT(3 3)') < $1;
+EXECUTE below(-1);
+EXECUTE below(0);
+EXECUTE below(1);
+EXECUTE below('Infinity');
+EXECUTE below('NaN');
+EXECUTE below(NULL);
+EXPLAIN (COSTS OFF) SELECT FROM indexed WHERE 2 > de9im_distance(geom, 'POINT(3 3)');
+
+-- An index on the distance itself still matches.
+BEGIN;
+DROP INDEX indexed_geom_idx;
+CREATE INDEX by_distance ON indexed (de9im_distance(geom, 'POINT(3 3)'));
+EXPLAIN (COSTS OFF) SELECT FROM indexed WHERE de9im_distance(geom, 'POINT(3 3)') <= 2;
+ROLLBACK;
+
 -- Whoever may not call the planner's helper gets a plainer search.
 CREATE ROLE regress_de9im_searcher;
 GRANT USAGE ON SCHEMA index_searches TO regress_de9im_searcher;

@@ -9,7 +9,7 @@
 
 #include "pg/cache/joined_pair.h"
 #include "pg/cache/shape_cache.h"
-#include "pg/planner/or_clause.h"
+#include "pg/planner/rewrite.h"
 #include "pg/planner/serve_postgis.h"
 #include "pg/join/join.h"
 #include "pg/join/lookup.h"
@@ -25,7 +25,7 @@ _PG_init(void)
 {
 	shape_cache_init();
 	joined_pair_register();
-	or_clause_register();
+	rewrite_register();
 	serve_postgis_register();
 	join_register();
 	lookup_register();

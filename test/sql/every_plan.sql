@@ -31,7 +31,7 @@ EXCEPTION WHEN data_exception THEN
 	RETURN 'error ' || SQLSTATE;
 END $$;
 
--- The definition looks at no box.
+-- The definition looks at no box, and adding 0 hides a distance from the planner.
 CREATE TABLE searches AS
 SELECT test, outcome(definition, 'Seq Scan') AS expected
 FROM (
@@ -45,9 +45,12 @@ FROM (
 		unnest(ARRAY[:'snap', 'a.radius']) snap
 	UNION ALL
 	SELECT format('de9im_dwithin(b.geom, a.geom, %s)', distance),
-		format('de9im_distance(a.geom, b.geom) <= %s', distance)
+		format('de9im_distance(a.geom, b.geom) + 0 <= %s', distance)
 	FROM unnest(ARRAY['0', :'distance', '1e300', $$'Infinity'$$, 'a.radius',
 		format('(SELECT %s / 2.0)', :distance)]) distance
+	UNION ALL
+	SELECT format(form, 'de9im_distance(a.geom, b.geom)'), format(form, 'de9im_distance(a.geom, b.geom) + 0')
+	FROM unnest(ARRAY['%s < ' || :'distance', '%s <= a.radius', 'a.radius::real > %s']) form
 	UNION ALL
 	VALUES ('de9im_touches(a.geom, b.geom) OR de9im_within(b.geom, a.geom)',
 		$$de9im_matches(de9im_relate(a.geom, b.geom), 'touches+contains')$$)

@@ -43,6 +43,7 @@ typedef struct CallSite
 	MemoryContext context;
 	ArgumentMemo arguments[2];
 	RelationMemo *relation;
+	FmgrInfo *postgis_function; /* of a served test, once it is needed */
 	bool has_warned;
 	MemoryContextCallback at_end;
 } CallSite;

@@ -10,6 +10,7 @@
 
 #include "utils/memutils.h"
 
+#include "index/float_box.h"
 #include "metric/metric.h"
 #include "pg/cache/joined_pair.h"
 #include "pg/cache/operands.h"
@@ -224,6 +225,32 @@ raise_unrelatable(const CallSite *site, const Operand pair[2], Host *host)
 					shape_tagged_srid(&shapes[1]));
 }
 
+static inline void
+read_arguments(FunctionCallInfo fcinfo, CallSite *site, Operand pair[2])
+{
+	for (int i = 0; i < 2; i++)
+	{
+		struct varlena *value = PG_GETARG_RAW_VARLENA_P(i);
+
+		/* The cache cannot know a shape by an address in memory. */
+		if (unlikely(VARATT_IS_EXTERNAL(value) &&
+					 !VARATT_IS_EXTERNAL_ONDISK(value)))
+			value = detoast_external_attr(value);
+		pair[i].memo = &site->arguments[i];
+		pair[i].value = value;
+	}
+}
+
+static inline void
+prepare_operands(const CallSite *site, const Operand pair[2],
+				 Operands *operands)
+{
+	operands->memory = context_host(CurrentMemoryContext);
+	for (int i = 0; i < 2; i++)
+		operands->shapes[i] =
+			prepare_operand(site, &pair[i], &operands->points[i]);
+}
+
 bool
 operands_fetch(FunctionCallInfo fcinfo, const SpatialCondition *condition,
 			   Operands *operands)
@@ -232,18 +259,7 @@ operands_fetch(FunctionCallInfo fcinfo, const SpatialCondition *condition,
 	Prepared **shapes = operands->shapes;
 	Operand pair[2];
 
-	for (int i = 0; i < 2; i++)
-	{
-		struct varlena *value = PG_GETARG_RAW_VARLENA_P(i);
-
-		/* A pointer into memory would be no key. */
-		if (unlikely(VARATT_IS_EXTERNAL(value) &&
-					 !VARATT_IS_EXTERNAL_ONDISK(value)))
-			value = detoast_external_attr(value);
-		pair[i].memo = &site->arguments[i];
-		pair[i].value = value;
-	}
-
+	read_arguments(fcinfo, site, pair);
 	if (condition != NULL && site->kind != CALL_CONSTANTS)
 	{
 		const BoxFilter filter = relation_box_filter(condition->relation);
@@ -253,11 +269,44 @@ operands_fetch(FunctionCallInfo fcinfo, const SpatialCondition *condition,
 			return false;
 	}
 
-	operands->memory = context_host(CurrentMemoryContext);
-	for (int i = 0; i < 2; i++)
-		shapes[i] = prepare_operand(site, &pair[i], &operands->points[i]);
+	prepare_operands(site, pair, operands);
 	if (unlikely(shapes[0] == NULL || shapes[1] == NULL ||
 				 shapes[0]->srid != shapes[1]->srid))
 		raise_unrelatable(site, pair, &operands->memory.host);
+	return true;
+}
+
+static inline bool
+is_ordinary(const Operand *operand)
+{
+	const ShapeHeader header = operand->header;
+
+	return !operand->not_finite && !box_is_empty(header.box) &&
+		   box_is_bounded(header.box) &&
+		   (!srid_is_geodetic(header.srid) ||
+			header.srid == SRID_GEODETIC + SRID_WGS84);
+}
+
+bool
+operands_fetch_ordinary(FunctionCallInfo fcinfo, double distance,
+						Operands *operands)
+{
+	CallSite *site = call_site(fcinfo);
+	Operand pair[2];
+
+	read_arguments(fcinfo, site, pair);
+	read_header(site, &pair[0]);
+	read_header(site, &pair[1]);
+	if (!is_ordinary(&pair[0]) || !is_ordinary(&pair[1]) ||
+		pair[0].header.srid != pair[1].header.srid)
+	{
+		operands->shapes[0] = operands->shapes[1] = NULL;
+		return true;
+	}
+	if (!search_window_admits(
+			search_window(BOXES_MEET, pair[1].header, distance),
+			pair[0].header.box))
+		return false;
+	prepare_operands(site, pair, operands);
 	return true;
 }

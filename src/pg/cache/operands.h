@@ -25,4 +25,12 @@ extern bool operands_fetch(FunctionCallInfo fcinfo,
 						   const SpatialCondition *condition,
 						   Operands *operands);
 
+/*
+ * For a test that another engine can make.  Returns false if the boxes are
+ * over the distance apart.  It raises no error: the shapes are NULL unless
+ * both are finite and not empty, in the same plane or on WGS 84.
+ */
+extern bool operands_fetch_ordinary(FunctionCallInfo fcinfo, double distance,
+									Operands *operands);
+
 #endif /* DE9IM_OPERANDS_H */

@@ -79,3 +79,11 @@ type_schema(Oid type)
 	ReleaseSysCache(tuple);
 	return schema;
 }
+
+Oid
+find_shape_type(Oid schema)
+{
+	return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid,
+						   CStringGetDatum("de9im_shape"),
+						   ObjectIdGetDatum(schema));
+}

@@ -24,6 +24,9 @@ extern bool function_is_in_c(Oid function);
 extern Oid find_function(Oid schema, const char *name, const Oid *types,
 						 int count);
 
+/* The type de9im_shape, or InvalidOid if it is not in that schema. */
+extern Oid find_shape_type(Oid schema);
+
 extern Oid type_schema(Oid type);
 
 #endif /* DE9IM_CATALOG_H */

@@ -20,6 +20,7 @@
 extern bool call_get_condition(Oid function, const List *arguments,
 							   PatternSet *relation, Node **distance);
 
+extern PGDLLEXPORT Datum de9im_distance(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum de9im_interiors_meet(PG_FUNCTION_ARGS);
 
 #endif /* DE9IM_PREDICATES_H */

@@ -46,6 +46,7 @@ init_relation(SpatialJoin *join, Node *clause)
 	if (!join->has_relation)
 		return NULL;
 	join->relation = test.relation;
+	join->served = test.served;
 	join->filter =
 		join->probe_is_first ? test.filter : box_filter_transpose(test.filter);
 	return (Expr *) test.distance;

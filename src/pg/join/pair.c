@@ -155,6 +155,16 @@ relation_holds(SpatialJoin *join, const BuildRow *row)
 
 	probe = prepare_probe_shape(join);
 	build = prepare_build_shape(join, row);
+	if (join->served != NOT_SERVED)
+	{
+		const Verdict verdict = served_verdict(
+			&join->outer_memory.host, join->served,
+			join->probe_is_first ? probe : build,
+			join->probe_is_first ? build : probe, condition.distance);
+
+		return verdict == VERDICT_UNSURE ? clause_holds(join, row)
+										 : verdict == VERDICT_YES;
+	}
 	if (probe == NULL || build == NULL || join->outer.key.srid != row->srid)
 	{
 		reject_pair(join, row, join->filter, condition.distance);

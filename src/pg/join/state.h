@@ -6,6 +6,7 @@
 #define DE9IM_JOIN_STATE_H
 
 #include "relate/box_filter.h"
+#include "pg/functions/served.h"
 #include "pg/join/index_probe.h"
 #include "pg/join/probe_buffer.h"
 #include "pg/join/spill.h"
@@ -62,7 +63,8 @@ typedef struct SpatialJoin
 	ExprState *spatial;
 	ExprState *costly;
 	ExprState *distance; /* if it is no column of either side */
-	bool has_relation;	 /* else the spatial clause compares only boxes */
+	ServedTest served;
+	bool has_relation; /* else the spatial clause compares only boxes */
 	PatternSet relation;
 	BoxFilter filter; /* with the probe shape first */
 

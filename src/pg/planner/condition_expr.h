@@ -8,6 +8,7 @@
 #include "nodes/pg_list.h"
 
 #include "relate/box_filter.h"
+#include "pg/functions/served.h"
 
 /* A SpatialCondition as the planner sees it: its operands are expressions. */
 typedef struct ConditionExpr
@@ -17,13 +18,17 @@ typedef struct ConditionExpr
 	PatternSet relation;
 	BoxFilter filter; /* an index or a join can serve if filter.meet */
 	List *functions;  /* the OIDs of those called, for checking privileges */
+
+	/* If set, the rest only finds the candidates for served_verdict. */
+	ServedTest served;
 } ConditionExpr;
 
 /*
- * Recognizes a call of a predicate, of &&#, of de9im_dwithin or of
- * de9im_relate with a constant relation; and an OR of such calls on the same
- * two shapes, in either order, and the same distance.  The clause is NULL just
- * if a shape or the distance is.  Is quick to pass over built-in functions.
+ * Recognizes a call of a predicate, of &&#, of de9im_dwithin, of de9im_relate
+ * with a constant relation, or of a served test; an upper bound on
+ * de9im_distance; and an OR of ours on the same two shapes, in either order,
+ * and the same distance.  The clause is not true if a shape or the distance is
+ * NULL.  Is quick to pass over built-in functions.
  */
 extern bool clause_get_condition_expr(Node *clause, ConditionExpr *test);
 

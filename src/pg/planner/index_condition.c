@@ -16,7 +16,6 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
-#include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
@@ -24,14 +23,9 @@
 #include "pg/gist/boxes.h"
 #include "pg/gist/search_box.h"
 #include "pg/functions/catalog.h"
+#include "pg/planner/distance_bound.h"
 #include "pg/planner/index_condition.h"
 #include "pg/planner/postgis.h"
-
-/* The fields of the type modifier of a geometry or a geography. */
-#define MODIFIER_TYPE(modifier) ((modifier) >> 2 & 0x3f)
-#define MODIFIER_SRID(modifier) ((modifier) >> 8 & 0x1fffff)
-
-#define UNKNOWN_SRID (-1)
 
 typedef struct IndexSearch
 {
@@ -103,13 +97,6 @@ compare_key(const IndexSearch *search, Oid comparison, Node *query)
 		(Expr *) relabel_as(query, type), InvalidOid, InvalidOid);
 }
 
-static Node *
-make_length(double length)
-{
-	return (Node *) makeConst(FLOAT8OID, -1, InvalidOid, sizeof(float8),
-							  Float8GetDatum(length), false, FLOAT8PASSBYVAL);
-}
-
 /* The test's distance, which may be NULL, and the margin of the keys. */
 static Node *
 search_distance(const IndexSearch *search)
@@ -131,9 +118,7 @@ search_distance(const IndexSearch *search)
 static Expr *
 compare_key_with_part(const IndexSearch *search, SearchPart part)
 {
-	Const *name =
-		makeConst(TEXTOID, -1, InvalidOid, -1,
-				  CStringGetTextDatum(search_part_names[part]), false, false);
+	Node *name = make_text(search_part_names[part]);
 	Node *distance = search_distance(search);
 	FuncExpr *call = makeFuncExpr(
 		search->search_box, exprType(search->other),
@@ -188,23 +173,6 @@ may_be_geodetic(const IndexSearch *search)
 	return !is_plainly_boxed(search->other) &&
 		   postgis_type(getBaseType(exprType(strip_relabels(search->key)))) !=
 			   POSTGIS_GEOMETRY;
-}
-
-/* The tagged SRID of a constant, or the one that a type modifier enforces. */
-static int32
-known_srid(Node *shape)
-{
-	Node *bare = strip_relabels(shape);
-	int32 modifier = exprTypmod(bare);
-	const PostgisType type =
-		postgis_type(getBaseTypeAndTypmod(exprType(bare), &modifier));
-
-	if (IsA(bare, Const) && !((Const *) bare)->constisnull)
-		return datum_get_header(((Const *) bare)->constvalue).srid;
-	if (type == NOT_POSTGIS || modifier < 0 || MODIFIER_SRID(modifier) == 0)
-		return UNKNOWN_SRID;
-	return MODIFIER_SRID(modifier) +
-		   (type == POSTGIS_GEOGRAPHY ? SRID_GEODETIC : 0);
 }
 
 static bool

@@ -8,8 +8,10 @@
 #include "catalog/pg_operator.h"
 #include "catalog/pg_type.h"
 #include "nodes/nodeFuncs.h"
+#include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
+#include "pg/type/datum.h"
 #include "pg/planner/postgis.h"
 
 static PostgisType
@@ -73,4 +75,20 @@ relabel_as(Node *expression, Oid type)
 		return bare;
 	return applyRelabelType(bare, type, -1, InvalidOid, COERCE_IMPLICIT_CAST,
 							-1, false);
+}
+
+int32
+known_srid(Node *shape)
+{
+	Node *bare = strip_relabels(shape);
+	int32 modifier = exprTypmod(bare);
+	const PostgisType type =
+		postgis_type(getBaseTypeAndTypmod(exprType(bare), &modifier));
+
+	if (IsA(bare, Const) && !((Const *) bare)->constisnull)
+		return datum_get_header(((Const *) bare)->constvalue).srid;
+	if (type == NOT_POSTGIS || modifier < 0 || MODIFIER_SRID(modifier) == 0)
+		return UNKNOWN_SRID;
+	return MODIFIER_SRID(modifier) +
+		   (type == POSTGIS_GEOGRAPHY ? SRID_GEODETIC : 0);
 }

@@ -14,6 +14,10 @@ typedef enum PostgisType
 	POSTGIS_GEOGRAPHY
 } PostgisType;
 
+/* The fields of the type modifier of a geometry or a geography. */
+#define MODIFIER_TYPE(modifier) ((modifier) >> 2 & 0x3f)
+#define MODIFIER_SRID(modifier) ((modifier) >> 8 & 0x1fffff)
+
 extern PostgisType postgis_type(Oid type);
 
 /* PostGIS's operator of that name on either type; else InvalidOid. */
@@ -33,5 +37,10 @@ extern Node *strip_relabels(Node *expression);
 
 /* Presents a shape as one of PostGIS's types, or the converse. */
 extern Node *relabel_as(Node *expression, Oid type);
+
+#define UNKNOWN_SRID (-1)
+
+/* The tagged SRID of a constant, or the one that a type modifier enforces. */
+extern int32 known_srid(Node *shape);
 
 #endif /* DE9IM_POSTGIS_H */

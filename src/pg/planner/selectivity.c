@@ -24,6 +24,7 @@
 #include "sphere/vector.h"
 #include "pg/type/search.h"
 #include "pg/gist/search_box.h"
+#include "pg/planner/distance_bound.h"
 #include "pg/planner/histogram.h"
 #include "pg/planner/postgis.h"
 #include "pg/planner/selectivity.h"
@@ -150,7 +151,8 @@ typical_distance(PlannerInfo *root, Node *expression)
 		return 0;
 	constant = (const Const *) estimate_expression_value(root, expression);
 	if (!IsA(constant, Const))
-		distance = typical_column_value(root, expression);
+		distance =
+			typical_column_value(root, strip_search_distance(expression));
 	else if (!constant->constisnull)
 		distance = DatumGetFloat8(constant->constvalue);
 	return distance > 0 ? lesser(distance, FLT_MAX) : 0;

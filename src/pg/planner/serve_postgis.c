@@ -1,6 +1,6 @@
 /*
  * serve_postgis.c
- *	  Plans PostGIS's predicates as de9im's, if de9im.serve_postgis is on.
+ *	  Plans PostGIS's functions as de9im's, if de9im.serve_postgis is on.
  *
  * A planner hook replaces the calls in a copy of the query.  The catalogs, and
  * the expressions of indexes and constraints, never pass through it, and
@@ -35,14 +35,14 @@
 
 typedef struct Survey
 {
-	List *functions; /* the OIDs of PostGIS's predicates that are called */
+	List *functions; /* the OIDs of the served functions that are called */
 	List *tables;
 } Survey;
 
 typedef struct Replacement
 {
-	List *functions; /* those that may be replaced */
 	Translator translator;
+	List *grouped; /* the expressions that the current query groups by */
 } Replacement;
 
 static bool serve_postgis = false;
@@ -79,13 +79,13 @@ survey_walker(Node *node, void *context)
 				list_append_unique_oid(survey->tables, entry->relid);
 		return false;
 	}
-	if (is_funcclause(node) && is_postgis_predicate((FuncExpr *) node))
+	if (is_funcclause(node) && is_served_function(((FuncExpr *) node)->funcid))
 		survey->functions = list_append_unique_oid(
 			survey->functions, ((FuncExpr *) node)->funcid);
 	return expression_tree_walker(node, survey_walker, survey);
 }
 
-/* Adds the predicates that the table's indexes are defined with. */
+/* Adds the functions that the table's indexes are defined with. */
 static void
 survey_indexes(Oid table_oid, Survey *survey)
 {
@@ -161,28 +161,38 @@ restore_security_conditions(Query *copy, const Query *original)
 	}
 }
 
+static Node *replace_mutator(Node *node, void *context);
+
+static Query *
+replace_in_query(Query *query, const Replacement *outer)
+{
+	Replacement replacement = {
+		outer->translator,
+		get_sortgrouplist_exprs(query->groupClause, query->targetList)};
+	Query *copy = query_tree_mutator(query, replace_mutator, &replacement, 0);
+
+	restore_security_conditions(copy, query);
+	return copy;
+}
+
 static Node *
 replace_mutator(Node *node, void *context)
 {
 	Replacement *replacement = context;
+	bool must_stay;
 
 	if (node == NULL)
 		return NULL;
 	if (IsA(node, Query))
-	{
-		Query *copy =
-			query_tree_mutator((Query *) node, replace_mutator, context, 0);
+		return (Node *) replace_in_query((Query *) node, replacement);
 
-		restore_security_conditions(copy, (Query *) node);
-		return (Node *) copy;
-	}
-
+	/* Above the grouping, a grouped call has a value but no arguments. */
+	must_stay = replacement->grouped != NIL &&
+				list_member(replacement->grouped,
+							absorbed_call(&replacement->translator, node));
 	node = expression_tree_mutator(node, replace_mutator, context);
-	if (is_funcclause(node) &&
-		list_member_oid(replacement->functions, ((FuncExpr *) node)->funcid))
-		return translate_postgis_call(&replacement->translator,
-									  (FuncExpr *) node);
-	return node;
+	return must_stay ? node
+					 : translate_postgis(&replacement->translator, node);
 }
 
 /* A cached plan must notice if the right to call them is revoked. */
@@ -207,18 +217,18 @@ static PlannedStmt *
 plan_query(Query *query, const char *source, int options,
 		   ParamListInfo parameters)
 {
-	Replacement replacement = {NIL};
+	List *functions =
+		serving_postgis() ? find_replaceable_functions(query) : NIL;
+	Replacement replacement = {.grouped = NIL};
 	PlannedStmt *plan;
 
-	if (serving_postgis())
-		replacement.functions = find_replaceable_functions(query);
-	if (replacement.functions != NIL &&
-		translator_start(&replacement.translator, parameters))
-		query = (Query *) replace_mutator((Node *) query, &replacement);
+	if (functions != NIL &&
+		translator_start(&replacement.translator, functions, parameters))
+		query = replace_in_query(query, &replacement);
 
 	plan = next_planner(query, source, options, parameters);
-	if (replacement.functions != NIL)
-		depend_on_functions(plan, replacement.functions);
+	if (functions != NIL)
+		depend_on_functions(plan, functions);
 	return plan;
 }
 

@@ -1,6 +1,6 @@
 /*
  * serve_postgis.h
- *	  Plans PostGIS's predicates as de9im's, if de9im.serve_postgis is on.
+ *	  Plans PostGIS's functions as de9im's, if de9im.serve_postgis is on.
  */
 #ifndef DE9IM_SERVE_POSTGIS_H
 #define DE9IM_SERVE_POSTGIS_H

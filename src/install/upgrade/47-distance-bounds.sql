@@ -1,0 +1,1 @@
+\ir ../47-distance-bounds.sql

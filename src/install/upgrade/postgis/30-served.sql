@@ -1,0 +1,1 @@
+\ir ../../postgis/30-served.sql
