@@ -12,7 +12,9 @@ else
 
 EXTENSION = $(basename $(wildcard *.control))
 MODULE_big = de9im
-OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c)))
+ALL_OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c)))
+PROJ_OBJS = src/proj_module.o src/sphere/geodesic.o
+OBJS = $(filter-out $(PROJ_OBJS),$(ALL_OBJS))
 DATA = $(wildcard src/install/released/*.sql)
 UPGRADE = $(LAST_RELEASE)--$(EXTVERSION)
 DATA_built = $(EXTENSION:%=%--$(EXTVERSION).sql) $(EXTENSION:%=%--$(UPGRADE).sql)
@@ -31,7 +33,7 @@ ISOLATION_OPTS = $(REGRESS_OPTS) --inputdir=test/isolation
 PG_CPPFLAGS = -Isrc -ffp-contract=off -MMD -MP
 PG_CFLAGS = -std=gnu11
 SHLIB_LINK = -lgmp -lm
-EXTRA_CLEAN = de9im.map $(OBJS:.o=.d)
+EXTRA_CLEAN = de9im.map de9im_proj.so $(PROJ_OBJS) $(ALL_OBJS:.o=.d)
 
 # PGXS's own tracking of headers confuses files of one name in two folders.
 override autodepend = no
@@ -64,8 +66,19 @@ de9im.map: $(OBJS)
 	  nm $^ | sed -n 's/.* T pg_finfo_\(.*\)/\1;/p'; \
 	  echo 'local: *; };'; } > $@
 
-$(OBJS): Makefile
--include $(OBJS:.o=.d)
+$(ALL_OBJS): Makefile
+-include $(ALL_OBJS:.o=.d)
+
+# PROJ is slow to load, so it is linked into a library that is loaded on demand.
+de9im_proj.so: $(PROJ_OBJS)
+	$(CC) $(CFLAGS) -shared $^ $(LDFLAGS) $(LDFLAGS_SL) -lproj -o $@
+install-proj: de9im_proj.so installdirs
+	$(INSTALL_SHLIB) $< '$(DESTDIR)$(pkglibdir)/'
+uninstall-proj:
+	rm -f '$(DESTDIR)$(pkglibdir)/de9im_proj.so'
+all: de9im_proj.so
+install uninstall: %: %-proj
+.PHONY: install-proj uninstall-proj
 
 de9im--$(EXTVERSION).sql: TOPICS = src/install
 de9im_postgis--$(EXTVERSION).sql: TOPICS = src/install/postgis

@@ -10,6 +10,22 @@ FROM (VALUES
 	) w (name, large, small, condition),
 	format('SELECT count(*) FROM %s a JOIN %s b ON %s', large, small, condition) plain;
 
+-- The distance of many pairs of small shapes, with no join.
+INSERT INTO comparisons (suite, name, target, setup, de9im, plain)
+SELECT 'distance', name, 1,
+	format('CREATE TABLE small AS SELECT %s AS a, %s AS b
+		FROM generate_series(1, 200000) i,
+			ST_Point(hashint4(i) / 1e8, hashint4(-i) / 1e8) p,
+			ST_Point(hashint4(3 * i) / 1e8, hashint4(-7 * i) / 1e8) q', a, b),
+	format(total, 'de9im_distance'), format(total, 'ST_Distance')
+FROM (VALUES
+	('distance_points', 'p', 'q'),
+	('distance_point_line', 'p', 'ST_MakeLine(q, ST_Translate(q, 1, 2))'),
+	('distance_lines', 'ST_MakeLine(p, ST_Translate(p, 2, -1))', 'ST_MakeLine(q, ST_Translate(q, 1, 2))'),
+	('distance_polygons', 'ST_Expand(p, 1)', 'ST_Buffer(q, 1, 2)')
+	) w (name, a, b),
+	CAST('SELECT round(avg(%s(a, b))::numeric, 6) FROM small' AS text) total;
+
 -- PostGIS has no predicate with a tolerance.  Its users snap each shape to the
 -- other, which only approximates a snap, so the results need not agree.
 CREATE FUNCTION snapped_both_ways(test text, a text, b text) RETURNS text

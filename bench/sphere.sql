@@ -20,7 +20,16 @@ FROM (VALUES
 	('sphere_country_road', 'countries', 'roads', 20,
 		'de9im_intersects(a.geom, b.geom)', 'ST_Intersects(a.geom, b.geom)'),
 	('sphere_river_city', 'rivers', 'cities', 1,
-		'de9im_dwithin(a.geom, b.geom, 10000)', 'ST_DWithin(a.geom, b.geom, 10000, false)')
+		'de9im_dwithin(a.geom, b.geom, 10000)', 'ST_DWithin(a.geom, b.geom, 10000)')
 	) w (name, large, small, one_in, ours, theirs);
+
+-- A town is every tenth city.
+INSERT INTO comparisons (suite, name, target, setup, de9im, plain)
+SELECT 'sphere', 'sphere_town_city', 10, as_geography('cities', 1) || $$
+	CREATE TABLE round_towns AS SELECT * FROM round_cities WHERE id % 10 = 0;
+	CREATE INDEX ON round_towns USING gist (geom);
+$$, format(pairs, 'de9im_dwithin'), format(pairs, 'ST_DWithin')
+FROM CAST('SELECT count(*) FROM round_towns t JOIN round_cities c ON %s(t.geom, c.geom, 10000)'
+	AS text) pairs;
 
 INSERT INTO sections VALUES (29, $$SELECT comparison_section('Joins on `geography`', 'sphere')$$);

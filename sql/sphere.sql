@@ -75,16 +75,18 @@ SELECT de9im_equals(pg_temp.g('POLYGON((0 0,9 0,0 9,0 0))'), pg_temp.g('POLYGON(
 	de9im_equals(pg_temp.g('POINT(10 90)'), pg_temp.g('POINT(-70 90.000000000001)')),
 	de9im_equals(pg_temp.g('POINT(180 1)'), pg_temp.g('SRID=4326;POINT(-180 1)'));
 
--- A degree is 6371008.7714 * pi / 180 = 111195.080 metres.
-SELECT round(de9im_distance(pg_temp.g(a), pg_temp.g(b))::numeric / 111195.0797, 6)
+-- Metres are WGS 84's.  A degree of the equator is 6378137 * pi / 180, and
+-- antipodes are two meridian quadrants of 10001965.729 m apart.  Along the
+-- meridian, the last degree is 111693.865 m and the first three are 331725.870.
+SELECT round(de9im_distance(pg_temp.g(a), pg_temp.g(b))::numeric, 3)
 FROM (VALUES ('POINT(179.5 0)', 'POINT(-179.5 0)'), ('POINT(0 89)', 'POINT(180 89)'),
 	('POINT(5 3)', 'LINESTRING(0 0,10 0)'), ('POINT(10 20)', 'POINT(-170 -20)'),
 	('POINT(0 0)', 'POINT(0 0.000000000005)'), ('POINT(0 0)', 'POINT EMPTY')) v (a, b);
 
--- A snap is in metres at any latitude.  This point is 0.556 m from the line.
+-- A snap is in metres at any latitude.  This point is 0.558 m from the line.
 SELECT snap, de9im_dwithin(a, b, snap), de9im_relate(a, b, snap => snap)
 FROM pg_temp.g('POINT(0.00001 60)') a, pg_temp.g('LINESTRING(0 59,0 61)') b,
-	unnest('{0,0.555,0.557}'::float8[]) snap;
+	unnest('{0,0.5579,0.5581}'::float8[]) snap;
 SELECT de9im_snap(pg_temp.g('POINT(0.00001 60)'), pg_temp.g('LINESTRING(0 59,0 61)'), 1);
 
 -- Vertices come back as they were; a belt comes back in pieces.

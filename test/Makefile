@@ -26,7 +26,7 @@ CPPFLAGS = -Isrc -Itest -D_GNU_SOURCE -MMD -MP
 CFLAGS = -std=gnu11 -g -ffp-contract=off -Wall -Wextra -Wno-unused-parameter \
 	-Wno-missing-field-initializers -Wmissing-prototypes \
 	-Wdeclaration-after-statement $(FLAGS_$(FLAVOUR)) $(COPT)
-LDLIBS = -lgmp -lm
+LDLIBS = -lgmp -lproj -lm
 
 LAYERS = $(filter-out src/pg/% src/check/% src/saved/%,$(wildcard src/*/*.c))
 OBJECTS = $(patsubst %.c,$(OUT)/%.o,$(LAYERS) \

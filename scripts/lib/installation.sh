@@ -46,7 +46,7 @@ conda_provide() {
 installation_provide() {
 	local prefix
 
-	prefix=$(conda_provide "pg$1" share/extension/postgis.control "postgresql=$1" postgis)
+	prefix=$(conda_provide "pg$1" share/extension/postgis.control "postgresql=$1" postgis proj)
 	echo "$prefix/bin/pg_config"
 }
 

@@ -80,7 +80,7 @@ need_postgresql() {
 	export PG_CONFIG
 
 	major=$(packaged_major)
-	need_packages gcc libc6-dev make libgmp-dev procps \
+	need_packages gcc libc6-dev make libgmp-dev libproj-dev procps \
 		${major:+"postgresql-$major" "postgresql-server-dev-$major"}
 	[[ -x $("$PG_CONFIG" --bindir)/postgres ]] ||
 		die "$PG_CONFIG leads to no PostgreSQL server; set PG_CONFIG to one that does"

@@ -6,6 +6,7 @@
 
 #include "graph/derive.h"
 #include "sphere/bounds.h"
+#include "sphere/ellipsoid.h"
 #include "sphere/overlay.h"
 #include "sphere/prepare.h"
 #include "sphere/proximity.h"
@@ -71,9 +72,12 @@ globe_chart_around(Host *host, const Prepared *focus, double snap)
 static Chart
 globe_chart_at(Host *host, int32_t srid, Vertex focus, double snap)
 {
-	return chart_of_cap(host, srid,
-						(Cap){vector_of_degrees(focus),
-							  SNAPS_OF_MARGIN * snap / EARTH_RADIUS});
+	Chart chart = chart_of_cap(host, srid,
+							   (Cap){vector_of_degrees(focus),
+									 SNAPS_OF_MARGIN * snap / EARTH_RADIUS});
+
+	chart_fit_ellipsoid(&chart);
+	return chart;
 }
 
 static Matrix

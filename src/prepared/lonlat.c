@@ -7,26 +7,17 @@
  */
 #include "prepared/lonlat.h"
 
+#include "geometry/wgs84.h"
+
 #define RADIANS (M_PI / 180)
-
-#define SEMI_MAJOR_AXIS 6378137.0
-#define ECCENTRICITY_SQUARED 0.00669437999014
-
-/* Below every radius of curvature, with room for rounding. */
-#define LEAST_RADIUS 6335000.0
 
 /* More than any two longitudes differ by. */
 #define ALL_LONGITUDES 720
 
-/* The radii of curvature across the meridian (x) and along it (y). */
-static Vertex
+static inline Vertex
 radii_at(double latitude)
 {
-	const double sine = sin(latitude * RADIANS);
-	const double w = 1 - ECCENTRICITY_SQUARED * sine * sine;
-	const double across = SEMI_MAJOR_AXIS / sqrt(w);
-
-	return (Vertex){across, across * (1 - ECCENTRICITY_SQUARED) / w};
+	return wgs84_radii(sin(latitude * RADIANS));
 }
 
 /* It is above zero even at a pole, as the radians are rounded down. */

@@ -25,8 +25,8 @@ extern Vertex lonlat_direction(Vertex from, Vertex to, Vertex place);
 extern double lonlat_segment_distance(Vertex from, Vertex to, Vertex vertex);
 
 /*
- * At most the distance between any points of the boxes, here or on the sphere
- * of mean radius if the boxes are not nearer across the antimeridian.
+ * At most the distance between any points of the boxes, here or on the globe
+ * if the boxes are not nearer across the antimeridian.
  */
 extern double lonlat_box_distance(Box a, Box b);
 

@@ -8,6 +8,7 @@
 #include "sphere/bounds.h"
 
 #include "geometry/linearize.h"
+#include "geometry/wgs84.h"
 #include "sphere/vector.h"
 
 /* Up to this many degrees of longitude, an edge's bulge is only estimated. */
@@ -291,8 +292,7 @@ sphere_compute_box(Host *host, const Shape *shape, Box *box, ShapeError *fault)
 Box
 sphere_box_expand(Box box, double metres)
 {
-	const double angle =
-		(metres + 2 * SPHERE_LEAST_SNAP) * ((1 + 1e-9) / EARTH_RADIUS);
+	const double angle = (metres + 2 * SPHERE_LEAST_SNAP) / LEAST_RADIUS;
 	const double rise = angle / ONE_DEGREE;
 	const double latitude = greater(-box.ymin, box.ymax);
 	double spread = 360;

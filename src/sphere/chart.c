@@ -11,6 +11,7 @@
 #include "sphere/chart.h"
 
 #include "geometry/orientation.h"
+#include "geometry/wgs84.h"
 #include "sphere/proximity.h"
 
 /* The last band begins nanometres from the point opposite the centre. */
@@ -38,10 +39,24 @@ chart_of_cap(Host *host, int32_t srid, Cap cap)
 				   .east = east,
 				   .north = vector_cross(up, east),
 				   .up = up,
+				   .stretch = {1, 1},
 				   .window = {-reach, -reach, reach, reach},
 				   .clips = clips,
 				   .remembers = true,
 				   .bend_tolerance = SPHERE_LEAST_SNAP / 8};
+}
+
+void
+chart_fit_ellipsoid(Chart *chart)
+{
+	const Vertex radii = wgs84_radii(chart->up.z);
+	const double reach =
+		chart->window.xmax * (chart->clips ? radii.x / EARTH_RADIUS : 1);
+
+	chart->stretch = (Vertex){radii.x / EARTH_RADIUS, radii.y / EARTH_RADIUS};
+	chart->east = vector_scale(chart->east, chart->stretch.x);
+	chart->north = vector_scale(chart->north, chart->stretch.y);
+	chart->window = (Box){-reach, -reach, reach, reach};
 }
 
 Chart
@@ -130,9 +145,14 @@ chart_vector_at(const Chart *chart, Vertex planar)
 
 		slope = 2 - ldexp(1 + (1 - ldexp(1, 2 * band) / r) / 0.75, band);
 	}
-	return vector_add(vector_add(vector_scale(chart->east, planar.x * scale),
-								 vector_scale(chart->north, planar.y * scale)),
-					  vector_scale(chart->up, slope));
+	return vector_add(
+		vector_add(vector_scale(chart->east,
+								planar.x * scale /
+									(chart->stretch.x * chart->stretch.x)),
+				   vector_scale(chart->north,
+								planar.y * scale /
+									(chart->stretch.y * chart->stretch.y))),
+		vector_scale(chart->up, slope));
 }
 
 /* One shape on its way into the plane. */
@@ -393,8 +413,10 @@ chart_project(Chart *chart, const Prepared *shape)
 		chart, {{-side, -side}, {side, -side}, {side, side}, {-side, side}}};
 
 	/* This holds the window's corners. */
-	const Cap reach = {chart->up,
-					   chart->clips ? atan(0.71 * side / EARTH_RADIUS) : M_PI};
+	const Cap reach = {
+		chart->up, chart->clips
+					   ? atan(0.71 * side / (EARTH_RADIUS * chart->stretch.y))
+					   : M_PI};
 	Prepared *planar;
 
 	visit_runs_in_cap(host, spherical, reach, project_run, &projection);

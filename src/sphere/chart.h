@@ -35,6 +35,8 @@ typedef struct Chart
 	Vector east;
 	Vector north;
 	Vector up;
+	Vertex
+		stretch; /* the lengths of east and north; see chart_fit_ellipsoid */
 
 	/* Shapes are right only in this square, and may be cut short outside. */
 	Box window;
@@ -49,7 +51,14 @@ typedef struct Chart
 /* A chart with the cap in its window; of the whole sphere if that is large. */
 extern Chart chart_of_cap(Host *host, int32_t srid, Cap cap);
 
-/* The same for a geodetic shape, and all within so many metres of it. */
+/*
+ * Stretches a new chart so that its metres are the ellipsoid's at its centre.
+ * That is for measuring.  A chart that rounds crossings is left as it is,
+ * since exceptions know their faults by the bits of those.
+ */
+extern void chart_fit_ellipsoid(Chart *chart);
+
+/* A chart of a geodetic shape, and of all within so many metres of it. */
 extern Chart chart_around(Host *host, const Prepared *focus, double margin);
 
 extern void chart_free(Chart *chart);

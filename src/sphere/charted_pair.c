@@ -9,6 +9,7 @@
  */
 #include "sphere/charted_pair.h"
 
+#include "geometry/wgs84.h"
 #include "relate/relate.h"
 #include "snap/snap.h"
 #include "snap/snap_contact.h"
@@ -35,7 +36,7 @@ typedef struct ChartReach
 	int cells_across;
 } ChartReach;
 
-/* A snap that was asked for is kept to 4%; the least one, to half. */
+/* A snap that was asked for is kept to 5%; the least one, to half. */
 static const ChartReach given_snap_reach = {11 * ONE_DEGREE, MAX_CELLS_ACROSS};
 static const ChartReach least_snap_reach = {36 * ONE_DEGREE, 2};
 
@@ -44,6 +45,13 @@ typedef struct CubeCells
 	int across;
 	bool has_contact[MAX_CELLS];
 } CubeCells;
+
+/* A snap for a chart, that is nowhere more than so many metres. */
+static double
+chart_snap(double metres)
+{
+	return metres * (EARTH_RADIUS / GREATEST_RADIUS);
+}
 
 static int
 cube_cell_of(int across, Vector v)
@@ -111,9 +119,8 @@ mark_contacts(Host *host, const Prepared *const shapes[2], double snap,
 {
 	for (int i = 0; i < 2; i++)
 	{
-		/* The angle is rounded up. */
 		NearVertexSearch search = {host, shapes[!i]->spherical,
-								   snap / EARTH_RADIUS * (1 + 1e-9), cells};
+								   snap / LEAST_RADIUS, cells};
 		Cap around = search.other->cap;
 
 		around.radius += search.angle;
@@ -160,8 +167,9 @@ snap_in_cap(Host *host, Cap cap, double snap, const Prepared *shapes[2],
 	/* An arc whose end has moved must not keep its old bends. */
 	pair.chart.bend_tolerance = INFINITY;
 	project_pair(&pair, shapes);
-	snap_pair_in_window(host, pair.projected[0], pair.projected[1], snap,
-						(Box){-side, -side, side, side}, pair.shapes);
+	snap_pair_in_window(host, pair.projected[0], pair.projected[1],
+						chart_snap(snap), (Box){-side, -side, side, side},
+						pair.shapes);
 	for (int i = 0; i < 2; i++)
 	{
 		if (pair.shapes[i] == pair.projected[i])
@@ -237,7 +245,8 @@ chart_pair(Host *host, const Prepared *a, const Prepared *b,
 	LonePoint storage[2];
 	const SphericalShape *views[2] = {spherical_view(a, &storage[0]),
 									  spherical_view(b, &storage[1])};
-	const double snap = lesser(sphere_snap(request.snap), M_PI * EARTH_RADIUS);
+	const double snap =
+		lesser(sphere_snap(request.snap), M_PI * GREATEST_RADIUS);
 	const double margin = SNAP_REACH * snap / EARTH_RADIUS;
 	const ChartReach reach =
 		snap > SPHERE_LEAST_SNAP ? given_snap_reach : least_snap_reach;
@@ -272,8 +281,9 @@ chart_pair(Host *host, const Prepared *a, const Prepared *b,
 	else
 	{
 		project_pair(pair, shapes);
-		snap_pair_in_window(host, pair->projected[0], pair->projected[1], snap,
-							pair->chart.window, pair->shapes);
+		snap_pair_in_window(host, pair->projected[0], pair->projected[1],
+							chart_snap(snap), pair->chart.window,
+							pair->shapes);
 		if (facets_within_distance(host, views[0], views[1], snap))
 			ensure_contact(pair, snap);
 	}
@@ -380,7 +390,7 @@ round_direction(Vector v)
 Prepared *
 chart_alone(Host *host, const Prepared *shape, double snap, Chart *chart)
 {
-	const double metres = lesser(sphere_snap(snap), M_PI * EARTH_RADIUS);
+	const double metres = lesser(sphere_snap(snap), M_PI * GREATEST_RADIUS);
 	const ChartReach reach =
 		metres > SPHERE_LEAST_SNAP ? given_snap_reach : least_snap_reach;
 	const Cap cap = shape->spherical->cap;
@@ -393,8 +403,8 @@ chart_alone(Host *host, const Prepared *shape, double snap, Chart *chart)
 	*chart = chart_of_cap(host, shape->srid,
 						  (Cap){round_direction(cap.centre), M_PI});
 	planar = chart_project(chart, moved != NULL ? moved : shape);
-	snapped =
-		snap_to_itself(host, planar, is_wide ? SPHERE_LEAST_SNAP / 4 : metres);
+	snapped = snap_to_itself(
+		host, planar, is_wide ? SPHERE_LEAST_SNAP / 4 : chart_snap(metres));
 	if (moved != NULL)
 		prepared_free(moved);
 	if (snapped != planar)

@@ -5,6 +5,8 @@
  */
 #include "sphere/geocentric.h"
 
+#include "geometry/wgs84.h"
+
 typedef struct Interval
 {
 	double low;
@@ -50,7 +52,7 @@ geocentric_box_around(Box degrees, double metres)
 	const Interval y = interval_product(
 		radius, cosine_range(degrees.xmin - 90, degrees.xmax - 90));
 	const Interval z = cosine_range(degrees.ymin - 90, degrees.ymax - 90);
-	const double chord = chord_bound(sphere_snap(metres) / EARTH_RADIUS);
+	const double chord = chord_bound(sphere_snap(metres) / LEAST_RADIUS);
 
 	return (GeocentricBox){{x.low - chord, y.low - chord, z.low - chord},
 						   {x.high + chord, y.high + chord, z.high + chord}};

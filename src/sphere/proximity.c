@@ -3,12 +3,14 @@
  *	  Point location and distances on the sphere.
  *
  * A point is located by the rings that cross the arc from it to the shape's
- * anchor.  Distances are found by branch and bound over two trees.  Floating
- * point is enough, because whatever is within a micrometre counts as touching.
+ * anchor.  Distances are found by branch and bound over two trees: the sphere
+ * gives the bounds, and the ellipsoid measures what they leave.  Floating
+ *point is enough, because whatever is within a micrometre counts as touching.
  */
 #include "sphere/proximity.h"
 
 #include "index/nearest_first.h"
+#include "sphere/ellipsoid.h"
 
 /* More than the rounding error of a dot product of unit vectors. */
 #define DOT_ERROR 1e-14
@@ -175,20 +177,17 @@ arc_facet(const ArcRun *run, uint32_t place)
 						 chord_square(from, to))};
 }
 
-/* Infinite if a few products show it to be more than the angle of the chord.
- */
-static inline double
-facet_distance_within(const ArcFacet *facet, Vector point, double limit)
+/* A quick test, against the square of a chord. */
+static inline bool
+facet_may_be_within(const ArcFacet *facet, Vector point, double limit)
 {
 	const Vector normal = arc_normal(facet->from, facet->to);
 	const double height = vector_dot(normal, point);
 
-	if (height * height > limit * vector_dot(normal, normal) ||
-		(lesser(chord_square(facet->from, point),
-				chord_square(facet->to, point)) > limit &&
-		 !arc_spans(facet->from, facet->to, normal, point)))
-		return INFINITY;
-	return arc_distance(facet->from, facet->to, point);
+	return height * height <= limit * vector_dot(normal, normal) &&
+		   (lesser(chord_square(facet->from, point),
+				   chord_square(facet->to, point)) <= limit ||
+			arc_spans(facet->from, facet->to, normal, point));
 }
 
 static bool
@@ -201,8 +200,8 @@ run_misses_cap(void *context, const ArcRun *run)
 	{
 		const ArcFacet facet = arc_facet(run, i);
 
-		if (facet_distance_within(&facet, cap->centre, chord * chord) <=
-			cap->radius)
+		if (facet_may_be_within(&facet, cap->centre, chord * chord) &&
+			arc_distance(facet.from, facet.to, cap->centre) <= cap->radius)
 			return false;
 	}
 	return true;
@@ -219,15 +218,20 @@ typedef struct ArcPairSearch
 	Host *host;
 	const SphericalShape *shapes[2];
 	bool wants_least; /* otherwise the first pair found ends the search */
-	double metres;	  /* the bound, and then the least distance found */
-	double limit;	  /* the same, as a chord's square */
+	bool has_found;
+	double metres; /* the bound, and then the least distance found */
+
+	/* Squares of chords: any more is beyond that, and any less ends the
+	 * search. */
+	double limit;
+	double enough;
 	size_t steps;
 } ArcPairSearch;
 
 static void
 set_bound(ArcPairSearch *search, double metres)
 {
-	const double chord = chord_bound(metres / EARTH_RADIUS);
+	const double chord = chord_bound(metres / LEAST_RADIUS);
 
 	search->metres = metres;
 	search->limit = chord * chord;
@@ -235,19 +239,84 @@ set_bound(ArcPairSearch *search, double metres)
 
 /* Like the functions that call it, returns false to end the search. */
 static inline bool
-offer_angle(ArcPairSearch *search, double angle)
+offer_distance(ArcPairSearch *search, double metres)
 {
-	if (angle == INFINITY || angle * EARTH_RADIUS > search->metres)
+	if (metres > search->metres)
 		return true;
-	set_bound(search, angle * EARTH_RADIUS);
-	return search->wants_least;
+	search->has_found = true;
+	set_bound(search, metres);
+	return search->wants_least && metres > SPHERE_LEAST_SNAP;
 }
 
 static inline bool
 measure_to(ArcPairSearch *search, const ArcFacet *facet, Vector point)
 {
-	return offer_angle(search,
-					   facet_distance_within(facet, point, search->limit));
+	if (!facet_may_be_within(facet, point, search->limit))
+		return true;
+	if (lesser(chord_square(facet->from, point),
+			   chord_square(facet->to, point)) <= search->enough)
+		return offer_distance(search, 0);
+	return offer_distance(
+		search, ellipsoid_arc_distance(facet->from, facet->to, point));
+}
+
+/* Between two points the distance is PROJ's, but bounds decide most tests. */
+static bool
+measure_points(ArcPairSearch *search, const ArcRun *a, const ArcRun *b)
+{
+	const double square = chord_square(a->vectors[0], b->vectors[0]);
+	DistanceBounds bounds;
+
+	if (square > search->limit)
+		return true;
+	if (square <= search->enough)
+		return offer_distance(search, 0);
+	bounds = ellipsoid_bounds(a->vectors[0], b->vectors[0]);
+	if (bounds.least > search->metres)
+		return true;
+	if (!search->wants_least && bounds.greatest <= search->metres)
+		return offer_distance(search, 0);
+	return offer_distance(search,
+						  geodesic_length(a->degrees[0], b->degrees[0]));
+}
+
+/*
+ * The sphere is unsure of 1% of a distance, in which dense shapes have very
+ * many pairs.  So boxes smaller than that are bounded on the ellipsoid.
+ */
+static double
+tighten_gap(const ArcPairSearch *search, const VectorBox *a,
+			const VectorBox *b, double radii)
+{
+	const Vector from = vector_normalize(vector_add(a->low, a->high));
+	const Vector to = vector_normalize(vector_add(b->low, b->high));
+	const DistanceBounds bounds = ellipsoid_bounds(from, to);
+	const double slack = radii * GREATEST_RADIUS;
+	const double least = (bounds.greatest - bounds.least < slack
+							  ? bounds.least
+							  : ellipsoid_distance(from, to)) *
+							 (1 - 2 * ELLIPSOID_ERROR) -
+						 slack;
+	const double chord = 2 * sin(lesser(least / LEAST_RADIUS, M_PI) / 2);
+
+	return least > search->metres ? INFINITY : chord * chord;
+}
+
+/* A lower bound on the distance between two boxes, in the unit of limit. */
+static inline double
+gap_square(const ArcPairSearch *search, const VectorBox *a, const VectorBox *b)
+{
+	const double square = vector_box_gap_square(a, b);
+	double radii;
+
+	if (square > search->limit || square <= search->enough)
+		return square;
+	radii = (sqrt(chord_square(a->low, a->high)) +
+			 sqrt(chord_square(b->low, b->high))) /
+			2;
+	return radii > 0 && radii * radii < square * 1e-5
+			   ? tighten_gap(search, a, b, radii + 1e-14)
+			   : square;
 }
 
 /* Arcs that do not cross are nearest at an end of one. */
@@ -260,7 +329,7 @@ measure_arcs(ArcPairSearch *search, const ArcFacet *a, const ArcFacet *b)
 
 	if ((from > 0) != (to > 0) &&
 		arc_spans(a->from, a->to, normal, arc_cut(b->from, from, b->to, to)))
-		return offer_angle(search, 0);
+		return offer_distance(search, 0);
 	return measure_to(search, a, b->from) && measure_to(search, a, b->to) &&
 		   measure_to(search, b, a->from) && measure_to(search, b, a->to);
 }
@@ -274,12 +343,14 @@ search_run_pair(ArcPairSearch *search, uint32_t item_a, uint32_t item_b)
 	uint32_t count = 0;
 
 	host_poll_at(search->host, search->steps++);
+	if (a->segments == 0 && b->segments == 0)
+		return measure_points(search, a, b);
 	for (uint32_t i = 0; i < arc_facet_count(b); i++)
 	{
 		near[count] = arc_facet(b, i);
-		count += vector_box_gap_square(&near[count].box,
-									   &search->shapes[0]->boxes[0][item_a]) <=
-				 search->limit;
+		count +=
+			gap_square(search, &near[count].box,
+					   &search->shapes[0]->boxes[0][item_a]) <= search->limit;
 	}
 	for (uint32_t i = 0; count > 0 && i < arc_facet_count(a); i++)
 	{
@@ -287,7 +358,8 @@ search_run_pair(ArcPairSearch *search, uint32_t item_a, uint32_t item_b)
 
 		for (const ArcFacet *other = near; other < near + count; other++)
 		{
-			if (vector_box_gap_square(&own.box, &other->box) > search->limit)
+			if (a->segments > 0 && b->segments > 0 &&
+				gap_square(search, &own.box, &other->box) > search->limit)
 				continue;
 			if (a->segments == 0   ? !measure_to(search, other, own.from)
 				: b->segments == 0 ? !measure_to(search, &own, other->from)
@@ -324,31 +396,37 @@ measure_children(void *context, const Subtree pair[2], int side,
 
 	for (uint32_t slot = 0; slot < count; slot++)
 	{
-		squares[slot] = vector_box_gap_square(
-			&shape->boxes[node.height - 1][first + slot], other);
+		squares[slot] = gap_square(
+			search, &shape->boxes[node.height - 1][first + slot], other);
 		slots |= (unsigned) (squares[slot] <= search->limit) << slot;
 	}
 	return slots;
 }
 
-static bool
+static void
 search_shapes(ArcPairSearch *search, double metres)
 {
 	const Subtree a = {search->shapes[0]->levels - 1, 0};
 	const Subtree b = {search->shapes[1]->levels - 1, 0};
+	const double angle =
+		lesser(search->wants_least ? 0 : metres / GREATEST_RADIUS, 2);
+
+	/* At most the chord of that angle, whatever the rounding. */
+	const double chord =
+		greater(angle - angle * angle * angle / 24 - 1e-14, 0);
 	NearestSearch runs;
 
 	set_bound(search, metres);
+	search->enough = chord * chord;
 	if (a.height < 0 || b.height < 0)
-		return true;
+		return;
 	nearest_search_pair(a, b, &runs);
 	while (nearest_next_pair(&runs, search->limit, measure_children,
 							 squared_diagonal, search))
 	{
 		if (!search_run_pair(search, runs.pair[0].index, runs.pair[1].index))
-			return false;
+			return;
 	}
-	return true;
 }
 
 bool
@@ -357,16 +435,20 @@ facets_within_distance(Host *host, const SphericalShape *a,
 {
 	ArcPairSearch search = {host, {a, b}, .wants_least = false};
 
-	return !search_shapes(&search, metres);
+	search_shapes(&search, metres);
+	return search.has_found;
 }
 
 double
-facets_distance(Host *host, const SphericalShape *a, const SphericalShape *b)
+facets_distance(Host *host, const SphericalShape *a, const SphericalShape *b,
+				double limit)
 {
 	ArcPairSearch search = {host, {a, b}, .wants_least = true};
 
-	search_shapes(&search, INFINITY);
-	return search.metres;
+	search_shapes(&search, sphere_snap(limit));
+	if (!search.has_found)
+		return INFINITY;
+	return search.metres > SPHERE_LEAST_SNAP ? search.metres : 0;
 }
 
 typedef struct AreaProbe
@@ -410,11 +492,11 @@ double
 sphere_distance(Host *host, Prepared *a, Prepared *b, double limit)
 {
 	LonePoint storage[2];
+	const SphericalShape *first = spherical_view(a, &storage[0]);
+	const SphericalShape *second = spherical_view(b, &storage[1]);
 
-	if (isfinite(limit) && !sphere_within_distance(host, a, b, limit))
-		return INFINITY;
-	if (sphere_within_distance(host, a, b, 0))
+	if ((b->dimension == 2 && has_part_inside(host, first, second)) ||
+		(a->dimension == 2 && has_part_inside(host, second, first)))
 		return 0;
-	return facets_distance(host, spherical_view(a, &storage[0]),
-						   spherical_view(b, &storage[1]));
+	return facets_distance(host, first, second, limit);
 }

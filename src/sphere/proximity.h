@@ -2,7 +2,8 @@
  * proximity.h
  *	  Point location and distances on the sphere.
  *
- * A shape's facets are its arcs and its point members.
+ * A shape's facets are its arcs and its point members.  A cap's radius is an
+ * angle, but metres are those of the ellipsoid.
  */
 #ifndef DE9IM_PROXIMITY_H
 #define DE9IM_PROXIMITY_H
@@ -30,16 +31,19 @@ extern bool facets_reach_cap(Host *host, const SphericalShape *shape, Cap cap);
 extern bool facets_within_distance(Host *host, const SphericalShape *a,
 								   const SphericalShape *b, double metres);
 
-/* The least distance between their facets, in metres. */
+/* The least distance between their facets, or infinity if above the limit. */
 extern double facets_distance(Host *host, const SphericalShape *a,
-							  const SphericalShape *b);
+							  const SphericalShape *b, double limit);
 
-/* The distance counts as at least the least snap.  False for an empty shape.
+/* The distance counts as at least the least snap.  False if either is empty.
  */
 extern bool sphere_within_distance(Host *host, Prepared *a, Prepared *b,
 								   double metres);
 
-/* The least distance for which that holds.  Neither shape is empty. */
+/*
+ * The least distance for which that holds, or infinity if it is above the
+ * limit.  Neither shape is empty.
+ */
 extern double sphere_distance(Host *host, Prepared *a, Prepared *b,
 							  double limit);
 

@@ -9,6 +9,7 @@
  */
 #include "sphere/reach.h"
 
+#include "geometry/wgs84.h"
 #include "graph/derive.h"
 #include "measure/reach.h"
 #include "sphere/chart.h"
@@ -20,7 +21,10 @@
 /* The share of the reach by which the search may miss it. */
 #define PRECISION 0.004
 
-/* Distances in these are angles. */
+/* The most metres that a radian can be, in mean radii. */
+#define GREATEST_SCALE (GREATEST_RADIUS / EARTH_RADIUS)
+
+/* Distances in these are in mean radii, and so are within 0.6% of angles. */
 typedef struct CubeSearch
 {
 	Host *host;
@@ -62,7 +66,7 @@ distance_to_target(const CubeSearch *search, Vector from)
 	LonePoint storage;
 
 	return facets_distance(search->host, spherical_view(&point, &storage),
-						   search->target_view) /
+						   search->target_view, INFINITY) /
 		   EARTH_RADIUS;
 }
 
@@ -71,14 +75,14 @@ distance_to_target(const CubeSearch *search, Vector from)
 static double
 chart_radius(Cap cap, double distance)
 {
-	return distance + 3 * cap.radius;
+	return 1.01 * distance + 3 * cap.radius;
 }
 
 /* What a planar shape has in the square around a chart's cap. */
 static Prepared *
 clip_to_cap(Host *host, Prepared *planar, Cap cap, StoredShape *stored)
 {
-	const double half_side = tan(cap.radius) * EARTH_RADIUS + 1;
+	const double half_side = tan(cap.radius) * GREATEST_RADIUS + 1;
 
 	*stored = derive_clipped(
 		host, planar, (Box){-half_side, -half_side, half_side, half_side});
@@ -96,6 +100,7 @@ measure_in_chart(CubeSearch *search, Cap cap, double distance, bool clips)
 	Prepared *part;
 	Prepared *target;
 
+	chart_fit_ellipsoid(&chart);
 	chart.remembers = false;
 	part = chart_project(&chart, search->part);
 	target = chart_project(&chart, search->target);
@@ -133,8 +138,10 @@ survey_square(CubeSearch *search, int face, Vertex centre, double half_side)
 	if (is_inside ||
 		facets_reach_cap(search->host, search->part_view, square.cap))
 		square.distance = distance_to_target(search, square.cap.centre);
-	search->best = greater(
-		search->best, square.distance - (is_inside ? 0 : square.cap.radius));
+	search->best =
+		greater(search->best,
+				square.distance -
+					(is_inside ? 0 : GREATEST_SCALE * square.cap.radius));
 	return square;
 }
 
@@ -159,7 +166,7 @@ explore_squares(CubeSearch *search, CubeSquare *squares, size_t count)
 		const double half = square->half_side / 2;
 		CubeSquare quarters[4];
 
-		if (square->distance + square->cap.radius <=
+		if (square->distance + GREATEST_SCALE * square->cap.radius <=
 			search->best * (1 + PRECISION))
 			continue;
 		if (chart_radius(square->cap, square->distance) <= TRUE_SCALE_RADIUS)

@@ -12,13 +12,10 @@
  */
 #include "sphere/shared.h"
 
+#include "geometry/wgs84.h"
 #include "snap/snap.h"
 #include "sphere/charted_pair.h"
 #include "sphere/proximity.h"
-
-#define WGS84_MAJOR 6378137.0
-#define WGS84_FLATTENING (1 / 298.257223563)
-#define E2 (WGS84_FLATTENING * (2 - WGS84_FLATTENING))
 
 /* Of the series in e^2; the next is below the rounding error. */
 #define SERIES_TERMS 8
@@ -54,7 +51,7 @@ mean_area_scale(void)
 	double mean = 0;
 
 #pragma GCC unroll 8
-	for (int k = 0; k < SERIES_TERMS; k++, power *= E2)
+	for (int k = 0; k < SERIES_TERMS; k++, power *= WGS84_E2)
 		mean += zone_coefficient(k, power);
 	return mean;
 }
@@ -63,12 +60,12 @@ mean_area_scale(void)
 static double
 zone_shortfall(double z)
 {
-	double power = E2;
+	double power = WGS84_E2;
 	double powers_of_z = z; /* z + z^3 + ... + z^(2k - 1) */
 	double sum = 0;
 
 #pragma GCC unroll 8
-	for (int k = 1; k < SERIES_TERMS; k++, power *= E2)
+	for (int k = 1; k < SERIES_TERMS; k++, power *= WGS84_E2)
 	{
 		sum += zone_coefficient(k, power) * powers_of_z;
 		powers_of_z = z + powers_of_z * z * z;
@@ -80,11 +77,11 @@ zone_shortfall(double z)
 static double
 length_scale(double z, double normal_z)
 {
-	const double w = 1 - E2 * z * z;
+	const double w = 1 - WGS84_E2 * z * z;
 
-	return sqrt(
-		((1 - E2) * (1 - E2) + E2 * (1 + w - E2) * normal_z * normal_z) /
-		(w * w * w));
+	return sqrt(((1 - WGS84_E2) * (1 - WGS84_E2) +
+				 WGS84_E2 * (1 + w - WGS84_E2) * normal_z * normal_z) /
+				(w * w * w));
 }
 
 /* The length by the midpoint rule, or the integral of H by Simpson's. */
@@ -176,5 +173,5 @@ sphere_shared_measure(Host *host, Prepared *a, Prepared *b, SharedPart part,
 		snapped_free(merged[i], pair.shapes[i]);
 	charted_pair_free(&pair);
 	return greater(sum.total, 0) * WGS84_MAJOR *
-		   (part == SHARED_AREA ? WGS84_MAJOR * (1 - E2) : 1);
+		   (part == SHARED_AREA ? WGS84_MAJOR * (1 - WGS84_E2) : 1);
 }

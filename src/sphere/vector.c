@@ -97,13 +97,6 @@ degrees_of_vector(Vector vector)
 				 atan2(vector.z, hypot(vector.x, vector.y)) / ONE_DEGREE});
 }
 
-double
-degrees_distance(Vertex a, Vertex b)
-{
-	return vector_angle(vector_of_degrees(a), vector_of_degrees(b)) *
-		   EARTH_RADIUS;
-}
-
 Vertex
 degrees_direction(Vertex from, Vertex to, Vertex place)
 {

@@ -10,7 +10,7 @@
 
 #include "geometry/box.h"
 
-/* The mean radius of the WGS 84 ellipsoid, (2a + b) / 3, in metres. */
+/* WGS 84's mean radius: the scale of charts.  Distances are in ellipsoid.h. */
 #define EARTH_RADIUS 6371008.771415059
 
 /* Degrees cannot name the points of a great circle; so near is as good. */
@@ -157,9 +157,6 @@ extern Vector vector_of_degrees(Vertex degrees);
 
 /* The vector may have any length but 0. */
 extern Vertex degrees_of_vector(Vector vector);
-
-/* In metres. */
-extern double degrees_distance(Vertex a, Vertex b);
 
 /* Which way an arc's circle runs at some place: a vector east and north. */
 extern Vertex degrees_direction(Vertex from, Vertex to, Vertex place);

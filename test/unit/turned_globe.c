@@ -1,8 +1,9 @@
 /*
  * turned_globe.c
- *	  Turning the globe changes neither matrix nor distance, even for shapes
- *	  that fit in no hemisphere.  Random shapes are well separated, apart from
- *	  the vertices and edges that one is given from the other.
+ *	  Turning the globe changes no matrix, and a distance only by the
+ *	  flattening, even for shapes that fit in no hemisphere.  Random shapes are
+ *well separated, apart from the vertices and edges that one is given from the
+ *other.
  */
 #include <math.h>
 
@@ -136,7 +137,7 @@ trial(Random *random)
 								   BOUNDARY_MOD2, snap);
 			distance = measured;
 		}
-		complaint = fabs(measured - distance) > 1e-5
+		complaint = fabs(measured - distance) > 0.011 * distance + 1e-5
 						? "the distance has changed"
 						: find_sphere_disagreement(random, a, b, BOUNDARY_MOD2,
 												   snap, matrix);
