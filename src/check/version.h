@@ -10,8 +10,7 @@
 /* Raises an error until ALTER EXTENSION has brought the tables up to date. */
 extern void require_updated_extension(void);
 
-/* Raises an error if the function was declared by 1.0, with fewer arguments.
- */
+/* Raises an error if the function is 1.0's, with fewer arguments. */
 extern void require_argument_count(FunctionCallInfo fcinfo, int count);
 
 #endif /* DE9IM_VERSION_H */

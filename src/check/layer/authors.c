@@ -79,8 +79,7 @@ add_creator(Authors *authors, Oid role)
 		add_role(authors, role);
 }
 
-/* Whoever can create in a schema decides what a function's body finds there.
- */
+/* Whoever can create in a schema decides what a function's body finds. */
 static void
 add_search_path(Authors *authors)
 {

@@ -33,8 +33,7 @@ typedef struct PairFilter PairFilter;
 extern Query *pair_filter_analyze(const Filter *filter, const Source *a,
 								  const Source *b);
 
-/* The query may also have one table, whose row is then a.  The source is a's.
- */
+/* The source is a's.  The query may have that table alone. */
 extern PairFilter *pair_filter_compile(const Query *query,
 									   const Source *source);
 

@@ -39,6 +39,7 @@ all_can_become(const List *roles, Oid role)
 static Oid
 choose_role(const Authors *authors)
 {
+	/* See identity_read_as_foreign_key. */
 	const bool is_for_editor = InNoForceRLSOperation();
 	List *roles = list_copy(authors->roles);
 	ListCell *cell;
@@ -47,7 +48,7 @@ choose_role(const Authors *authors)
 		(authors->depends_on_role && !superuser() && !is_for_editor))
 		return GetUserId();
 
-	/* Otherwise the current user's part does the same whoever runs it. */
+	/* The current user is an author too, unless the role cannot matter. */
 	if (authors->calls_user_code || authors->depends_on_role)
 		roles = lappend_oid(roles, GetUserId());
 	foreach(cell, authors->roles)

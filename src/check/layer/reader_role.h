@@ -3,18 +3,20 @@
  *	  Chooses the role that runs a saved rule's query.
  *
  * Even planning a SELECT runs code that a table's owner has attached to it:
- *the expressions of its indexes, statistics, constraints and partition key.
- *So, like a foreign key's check, the query runs as the table's owner.  But it
- *may also hold the code of the rule's owner, who is the current user, and of
- *those who own its views, functions, operators and domains.  Hence:
+ * the expressions of its indexes, statistics, constraints and partition key.
+ * So, like a foreign key's check, the query runs as the table's owner.  But it
+ * may also hold the code of the rule's owner, who is the current user, and of
+ * those who own its views, functions, operators and types.  Hence:
  *
  * 1. The rights to the relations that the query names are the current user's,
- *	  as if it were a view of that user's.
+ * as if it were a view of that user's.
+ *
  * 2. It runs as a role that every author of its code could become by SET ROLE.
- *	  If there is none, it runs as one with no more rights than PUBLIC.
- * 3. Except that a query whose rows may depend on the role, as through a view
- *	  or a policy, runs as the current user like any other SELECT; unless that
- *	  is a superuser, or an edit set off the check.
+ * If there is none, it runs as one with no more rights than PUBLIC.
+ *
+ * 3. But if its rows may depend on the role, as through a view or a policy, it
+ * runs as the current user, like any other SELECT; unless that is a superuser,
+ * or an edit set off the check.
  */
 #ifndef DE9IM_READER_ROLE_H
 #define DE9IM_READER_ROLE_H
