@@ -44,6 +44,25 @@ Must Not Intersect or Touch Interior With (Line-Line)
 Must Be Inside (Line-Area)
 Contains One Point (Area-Point)', E'\n') title;
 
+-- Each constant of ArcGIS's exports is the rule of that title.  An error about
+-- the second layer gives the name that was found.
+CREATE FUNCTION rule_named(title text) RETURNS text LANGUAGE plpgsql AS $$
+BEGIN
+	PERFORM de9im_check(title, 'nothing');
+	PERFORM de9im_check(title, 'nothing', 'nothing');
+EXCEPTION WHEN invalid_parameter_value THEN
+	RETURN SQLERRM;
+END
+$$;
+SELECT name, rule_named('esriTRT' || name) FROM regexp_split_to_table('FeatureLargerThanClusterTolerance
+	AreaNoGaps AreaNoOverlap AreaNoOverlapArea AreaCoveredByArea AreaCoveredByAreaClass AreaAreaCoverEachOther
+	AreaBoundaryCoveredByLine AreaBoundaryCoveredByAreaBoundary AreaContainPoint AreaContainOnePoint
+	LineNoOverlap LineNoOverlapLine LineNoIntersection LineNoIntersectLine LineNoIntersectOrInteriorTouch
+	LineNoIntersectOrInteriorTouchLine LineNoDangles LineNoPseudos LineNoSelfOverlap LineNoSelfIntersect
+	LineNoMultipart LineCoveredByLineClass LineCoveredByAreaBoundary LineInsideArea LineEndpointCoveredByPoint
+	PointDisjoint PointCoincidePoint PointCoveredByLine PointCoveredByLineEndpoint PointCoveredByAreaBoundary
+	PointProperlyInsideArea AreaNoOverlp', '\s+') AS name;
+
 CREATE TABLE wells AS SELECT 1 AS id, 'POINT(1 1)'::de9im_shape AS geom;
 CREATE TABLE pipes AS SELECT 1 AS id, 'LINESTRING(1 0,4 0)'::de9im_shape AS geom;
 CREATE TABLE plots AS SELECT 1 AS id, 'POLYGON((1 1,4 1,4 4,1 1))'::de9im_shape AS geom;
@@ -61,4 +80,4 @@ FROM (VALUES
 SELECT * FROM de9im_check('Point Must Be Covered By Line', 'plots', 'zones');
 
 DROP TABLE nothing, wells, pipes, plots, zones;
-DROP FUNCTION is_known;
+DROP FUNCTION is_known, rule_named;
