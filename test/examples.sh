@@ -40,30 +40,15 @@ split_page() {
 		!in_block && NF { example = "" }'
 }
 
-# can_run EXAMPLE: whether the server has the PostGIS that it needs.
-can_run() {
-	local needs='-- needs PostGIS ([0-9.]+) with GEOS ([0-9.]+)'
-
-	if [[ $(<"$1") =~ $needs ]]; then
-		[[ $has_postgis && $(administer -c 'BEGIN; CREATE EXTENSION IF NOT EXISTS postgis' -c "
-			SELECT bool_and(string_to_array(substring(has FROM '[0-9.]+'), '.')::integer[] >=
-				string_to_array(needs, '.')::integer[])
-			FROM (VALUES (postgis_lib_version(), '${BASH_REMATCH[1]}'),
-				(postgis_geos_version(), '${BASH_REMATCH[2]}')) AS versions (has, needs)" \
-			-c ROLLBACK) == t ]]
-	else
-		[[ $has_postgis ]] || ! grep -qiE 'CREATE EXTENSION.*postgis' "$1"
-	fi
-}
-
 # Later examples may depend on the first that cannot run, so all of them go.
 leave_out_unrunnable() {
 	local example is_runnable=true
 
+	[[ ! $has_postgis ]] || return 0
 	for example in "$1"/*.sql; do
-		$is_runnable && can_run "$example" && continue
+		$is_runnable && ! grep -qiE 'CREATE EXTENSION.*postgis' "$example" && continue
 		is_runnable=false
-		echo "$page:$((10#$(basename "$example" .sql))): left out, for want of PostGIS or its version"
+		echo "$page:$((10#$(basename "$example" .sql))): left out, for want of PostGIS"
 		rm "$example"
 	done
 }
