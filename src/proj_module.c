@@ -1,9 +1,34 @@
 /*
  * proj_module.c
- *	  Makes sphere/geodesic.c a library that the server will load: de9im_proj.
+ *	  With sphere/geodesic.c, the library de9im_proj: all that calls PROJ.
  */
 #include "postgres.h"
+
+#include <proj.h>
 
 #include "fmgr.h"
 
 PG_MODULE_MAGIC;
+
+extern PGDLLEXPORT char *epsg_wkt(int32 code);
+
+/* The well-known text of a CRS, from malloc; or NULL if PROJ has none. */
+char *
+epsg_wkt(int32 code)
+{
+	const char *digits = psprintf("%d", code);
+	PJ_CONTEXT *context = proj_context_create();
+	PJ *crs;
+	const char *wkt = NULL;
+	char *copy;
+
+	proj_log_level(context, PJ_LOG_NONE);
+	crs = proj_create_from_database(context, "EPSG", digits, PJ_CATEGORY_CRS,
+									false, NULL);
+	if (crs != NULL)
+		wkt = proj_as_wkt(context, crs, PJ_WKT2_2019, NULL);
+	copy = wkt != NULL ? strdup(wkt) : NULL;
+	proj_destroy(crs);
+	proj_context_destroy(context);
+	return copy;
+}

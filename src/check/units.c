@@ -14,7 +14,7 @@ void
 units_require_suitable(const Check *check, int32 srid)
 {
 	if (check_metric(check, srid) != metric_of(srid) &&
-		srid_kind(srid) == SRID_KIND_PROJECTED)
+		srid_look_up(srid).crs.kind == CRS_PROJECTED)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -45,7 +45,7 @@ units_warn_of_degrees(const Check *check, int32 srid)
 {
 	if (greater(check->snap, check->tolerance) <= MAX_PLAUSIBLE_DEGREES ||
 		check_metric(check, srid)->in_metres ||
-		srid_kind(srid) != SRID_KIND_GEOGRAPHIC)
+		srid_look_up(srid).crs.kind != CRS_GEOGRAPHIC)
 		return;
 	warn_if_large(check, "snap", check->snap);
 	warn_if_large(check, "tolerance", check->tolerance);

@@ -1,114 +1,132 @@
 /*
  * srid.c
- *	  Tells whether an SRID is one of longitude and latitude.
+ *	  Looks up the coordinate reference system that an SRID stands for.
  *
- * The common EPSG codes are known here, and others are looked up in PostGIS's
- * spatial_ref_sys if there is one.  That is read directly, as a query could
- *run a user's code, and no more of it is revealed than the kind.
+ * PostGIS's spatial_ref_sys defines the SRIDs.  It is read directly, as a
+ * query could run a user's code.  Without PostGIS, an SRID is an EPSG code.
  */
 #include "postgres.h"
 
 #include "access/genam.h"
 #include "access/htup_details.h"
+#include "access/sysattr.h"
 #include "access/table.h"
-#include "catalog/pg_extension.h"
+#include "catalog/pg_constraint.h"
 #include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
 
+#include "geometry/shape.h"
+#include "pg/type/extension.h"
 #include "check/layer/srid.h"
 
-typedef struct SridRange
+typedef char *(*EpsgWkt)(int32 code);
+
+static NullableDatum
+column_value(Relation table, HeapTuple row, const char *name, Oid type)
 {
-	int32 first;
-	int32 last;
-	SridKind kind;
-} SridRange;
+	const AttrNumber column = get_attnum(RelationGetRelid(table), name);
+	NullableDatum value = {.isnull = true};
 
-static const SridRange epsg_ranges[] = {
-	{2000, 3816, SRID_KIND_PROJECTED},	{3857, 3857, SRID_KIND_PROJECTED},
-	{4120, 4216, SRID_KIND_GEOGRAPHIC}, {4218, 4326, SRID_KIND_GEOGRAPHIC},
-	{4490, 4490, SRID_KIND_GEOGRAPHIC}, {4600, 4646, SRID_KIND_GEOGRAPHIC},
-	{4657, 4765, SRID_KIND_GEOGRAPHIC}, {4979, 4979, SRID_KIND_GEOGRAPHIC},
-	{6318, 6318, SRID_KIND_GEOGRAPHIC}, {6668, 6668, SRID_KIND_GEOGRAPHIC},
-	{7844, 7844, SRID_KIND_GEOGRAPHIC}, {20100, 32766, SRID_KIND_PROJECTED},
-};
+	if (row != NULL && get_atttype(RelationGetRelid(table), column) == type)
+		value.value =
+			heap_getattr(row, column, RelationGetDescr(table), &value.isnull);
+	return value;
+}
 
-/* NULL if no row has the key.  The index may be InvalidOid. */
+/* NULL if there is none. */
 static HeapTuple
-copy_first_row(Relation table, Oid index, ScanKey key)
+find_row(Relation table, int32 srid)
 {
-	SysScanDesc scan = systable_beginscan(table, index, OidIsValid(index),
-										  GetActiveSnapshot(), 1, key);
-	HeapTuple row = heap_copytuple(systable_getnext(scan));
+	const AttrNumber column = get_attnum(RelationGetRelid(table), "srid");
+	Oid key_constraint;
+	const Bitmapset *primary = get_primary_key_attnos(RelationGetRelid(table),
+													  false, &key_constraint);
+	const Oid index =
+		bms_equal(primary, bms_make_singleton(
+							   column - FirstLowInvalidHeapAttributeNumber))
+			? get_constraint_index(key_constraint)
+			: InvalidOid;
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple row;
 
+	ScanKeyInit(&key, column, BTEqualStrategyNumber, F_INT4EQ,
+				Int32GetDatum(srid));
+	scan = systable_beginscan(table, index, OidIsValid(index),
+							  GetActiveSnapshot(), 1, &key);
+	row = heap_copytuple(systable_getnext(scan));
 	systable_endscan(scan);
 	return row;
 }
 
-static Oid
-find_spatial_ref_sys(void)
+static void
+read_spatial_ref_sys(Oid oid, int32 srid, SridDefinition *definition)
 {
-	Relation extensions = table_open(ExtensionRelationId, AccessShareLock);
-	ScanKeyData key;
-	HeapTuple postgis;
+	Relation table = table_open(oid, AccessShareLock);
+	HeapTuple row = find_row(table, srid);
+	const NullableDatum wkt = column_value(table, row, "srtext", VARCHAROID);
+	const NullableDatum authority =
+		column_value(table, row, "auth_name", VARCHAROID);
+	const NullableDatum number =
+		column_value(table, row, "auth_srid", INT4OID);
 
-	ScanKeyInit(&key, Anum_pg_extension_extname, BTEqualStrategyNumber,
-				F_NAMEEQ, CStringGetDatum("postgis"));
-	postgis = copy_first_row(extensions, ExtensionNameIndexId, &key);
-	table_close(extensions, AccessShareLock);
-	return postgis == NULL
-			   ? InvalidOid
-			   : get_relname_relid(
-					 "spatial_ref_sys",
-					 ((Form_pg_extension) GETSTRUCT(postgis))->extnamespace);
-}
-
-/* The system's well-known text, or NULL. */
-static char *
-look_up_wkt(Oid oid, int32 srid)
-{
-	const AttrNumber srid_column = get_attnum(oid, "srid");
-	const AttrNumber wkt_column = get_attnum(oid, "srtext");
-	Relation table;
-	ScanKeyData key;
-	HeapTuple row;
-	NullableDatum wkt = {.isnull = true};
-
-	if (get_rel_relkind(oid) != RELKIND_RELATION ||
-		get_atttype(oid, srid_column) != INT4OID ||
-		get_atttype(oid, wkt_column) != VARCHAROID)
-		return NULL;
-	table = table_open(oid, AccessShareLock);
-	ScanKeyInit(&key, srid_column, BTEqualStrategyNumber, F_INT4EQ,
-				Int32GetDatum(srid));
-	row = copy_first_row(table, InvalidOid, &key);
-	if (row != NULL)
-		wkt.value = heap_getattr(row, wkt_column, RelationGetDescr(table),
-								 &wkt.isnull);
+	if (!wkt.isnull)
+		definition->crs = crs_wkt_describe(TextDatumGetCString(wkt.value));
+	if (pg_class_aclcheck(oid, GetUserId(), ACL_SELECT) != ACLCHECK_OK)
+		definition->crs.name = definition->crs.unit = NULL;
+	else if (!authority.isnull && !number.isnull)
+		definition->code =
+			psprintf("%s:%d", TextDatumGetCString(authority.value),
+					 DatumGetInt32(number.value));
 	table_close(table, NoLock);
-	return wkt.isnull ? NULL : TextDatumGetCString(wkt.value);
 }
 
-SridKind
-srid_kind(int32 srid)
+/* PROJ takes milliseconds to open its database, so the last answer is kept. */
+static void
+read_epsg(int32 srid, SridDefinition *definition)
 {
-	const char *wkt;
+	static int32 known_srid = 0;
+	static char *known_wkt = NULL;
 
-	for (size_t i = 0; i < lengthof(epsg_ranges); i++)
+	if (srid != known_srid)
 	{
-		if (epsg_ranges[i].first <= srid && srid <= epsg_ranges[i].last)
-			return epsg_ranges[i].kind;
-	}
-	wkt = srid > 0 ? look_up_wkt(find_spatial_ref_sys(), srid) : NULL;
-	if (wkt == NULL || wkt[0] == '\0')
-		return SRID_KIND_UNKNOWN;
+		const EpsgWkt epsg_wkt = (EpsgWkt) load_external_function(
+			"$libdir/de9im_proj", "epsg_wkt", true, NULL);
+		char *wkt = epsg_wkt(srid);
 
-	/* A projected system names the geographic one that it is made from. */
-	return strstr(wkt, "GEOGC") != NULL && strstr(wkt, "PROJC") == NULL
-			   ? SRID_KIND_GEOGRAPHIC
-			   : SRID_KIND_PROJECTED;
+		free(known_wkt);
+		known_wkt = wkt;
+		known_srid = srid;
+	}
+	if (known_wkt != NULL)
+		*definition = (SridDefinition){psprintf("EPSG:%d", srid),
+									   crs_wkt_describe(known_wkt)};
+}
+
+SridDefinition
+srid_look_up(int32 srid)
+{
+	SridDefinition definition = {psprintf("SRID %d", srid)};
+	Oid table;
+
+	if (srid <= 0)
+		return definition;
+
+	/* The commonest by far is worth no search. */
+	if (srid == SRID_WGS84)
+		return (SridDefinition){"EPSG:4326",
+								{CRS_GEOGRAPHIC, "WGS 84", "degree"}};
+	table = get_relname_relid("spatial_ref_sys", extension_schema("postgis"));
+	if (get_rel_relkind(table) == RELKIND_RELATION &&
+		get_atttype(table, get_attnum(table, "srid")) == INT4OID)
+		read_spatial_ref_sys(table, srid, &definition);
+	else
+		read_epsg(srid, &definition);
+	return definition;
 }

@@ -1,17 +1,19 @@
 /*
  * srid.h
- *	  Tells whether an SRID is one of longitude and latitude.
+ *	  Looks up the coordinate reference system that an SRID stands for.
  */
 #ifndef DE9IM_SRID_H
 #define DE9IM_SRID_H
 
-typedef enum SridKind
-{
-	SRID_KIND_UNKNOWN,
-	SRID_KIND_GEOGRAPHIC,
-	SRID_KIND_PROJECTED /* or any other whose unit is a length */
-} SridKind;
+#include "check/layer/crs_wkt.h"
 
-extern SridKind srid_kind(int32 srid);
+typedef struct SridDefinition
+{
+	const char *code; /* such as "EPSG:2056", or else "SRID 2056" */
+	CrsDescription crs;
+} SridDefinition;
+
+/* Of a row that the current user may not read, it tells only the kind. */
+extern SridDefinition srid_look_up(int32 srid);
 
 #endif /* DE9IM_SRID_H */

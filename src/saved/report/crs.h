@@ -12,8 +12,7 @@ typedef struct Crs
 	int32 srid;		  /* tagged; 0 if there is none, or it cannot be found */
 	const char *name; /* such as "EPSG:2056, CH1903+ / LV95" */
 	const char *unit; /* such as "metre"; NULL if it is unknown */
-	bool in_metres; /* the rule's lengths are, and its coordinates are degrees
-					 */
+	bool in_metres;	  /* lengths are in metres, and coordinates in degrees */
 } Crs;
 
 /* That of the rule's faults or, if it has none, of its layer. */
