@@ -121,14 +121,9 @@ installation_stage() {
 	exec {lock}>"$build/lock"
 	flock "$lock"
 	find "$build" -type l -delete
+	cp --recursive --symbolic-link --no-clobber "$ROOT"/{Makefile,*.control,src,extras} "$build"
+	find "$build" -type l \( -name '*.[do]' -o -name '*.so' \) -delete
 	(
-		cd "$ROOT"
-		find Makefile ./*.control src extras -type f ! -name '*.[do]' ! -name '*.so' \
-			-printf '%h\0%p\0' |
-			while IFS= read -rd '' directory && IFS= read -rd '' file; do
-				[[ -d $build/$directory ]] || mkdir -p "$build/$directory"
-				ln -sf "$ROOT/$file" "$build/$file"
-			done
 		umask 022
 		installation_make "$build" --silent install "DESTDIR=$STAGE" >&2
 	)
