@@ -13,6 +13,7 @@
 #include "pg/planner/serve_postgis.h"
 #include "pg/join/join.h"
 #include "pg/join/lookup.h"
+#include "pg/join/nearest.h"
 
 PG_MODULE_MAGIC;
 
@@ -29,5 +30,7 @@ _PG_init(void)
 	serve_postgis_register();
 	join_register();
 	lookup_register();
+	nearest_register();
+	nearest_parallel_register();
 	MarkGUCPrefixReserved("de9im");
 }

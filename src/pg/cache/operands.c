@@ -15,9 +15,6 @@
 #include "pg/cache/joined_pair.h"
 #include "pg/cache/operands.h"
 
-/* A shape of fewer bytes is prepared about as fast as it is looked up. */
-#define SMALL_SHAPE 1024
-
 /* One argument of one call. */
 typedef struct Operand
 {

@@ -234,3 +234,29 @@ shape_cache_borrow(const struct varlena *value, QueryNumber query,
 	shrink_to(cache_size_kb);
 	return loan->entry->prepared;
 }
+
+Prepared *
+shape_cache_prepare(Datum value, QueryNumber query, ContextHost *memory,
+					Prepared *point)
+{
+	const struct varlena *bytes = (struct varlena *) DatumGetPointer(value);
+	Prepared *prepared = NULL;
+	ShapeError fault;
+	Shape shape;
+
+	if (datum_prepare_point(value, point))
+		return point;
+	if (varlena_is_at_hand(bytes) && VARSIZE_ANY(bytes) < SMALL_SHAPE)
+	{
+		/* Arcs and great circles are slow however few their bytes. */
+		shape = datum_get_shape_in(value, memory->context);
+		if (!shape.geodetic && shape.type <= SHAPE_COLLECTION)
+			return prepare_shape(&memory->host, &shape, &fault);
+	}
+	if (!VARATT_IS_EXTERNAL(bytes) || VARATT_IS_EXTERNAL_ONDISK(bytes))
+		prepared = shape_cache_borrow(bytes, query, memory->context);
+	if (prepared != NULL)
+		return prepared;
+	shape = datum_get_shape_in(value, memory->context);
+	return prepare_any_shape(&memory->host, &shape, &fault);
+}

@@ -47,8 +47,19 @@ extern CacheEntry *shape_cache_add(const struct varlena *value,
 extern Prepared *shape_cache_borrow(const struct varlena *value,
 									QueryNumber query, MemoryContext borrower);
 
+/*
+ * Prepares any value in the cheapest way: a point in the given storage, a
+ * shape that is slow to prepare by borrowing, and any other in the memory. The
+ * value must last as long.  Returns NULL if it cannot be prepared.
+ */
+extern Prepared *shape_cache_prepare(Datum value, QueryNumber query,
+									 ContextHost *memory, Prepared *point);
+
 /* Raises no error, so it may be called while a transaction aborts. */
 extern void shape_cache_unpin(CacheEntry *entry);
+
+/* A shape of fewer bytes is prepared about as fast as it is looked up. */
+#define SMALL_SHAPE 1024
 
 static inline bool
 varlena_bytes_equal(const struct varlena *a, const struct varlena *b)

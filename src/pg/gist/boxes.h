@@ -16,5 +16,6 @@
 extern Oid shape_meets_operator(Oid family, Oid type);
 
 extern PGDLLEXPORT Datum de9im_boxes_meet(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum de9im_gist_distance(PG_FUNCTION_ARGS);
 
 #endif /* DE9IM_BOXES_H */

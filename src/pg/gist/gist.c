@@ -15,16 +15,17 @@
 
 #include "pg/type/search.h"
 #include "index/hilbert.h"
+#include "metric/metric.h"
 #include "pg/gist/boxes.h"
 #include "pg/gist/opclass_check.h"
 
 /* The key of an empty shape, which a point at the origin shares. */
 #define ORIGIN ((Box){0, 0, 0, 0})
 
-/* The box of the last query, and the leading bytes that settle it. */
+/* The header of the last query, and the leading bytes that settle it. */
 typedef struct QueryCache
 {
-	Box box;
+	ShapeHeader header;
 	Size size;
 	char bytes[FLEXIBLE_ARRAY_MEMBER];
 } QueryCache;
@@ -49,34 +50,34 @@ bytes_that_settle_box(const struct varlena *value)
 }
 
 /* A scan presents the same query with every key on every page. */
-static Box
-query_get_box(FmgrInfo *function, Datum query)
+static ShapeHeader
+query_get_header(FmgrInfo *function, Datum query)
 {
 	const struct varlena *value = (struct varlena *) DatumGetPointer(query);
 	const Size size = bytes_that_settle_box(value);
 	QueryCache *cache = function->fn_extra;
-	Box box;
+	ShapeHeader header;
 
 	if (cache != NULL && cache->size == size &&
 		memcmp(cache->bytes, value, size) == 0)
-		return cache->box;
+		return cache->header;
 
-	box = datum_get_header(query).box;
+	header = datum_get_header(query);
 
 	/* An address may come back with other contents. */
 	if (VARATT_IS_EXTERNAL_INDIRECT(value))
-		return box;
+		return header;
 
 	function->fn_extra = NULL;
 	if (cache != NULL)
 		pfree(cache);
 	cache = MemoryContextAlloc(function->fn_mcxt,
 							   offsetof(QueryCache, bytes) + size);
-	cache->box = box;
+	cache->header = header;
 	cache->size = size;
 	memcpy(cache->bytes, value, size);
 	function->fn_extra = cache;
-	return box;
+	return header;
 }
 
 /* Compares two bounded boxes that meet. */
@@ -116,7 +117,7 @@ de9im_gist_consistent(PG_FUNCTION_ARGS)
 	const StrategyNumber strategy = PG_GETARG_UINT16(2);
 	bool *recheck = (bool *) PG_GETARG_POINTER(4);
 	const Box key = key_get_box(entry->key);
-	Box query = query_get_box(fcinfo->flinfo, PG_GETARG_DATUM(1));
+	Box query = query_get_header(fcinfo->flinfo, PG_GETARG_DATUM(1)).box;
 
 	/* To PostGIS, one empty geometry is the same as another. */
 	if (strategy == RTSameStrategyNumber && box_is_empty(query))
@@ -137,6 +138,21 @@ de9im_gist_consistent(PG_FUNCTION_ARGS)
 	*recheck = strategy == InteriorsMeetStrategyNumber ||
 			   may_lead_to_empty(entry, key);
 	PG_RETURN_BOOL(leaf_is_consistent(strategy, key, query));
+}
+
+PG_FUNCTION_INFO_V1(de9im_gist_distance);
+
+/* A lower bound.  No operator orders by it; only the nearest scan does. */
+Datum
+de9im_gist_distance(PG_FUNCTION_ARGS)
+{
+	const GISTENTRY *entry = (GISTENTRY *) PG_GETARG_POINTER(0);
+	const ShapeHeader query =
+		query_get_header(fcinfo->flinfo, PG_GETARG_DATUM(1));
+
+	*(bool *) PG_GETARG_POINTER(4) = true;
+	PG_RETURN_FLOAT8(metric_of(query.srid)
+						 ->box_distance(query.box, key_get_box(entry->key)));
 }
 
 PG_FUNCTION_INFO_V1(de9im_gist_compress);

@@ -31,6 +31,15 @@ typedef enum LookupSetting
 
 extern const CustomScanMethods lookup_plan_methods;
 
+/* Its one child is the ordinary scan, with the same columns. */
+extern bool path_is_lookup(const Path *path);
+
+/*
+ * Whether a parameter comes from the row of an enclosing query.  The context
+ * is the PlannerInfo.
+ */
+extern bool is_correlated(Node *node, void *context);
+
 /* Hooks into the planner. */
 extern void lookup_register(void);
 

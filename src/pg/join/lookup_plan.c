@@ -22,8 +22,7 @@
 
 static set_rel_pathlist_hook_type next_hook;
 
-/* Whether a parameter comes from the row of an enclosing query. */
-static bool
+bool
 is_correlated(Node *node, void *context)
 {
 	const PlannerInfo *root = context;
@@ -130,6 +129,13 @@ create_lookup_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path,
 
 static const CustomPathMethods lookup_path_methods = {
 	.CustomName = LOOKUP_NODE_NAME, .PlanCustomPath = create_lookup_plan};
+
+bool
+path_is_lookup(const Path *path)
+{
+	return IsA(path, CustomPath) &&
+		   ((const CustomPath *) path)->methods == &lookup_path_methods;
+}
 
 static Path *
 create_lookup_path(Path *ordinary, const RestrictInfo *spatial, int key)

@@ -1,0 +1,1 @@
+\ir ../43-nearest.sql

@@ -1,0 +1,1 @@
+\ir ../../postgis/22-nearest.sql
