@@ -28,6 +28,10 @@ FROM (SELECT 'bands' AS layer, * FROM bands UNION ALL SELECT 'contours', * FROM 
 	JOIN bands b ON a.id <> b.id AND de9im_dwithin(a.geom, b.geom, 0.01),
 	unnest('{0,0.001}'::float8[]) snap;
 
+-- A check reports its sweep.  Under a snap that costs more, and does not always pay.
+SET client_min_messages = debug1;
+SET jit = off;
+
 SELECT rule, layer, snap, count(*) AS faults, count(*) FILTER (WHERE balance <> 0) AS differing
 FROM (VALUES
 	('must_not_overlap', 'T********', 'bands', NULL),
@@ -61,6 +65,8 @@ GROUP BY snap ORDER BY snap;
 -- A pair filter applies to what the sweep finds.
 SELECT count(*) AS faults, bool_and(id::int % 10 = 1) AS all_pass
 FROM de9im_check('must_not_overlap', 'bands', pair_filter => 'least(a.id, b.id) % 10 = 1');
+
+SET client_min_messages = warning;
 
 -- A track of 60 chords of a parabola, each of which crosses those that its ends lie between.
 CREATE TABLE stops AS SELECT i, i * 23 % 61 AS x FROM generate_series(0, 60) i;

@@ -11,16 +11,27 @@ CREATE FUNCTION faults(r de9im_rules) RETURNS fault[] LANGUAGE sql
 RETURN ARRAY(SELECT (id, other_id, location)::fault FROM de9im_check(r.rule, r.layer::regclass, r.other::regclass,
 	r.tolerance, snap => r.snap, filter => r.filter, pair_filter => r.pair_filter, units => r.units));
 
--- The least snap allows for the rounding of locations.
-CREATE FUNCTION adds_fault(before fault[], after fault[], snap float8) RETURNS boolean LANGUAGE sql
-RETURN EXISTS (
-	SELECT FROM unnest(after) AS new
-	WHERE new::text NOT IN (SELECT old::text FROM unnest(before) AS old)
-		AND de9im_relate(new.location, (
-			SELECT format('%sGEOMETRYCOLLECTION(%s)', substring(new.location::text, '.*;'),
-				string_agg(regexp_replace(location::text, '.*;', ''), ','))::de9im_shape
-			FROM unnest(before) WHERE de9im_dwithin(location, new.location, 1) HAVING count(*) > 0),
-			'coveredby', greatest(snap, 1e-14)) IS NOT TRUE);
+-- The locations that one list has more often than the other.
+CREATE FUNCTION surplus(faults fault[], others fault[]) RETURNS de9im_shape[] LANGUAGE sql
+RETURN ARRAY(
+	SELECT location::de9im_shape FROM (
+		SELECT location::text, CASE WHEN location IS NULL THEN id END FROM unnest(faults) EXCEPT ALL
+		SELECT location::text, CASE WHEN location IS NULL THEN id END FROM unnest(others)) AS s);
+
+-- The snap allows for the rounding of locations.  NULL if new ones overlap, which takes a count.
+CREATE FUNCTION adds_fault(before fault[], after fault[]) RETURNS boolean LANGUAGE sql
+RETURN CASE
+	WHEN EXISTS (
+		SELECT FROM unnest(surplus(after, before)) AS new
+		WHERE de9im_relate(new, (
+			SELECT format('%sGEOMETRYCOLLECTION(%s)', substring(new::text, '.*;'),
+				string_agg(regexp_replace(old::text, '.*;', ''), ','))::de9im_shape
+			FROM unnest(surplus(before, after)) AS old WHERE de9im_dwithin(old, new, 1) HAVING count(*) > 0),
+			'coveredby', 1e-14) IS NOT TRUE) THEN true
+	WHEN NOT EXISTS (
+		SELECT FROM unnest(surplus(after, before)) WITH ORDINALITY AS a (new, n),
+			unnest(surplus(after, before)) WITH ORDINALITY AS b (new, n)
+		WHERE a.n < b.n AND de9im_relate(a.new, b.new, 'T********')) THEN false END;
 
 CREATE FUNCTION random_edit(layer regclass) RETURNS text LANGUAGE sql
 RETURN format((ARRAY[
@@ -43,10 +54,10 @@ BEGIN
 			EXECUTE edit;
 			after := faults(r);
 			SET CONSTRAINTS ALL IMMEDIATE;
-			INSERT INTO verdicts VALUES (r, edit, adds_fault(before, after, r.snap), false);
+			INSERT INTO verdicts VALUES (r, edit, adds_fault(before, after), false);
 			before := after;
 		EXCEPTION WHEN check_violation THEN
-			INSERT INTO verdicts VALUES (r, edit, adds_fault(before, after, r.snap), true);
+			INSERT INTO verdicts VALUES (r, edit, adds_fault(before, after), true);
 		END;
 		COMMIT;
 	END LOOP;
@@ -78,7 +89,8 @@ CALL try_rules(0, 0.01, NULL, NULL);
 -- There must be none.
 SELECT (rule).rule, (rule).snap, edit, is_refused FROM verdicts WHERE is_refused <> adds_fault;
 
-SELECT count(*) FILTER (WHERE is_refused) > 50 AS many_refused, count(*) FILTER (WHERE NOT is_refused) > 50 AS many_passed
+SELECT count(*) FILTER (WHERE is_refused) > 50 AS many_refused, count(*) FILTER (WHERE NOT is_refused) > 50 AS many_passed,
+	count(*) FILTER (WHERE adds_fault IS NULL) < 10 AS few_undecided
 FROM verdicts;
 
 DROP SCHEMA random_layers CASCADE;

@@ -109,7 +109,7 @@ SELECT de9im_replace_rule('r', 'must_be_valid', 'a');
 SELECT pg_temp.after($$UPDATE a SET id = id$$);
 SELECT pg_temp.after($$UPDATE a SET geom = 'other nonsense'$$);
 
--- A new copy of an accepted duplicate is not accepted, nor is a renumbered one.
+-- A new copy of an accepted duplicate is not accepted, but a renumbered one is.
 TRUNCATE a;
 INSERT INTO a VALUES (1, 'POINT(1 1)'), (2, 'POINT(1 1)');
 SELECT de9im_replace_rule('r', 'must_not_have_duplicates', 'a');
@@ -130,6 +130,36 @@ INSERT INTO keyless VALUES ('POINT(1 1)'), ('POINT(1 1)');
 SELECT de9im_replace_rule('r', 'must_not_have_duplicates', 'keyless');
 SELECT pg_temp.after($$UPDATE keyless SET geom = geom$$);
 SELECT pg_temp.after($$INSERT INTO keyless VALUES ('POINT(1 1)')$$);
+
+-- When a reload numbers the rows anew, each exception goes to the fault at its place, with its reason.
+SELECT de9im_drop_rule('r');
+TRUNCATE a;
+ALTER TABLE a ALTER id TYPE integer USING 0;
+INSERT INTO a VALUES (1, 'LINESTRING(0 0, 1 0)'), (2, 'LINESTRING(0 5, 1 5)');
+SELECT de9im_add_rule('r', 'must_not_have_dangles', 'a');
+SELECT faults FROM de9im_run();
+SELECT count(de9im_accept(fault_id, location::text)) FROM de9im_faults;
+TRUNCATE a;
+SELECT faults FROM de9im_run();
+INSERT INTO a VALUES (1, 'LINESTRING(0 5, 1 5)'), (2, 'LINESTRING(0 0, 1 0)');
+SELECT faults, accepted FROM de9im_run();
+SELECT id, reason = location::text AS has_its_reason, is_bad_row
+FROM de9im_faults JOIN de9im_exceptions USING (fault_id, fingerprint) ORDER BY id;
+
+-- It does not go to a bad row there.
+SELECT pg_temp.after($$UPDATE a SET id = 3, geom = 'POINT(0 0)' WHERE id = 2$$);
+SELECT id, is_bad_row FROM de9im_faults WHERE NOT accepted;
+
+-- Nor to an open fault that was beside its own, even once the last run is forgotten.
+UPDATE a SET geom = 'POINT(7 7)';
+DELETE FROM b;
+SELECT de9im_replace_rule('r', 'must_coincide_with', 'a', 'b');
+SELECT faults FROM de9im_run();
+SELECT de9im_accept(fault_id, 'a spare') FROM de9im_faults WHERE id = '1';
+DELETE FROM a WHERE id = 1;
+SELECT faults, accepted FROM de9im_run();
+SELECT de9im_replace_rule('r', 'must_coincide_with', 'a', 'b');
+SELECT faults, accepted FROM de9im_run();
 
 SELECT de9im_drop_rule('r');
 DROP TABLE streets, a, b, keyless;

@@ -134,7 +134,7 @@ TRUNCATE lots;
 INSERT INTO lots SELECT id, note, geom FROM kept;
 SELECT run('apart');
 TRUNCATE lots;
-SELECT count(*) FROM de9im_assert('apart');
+SELECT faults FROM de9im_run('apart');
 INSERT INTO lots SELECT id, note, geom FROM kept WHERE id < 2000;
 COMMIT;
 SELECT run('apart');

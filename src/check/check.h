@@ -29,6 +29,8 @@ typedef struct Check
 
 	Query *pair_query;			  /* SELECT FROM a, b WHERE pair_filter */
 	const char *pair_untrackable; /* as by filter_untrackable_reason */
+
+	size_t fault_limit; /* the check stops at so many faults; 0 for never */
 } Check;
 
 /* Each is SELECT FROM its tables WHERE the filter, or NULL. */
@@ -42,9 +44,9 @@ typedef struct FilterQueries
 /* What a run learns of its layers as a whole. */
 typedef struct CheckSummary
 {
-	bool layer_is_empty; /* no row exists, or none passes the filter */
-	bool other_is_empty; /* false if there is no other layer */
-	int64 profile;		 /* to be kept for a re-check */
+	int64 row_count;	   /* of the rows read, which passed the filter */
+	int64 other_row_count; /* 0 if there is no other layer */
+	int64 profile;		   /* to be kept for a re-check */
 } CheckSummary;
 
 #define PROFILE_UNKNOWN 0

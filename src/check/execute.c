@@ -28,10 +28,7 @@ check_execute(const Check *check, Tuplestorestate *store, TupleDesc columns)
 	job_run_rule(job, job->profile.present);
 	fault_list_deliver(&job->faults, store, columns);
 
-	summary =
-		(CheckSummary){job->sides[0]->rows.count == 0,
-					   check->has_other && job->sides[1]->rows.count == 0,
-					   profile_pack(job->profile)};
+	summary = job_summary(job);
 	job_end(job);
 	return summary;
 }

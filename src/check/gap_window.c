@@ -69,10 +69,26 @@ row_is_clear(TupleTableSlot *slot, void *context)
 		   ++ray->rows <= MAX_ROWS_NEAR_RAY;
 }
 
-static bool
-ray_is_clear(const GapProbe *probe, Box ray)
+/*
+ * The ray with the check's margin around it.  A window also allows for the
+ * rounding of its greatest coordinate, so it is taken around the finite part.
+ */
+static Box
+strip_along(const GapProbe *probe, Vertex start, Box ray)
 {
-	RaySearch search = {probe, check_window(probe->check, probe->srid, ray)};
+	const Metric *metric = check_metric(probe->check, probe->srid);
+	const Box measured = metric->in_metres
+							 ? box_intersection(ray, metric->range)
+							 : box_of_vertex(start);
+
+	return box_union(ray, check_window(probe->check, probe->srid, measured));
+}
+
+static bool
+ray_is_clear(const GapProbe *probe, Vertex start, Vertex end)
+{
+	RaySearch search = {probe,
+						strip_along(probe, start, box_of_segment(start, end))};
 	const BoxSet region =
 		box_set_of(probe->host, (BoxList){&search.strip, 1, 1});
 	SourceScan *scan = source_scan_open(&probe->check->layer, NIL, &region);
@@ -113,13 +129,13 @@ is_the_outside(const GapProbe *probe, const Prepared *face)
 	Vertex at = {0, 0};
 
 	return (find_opening(face, (Box){f.xmin, f.ymin, f.xmin, f.ymax}, &at) &&
-			ray_is_clear(probe, (Box){-DBL_MAX, at.y, at.x, at.y})) ||
+			ray_is_clear(probe, at, (Vertex){-DBL_MAX, at.y})) ||
 		   (find_opening(face, (Box){f.xmax, f.ymin, f.xmax, f.ymax}, &at) &&
-			ray_is_clear(probe, (Box){at.x, at.y, DBL_MAX, at.y})) ||
+			ray_is_clear(probe, at, (Vertex){DBL_MAX, at.y})) ||
 		   (find_opening(face, (Box){f.xmin, f.ymin, f.xmax, f.ymin}, &at) &&
-			ray_is_clear(probe, (Box){at.x, -DBL_MAX, at.x, at.y})) ||
+			ray_is_clear(probe, at, (Vertex){at.x, -DBL_MAX})) ||
 		   (find_opening(face, (Box){f.xmin, f.ymax, f.xmax, f.ymax}, &at) &&
-			ray_is_clear(probe, (Box){at.x, at.y, at.x, DBL_MAX}));
+			ray_is_clear(probe, at, (Vertex){at.x, DBL_MAX}));
 }
 
 static StoredShapeList
@@ -186,9 +202,8 @@ find_gap_window(const Check *check, int32 srid, Box edited, ReadBudget *budget,
 		ContextHost job_memory = context_host(job->context);
 		const GapProbe probe = {check, budget, &job_memory.host,
 								srid == NO_SRID ? 0 : srid, frame};
-		const bool affordable = box_covers(EVERYWHERE, read) &&
-
-								budget_read(budget, job->sides[0]);
+		const bool affordable =
+			box_covers(EVERYWHERE, read) && budget_read(budget, job->sides[0]);
 		const Box undecided =
 			affordable ? box_of_undecided_faces(&probe, job, edited, *window)
 					   : EMPTY_BOX;

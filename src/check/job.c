@@ -35,8 +35,8 @@ filters_are_equal(const Source *a, const Source *b)
 }
 
 /* A layer named twice counts once, or each pair would be listed twice. */
-static bool
-has_two_layers(const Check *check)
+bool
+check_has_two_layers(const Check *check)
 {
 	return check->has_other &&
 		   !(pairs_rows_of_one_table(check) &&
@@ -56,7 +56,7 @@ job_start(const Check *check, Progress *progress, const BoxSet *regions)
 	Job *job = palloc(sizeof(Job));
 
 	*job = (Job){check, caller, context, scratch_create(progress),
-				 .side_count = has_two_layers(check) ? 2 : 1};
+				 .side_count = check_has_two_layers(check) ? 2 : 1};
 	for (int side = 0; side < job->side_count; side++)
 	{
 		job->sides[side] = layer_open(
@@ -70,6 +70,7 @@ job_start(const Check *check, Progress *progress, const BoxSet *regions)
 	}
 	job->sides[1] = job->sides[job->side_count - 1];
 	job->faults = fault_list_start(job->sides[0], job->sides[1]);
+	job->faults.limit = check->fault_limit;
 	return job;
 }
 
@@ -124,6 +125,7 @@ leave_out(Job *job, int side, Row *row, const char *complaint,
 		.row = side == 0 ? row : NULL,
 		.other_row = side == 1 ? row : NULL,
 		.location = location,
+		.is_bad_row = true,
 		.message =
 			psprintf("%s %s", row_name(job->sides[side], row), complaint)};
 
@@ -291,6 +293,15 @@ job_run_rule(Job *job, const Dimensions present[2])
 							.srid = job->profile.srid,
 							.faults = &job->faults});
 	}
+}
+
+CheckSummary
+job_summary(const Job *job)
+{
+	return (CheckSummary){
+		(int64) job->sides[0]->rows.count,
+		job->check->has_other ? (int64) job->sides[1]->rows.count : 0,
+		profile_pack(job->profile)};
 }
 
 int64

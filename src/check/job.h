@@ -31,6 +31,9 @@ typedef struct Job
 	FaultList faults;
 } Job;
 
+/* Whether a job has two sides. */
+extern bool check_has_two_layers(const Check *check);
+
 /*
  * Opens the layers, for all their rows or for those in a region of each side.
  * Until job_end, the current memory context is the job's.
@@ -49,9 +52,11 @@ extern void job_inspect(Job *job, int32 srid);
 extern unsigned job_suitable_variants(const Job *job,
 									  const Dimensions present[2]);
 
-/* Lists the faults under those variants, or raises an error if there are none.
- */
+/* Lists the faults under those variants.  It is an error if none suits. */
 extern void job_run_rule(Job *job, const Dimensions present[2]);
+
+/* Of the rows that have been inspected. */
+extern CheckSummary job_summary(const Job *job);
 
 /* A profile as one number, which is never PROFILE_UNKNOWN. */
 extern int64 profile_pack(Profile profile);

@@ -4,10 +4,10 @@
  *
  * An edit can add a fault only within the check's margin, and can change or
  * remove only a fault whose extent it meets.  That gives a selection of
- * anchors.  The rule is run on the rows that are near them, and lists just the
- * selected faults.  If it searches where no rows were read, the result is
- * dropped and it runs again on more.  Once that has cost as much as a full run
- * would, a full run is made.
+ * anchors.  A round applies the rule to the rows near them, and lists just the
+ * selected faults.  If the rule searched where no rows were read, the next
+ * round reads those too.  Once that has cost as much as checking the whole
+ * layers would, they are checked in full.
  */
 #include "postgres.h"
 
@@ -27,11 +27,11 @@ typedef struct RecheckState
 	Host *host; /* the caller's memory */
 	ReadBudget budget;
 	Profile profile;
-	bool profile_confirmed;
 
 	Recheck *result;
 	BoxList regions;
-	BoxList windows[2]; /* to be read, of each side */
+	BoxSet read[2];		/* in this round, of each side */
+	BoxList windows[2]; /* to be read in the next */
 	double nearest_growth;
 } RecheckState;
 
@@ -39,7 +39,7 @@ typedef enum RoundResult
 {
 	ROUND_DONE,
 	ROUND_NEEDS_ROWS,
-	ROUND_NEEDS_FULL_RUN
+	ROUND_NEEDS_ALL_ROWS
 } RoundResult;
 
 static Locality
@@ -65,9 +65,6 @@ sample_layers(RecheckState *state, size_t rows, Profile *profile)
 		complete &= layer_read_up_to(job->sides[side], rows);
 	job_inspect(job, job_common_srid(job));
 	*profile = job->profile;
-	state->result->summary.layer_is_empty = job->sides[0]->rows.count == 0;
-	state->result->summary.other_is_empty =
-		state->check->has_other && job->sides[1]->rows.count == 0;
 	job_end(job);
 	return complete;
 }
@@ -85,39 +82,39 @@ proves_profile(const RecheckState *state, const Job *job,
 			   job_suitable_variants(job, present);
 }
 
-/*
- * Edits may have added a kind of row, which is then among those read; or they
- * may have removed the last of a kind, which only finding one can rule out.
- */
+/* An edit that adds a new kind of row shows among the rows that were read. */
 static bool
-profile_holds(RecheckState *state, const Job *job)
+fits_profile(const RecheckState *state, const Job *job)
+{
+	const Dimensions *seen = job->profile.present;
+
+	return !job->profile.irregular &&
+		   (seen[0] & ~state->profile.present[0]) == 0 &&
+		   (seen[1] & ~state->profile.present[1]) == 0 &&
+		   job_suitable_variants(job, state->profile.present) != 0;
+}
+
+/* Only finding a row of a kind shows that no edit removed the last one. */
+static bool
+confirm_profile(RecheckState *state, const Job *job)
 {
 	Dimensions seen[2] = {job->profile.present[0], job->profile.present[1]};
-	bool settled = seen[0] != 0 && (seen[1] != 0 || job->side_count == 1) &&
-				   proves_profile(state, job, seen);
+	bool is_proved = seen[0] != 0 && (seen[1] != 0 || job->side_count == 1) &&
+					 proves_profile(state, job, seen);
 
-	if (job->profile.irregular ||
-		(seen[0] & ~state->profile.present[0]) != 0 ||
-		(seen[1] & ~state->profile.present[1]) != 0 ||
-		job_suitable_variants(job, state->profile.present) == 0)
-		return false;
-
-	/* A side with no rows here is sampled in any case, as it may be empty. */
-	for (size_t rows = SAMPLE_ROWS; !settled && !state->profile_confirmed;
-		 rows *= SAMPLE_ROWS)
+	for (size_t rows = SAMPLE_ROWS; !is_proved; rows *= SAMPLE_ROWS)
 	{
 		Profile sample;
 		const bool complete = sample_layers(state, rows, &sample);
 
 		seen[0] |= sample.present[0];
 		seen[1] |= sample.present[1];
-		settled = proves_profile(state, job, seen);
-		if (!settled &&
+		is_proved = proves_profile(state, job, seen);
+		if (!is_proved &&
 			(complete ||
 			 !budget_spend(&state->budget, (double) rows * SAMPLE_ROWS)))
 			return false;
 	}
-	state->profile_confirmed = true;
 	return true;
 }
 
@@ -146,8 +143,7 @@ foresee_searches(RecheckState *state, const Job *job)
 	}
 }
 
-/* Adds the windows that were searched but not read; false if there are none.
- */
+/* Adds the windows that were searched but not read.  False for none. */
 static bool
 take_missed_windows(RecheckState *state, const Job *job)
 {
@@ -171,13 +167,13 @@ judge_rows(RecheckState *state, Job *job)
 	for (int side = 0; side < job->side_count; side++)
 	{
 		if (!budget_read(&state->budget, job->sides[side]))
-			return ROUND_NEEDS_FULL_RUN;
+			return ROUND_NEEDS_ALL_ROWS;
 		job->sides[side]->nearest_growth = state->nearest_growth;
 	}
 	job->faults.selection = &state->result->selection;
 	job_inspect(job, state->profile.srid);
-	if (!profile_holds(state, job))
-		return ROUND_NEEDS_FULL_RUN;
+	if (!fits_profile(state, job))
+		return ROUND_NEEDS_ALL_ROWS;
 
 	if (searches)
 		foresee_searches(state, job);
@@ -189,30 +185,17 @@ judge_rows(RecheckState *state, Job *job)
 													   : ROUND_DONE;
 }
 
-static RoundResult
-run_round(RecheckState *state, Tuplestorestate *store, TupleDesc columns)
+static Job *
+start_round(RecheckState *state)
 {
-	const BoxSet regions[] = {box_set_around(state->host, state->windows[0]),
-							  box_set_around(state->host, state->windows[1])};
-	const size_t region_count = state->regions.count;
-	Job *job = job_start(state->check, state->budget.progress, regions);
-	RoundResult result;
-
-	/* A copy, as the scans go on reading the regions while windows are added.
-	 */
 	for (int side = 0; side < 2; side++)
 	{
+		state->read[side] = box_set_around(state->host, state->windows[side]);
 		state->windows[side].count = 0;
 		box_list_append(state->host, &state->windows[side],
-						regions[side].boxes);
+						state->read[side].boxes);
 	}
-	result = judge_rows(state, job);
-	if (result == ROUND_DONE)
-		fault_list_deliver(&job->faults, store, columns);
-	else
-		state->regions.count = region_count;
-	job_end(job);
-	return result;
+	return job_start(state->check, state->budget.progress, state->read);
 }
 
 static void
@@ -246,7 +229,7 @@ select_faults(RecheckState *state, const RecheckRequest *request)
 			return false;
 		*ARRAY_PUSH(host, near) = window_of(state, request->dirty[i]);
 	}
-	edited = box_set_around(host, near);
+	state->result->edited = edited = box_set_around(host, near);
 	for (size_t i = 0; i < request->stored_count; i++)
 	{
 		if (box_set_intersects(&edited, request->stored[i].extent))
@@ -282,7 +265,10 @@ recheck_locally(RecheckState *state, const RecheckRequest *request,
 				Tuplestorestate *store, TupleDesc columns)
 {
 	const FaultSelection *selection = &state->result->selection;
+	size_t known_regions;
+	Job *job;
 	RoundResult result;
+	bool is_done;
 
 	if (request->profile == PROFILE_UNKNOWN)
 		sample_layers(state, SAMPLE_ROWS, &state->profile);
@@ -295,10 +281,26 @@ recheck_locally(RecheckState *state, const RecheckRequest *request,
 	box_list_append(state->host, &state->regions, selection->covered_by.boxes);
 	read_around(state, state->regions);
 
-	do
-		result = run_round(state, store, columns);
-	while (result == ROUND_NEEDS_ROWS);
-	return result == ROUND_DONE;
+	known_regions = state->regions.count;
+	for (;;)
+	{
+		job = start_round(state);
+		result = judge_rows(state, job);
+		if (result != ROUND_NEEDS_ROWS)
+			break;
+		state->regions.count = known_regions;
+		job_end(job);
+	}
+
+	is_done = result == ROUND_DONE && confirm_profile(state, job);
+	if (is_done)
+	{
+		fault_list_deliver(&job->faults, store, columns);
+		state->result->summary = job_summary(job);
+		state->result->summary.profile = request->profile;
+	}
+	job_end(job);
+	return is_done;
 }
 
 Recheck *
@@ -314,7 +316,6 @@ check_recheck(const Check *check, const RecheckRequest *request,
 		.result = result,
 		.nearest_growth = 1};
 
-	result->summary.profile = request->profile;
 	if (check_can_recheck(check) &&
 		recheck_locally(&state, request, store, columns))
 	{

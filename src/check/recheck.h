@@ -28,7 +28,7 @@ typedef struct RecheckRequest
 
 typedef struct Recheck
 {
-	CheckSummary summary;
+	CheckSummary summary; /* its counts are of the rows that were read */
 
 	/* Its faults then replace all stored ones, and the region is the plane. */
 	bool is_full;
@@ -37,6 +37,8 @@ typedef struct Recheck
 	const Box *regions;
 	size_t region_count;
 
+	/* These two are not set if it is full. */
+	BoxSet edited; /* the dirty boxes, with the check's margin */
 	FaultSelection selection;
 } Recheck;
 

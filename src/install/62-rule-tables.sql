@@ -38,9 +38,11 @@ CREATE TABLE de9im_exceptions (
 	accepted_at timestamptz NOT NULL,
 	fingerprint uuid NOT NULL,
 	fingerprint_version smallint NOT NULL DEFAULT 1,
+	place uuid,
 	UNIQUE (rule_name, fingerprint)
 );
 CREATE INDEX de9im_exceptions_version_1_idx ON de9im_exceptions (rule_name) WHERE fingerprint_version = 1;
+CREATE INDEX de9im_exceptions_place_idx ON de9im_exceptions (place);
 COMMENT ON TABLE de9im_exceptions IS 'the faults that were accepted, and why';
 
 CREATE SEQUENCE de9im_fault_ids;
@@ -69,7 +71,10 @@ CREATE TABLE de9im_runs (
 	fault_count bigint NOT NULL,
 	accepted_count bigint NOT NULL,
 	signature bigint,
-	profile bigint
+	profile bigint,
+	row_count bigint,
+	other_row_count bigint,
+	rechecked_count bigint
 );
 COMMENT ON TABLE de9im_runs IS 'the last run of each saved rule';
 
@@ -87,7 +92,8 @@ CREATE TABLE de9im_faults (
 	nearest_id text,
 	nearest_distance float8,
 	is_new boolean NOT NULL DEFAULT false,
-	fingerprint_version smallint NOT NULL DEFAULT 1
+	fingerprint_version smallint NOT NULL DEFAULT 1,
+	is_bad_row boolean NOT NULL DEFAULT false
 );
 CREATE INDEX de9im_faults_rule_name_idx ON de9im_faults (rule_name);
 CREATE INDEX de9im_faults_worst_idx

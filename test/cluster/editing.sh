@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Enforcing outlives an update, a rename, a dump, a crash and pg_upgrade, holds
+# Enforcing outlives a rename, a dump, a crash and pg_upgrade, holds
 # against a crowd of editors, and goes with the extension.
 
 # shellcheck source=scripts/lib/cluster.sh
@@ -9,9 +9,9 @@ cluster_start main max_prepared_transactions=1
 sql -c 'CREATE ROLE steward LOGIN' -c 'CREATE ROLE editor LOGIN' -c 'CREATE DATABASE gis OWNER steward'
 export PGDATABASE=gis
 
-# Valve 0 is off the pipes, and has an exception of version 1.0.
+# Valve 0 is off the pipes, and has an exception.
 sql <<'SQL' >/dev/null
-CREATE EXTENSION de9im VERSION '1.0';
+CREATE EXTENSION de9im;
 SET ROLE steward;
 CREATE TABLE pipes (id integer, retired boolean, geom de9im_shape) PARTITION BY RANGE (id);
 CREATE TABLE mains PARTITION OF pipes DEFAULT;
@@ -26,9 +26,6 @@ SELECT de9im_add_rule('fitted', 'must_be_covered_by', 'valves', 'pipes');
 SELECT de9im_run();
 SELECT de9im_accept(1, 'a spare');
 DELETE FROM valves WHERE id = 0;
-RESET ROLE;
-ALTER EXTENSION de9im UPDATE;
-SET ROLE steward;
 SELECT de9im_replace_rule('fitted', 'must_be_covered_by', 'valves', 'pipes', other_filter => 'retired IS NULL');
 SELECT de9im_enforce('fitted');
 SET ROLE editor;
@@ -58,7 +55,7 @@ traces() {
 		(SELECT count(*) FROM pg_constraint WHERE contype = 't' AND conrelid::regclass::text !~ '^de9im')"
 }
 
-enforced "after the update and a rename"
+enforced "after a rename"
 
 pg_dump --username=steward --format=custom --file="$SCRATCH/archive"
 createdb --owner=steward restored

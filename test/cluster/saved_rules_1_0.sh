@@ -55,6 +55,7 @@ for view in "${views[@]}"; do
 	refused "the view $view" 'is left over from version 1.0' -c "TABLE $view"
 done
 
+createdb --template=postgres renumbered
 createdb restored
 pg_dump | sql -d restored >/dev/null
 
@@ -65,6 +66,16 @@ run='SELECT FROM de9im_run() OFFSET 1'
 # With 1.0's faults at hand, an exception survives an edit before the first run.
 expect_equal "the first run after the update" '{"1 true","4 false","5 false"}' \
 	"$(sql -c "$bend" -c "$run" -c "$faults")"
+
+# Under an enforced rule, a fault that 1.0 accepted may come back before any run.
+createdb --template=restored enforced
+quietly sql -d enforced -c 'DELETE FROM roads WHERE id = 3' -c "SELECT de9im_enforce('dangles')"
+refused "a road with other ends" 'violates saved rule' -d enforced -c "INSERT INTO roads VALUES (3, 'LINESTRING(2 2, 4 5)')"
+sql -d enforced -c "INSERT INTO roads VALUES (3, 'LINESTRING(2 2, 4 4)')"
+
+# The last run has the locations, so its exceptions survive a reload with other ids.
+expect_equal "a reload after the update" '{"1 true","6 false","7 false"}' \
+	"$(sql -d renumbered -c 'UPDATE roads SET id = id + 10' -c "$run" -c "$faults")"
 
 # A dump has only the hashes, which are converted as they are matched.
 expect_equal "the first run after a restore" '{"1 true","2 true","3 true"}' \

@@ -142,7 +142,11 @@ try_sweep(ContactTable *table)
 		(table->layer == table->other ||
 		 add_layer(table, &finder, table->other)) &&
 		contact_finder_run(&finder, &found))
+	{
 		store_contacts(table, found);
+		elog(DEBUG1, "swept layer \"%s\" for contacts within %g",
+			 table->other->name, table->margin);
+	}
 	MemoryContextDelete(memory.context);
 }
 

@@ -27,6 +27,7 @@ enum
 	COLUMN_FULL_LOCATION,
 	COLUMN_ANCHOR,
 	COLUMN_EXTENT,
+	COLUMN_IS_BAD_ROW,
 	COLUMN_X,
 	COLUMN_Y,
 	COLUMN_COUNT
@@ -53,6 +54,7 @@ fault_list_start(Layer *layer, Layer *other)
 									 [COLUMN_FULL_LOCATION] = BYTEAOID,
 									 [COLUMN_ANCHOR] = BOXOID,
 									 [COLUMN_EXTENT] = BOXOID,
+									 [COLUMN_IS_BAD_ROW] = BOOLOID,
 									 [COLUMN_X] = FLOAT8OID,
 									 [COLUMN_Y] = FLOAT8OID};
 	Oid collations[lengthof(sort_columns)] = {layer->scan->key_type.collation,
@@ -114,10 +116,13 @@ fault_list_add(FaultList *faults, const Fault *fault, FaultScope scope)
 {
 	TupleTableSlot *slot = ExecClearTuple(faults->slot);
 
-	if (faults->selection != NULL &&
-		!fault_selection_has(faults->selection, scope.anchor))
+	if (fault_list_is_full(faults) ||
+		(faults->selection != NULL &&
+		 !fault_selection_has(faults->selection, scope.anchor)))
 		return;
+	faults->count++;
 	memset(slot->tts_isnull, true, COLUMN_COUNT * sizeof(bool));
+	set_column(slot, COLUMN_IS_BAD_ROW, BoolGetDatum(fault->is_bad_row));
 	if (!box_is_empty(scope.anchor))
 	{
 		set_box(slot, COLUMN_ANCHOR, scope.anchor);

@@ -24,6 +24,7 @@ typedef struct Fault
 	bool has_reach;
 	double reach;
 	const char *message;
+	bool is_bad_row; /* the row is at fault in itself, whatever the rule */
 
 	/* What a row with no partner, or a dangle, just misses. */
 	const char *nearest_id;
@@ -67,7 +68,15 @@ typedef struct FaultList
 	Tuplesortstate *sort;
 	TupleTableSlot *slot;
 	const FaultSelection *selection; /* NULL to list every fault */
+	size_t count;
+	size_t limit; /* faults beyond it are dropped; 0 for no limit */
 } FaultList;
+
+static inline bool
+fault_list_is_full(const FaultList *faults)
+{
+	return faults->limit > 0 && faults->count == faults->limit;
+}
 
 extern FaultList fault_list_start(Layer *layer, Layer *other);
 extern void fault_list_add(FaultList *faults, const Fault *fault,
@@ -76,7 +85,8 @@ extern void fault_list_end(FaultList *faults);
 
 /*
  * Fills as many columns as the result has: those of de9im_check, and then
- * nearest_id, nearest_distance, full_location, and anchor and extent as box.
+ * nearest_id, nearest_distance, full_location, anchor and extent as box, and
+ * is_bad_row.
  */
 extern void fault_list_deliver(FaultList *faults, Tuplestorestate *store,
 							   TupleDesc columns);

@@ -113,7 +113,8 @@ pass_next(Pass *pass)
 {
 	Layer *layer = pass->layer;
 
-	while (pass->next_item < layer->sound.tree.count)
+	while (pass->next_item < layer->sound.tree.count &&
+		   !fault_list_is_full(pass->faults))
 	{
 		scratch_next_row(layer->scratch);
 		prefetch_rows(layer, pass->next_item);

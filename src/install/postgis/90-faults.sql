@@ -9,7 +9,7 @@
 CREATE OR REPLACE VIEW de9im_fault_points WITH (security_invoker) AS
 	SELECT fault_id, rule_name, id, other_id, matrix, reach, message, accepted,
 		ST_Multi(ST_Force2D(part)) AS geom,
-		nearest_id, nearest_distance, is_new, ST_SRID(part) AS srid
+		nearest_id, nearest_distance, is_new, ST_SRID(part) AS srid, is_bad_row
 	FROM de9im_faults, ST_CollectionExtract(location::geometry, 1) AS part
 	WHERE NOT ST_IsEmpty(part);
 COMMENT ON VIEW de9im_fault_points IS
@@ -18,7 +18,7 @@ COMMENT ON VIEW de9im_fault_points IS
 CREATE OR REPLACE VIEW de9im_fault_lines WITH (security_invoker) AS
 	SELECT fault_id, rule_name, id, other_id, matrix, reach, message, accepted,
 		ST_Multi(ST_Force2D(part)) AS geom,
-		nearest_id, nearest_distance, is_new, ST_SRID(part) AS srid
+		nearest_id, nearest_distance, is_new, ST_SRID(part) AS srid, is_bad_row
 	FROM de9im_faults, ST_CollectionExtract(location::geometry, 2) AS part
 	WHERE NOT ST_IsEmpty(part);
 COMMENT ON VIEW de9im_fault_lines IS
@@ -27,7 +27,7 @@ COMMENT ON VIEW de9im_fault_lines IS
 CREATE OR REPLACE VIEW de9im_fault_areas WITH (security_invoker) AS
 	SELECT fault_id, rule_name, id, other_id, matrix, reach, message, accepted,
 		ST_Multi(ST_Force2D(part)) AS geom,
-		nearest_id, nearest_distance, is_new, ST_SRID(part) AS srid
+		nearest_id, nearest_distance, is_new, ST_SRID(part) AS srid, is_bad_row
 	FROM de9im_faults, ST_CollectionExtract(location::geometry, 3) AS part
 	WHERE NOT ST_IsEmpty(part);
 COMMENT ON VIEW de9im_fault_areas IS

@@ -4,14 +4,18 @@
  */
 #include "postgres.h"
 
+#include "access/genam.h"
 #include "access/table.h"
 #include "catalog/indexing.h"
+#include "catalog/pg_collation.h"
+#include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
 #include "commands/trigger.h"
 #include "executor/tstoreReceiver.h"
 #include "miscadmin.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
+#include "utils/fmgroids.h"
 #include "utils/hsearch.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
@@ -110,6 +114,15 @@ rule_catalog_type(const RuleCatalog *catalog, const char *name)
 						   ObjectIdGetDatum(catalog->schema));
 }
 
+Oid
+rule_catalog_function(const RuleCatalog *catalog, const char *name)
+{
+	return GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid,
+						   CStringGetDatum(name),
+						   PointerGetDatum(buildoidvector(NULL, 0)),
+						   ObjectIdGetDatum(catalog->schema));
+}
+
 Argument
 text_argument(const char *text)
 {
@@ -117,18 +130,38 @@ text_argument(const char *text)
 					  text == NULL};
 }
 
+ArrayBuildState *
+array_start(Oid element_type)
+{
+	return initArrayResult(element_type, CurrentMemoryContext, false);
+}
+
+void
+array_add(ArrayBuildState *array, Datum element)
+{
+	accumArrayResult(array, element, false, array->element_type,
+					 array->mcontext);
+}
+
+Argument
+array_argument(ArrayBuildState *array)
+{
+	return (Argument){makeArrayResult(array, CurrentMemoryContext),
+					  get_array_type(array->element_type)};
+}
+
 Argument
 list_argument(const List *items, Oid type)
 {
-	ArrayBuildState *array =
-		initArrayResult(type, CurrentMemoryContext, false);
+	ArrayBuildState *array = array_start(type);
+	Argument argument;
 	ListCell *cell;
 
 	foreach(cell, items)
-		accumArrayResult(array, PointerGetDatum(lfirst(cell)), false, type,
-						 CurrentMemoryContext);
-	return (Argument){makeArrayResult(array, CurrentMemoryContext),
-					  get_array_type(type), items == NIL};
+		array_add(array, PointerGetDatum(lfirst(cell)));
+	argument = array_argument(array);
+	argument.is_null = items == NIL;
+	return argument;
 }
 
 List *
@@ -302,6 +335,33 @@ rule_catalog_execute(const RuleCatalog *catalog, const char *sql,
 {
 	return rule_catalog_execute_at(catalog, InvalidSnapshot, sql, arguments,
 								   count);
+}
+
+SPITupleTable *
+rule_catalog_fetch(const RuleCatalog *catalog, const char *table_name,
+				   const char *rule_name, Snapshot snapshot)
+{
+	Snapshot registered = RegisterSnapshot(snapshot);
+	Relation table = table_open(rule_catalog_relation(catalog, table_name),
+								AccessShareLock);
+	const Oid index = RelationGetReplicaIndex(table);
+	SPITupleTable *result = palloc0(sizeof(SPITupleTable));
+	ScanKeyData key;
+	SysScanDesc scan;
+
+	ScanKeyEntryInitialize(&key, 0, 1, BTEqualStrategyNumber, InvalidOid,
+						   DEFAULT_COLLATION_OID, F_TEXTEQ,
+						   CStringGetTextDatum(rule_name));
+	scan = systable_beginscan(table, index, OidIsValid(index), registered, 1,
+							  &key);
+	result->tupdesc = CreateTupleDescCopyConstr(RelationGetDescr(table));
+	result->vals = palloc(sizeof(HeapTuple));
+	result->vals[0] = heap_copytuple(systable_getnext(scan));
+	result->numvals = result->vals[0] != NULL;
+	systable_endscan(scan);
+	table_close(table, NoLock);
+	UnregisterSnapshot(registered);
+	return result;
 }
 
 ItemPointerData

@@ -9,6 +9,7 @@
 #define DE9IM_RULE_CATALOG_H
 
 #include "executor/spi.h"
+#include "utils/array.h"
 
 typedef struct RuleCatalog
 {
@@ -30,6 +31,9 @@ extern void rule_catalog_close(void);
 extern Oid rule_catalog_relation(const RuleCatalog *catalog, const char *name);
 extern Oid rule_catalog_type(const RuleCatalog *catalog, const char *name);
 
+/* One with no arguments, or InvalidOid. */
+extern Oid rule_catalog_function(const RuleCatalog *catalog, const char *name);
+
 typedef struct Argument
 {
 	Datum value;
@@ -48,6 +52,11 @@ extern Argument text_argument(const char *text);
 
 /* An array of the list's pointers, or NULL for an empty list. */
 extern Argument list_argument(const List *items, Oid type);
+
+/* These build an array in the memory context that is current at the start. */
+extern ArrayBuildState *array_start(Oid element_type);
+extern void array_add(ArrayBuildState *array, Datum element);
+extern Argument array_argument(ArrayBuildState *array);
 
 /*
  * In the SQL, "@" is the extension's schema, and only pg_catalog is searched.
@@ -68,6 +77,15 @@ extern SPITupleTable *rule_catalog_execute(const RuleCatalog *catalog,
 extern SPITupleTable *
 rule_catalog_execute_at(const RuleCatalog *catalog, Snapshot snapshot,
 						const char *sql, const Argument *arguments, int count);
+
+/*
+ * The first row for a rule, if any, of a table whose key begins with its name.
+ * It bypasses the executor, and so privileges and row security.
+ */
+extern SPITupleTable *rule_catalog_fetch(const RuleCatalog *catalog,
+										 const char *table_name,
+										 const char *rule_name,
+										 Snapshot snapshot);
 
 /* Adds a row with no nulls, bypassing the executor and so every trigger. */
 extern ItemPointerData rule_catalog_insert(const RuleCatalog *catalog,

@@ -34,6 +34,10 @@ run_record_read(const RuleCatalog *catalog, Snapshot snapshot,
 		.reading_changed = DatumGetBool(COLUMN("reading_changed").value),
 		.fault_count = NUMBER("fault_count"),
 		.accepted_count = NUMBER("accepted_count"),
+		.row_count = NUMBER("row_count"),
+		.other_row_count = NUMBER("other_row_count"),
+		.is_local = !COLUMN("rechecked_count").isnull,
+		.rechecked_count = NUMBER("rechecked_count"),
 		.signature = NUMBER("signature"),
 		.profile = NUMBER("profile")};
 #undef NUMBER
@@ -41,11 +45,12 @@ run_record_read(const RuleCatalog *catalog, Snapshot snapshot,
 	return run;
 }
 
-#define COLUMNS                                                               \
-	"run_at, read_by, read_layers, read_columns, under_row_security, "        \
-	"beyond_layers, reading_changed, fault_count, accepted_count, signature, profile"
+#define COLUMNS                                                                         \
+	"run_at, read_by, read_layers, read_columns, under_row_security, "                  \
+	"beyond_layers, reading_changed, fault_count, accepted_count, signature, profile, " \
+	"row_count, other_row_count, rechecked_count"
 #define VALUES                                                                \
-	"statement_timestamp(), $2, $3, $4, $5, $6, $7, $8, $9, $10, $11"
+	"statement_timestamp(), $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14"
 
 void
 run_record_write(const RuleCatalog *catalog, const char *rule_name,
@@ -65,7 +70,11 @@ run_record_write(const RuleCatalog *catalog, const char *rule_name,
 		{Int64GetDatum(run->accepted_count), INT8OID},
 		{Int64GetDatum(run->signature), INT8OID,
 		 run->signature == NO_SIGNATURE},
-		{Int64GetDatum(run->profile), INT8OID}};
+		{Int64GetDatum(run->profile), INT8OID},
+		{Int64GetDatum(run->row_count), INT8OID},
+		{Int64GetDatum(run->other_row_count), INT8OID,
+		 list_length(reading->layers) == 1},
+		{Int64GetDatum(run->rechecked_count), INT8OID, !run->is_local}};
 
 	rule_catalog_execute(
 		catalog,

@@ -18,6 +18,13 @@ typedef struct RunRecord
 	int64 fault_count;	  /* with the accepted ones */
 	int64 accepted_count;
 
+	/* The rows of each layer, as the last full run counted them. */
+	int64 row_count;
+	int64 other_row_count; /* 0 if there is no other layer */
+
+	bool is_local;		   /* it checked only the dirty areas */
+	int64 rechecked_count; /* the rows that it read there */
+
 	/* What the next run needs in order to check only the dirty areas. */
 	int64 signature;
 	int64 profile;

@@ -160,15 +160,6 @@ saved_rule_lock_any(const RuleCatalog *catalog, const char *name)
 										   ARGUMENTS(text_argument(name))));
 }
 
-SavedRule *
-saved_rule_read_latest(const RuleCatalog *catalog, const char *name)
-{
-	return first_rule(
-		rule_catalog_execute_at(catalog, GetLatestSnapshot(),
-								"SELECT * FROM @.de9im_rules WHERE name = $1",
-								ARGUMENTS(text_argument(name))));
-}
-
 static Argument
 reference_argument(Oid type, const Reference *reference)
 {

@@ -55,10 +55,6 @@ extern SavedRule *saved_rule_lock(const RuleCatalog *catalog, const char *name,
 extern SavedRule *saved_rule_lock_any(const RuleCatalog *catalog,
 									  const char *name);
 
-/* As last committed, whoever owns it; or NULL.  It takes no lock. */
-extern SavedRule *saved_rule_read_latest(const RuleCatalog *catalog,
-										 const char *name);
-
 /* Adds or overwrites the row.  Returns false if it may not be overwritten. */
 extern bool saved_rule_write(const RuleCatalog *catalog, const SavedRule *rule,
 							 bool overwrite);

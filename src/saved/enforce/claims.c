@@ -55,26 +55,25 @@ claim_value(Relation claims, HeapTuple claim, int column)
 	return datum;
 }
 
-/* Searches the claims of one transaction, or of all from that one on. */
+/* Searches the claims of the transactions with numbers from first to last. */
 static TransactionId
 search_claims(Relation claims, const char *rule_name, const BoxSet *region,
-			  TransactionId transaction, bool with_later)
+			  int64 first, int64 last)
 {
 	const Oid index = RelationGetReplicaIndex(claims);
 	TransactionId rival = InvalidTransactionId;
 	SnapshotData dirty;
-	ScanKeyData key;
+	ScanKeyData keys[2];
 	SysScanDesc scan;
 	HeapTuple claim;
 
 	InitDirtySnapshot(dirty);
-	ScanKeyInit(&key, CLAIM_TRANSACTION,
-				with_later ? BTGreaterEqualStrategyNumber
-						   : BTEqualStrategyNumber,
-				with_later ? F_INT8GE : F_INT8EQ,
-				Int64GetDatum(transaction_number(transaction)));
+	ScanKeyInit(&keys[0], CLAIM_TRANSACTION, BTGreaterEqualStrategyNumber,
+				F_INT8GE, Int64GetDatum(first));
+	ScanKeyInit(&keys[1], CLAIM_TRANSACTION, BTLessEqualStrategyNumber,
+				F_INT8LE, Int64GetDatum(last));
 	scan =
-		systable_beginscan(claims, index, OidIsValid(index), &dirty, 1, &key);
+		systable_beginscan(claims, index, OidIsValid(index), &dirty, 2, keys);
 	while (!TransactionIdIsValid(rival) &&
 		   (claim = systable_getnext(scan)) != NULL)
 	{
@@ -93,18 +92,25 @@ search_claims(Relation claims, const char *rule_name, const BoxSet *region,
 
 /*
  * A running transaction whose claim is in the way, or InvalidTransactionId.
- * Asking for each by its number passes over the dead rows that await VACUUM.
+ * Searching by number skips our own claims, and dead rows that await VACUUM.
  */
 static TransactionId
 find_rival(Relation claims, const char *rule_name, const BoxSet *region)
 {
 	Snapshot running = RegisterSnapshot(GetLatestSnapshot());
-	TransactionId rival =
-		search_claims(claims, rule_name, region, running->xmax, true);
+	const int64 own = transaction_number(GetTopTransactionId());
+	const int64 newest = transaction_number(running->xmax);
+	TransactionId rival = search_claims(claims, rule_name, region,
+										Max(newest, own + 1), PG_INT64_MAX);
 
+	if (!TransactionIdIsValid(rival) && newest < own)
+		rival = search_claims(claims, rule_name, region, newest, own - 1);
 	for (uint32 i = 0; i < running->xcnt && !TransactionIdIsValid(rival); i++)
-		rival =
-			search_claims(claims, rule_name, region, running->xip[i], false);
+	{
+		const int64 number = transaction_number(running->xip[i]);
+
+		rival = search_claims(claims, rule_name, region, number, number);
+	}
 	UnregisterSnapshot(running);
 	return rival;
 }

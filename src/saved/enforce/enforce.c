@@ -2,53 +2,35 @@
  * enforce.c
  *	  Refuses a transaction that adds a fault under an enforced rule.
  *
- * Like a foreign key's check, this one reads the latest snapshot whatever the
- * isolation level.  A pass counts only if it saw every commit made before its
- * region was claimed, and the claim lasts until the transaction ends.  So of
- *two transactions that could be at fault together, the later sees the earlier.
- * docs/editing.md has the argument in full.
+ * README.md explains the method, and why two commits cannot race.
  */
 #include "postgres.h"
 
 #include "access/xact.h"
-#include "miscadmin.h"
-#include "utils/float.h"
-#include "utils/lsyscache.h"
-#include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
 #include "pg/type/datum.h"
 #include "check/job.h"
-#include "check/recheck.h"
 #include "saved/catalog/attempt.h"
-#include "saved/catalog/box_datum.h"
 #include "saved/catalog/editor.h"
-#include "saved/enforce/claims.h"
-#include "saved/enforce/enforce.h"
-#include "saved/enforce/former_faults.h"
-#include "saved/runs/known_faults.h"
 #include "saved/catalog/run_record.h"
-#include "saved/watch/triggers.h"
+#include "saved/watch/members.h"
+#include "saved/enforce/claims.h"
+#include "saved/enforce/compare.h"
+#include "saved/enforce/enforce.h"
 
 /* What an error has room for. */
 #define LISTED_FAULTS 5
-#define MAX_WKT_BYTES 2000
+
+/* So many faults are compared at first, and so many times more each time. */
+#define FIRST_FAULT_LIMIT 256
+#define FAULT_LIMIT_GROWTH 32
 
 typedef struct Enforcement
 {
 	Edits *edits;
-	const RuleCatalog *catalog;
-	const SavedRule *rule;
-	Identity editor;
-	Check check;
-	bool editor_may_see;
-	int64 profile;
-	ContextHost memory;
-
-	/* The outcome of one pass. */
-	BoxList regions; /* on which it depends */
-	int64 added_faults;
-	StringInfoData listing;
+	FaultComparison comparison;
+	bool editor_may_see; /* the rule's faults */
 } Enforcement;
 
 /*
@@ -56,42 +38,52 @@ typedef struct Enforcement
  * irregular row elsewhere is a fault already, which no edit here can change.
  */
 static int64
-usable_profile(const SavedRule *rule, const RunRecord *run)
+usable_profile(const Edits *edits, const Check *check)
 {
+	const RunRecord *run = run_record_read(
+		&edits->catalog, GetLatestSnapshot(), edits->rule_name);
 	Profile profile;
 
 	if (run == NULL || run->profile == PROFILE_UNKNOWN)
 		return PROFILE_UNKNOWN;
 	profile = profile_unpack(run->profile);
 	if (profile.present[0] == 0 ||
-		(rule->other.table != NULL && profile.present[1] == 0))
+		(check_has_two_layers(check) && profile.present[1] == 0))
 		return PROFILE_UNKNOWN;
 	profile.irregular = false;
 	return profile_pack(profile);
 }
 
-/* Becomes the rule's owner; or returns false if enforcing has ended. */
-static bool
-enforcement_start(Enforcement *state, Edits *edits)
+/* Calls a function that reads the layers, unless enforcing has ended. */
+static void
+read_as_owner(Enforcement *state, void (*function)(void *state))
 {
-	const RuleCatalog *catalog = &edits->catalog;
-	const SavedRule *rule = saved_rule_read_latest(catalog, edits->rule_name);
-	const RunRecord *run;
+	const CompiledRule *rule = edits_rule(state->edits);
+	ErrorContextCallback context = {error_context_stack,
+									saved_rule_error_context,
+									state->edits->rule_name};
+	Identity editor;
 
-	if (rule == NULL || !rule->is_enforced ||
-		!layers_have_triggers(catalog, rule))
-		return false;
-	run = run_record_read(catalog, GetLatestSnapshot(), rule->name);
-	*state = (Enforcement){edits,
-						   catalog,
-						   rule,
-						   saved_rule_assume_owner_for_editor(rule),
-						   .profile = usable_profile(rule, run),
-						   .memory = context_host(CurrentMemoryContext)};
-	state->check = saved_rule_prepare(catalog, rule);
-	state->editor_may_see = editor_may_see(rule, &state->check, state->editor);
-	initStringInfo(&state->listing);
-	return true;
+	if (rule == NULL || !rule->saved.is_enforced)
+		return;
+	if (rule->error != NULL)
+		ReThrowError(rule->error);
+
+	error_context_stack = &context;
+	editor = saved_rule_assume_owner_for_editor(&rule->saved);
+
+	/* This locks every partition, as it must before a snapshot is taken. */
+	refuse_to_enforce(&rule->saved,
+					  untrackable_reason(&rule->saved, &rule->check));
+	state->editor_may_see = editor_may_see(&rule->saved, &rule->check, editor);
+	state->comparison = (FaultComparison){
+		state->edits, rule->check, usable_profile(state->edits, &rule->check)};
+	if (state->editor_may_see)
+		function(state);
+	else
+		run_concealed(function, state);
+	identity_restore(editor);
+	error_context_stack = context.previous;
 }
 
 static void
@@ -99,170 +91,6 @@ push_latest_snapshot(void)
 {
 	CommandCounterIncrement();
 	PushCopiedSnapshot(GetLatestSnapshot());
-}
-
-/* A command does not see its own changes, nor those of later commands. */
-static void
-push_snapshot_before_edits(const Edits *edits)
-{
-	PushCopiedSnapshot(GetActiveSnapshot());
-	GetActiveSnapshot()->curcid =
-		Min(GetActiveSnapshot()->curcid, edits->first_command);
-}
-
-static FoundFaults *
-find_faults(Enforcement *state, BoxList places)
-{
-	FoundFaults *found = found_faults_create(state->catalog);
-	const RecheckRequest request = {state->profile, places.items,
-									places.count};
-	const Recheck *recheck =
-		check_recheck(&state->check, &request, found->store, found->columns);
-
-	for (size_t i = 0; i < recheck->region_count; i++)
-		*ARRAY_PUSH(&state->memory.host, state->regions) = recheck->regions[i];
-	return found;
-}
-
-static FormerFaults *
-find_former_faults(Enforcement *state, BoxList places, MemoryContext context)
-{
-	FoundFaults *found;
-	FormerFaults *former;
-
-	push_snapshot_before_edits(state->edits);
-	found = find_faults(state, places);
-	former = former_faults_create(&state->check, found, context);
-	PopActiveSnapshot();
-	found_faults_free(found);
-	return former;
-}
-
-/* Where the former faults are that may cover the current one. */
-static Box
-place_of(const FoundFaults *found)
-{
-	const NullableDatum location = found_value(found, FOUND_LOCATION);
-	const Box anchor = box_from_datum(found_value(found, FOUND_ANCHOR));
-
-	if (box_is_empty(anchor))
-		return WHOLE_PLANE;
-	return box_union(anchor, source_value_box(ENCODING_SHAPE, location.value,
-											  location.isnull));
-}
-
-/* A long location is cut down to its first vertex. */
-static const char *
-describe_location(const FoundFaults *found, Datum location)
-{
-	const Shape shape = datum_get_shape(location);
-	ShapeCursor cursor = shape_walk(&shape);
-	Element element;
-	Oid output;
-	bool is_varlena;
-	const char *wkt;
-
-	getTypeOutputInfo(TupleDescAttr(found->columns, FOUND_LOCATION)->atttypid,
-					  &output, &is_varlena);
-	wkt = OidOutputFunctionCall(output, location);
-	while (strlen(wkt) > MAX_WKT_BYTES && shape_next(&cursor, &element))
-	{
-		if (element.vertex_count > 0)
-			return psprintf("near POINT(%s %s)",
-							float8out_internal(element.ordinates[0]),
-							float8out_internal(element.ordinates[1]));
-	}
-	return wkt;
-}
-
-static void
-list_fault(Enforcement *state, const FoundFaults *found)
-{
-	const NullableDatum location = found_value(found, FOUND_LOCATION);
-	const NullableDatum reach = found_value(found, FOUND_REACH);
-	StringInfo listing = &state->listing;
-
-	if (++state->added_faults > LISTED_FAULTS)
-		return;
-	appendStringInfo(listing, "%s%s.", listing->len > 0 ? "\n" : "",
-					 found_text(found, FOUND_MESSAGE));
-	if (!location.isnull)
-		appendStringInfo(listing, " Place: %s.",
-						 describe_location(found, location.value));
-	if (!reach.isnull)
-		appendStringInfo(listing, " Reach: %g.", DatumGetFloat8(reach.value));
-}
-
-/* Lists the found faults that are neither accepted nor old. */
-static void
-judge_faults(Enforcement *state, FoundFaults *found)
-{
-	const char *name = state->rule->name;
-	const size_t count = found_faults_count(found);
-	Fingerprinter *printer = fingerprinter_start(
-		&state->check, found,
-		version_1_for_exceptions(state->catalog, GetActiveSnapshot(), name));
-	const Fingerprints *prints = fingerprinter_take_all(printer, found);
-	KnownFaults exceptions = known_faults_create();
-	bool *accepted = palloc(count * sizeof(bool));
-	BoxList places = {0};
-	const FormerFaults *former = state->edits->before_truncate;
-
-	fingerprinter_end(printer);
-	known_faults_add_exceptions_for(&exceptions, state->catalog,
-									GetActiveSnapshot(), name, prints, count);
-	for (size_t i = 0; found_faults_next(found); i++)
-	{
-		accepted[i] = known_faults_match(&exceptions, &prints[i]) != NULL;
-		if (!accepted[i])
-			*ARRAY_PUSH(&state->memory.host, places) = place_of(found);
-	}
-	if (places.count == 0)
-		return;
-
-	if (former == NULL)
-		former = find_former_faults(state, places, CurrentMemoryContext);
-	for (size_t i = 0; found_faults_next(found); i++)
-	{
-		if (!accepted[i] &&
-			!former_faults_cover(former, &prints[i].version_2,
-								 found_value(found, FOUND_LOCATION),
-								 &state->check))
-			list_fault(state, found);
-	}
-}
-
-static void
-raise_violation(Enforcement *state)
-{
-	const int64 unlisted = state->added_faults - LISTED_FAULTS;
-
-	identity_restore(state->editor);
-	if (unlisted > 0)
-		appendStringInfo(&state->listing, "\nAnd %lld more.",
-						 (long long) unlisted);
-	ereport(
-		ERROR,
-		(errcode(ERRCODE_CHECK_VIOLATION),
-		 errmsg("transaction violates saved rule \"%s\"", state->rule->name),
-		 state->editor_may_see
-			 ? errdetail_internal("%s", state->listing.data)
-			 : errdetail("You may not see the rule's faults."),
-		 err_generic_string(PG_DIAG_TABLE_NAME, state->check.layer.name),
-		 err_generic_string(PG_DIAG_CONSTRAINT_NAME, state->rule->name)));
-}
-
-/* Checks the edits under the active snapshot, and notes the regions. */
-static void
-make_pass(Enforcement *state, BoxList edited)
-{
-	FoundFaults *found;
-
-	state->regions = (BoxList){0};
-	found = find_faults(state, edited);
-	if (found_faults_count(found) > 0)
-		judge_faults(state, found);
-	found_faults_free(found);
 }
 
 /* Whether any transaction has ended since the active snapshot was taken. */
@@ -277,124 +105,184 @@ snapshot_is_outdated(void)
 
 /* Claims the regions, and returns whether that adds to what was claimed. */
 static bool
-extend_claim(Enforcement *state, BoxSet *claimed, BoxList regions)
+extend_claim(const Edits *edits, BoxSet *claimed, BoxList regions)
 {
-	Host *host = &state->memory.host;
+	ContextHost memory = context_host(CurrentMemoryContext);
 	BoxList more = {0};
 	BoxSet addition;
 
 	for (size_t i = 0; i < regions.count; i++)
 	{
 		if (!box_set_covers(claimed, regions.items[i]))
-			*ARRAY_PUSH(host, more) = regions.items[i];
+			*ARRAY_PUSH(&memory.host, more) = regions.items[i];
 	}
 	if (more.count == 0)
 		return false;
-	addition = box_set_of(host, more);
-	claim_region(state->catalog, state->rule->name, &addition);
-	box_list_append(host, &claimed->boxes, more);
-	*claimed = box_set_of(host, claimed->boxes);
+	addition = box_set_around(&memory.host, more);
+	claim_region(&edits->catalog, edits->rule_name, &addition);
+	box_list_append(&memory.host, &claimed->boxes, addition.boxes);
+	*claimed = box_set_of(&memory.host, claimed->boxes);
 	return true;
 }
 
-/*
- * Only a pass tells what region it depends on.  Claiming all of that in one
- * step, after the pass, keeps neighbours from deadlocking.
- */
+/* Whether the result stands.  If not, prepares the next comparison. */
+static bool
+is_conclusive(Edits *edits, FaultComparison *comparison, BoxSet *claimed)
+{
+	/* Edits that were verified earlier may have taken a former fault's room.
+	 */
+	if (comparison->boxes.count < edits->boxes.count &&
+		(comparison->has_reshaped ||
+		 (comparison->has_open && edits->has_reshaped_faults)))
+	{
+		comparison->boxes = edits->boxes;
+		return false;
+	}
+	if (comparison->growth.added != NIL)
+		return true;
+	if (comparison->is_cut_short)
+	{
+		comparison->check.fault_limit *= FAULT_LIMIT_GROWTH;
+		return false;
+	}
+	edits->has_reshaped_faults |= comparison->has_reshaped;
+	return !extend_claim(edits, claimed, comparison->regions) ||
+		   !snapshot_is_outdated();
+}
+
 static void
 verify_edits(void *argument)
 {
 	Enforcement *state = argument;
-	const BoxList edited = edits_since(state->edits, state->edits->verified);
+	FaultComparison *comparison = &state->comparison;
 	BoxSet claimed = {0};
-	bool must_repeat;
+	bool is_done;
 
-	if (!check_is_local(&state->check))
-		extend_claim(state, &claimed, (BoxList){&WHOLE_PLANE, 1});
+	Assert(state->edits->first_command != InvalidCommandId);
+	comparison->boxes = edits_since(state->edits, state->edits->verified);
+	comparison->check.fault_limit = FIRST_FAULT_LIMIT;
+	if (!check_is_local(&comparison->check))
+		extend_claim(state->edits, &claimed, (BoxList){&WHOLE_PLANE, 1});
 	do
 	{
 		push_latest_snapshot();
-		make_pass(state, edited);
-		must_repeat = state->added_faults == 0 &&
-					  extend_claim(state, &claimed, state->regions) &&
-					  snapshot_is_outdated();
+		compare_faults(comparison);
+		is_done = is_conclusive(state->edits, comparison, &claimed);
 		PopActiveSnapshot();
-	} while (must_repeat);
+	} while (!is_done);
+}
+
+static char *
+list_added_faults(const FaultComparison *comparison)
+{
+	const Oid shape_type =
+		rule_catalog_type(&comparison->edits->catalog, "de9im_shape");
+	const List *added = comparison->growth.added;
+	const int listed = Min(list_length(added), LISTED_FAULTS);
+	StringInfoData text;
+
+	initStringInfo(&text);
+	for (int i = 0; i < listed; i++)
+		appendStringInfo(&text, "%s%s", i > 0 ? "\n" : "",
+						 describe_fault(list_nth(added, i), shape_type));
+	if (list_length(added) > listed)
+		appendStringInfo(&text, "\nAnd %s%d more.",
+						 comparison->is_cut_short ? "at least " : "",
+						 list_length(added) - listed);
+	return text.data;
+}
+
+static int
+hint_at_cause(const Enforcement *state)
+{
+	if (state->edits->has_frozen_rows)
+		return errhint(
+			"COPY FREEZE hides which faults are old. If these are, load without FREEZE.");
+	if (state->editor_may_see && state->comparison.growth.meets_former)
+		return errhint(
+			"An old fault may shrink or be split, but not grow. A cut through it that is rounded outward to a grid is growth, whatever the snap.");
+	return 0;
 }
 
 static void
-read_for_editor(void (*function)(void *state), Enforcement *state)
+raise_violation(const Enforcement *state)
 {
-	if (state->editor_may_see)
-		function(state);
-	else
-		run_concealed(function, state);
+	const char *name = state->edits->rule_name;
+	const char *detail = state->editor_may_see
+							 ? list_added_faults(&state->comparison)
+							 : "You may not see the rule's faults.";
+
+	ereport(ERROR, (errcode(ERRCODE_CHECK_VIOLATION),
+					errmsg("transaction violates saved rule \"%s\"", name),
+					errdetail_internal("%s", detail), hint_at_cause(state),
+					err_generic_string(PG_DIAG_TABLE_NAME,
+									   state->comparison.check.layer.name),
+					err_generic_string(PG_DIAG_CONSTRAINT_NAME, name)));
+}
+
+void
+enforce_this_command(Edits *edits)
+{
+	edits->must_verify = true;
+	edits->first_command =
+		Min(edits->first_command, GetActiveSnapshot()->curcid);
 }
 
 void
 enforce_rule(Edits *edits)
 {
-	const BoxList edited = edits_since(edits, edits->verified);
-	ErrorContextCallback context = {
-		error_context_stack, saved_rule_error_context, edits->rule_name};
-	Enforcement state;
+	Enforcement state = {edits};
 
-	if (!edits->must_verify || edited.count == 0)
+	if (!edits->must_verify || edits->verified.count == edits->boxes.count)
 		return;
 	rule_catalog_connect(&edits->catalog);
-	error_context_stack = &context;
-	if (enforcement_start(&state, edits))
-	{
-		read_for_editor(verify_edits, &state);
-		error_context_stack = context.previous;
-		if (state.added_faults > 0)
-			raise_violation(&state);
-		identity_restore(state.editor);
-	}
-	error_context_stack = context.previous;
+	read_as_owner(&state, verify_edits);
+	if (state.comparison.growth.added != NIL)
+		raise_violation(&state);
 	rule_catalog_close();
 	edits->verified = edits_mark(edits);
 }
 
 static void
-find_faults_before_truncate(void *argument)
+copy_for_transaction(void *argument)
 {
 	Enforcement *state = argument;
 
 	push_latest_snapshot();
-	state->edits->before_truncate = find_former_faults(
-		state, (BoxList){&WHOLE_PLANE, 1}, TopTransactionContext);
+	state->edits->captured =
+		copy_all_former_faults(&state->comparison, TopTransactionContext);
 	PopActiveSnapshot();
 }
 
 static void
-note_former_faults(void *argument)
+capture(void *argument)
 {
-	Edits *edits = argument;
-	Enforcement state;
+	Enforcement state = {argument};
 
-	rule_catalog_connect(&edits->catalog);
-	if (enforcement_start(&state, edits))
-	{
-		read_for_editor(find_faults_before_truncate, &state);
-		identity_restore(state.editor);
-	}
+	rule_catalog_connect(&state.edits->catalog);
+	read_as_owner(&state, copy_for_transaction);
 	rule_catalog_close();
 }
 
-/*
- * The result cannot go stale: TRUNCATE's lock keeps every other transaction
- * from passing its own check.
- */
 void
-enforce_before_truncate(Edits *edits)
+capture_former_faults(Edits *edits)
 {
-	if (edits->before_truncate != NULL)
+	if (edits->captured_in != InvalidSubTransactionId)
+		return;
+	Assert(edits->captured == NIL);
+
+	/* Layers that no check accepts can still be reloaded, without faults. */
+	attempt(capture, edits);
+	edits->captured_in = GetCurrentSubTransactionId();
+}
+
+void
+note_frozen_row(Edits *edits)
+{
+	if (edits->captured_in != InvalidSubTransactionId)
 		return;
 
-	/* Layers that no check accepts can still be reloaded. */
-	if (attempt(note_former_faults, edits) != NULL)
-		edits->before_truncate =
-			former_faults_create(NULL, NULL, TopTransactionContext);
-	edits->truncated_in = GetCurrentSubTransactionId();
+	/* It is too late to capture the former faults, so there are none. */
+	edits->captured_in = GetCurrentSubTransactionId();
+	edits->has_frozen_rows = true;
 }

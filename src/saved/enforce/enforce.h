@@ -7,10 +7,19 @@
 
 #include "saved/watch/edits.h"
 
+/* Notes that the current command's edits must pass the rule. */
+extern void enforce_this_command(Edits *edits);
+
 /* Raises an error unless the edits that are not yet verified pass. */
 extern void enforce_rule(Edits *edits);
 
-/* Notes the rule's faults while the rows can still be read. */
-extern void enforce_before_truncate(Edits *edits);
+/*
+ * Keeps the former faults, ahead of a change that no snapshot can see behind.
+ * The caller's locks must keep other transactions from committing an edit.
+ */
+extern void capture_former_faults(Edits *edits);
+
+/* Notes that a row was written which every snapshot sees. */
+extern void note_frozen_row(Edits *edits);
 
 #endif /* DE9IM_ENFORCE_H */

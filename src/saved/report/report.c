@@ -11,7 +11,7 @@
 #include "check/version.h"
 #include "saved/report/page.h"
 #include "saved/report/results.h"
-#include "saved/report/section.h"
+#include "saved/report/verdict.h"
 #include "pg/type/datum.h"
 
 #define DEFAULT_TITLE "Topology report"
@@ -24,7 +24,7 @@ static const char summary_sql[] =
 	"SELECT rule.*, concat_ws(', ', layer, other) AS layer_names,"
 	"	to_char(run_at, 'YYYY-MM-DD HH24:MI TZ') AS run_time,"
 	"	to_char(previous_run_at, 'YYYY-MM-DD HH24:MI TZ') AS previous_run_time,"
-	"	counts.*,"
+	"	row_count, other_row_count, counts.*,"
 	"	(SELECT count(*) FROM @.de9im_fixed_faults WHERE rule_name = name) AS fixed "
 	"FROM @.de9im_rules AS rule"
 	"	LEFT JOIN @.de9im_runs ON rule_name = name,"
@@ -79,52 +79,6 @@ summarize_rule(const RuleCatalog *catalog, const SPITupleTable *rows,
 	if (summary.has_run)
 		summary.crs = crs_of_rule(catalog, &summary.rule);
 	return summary;
-}
-
-static const char *
-plural(int64 count)
-{
-	return count == 1 ? "" : "s";
-}
-
-static void
-write_verdict(const RuleSummary *rules, int count, Markup *page)
-{
-	RuleSummary total = {0};
-	int failed = 0;
-	int run = 0;
-
-	for (const RuleSummary *rule = rules; rule < rules + count; rule++)
-	{
-		total.open += rule->open;
-		total.new_open += rule->new_open;
-		total.fixed += rule->fixed;
-		total.has_previous_run |= rule->has_previous_run;
-		failed += rule->open > 0;
-		run += rule->has_run;
-	}
-	if (run == 0)
-		markup_printf(page,
-					  "<p>There are no results. Save rules with "
-					  "de9im_add_rule, and run them with de9im_run.</p>\n");
-	else if (total.open == 0)
-		markup_printf(page,
-					  "<p class=\"passed\">No faults under %d rule%s.</p>\n",
-					  run, plural(run));
-	else
-		markup_printf(
-			page,
-			"<p class=\"failed\">%lld fault%s under %d of %d rule%s.</p>\n",
-			(long long) total.open, plural(total.open), failed, run,
-			plural(run));
-	if (run > 0 && run < count)
-		markup_printf(page,
-					  "<p>There are no results for %d more rule%s.</p>\n",
-					  count - run, plural(count - run));
-	if (total.has_previous_run)
-		markup_printf(page,
-					  "<p>Since the run before: %lld new, %lld fixed.</p>\n",
-					  (long long) total.new_open, (long long) total.fixed);
 }
 
 static void
@@ -231,7 +185,7 @@ de9im_report(PG_FUNCTION_ARGS)
 
 	page_open(&page, PG_ARGISNULL(1) ? DEFAULT_TITLE
 									 : text_to_cstring(PG_GETARG_TEXT_PP(1)));
-	write_verdict(rules, count, &page);
+	verdict_write(&catalog, rules, count, &page);
 	if (count > 0)
 		write_summary(rules, count, &page);
 	for (int i = 0; i < count; i++)

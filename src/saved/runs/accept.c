@@ -8,6 +8,7 @@
 #include "miscadmin.h"
 
 #include "saved/catalog/saved_rule.h"
+#include "saved/runs/exceptions.h"
 
 static Argument
 fault_argument(FunctionCallInfo fcinfo)
@@ -34,7 +35,8 @@ change_fault(const RuleCatalog *catalog, const char *query,
 		   rule_catalog_execute(
 			   catalog, statement,
 			   ARGUMENTS(fault, text_argument(name), text_argument(reason),
-						 text_argument(GetUserNameFromId(GetUserId(), false))))
+						 text_argument(GetUserNameFromId(GetUserId(), false)),
+						 place_of_stored_fault(found, 0)))
 				   ->numvals > 0;
 }
 
@@ -51,7 +53,7 @@ change_fault(const RuleCatalog *catalog, const char *query,
 
 #define INSERT_EXCEPTION                                                      \
 	"INSERT INTO @.de9im_exceptions AS exception "                            \
-	"SELECT $1, $2, $3, $4, now(), fingerprint, fingerprint_version "         \
+	"SELECT $1, $2, $3, $4, now(), fingerprint, fingerprint_version, $5 "     \
 	"FROM @.de9im_faults "                                                    \
 	"WHERE fault_id = $1 AND rule_name = $2 "                                 \
 	"ON CONFLICT (fault_id) DO UPDATE "                                       \
@@ -73,7 +75,7 @@ de9im_accept(PG_FUNCTION_ARGS)
 
 	if (!change_fault(
 			&catalog,
-			"SELECT rule_name FROM @.de9im_faults WHERE fault_id = $1",
+			"SELECT rule_name, location, is_bad_row FROM @.de9im_faults WHERE fault_id = $1",
 			statement, fault, reason))
 		ereport(
 			ERROR,
@@ -97,7 +99,7 @@ de9im_reopen(PG_FUNCTION_ARGS)
 
 	if (!change_fault(
 			&catalog,
-			"SELECT rule_name FROM @.de9im_exceptions WHERE fault_id = $1",
+			"SELECT rule_name, NULL AS location FROM @.de9im_exceptions WHERE fault_id = $1",
 			statement, fault, NULL))
 		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_OBJECT),
 						errmsg("there is no exception for fault %lld",

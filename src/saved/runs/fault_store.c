@@ -7,60 +7,32 @@
 #include "catalog/pg_type.h"
 #include "commands/sequence.h"
 #include "miscadmin.h"
-#include "utils/array.h"
-#include "utils/memutils.h"
 
 #include "saved/catalog/box_datum.h"
 #include "saved/watch/extents.h"
 #include "saved/runs/fault_store.h"
+#include "saved/runs/fingerprint.h"
+#include "saved/runs/release_1_0.h"
 
-/* What the store adds to the columns of a found fault. */
-enum
-{
-	NUMBERED_FAULT_ID = FOUND_COLUMNS,
-	NUMBERED_ACCEPTED,
-	NUMBERED_FINGERPRINT,
-	NUMBERED_IS_NEW,
-	NUMBERED_BOUNDS,
-	NUMBERED_COLUMNS
-};
+/* The found faults, each with its subscript in the arrays that go with them.
+ */
+#define NUMBERED_FOUND                                                        \
+	"(SELECT *, row_number() OVER () AS n FROM found) AS found"
 
-/* Of a fault that release 1.0 stored, we want what version 2 hashes. */
-#define SELECT_STORED                                                            \
-	"SELECT fault_id, fingerprint, fingerprint_version, accepted, id, other_id," \
-	"	CASE fingerprint_version WHEN 1 THEN location END AS location "            \
-	"FROM @.de9im_faults WHERE rule_name = $1"
-
+/* After a local check, only those near it. */
 static SPITupleTable *
 read_stored(const FaultUpdate *update)
 {
-	return rule_catalog_execute(update->catalog, SELECT_STORED,
-								ARGUMENTS(text_argument(update->rule_name)));
-}
+	const RuleFaults *faults = &update->faults;
 
-/* So an exception of 1.0's survives an edit made before the first new run. */
-static void
-add_version_2(FaultUpdate *update, Fingerprinter *printer,
-			  const SPITupleTable *stored)
-{
-	MemoryContext caller = MemoryContextSwitchTo(update->found->row_context);
-
-	for (uint64 row = 0; row < stored->numvals; row++)
-	{
-		const NullableDatum location = result_value(stored, row, "location");
-		pg_uuid_t print;
-
-		if (location.isnull)
-			continue;
-		print = fingerprint_location(printer, result_text(stored, row, "id"),
-									 result_text(stored, row, "other_id"),
-									 location.value);
-		known_faults_add_alias(
-			&update->known, known_faults_add_row(&update->known, stored, row),
-			&print);
-		MemoryContextReset(CurrentMemoryContext);
-	}
-	MemoryContextSwitchTo(caller);
+	if (update->recheck != NULL)
+		return extents_search(faults->catalog, faults->rule_name,
+							  update->recheck->regions,
+							  update->recheck->region_count);
+	return rule_catalog_execute(
+		faults->catalog,
+		"SELECT fault_id, fingerprint, accepted FROM @.de9im_faults WHERE rule_name = $1",
+		ARGUMENTS(text_argument(faults->rule_name)));
 }
 
 static bool
@@ -71,167 +43,99 @@ is_replaced(const FaultUpdate *update, const SPITupleTable *stored, uint64 row)
 							  extents_scope(stored, row).anchor);
 }
 
-static void
-add_replaced(FaultUpdate *update, const SPITupleTable *stored)
+static pg_uuid_t *
+stored_fingerprint(const SPITupleTable *stored, uint64 row)
 {
+	return DatumGetUUIDP(result_value(stored, row, "fingerprint").value);
+}
+
+/* Where ids repeat, a fault that stays may be just like a found one. */
+static List *
+staying_fingerprints(const FaultUpdate *update, const SPITupleTable *stored)
+{
+	List *fingerprints = NIL;
+
 	for (uint64 row = 0; row < stored->numvals; row++)
 	{
 		if (!is_replaced(update, stored, row))
-			continue;
-		known_faults_add_row(&update->known, stored, row)->is_stored = true;
-		update->replaced_count++;
+			fingerprints =
+				lappend(fingerprints, stored_fingerprint(stored, row));
+	}
+	return fingerprints;
+}
+
+static void
+add_stored(FaultUpdate *update, const SPITupleTable *stored)
+{
+	for (uint64 row = 0; row < stored->numvals; row++)
+	{
+		KnownFault *fault = known_faults_add(
+			&update->known,
+			DatumGetInt64(result_value(stored, row, "fault_id").value),
+			stored_fingerprint(stored, row), NULL);
+
+		/* One that stays keeps its number and its exception. */
+		fault->is_stored = is_replaced(update, stored, row);
+		fault->is_matched = !fault->is_stored;
+		update->replaced_count += fault->is_stored;
 		update->replaced_accepted +=
+			fault->is_stored &&
 			DatumGetBool(result_value(stored, row, "accepted").value);
 	}
 }
 
-static void
-start_full_update(FaultUpdate *update, const Check *check)
-{
-	SPITupleTable *stored = read_stored(update);
-	KnownFaults *known = &update->known;
-	Fingerprinter *printer;
-
-	known_faults_add_exceptions(known, update->catalog, update->rule_name);
-	add_replaced(update, stored);
-	printer = fingerprinter_start(check, update->found,
-								  known->has_version_1 ? VERSION_1_ALL_ROWS
-													   : VERSION_1_UNWANTED);
-	if (known->has_version_1)
-		add_version_2(update, printer, stored);
-	SPI_freetuptable(stored);
-	update->prints = fingerprinter_take_all(printer, update->found);
-	fingerprinter_end(printer);
-}
-
-static void
-match_local_faults(FaultUpdate *update, const Check *check)
-{
-	const SPITupleTable *stored = update->nearby;
-	Fingerprinter *printer = fingerprinter_start(
-		check, update->found,
-		version_1_for_exceptions(update->catalog, InvalidSnapshot,
-								 update->rule_name));
-
-	/* Where ids repeat, a fault that stays may be just like a found one. */
-	for (uint64 row = 0; row < stored->numvals; row++)
-	{
-		if (!is_replaced(update, stored, row))
-			fingerprinter_reserve(
-				printer,
-				DatumGetUUIDP(result_value(stored, row, "fingerprint").value));
-	}
-	update->prints = fingerprinter_take_all(printer, update->found);
-	fingerprinter_end(printer);
-	known_faults_add_exceptions_for(
-		&update->known, update->catalog, InvalidSnapshot, update->rule_name,
-		update->prints, found_faults_count(update->found));
-}
-
 void
-fault_update_start(FaultUpdate *update, const Check *check)
+fault_update_start(FaultUpdate *update)
 {
-	update->known = known_faults_create();
-	if (update->recheck == NULL)
-	{
-		start_full_update(update, check);
-		return;
-	}
-	if (found_faults_count(update->found) > 0)
-		match_local_faults(update, check);
-	add_replaced(update, update->nearby);
-}
+	const RuleFaults *faults = &update->faults;
+	SPITupleTable *stored = read_stored(update);
 
-static TupleDesc
-numbered_columns(const FoundFaults *found)
-{
-	TupleDesc columns = CreateTemplateTupleDesc(NUMBERED_COLUMNS);
+	Assert(faults->is_local == (update->recheck != NULL));
+	if (!faults->is_local)
+		exceptions_adopt(faults->catalog, faults->rule_name);
+	identify_faults(faults->check, faults->found,
+					staying_fingerprints(update, stored));
 
-	for (int i = 1; i <= FOUND_COLUMNS; i++)
-		TupleDescCopyEntry(columns, i, found->columns, i);
-	TupleDescInitEntry(columns, NUMBERED_FAULT_ID + 1, "fault_id", INT8OID, -1,
-					   0);
-	TupleDescInitEntry(columns, NUMBERED_ACCEPTED + 1, "accepted", BOOLOID, -1,
-					   0);
-	TupleDescInitEntry(columns, NUMBERED_FINGERPRINT + 1, "fingerprint",
-					   UUIDOID, -1, 0);
-	TupleDescInitEntry(columns, NUMBERED_IS_NEW + 1, "is_new", BOOLOID, -1, 0);
-	TupleDescInitEntry(columns, NUMBERED_BOUNDS + 1, "bounds", BOXOID, -1, 0);
-	return columns;
-}
+	/* Exceptions come first, so that they have the first claim on a fault. */
+	update->known = exceptions_read(faults, InvalidSnapshot);
+	convert_exceptions_of_1_0(faults, InvalidSnapshot, &update->known);
+	add_stored(update, stored);
+	if (update->former != NULL && update->former->profile == PROFILE_UNKNOWN)
+		convert_faults_of_1_0(faults, &update->known);
+	SPI_freetuptable(stored);
 
-/* Gives each found fault its number, and adds it to the run's counts. */
-static EphemeralNamedRelationData
-number_faults(FaultUpdate *update, RunRecord *run, bool is_first_run)
-{
-	const Oid sequence =
-		rule_catalog_relation(update->catalog, "de9im_fault_ids");
-	FoundFaults *found = update->found;
-	const EphemeralNamedRelationData numbered = {
-		.md = {.name = "found",
-			   .tupdesc = numbered_columns(found),
-			   .enrtype = ENR_NAMED_TUPLESTORE,
-			   .enrtuples = 1},
-		.reldata = tuplestore_begin_heap(false, false, work_mem)};
-
-	for (size_t i = 0; found_faults_next(found); i++)
-	{
-		Fingerprints prints = update->prints[i];
-		const KnownFault *known = known_faults_match(&update->known, &prints);
-		const bool is_accepted = known != NULL && known->is_accepted;
-		Datum values[NUMBERED_COLUMNS];
-		bool nulls[NUMBERED_COLUMNS] = {false};
-
-		memcpy(values, found->slot->tts_values, FOUND_COLUMNS * sizeof(Datum));
-		memcpy(nulls, found->slot->tts_isnull, FOUND_COLUMNS * sizeof(bool));
-		values[NUMBERED_FAULT_ID] =
-			Int64GetDatum(known != NULL ? known->fault_id
-										: nextval_internal(sequence, false));
-		values[NUMBERED_ACCEPTED] = BoolGetDatum(is_accepted);
-		values[NUMBERED_FINGERPRINT] = UUIDPGetDatum(&prints.version_2);
-		values[NUMBERED_IS_NEW] = BoolGetDatum(
-			!is_first_run && (known == NULL || !known->is_stored));
-		values[NUMBERED_BOUNDS] =
-			extents_bounds(box_from_datum(found_value(found, FOUND_EXTENT)));
-		tuplestore_putvalues(numbered.reldata, numbered.md.tupdesc, values,
-							 nulls);
-		run->fault_count++;
-		run->accepted_count += is_accepted;
-	}
-	return numbered;
+	update->matches =
+		known_faults_match(&update->known, faults->found->identities,
+						   found_faults_count(faults->found));
 }
 
 /* The numbers of the faults to be replaced, or of those that are gone. */
 static Argument
 stored_ids(const FaultUpdate *update, bool only_fixed)
 {
-	ArrayBuildState *ids =
-		initArrayResult(INT8OID, CurrentMemoryContext, false);
+	ArrayBuildState *ids = array_start(INT8OID);
 	HASH_SEQ_STATUS scan;
 	const KnownFault *fault;
 
 	hash_seq_init(&scan, update->known.by_id);
 	while ((fault = hash_seq_search(&scan)) != NULL)
 	{
-		if (fault->is_stored && !(only_fixed && fault->is_found))
-			accumArrayResult(ids, Int64GetDatum(fault->fault_id), false,
-							 INT8OID, CurrentMemoryContext);
+		if (fault->is_stored && !(only_fixed && fault->is_matched))
+			array_add(ids, Int64GetDatum(fault->fault_id));
 	}
-	return (Argument){makeArrayResult(ids, CurrentMemoryContext),
-					  INT8ARRAYOID};
+	return array_argument(ids);
 }
 
 static void
 remove_replaced(const FaultUpdate *update, bool keeps_fixed)
 {
-	const RuleCatalog *catalog = update->catalog;
-	const Argument name = text_argument(update->rule_name);
+	const RuleCatalog *catalog = update->faults.catalog;
 
 	rule_catalog_execute(
 		catalog,
 		"WITH fixed AS (DELETE FROM @.de9im_fixed_faults WHERE rule_name = $1) "
 		"UPDATE @.de9im_faults SET is_new = false WHERE rule_name = $1 AND is_new",
-		ARGUMENTS(name));
+		ARGUMENTS(text_argument(update->faults.rule_name)));
 	if (update->replaced_count == 0)
 		return;
 	if (keeps_fixed)
@@ -249,55 +153,92 @@ remove_replaced(const FaultUpdate *update, bool keeps_fixed)
 		ARGUMENTS(stored_ids(update, false)));
 }
 
+static Argument
+extent_bounds(FoundFaults *found)
+{
+	ArrayBuildState *bounds = array_start(BOXOID);
+
+	while (found_faults_next(found))
+		array_add(bounds, extents_bounds(box_from_datum(
+							  found_value(found, FOUND_EXTENT))));
+	return array_argument(bounds);
+}
+
 static void
 insert_found(const FaultUpdate *update, bool with_extents)
 {
-	const RuleCatalog *catalog = update->catalog;
-	const Argument name = text_argument(update->rule_name);
+	const RuleCatalog *catalog = update->faults.catalog;
+	const Oid sequence = rule_catalog_relation(catalog, "de9im_fault_ids");
+	const Argument name = text_argument(update->faults.rule_name);
+	FoundFaults *found = update->faults.found;
+	const Argument bounds =
+		with_extents ? extent_bounds(found) : (Argument){0};
+	EphemeralNamedRelationData relation = {
+		.md = {.name = "found",
+			   .tupdesc = found->columns,
+			   .enrtype = ENR_NAMED_TUPLESTORE,
+			   .enrtuples = 1},
+		.reldata = found->store};
+	ArrayBuildState *ids = array_start(INT8OID);
+	ArrayBuildState *accepted = array_start(BOOLOID);
+	ArrayBuildState *fingerprints = array_start(UUIDOID);
+	ArrayBuildState *is_new = array_start(BOOLOID);
 
+	for (size_t i = 0; i < found_faults_count(found); i++)
+	{
+		const KnownFault *known = update->matches[i];
+
+		CHECK_FOR_INTERRUPTS();
+		array_add(ids, Int64GetDatum(known != NULL
+										 ? known->fault_id
+										 : nextval_internal(sequence, false)));
+		array_add(accepted, BoolGetDatum(known != NULL && known->is_accepted));
+		array_add(fingerprints,
+				  UUIDPGetDatum(&found->identities[i].fingerprint));
+		array_add(is_new, BoolGetDatum(update->former != NULL &&
+									   (known == NULL || !known->is_stored)));
+	}
+
+	SPI_register_relation(&relation);
 	rule_catalog_execute(
 		catalog,
-		"INSERT INTO @.de9im_faults SELECT fault_id, $1, id, other_id, matrix,"
-		"	location, reach, message, accepted, fingerprint, nearest_id,"
-		"	nearest_distance, is_new, 2 FROM found",
-		ARGUMENTS(name));
+		"INSERT INTO @.de9im_faults SELECT $2[n], $1, id, other_id, matrix,"
+		"	location, reach, message, $3[n], $4[n], nearest_id,"
+		"	nearest_distance, $5[n], 2, is_bad_row FROM " NUMBERED_FOUND,
+		ARGUMENTS(name, array_argument(ids), array_argument(accepted),
+				  array_argument(fingerprints), array_argument(is_new)));
 	if (with_extents)
 		rule_catalog_execute(
 			catalog,
-			"INSERT INTO @.de9im_fault_extents "
-			"SELECT fault_id, $1, anchor, extent, bounds FROM found WHERE anchor IS NOT NULL",
-			ARGUMENTS(name));
-	if (update->known.has_version_1)
-		rule_catalog_execute(
-			catalog,
-			"UPDATE @.de9im_exceptions AS exception "
-			"SET (fingerprint, fingerprint_version) = (found.fingerprint, 2) "
-			"FROM found WHERE exception.fault_id = found.fault_id"
-			"	AND found.accepted AND rule_name = $1 AND fingerprint_version = 1",
-			ARGUMENTS(name));
+			"INSERT INTO @.de9im_fault_extents SELECT $2[n], $1, anchor, extent, $3[n] "
+			"FROM " NUMBERED_FOUND " WHERE anchor IS NOT NULL",
+			ARGUMENTS(name, array_argument(ids), bounds));
+	SPI_unregister_relation(relation.md.name);
 }
 
 void
-fault_update_finish(FaultUpdate *update, RunRecord *run,
-					const RunRecord *former, bool keeps_fixed)
+fault_update_finish(FaultUpdate *update, RunRecord *run, bool keeps_fixed)
 {
-	EphemeralNamedRelationData numbered;
+	const size_t count = found_faults_count(update->faults.found);
 
-	if (update->recheck != NULL)
+	run->fault_count = (int64) count;
+	for (size_t i = 0; i < count; i++)
+		run->accepted_count +=
+			update->matches[i] != NULL && update->matches[i]->is_accepted;
+	if (update->faults.is_local)
 	{
-		run->fault_count = former->fault_count - update->replaced_count;
-		run->accepted_count =
-			former->accepted_count - update->replaced_accepted;
+		run->fault_count +=
+			update->former->fault_count - update->replaced_count;
+		run->accepted_count +=
+			update->former->accepted_count - update->replaced_accepted;
 	}
-	numbered = number_faults(update, run, former == NULL);
+	Assert(0 <= run->accepted_count &&
+		   run->accepted_count <= run->fault_count);
 
-	run_record_write(update->catalog, update->rule_name, run);
+	run_record_write(update->faults.catalog, update->faults.rule_name, run);
 	remove_replaced(update, keeps_fixed);
-	if (found_faults_count(update->found) > 0)
-	{
-		SPI_register_relation(&numbered);
-		insert_found(update, run->signature != NO_SIGNATURE);
-		SPI_unregister_relation(numbered.md.name);
-	}
-	tuplestore_end(numbered.reldata);
+	if (count == 0)
+		return;
+	insert_found(update, run->signature != NO_SIGNATURE);
+	exceptions_follow(&update->faults, &update->known, update->matches);
 }

@@ -31,8 +31,9 @@ found_faults_create(const RuleCatalog *catalog)
 		[FOUND_FULL_LOCATION] = {"full_location", shape},
 		[FOUND_ANCHOR] = {"anchor", BOXOID},
 		[FOUND_EXTENT] = {"extent", BOXOID},
+		[FOUND_IS_BAD_ROW] = {"is_bad_row", BOOLOID},
 	};
-	FoundFaults *found = palloc(sizeof(FoundFaults));
+	FoundFaults *found = palloc0(sizeof(FoundFaults));
 
 	found->store = tuplestore_begin_heap(false, false, work_mem);
 	found->columns = CreateTemplateTupleDesc(FOUND_COLUMNS);

@@ -5,6 +5,8 @@
 #ifndef DE9IM_FOUND_FAULTS_H
 #define DE9IM_FOUND_FAULTS_H
 
+#include "utils/uuid.h"
+
 #include "geometry/shape.h"
 #include "saved/catalog/rule_catalog.h"
 
@@ -22,14 +24,26 @@ typedef enum FoundColumn
 	FOUND_FULL_LOCATION, /* as version 1.0 gave it, where that differs */
 	FOUND_ANCHOR,		 /* these two are its FaultScope */
 	FOUND_EXTENT,
+	FOUND_IS_BAD_ROW,
 	FOUND_COLUMNS
 } FoundColumn;
+
+typedef struct FaultIdentity
+{
+	/* A hash of its rows' ids, and of its location or else their values. */
+	pg_uuid_t fingerprint;
+
+	/* A hash of its location alone, or else of the ids alone. */
+	pg_uuid_t place;
+	bool has_location;
+} FaultIdentity;
 
 typedef struct FoundFaults
 {
 	Tuplestorestate *store;
 	TupleDesc columns;
-	TupleTableSlot *slot; /* the current fault */
+	TupleTableSlot *slot;	   /* the current fault */
+	FaultIdentity *identities; /* of each, once they are identified */
 	MemoryContext context;
 	MemoryContext row_context;
 } FoundFaults;
@@ -54,6 +68,12 @@ found_value(const FoundFaults *found, FoundColumn column)
 {
 	return (NullableDatum){found->slot->tts_values[column],
 						   found->slot->tts_isnull[column]};
+}
+
+static inline bool
+found_is_bad_row(const FoundFaults *found)
+{
+	return DatumGetBool(found_value(found, FOUND_IS_BAD_ROW).value);
 }
 
 /* NULL for a null value. */

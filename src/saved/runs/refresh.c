@@ -14,6 +14,7 @@
 #include "saved/runs/fault_store.h"
 #include "saved/runs/refresh.h"
 #include "saved/watch/signature.h"
+#include "saved/watch/triggers.h"
 
 static void
 find_worst_fault(const RuleCatalog *catalog, const SavedRule *rule,
@@ -43,33 +44,78 @@ windows_around(const Check *check, int64 profile, BoxList dirty)
 	return windows;
 }
 
-/* This too may end in a full run, and then leaves update->recheck NULL. */
-static CheckSummary
-check_dirty_areas(const Check *check, int64 profile, BoxList dirty,
-				  FaultUpdate *update)
+/* The re-check may itself end in reading all rows. */
+static const Recheck *
+check_dirty_areas(const RuleFaults *faults, int64 profile, BoxList dirty)
 {
-	const RuleCatalog *catalog = update->catalog;
-	const SPITupleTable *stale =
-		extents_search(catalog, update->rule_name,
-					   windows_around(check, profile, dirty), dirty.count);
+	const SPITupleTable *stale = extents_search(
+		faults->catalog, faults->rule_name,
+		windows_around(faults->check, profile, dirty), dirty.count);
 	FaultScope *scopes =
 		palloc_extended(stale->numvals * sizeof(FaultScope), MCXT_ALLOC_HUGE);
 	const RecheckRequest request = {profile, dirty.items, dirty.count, scopes,
 									stale->numvals};
-	const Recheck *recheck;
 
 	for (uint64 row = 0; row < stale->numvals; row++)
 		scopes[row] = extents_scope(stale, row);
-	recheck = check_recheck(check, &request, update->found->store,
-							update->found->columns);
-	if (!recheck->is_full)
+	return check_recheck(faults->check, &request, faults->found->store,
+						 faults->found->columns);
+}
+
+/*
+ * A local check makes sure that a layer with sound rows still has one.  Of any
+ * other layer, only a full check tells whether the edits have left it empty.
+ */
+static bool
+can_check_locally(const Check *check, const RunRecord *former, int64 signature,
+				  BoxList dirty)
+{
+	Profile profile;
+
+	if (signature == NO_SIGNATURE || former == NULL ||
+		former->signature != signature)
+		return false;
+	profile = profile_unpack(former->profile);
+	return dirty.count == 0 ||
+		   (profile.present[0] != 0 &&
+			(profile.present[1] != 0 || !check_has_two_layers(check)));
+}
+
+static void
+find_faults(const SavedRule *rule, FaultUpdate *update, RunRecord *run)
+{
+	const RuleFaults *faults = &update->faults;
+	const RunRecord *former = update->former;
+	const Recheck *recheck = NULL;
+	BoxList dirty = {0};
+	CheckSummary summary;
+
+	if (rule->is_watched)
 	{
-		update->recheck = recheck;
-		update->nearby =
-			extents_search(catalog, update->rule_name, recheck->regions,
-						   recheck->region_count);
+		run->signature =
+			tracking_signature(faults->catalog, rule, faults->check);
+		dirty =
+			dirty_areas_take(faults->catalog, GetActiveSnapshot(), rule->name);
 	}
-	return recheck->summary;
+	if (can_check_locally(faults->check, former, run->signature, dirty))
+		recheck = check_dirty_areas(faults, former->profile, dirty);
+	summary = recheck != NULL
+				  ? recheck->summary
+				  : check_execute(faults->check, faults->found->store,
+								  faults->found->columns);
+
+	run->profile = summary.profile;
+	run->is_local = recheck != NULL && !recheck->is_full;
+	run->row_count = summary.row_count;
+	run->other_row_count = summary.other_row_count;
+	if (run->is_local)
+	{
+		update->faults.is_local = true;
+		update->recheck = recheck;
+		run->rechecked_count = summary.row_count + summary.other_row_count;
+		run->row_count = former->row_count;
+		run->other_row_count = former->other_row_count;
+	}
 }
 
 RunResult
@@ -81,29 +127,19 @@ refresh_faults(const RuleCatalog *catalog, const SavedRule *rule)
 	const Check check = saved_rule_prepare(catalog, rule);
 	const bool keeps_fixed =
 		former != NULL && reading_is_visible(&former->reading);
-	FoundFaults *found = found_faults_create(catalog);
+	FaultUpdate update = {
+		{catalog, rule->name, &check, found_faults_create(catalog)}, former};
 	RunRecord run = {reading_of_check(&check, rule->owner->oid)};
 	RunResult result = {.reach.isnull = true, .message = ""};
-	FaultUpdate update = {catalog, rule->name, found};
-	BoxList dirty = {0};
 
 	/* A snapshot taken after the locks sees the work of whoever held them. */
 	CommandCounterIncrement();
 	PushCopiedSnapshot(GetTransactionSnapshot());
-	if (rule->is_watched)
-	{
-		run.signature = tracking_signature(catalog, rule, &check);
-		dirty = dirty_areas_take(catalog, GetActiveSnapshot(), rule->name);
-	}
-	if (run.signature != NO_SIGNATURE && former != NULL &&
-		former->signature == run.signature)
-		result.summary =
-			check_dirty_areas(&check, former->profile, dirty, &update);
-	else
-		result.summary = check_execute(&check, found->store, found->columns);
-	run.profile = result.summary.profile;
+	if (rule->is_enforced)
+		result.lapse = enforcing_lapse(catalog, rule, &check);
+	find_faults(rule, &update, &run);
 	units_warn_of_degrees(&check, profile_unpack(run.profile).srid);
-	fault_update_start(&update, &check);
+	fault_update_start(&update);
 	PopActiveSnapshot();
 	identity_restore(caller);
 
@@ -114,9 +150,11 @@ refresh_faults(const RuleCatalog *catalog, const SavedRule *rule)
 	saved_rule_write(catalog, rule, true);
 	run.reading_changed =
 		former != NULL && !readings_equal(&former->reading, &run.reading);
-	fault_update_finish(&update, &run, former, keeps_fixed);
-	found_faults_free(found);
+	fault_update_finish(&update, &run, keeps_fixed);
+	found_faults_free(update.faults.found);
 
+	result.row_count = run.row_count;
+	result.other_row_count = run.other_row_count;
 	result.accepted = run.accepted_count;
 	result.open = run.fault_count - run.accepted_count;
 	if (result.open > 0)

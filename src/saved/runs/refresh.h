@@ -9,13 +9,16 @@
 
 typedef struct RunResult
 {
-	CheckSummary summary;
+	int64 row_count; /* these two are as in a RunRecord */
+	int64 other_row_count;
 	int64 accepted;
 	int64 open;
 
 	/* Of the open fault of greatest reach, if there is an open one. */
 	NullableDatum reach;
 	char *message;
+
+	const char *lapse; /* see enforcing_lapse; NULL if it is not enforced */
 } RunResult;
 
 /* The rule must be locked. */

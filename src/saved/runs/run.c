@@ -12,6 +12,8 @@
 #include "saved/catalog/run_record.h"
 #include "saved/watch/watch.h"
 
+#define LAPSE_HINT "Call de9im_enforce again, or de9im_unwatch."
+
 /* One call of de9im_run or de9im_assert. */
 typedef struct RunCall
 {
@@ -21,7 +23,9 @@ typedef struct RunCall
 
 	int rules;
 	int broken_rules;
+	int lapsed_rules; /* that should be enforced, but are not */
 	int first_error_code;
+	int64 rows;
 	int64 open_faults;
 	StringInfoData failures; /* a line for each rule that did not pass */
 } RunCall;
@@ -67,13 +71,28 @@ warn_of_empty_layer(const SavedRule *rule, const SavedLayer *layer,
 static void
 report_result(RunCall *call, const SavedRule *rule, const RunResult *result)
 {
-	if (call->is_assertion && result->summary.layer_is_empty)
+	if (call->is_assertion && result->row_count == 0)
 		warn_of_empty_layer(rule, &rule->layer, rule->filters->filter);
-	if (call->is_assertion && result->summary.other_is_empty)
+	if (call->is_assertion && rule->other.table != NULL &&
+		result->other_row_count == 0)
 		warn_of_empty_layer(rule, &rule->other, rule->filters->other_filter);
 
 	return_row(call, result);
+	call->rows += result->row_count + result->other_row_count;
 	call->open_faults += result->open;
+	if (result->lapse != NULL)
+	{
+		call->lapsed_rules++;
+		add_failure(call, psprintf("is no longer enforced, because %s",
+								   result->lapse));
+		if (!call->is_assertion)
+			ereport(WARNING,
+					(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+					 errmsg("enforcing of saved rule \"%s\" has ended",
+							rule->name),
+					 errdetail("That is because %s.", result->lapse),
+					 errhint(LAPSE_HINT)));
+	}
 	if (result->open > 0)
 		add_failure(call,
 					psprintf("has %lld %s %s", (long long) result->open,
@@ -191,7 +210,6 @@ de9im_assert(PG_FUNCTION_ARGS)
 {
 	const RunCall call = run_rules(fcinfo, true);
 
-	/* A pipeline that has checked nothing must not pass. */
 	if (call.rules == 0)
 		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_OBJECT),
 						errmsg("there are no saved rules that you may run"),
@@ -212,5 +230,16 @@ de9im_assert(PG_FUNCTION_ARGS)
 									  "%d saved rules could not be run",
 									  call.broken_rules, call.broken_rules),
 						errdetail_internal("%s", call.failures.data)));
+	if (call.lapsed_rules > 0)
+		ereport(ERROR, (errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+						errmsg_plural("enforcing of %d saved rule has ended",
+									  "enforcing of %d saved rules has ended",
+									  call.lapsed_rules, call.lapsed_rules),
+						errdetail_internal("%s", call.failures.data),
+						errhint(LAPSE_HINT)));
+	if (call.rows == 0)
+		ereport(ERROR, (errcode(ERRCODE_NO_DATA_FOUND),
+						errmsg("saved rules found no row to check"),
+						errhint("To allow empty layers, call de9im_run.")));
 	return (Datum) 0;
 }

@@ -23,7 +23,7 @@
 void
 dirty_areas_save(const Edits *edits)
 {
-	const BoxList boxes = edits_since(edits, edits->run);
+	const BoxList boxes = edits_since(edits, edits->seen_by_run);
 	LOCAL_FCINFO(no_arguments, 0);
 	Datum values[3];
 
@@ -67,13 +67,23 @@ dirty_areas_take(const RuleCatalog *catalog, Snapshot snapshot,
 
 	if (edits != NULL)
 	{
-		box_list_append(&memory.host, &boxes, edits_since(edits, edits->run));
-		edits->run = edits_mark(edits);
-
-		/* The run may have chosen other columns than the trigger did. */
-		edits->tracked = NULL;
+		box_list_append(&memory.host, &boxes,
+						edits_since(edits, edits->seen_by_run));
+		edits->seen_by_run = edits_mark(edits);
 	}
 	return boxes;
+}
+
+bool
+dirty_areas_exist(const RuleCatalog *catalog, const char *rule_name)
+{
+	const Edits *edits = edits_find(rule_name);
+
+	return (edits != NULL &&
+			edits_since(edits, edits->seen_by_run).count > 0) ||
+		   rule_catalog_fetch(catalog, "de9im_dirty_areas", rule_name,
+							  GetActiveSnapshot())
+				   ->numvals > 0;
 }
 
 void

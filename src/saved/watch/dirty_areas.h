@@ -17,6 +17,10 @@ extern void dirty_areas_save(const Edits *edits);
 extern BoxList dirty_areas_take(const RuleCatalog *catalog, Snapshot snapshot,
 								const char *rule_name);
 
+/* Whether dirty_areas_take would give any, under the active snapshot. */
+extern bool dirty_areas_exist(const RuleCatalog *catalog,
+							  const char *rule_name);
+
 /* Removes all that have been committed. */
 extern void dirty_areas_clear(const RuleCatalog *catalog,
 							  const char *rule_name);

@@ -2,8 +2,8 @@
  * edits.c
  *	  Remembers where this transaction has edited each watched rule's layers.
  *
- * A box too many costs only time.  So a rollback to a savepoint keeps them
- *all, and forgets only what was done about them.
+ * A box too many costs only time.  So a rollback to a savepoint keeps every
+ * box, and forgets only that it was run or verified.
  */
 #include "postgres.h"
 
@@ -38,13 +38,19 @@ undo_subtransaction(SubXactEvent event, SubTransactionId aborted,
 	{
 		Edits *edits = lfirst(cell);
 
-		if (edits->run.made_in >= aborted)
-			edits->run = (EditMark){0};
+		if (edits->seen_by_run.made_in >= aborted)
+			edits->seen_by_run = (EditMark){0};
 		if (edits->verified.made_in >= aborted)
 			edits->verified = (EditMark){0};
-		if (edits->truncated_in >= aborted)
-			edits->before_truncate = NULL;
-		edits->tracked = NULL;
+		if (edits->captured_in >= aborted)
+		{
+			edits->captured = NIL;
+			edits->captured_in = InvalidSubTransactionId;
+			edits->has_frozen_rows = false;
+		}
+
+		/* Its locks on the layers may have gone. */
+		edits->rule = NULL;
 	}
 }
 
@@ -111,20 +117,28 @@ edits_find_or_add(const RuleCatalog *catalog, const char *rule_name)
 	return edits;
 }
 
+const CompiledRule *
+edits_rule(Edits *edits)
+{
+	if (edits->rule == NULL || !edits->rule->is_valid)
+		edits->rule = compiled_rule_get(&edits->catalog, edits->rule_name);
+	return edits->rule;
+}
+
 void
 edits_add(Edits *edits, Box box)
 {
 	BoxList *boxes = &edits->boxes;
 	ContextHost memory;
 
-	if (boxes->count > Max(edits->run.count, edits->verified.count) &&
+	if (boxes->count > Max(edits->seen_by_run.count, edits->verified.count) &&
 		box_covers(boxes->items[boxes->count - 1], box))
 		return;
 	if (boxes->count == MAX_BOXES)
 	{
 		while (boxes->count > 0)
 			box = box_union(box, boxes->items[--boxes->count]);
-		edits->run = edits->verified = (EditMark){0};
+		edits->seen_by_run = edits->verified = (EditMark){0};
 	}
 	memory = context_host(TopTransactionContext);
 	*ARRAY_PUSH(&memory.host, *boxes) = box;
@@ -133,6 +147,7 @@ edits_add(Edits *edits, Box box)
 BoxList
 edits_since(const Edits *edits, EditMark mark)
 {
+	Assert(mark.count <= edits->boxes.count);
 	if (mark.count == edits->boxes.count)
 		return (BoxList){0};
 	return (BoxList){edits->boxes.items + mark.count,
@@ -143,13 +158,4 @@ EditMark
 edits_mark(const Edits *edits)
 {
 	return (EditMark){edits->boxes.count, GetCurrentSubTransactionId()};
-}
-
-void
-edits_forget_rule(const char *rule_name)
-{
-	Edits *edits = edits_find(rule_name);
-
-	if (edits != NULL)
-		edits->tracked = NULL;
 }

@@ -35,7 +35,7 @@ extents_search(const RuleCatalog *catalog, const char *rule_name,
 		"		SELECT * FROM @.de9im_fault_extents WHERE bounds && area OFFSET 0) AS hit"
 		"	WHERE rule_name = $1) AS near, "
 		"LATERAL ("
-		"	SELECT fingerprint, fingerprint_version, accepted FROM @.de9im_faults"
+		"	SELECT fingerprint, accepted FROM @.de9im_faults"
 		"	WHERE fault_id = near.fault_id OFFSET 0) AS fault",
 		ARGUMENTS(text_argument(rule_name),
 				  {boxes_to_datum(windows, count), BOXARRAYOID}));

@@ -10,7 +10,7 @@
 
 /*
  * Those whose extents meet a box, and perhaps others.  The rows have fault_id,
- * fingerprint, fingerprint_version, accepted, anchor and extent.
+ * fingerprint, accepted, anchor and extent.
  */
 extern SPITupleTable *extents_search(const RuleCatalog *catalog,
 									 const char *rule_name, const Box *boxes,

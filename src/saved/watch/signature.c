@@ -4,19 +4,136 @@
  */
 #include "postgres.h"
 
+#include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/relation.h"
 #include "access/sysattr.h"
 #include "access/xact.h"
+#include "catalog/pg_inherits.h"
+#include "catalog/pg_language.h"
+#include "catalog/pg_proc.h"
+#include "catalog/namespace.h"
+#include "catalog/pg_trigger.h"
 #include "common/hashfn.h"
+#include "nodes/nodeFuncs.h"
 #include "pgstat.h"
 #include "rewrite/rewriteHandler.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
 #include "utils/rel.h"
+#include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
 #include "saved/catalog/run_record.h"
 #include "saved/watch/signature.h"
 #include "saved/watch/triggers.h"
+
+/*
+ * Raised when a release changes what a run stores, so that the first run after
+ * an update is a full one.
+ */
+#define RUN_FORMAT 2
+
+/* A catalog's rows for one object, or for all that users have made. */
+typedef struct CatalogRows
+{
+	Oid catalog;
+	Oid index;
+	AttrNumber column;
+	bool (*matters)(HeapTuple row); /* NULL if all do */
+} CatalogRows;
+
+static bool
+is_for_a_rule(HeapTuple row)
+{
+	const FormData_pg_trigger *trigger = (Form_pg_trigger) GETSTRUCT(row);
+
+	return trigger->tgnargs == 1 &&
+		   strncmp(get_func_name(trigger->tgfoid), "de9im_", 6) == 0;
+}
+
+static bool
+can_be_redefined(HeapTuple row)
+{
+	const FormData_pg_proc *function = (Form_pg_proc) GETSTRUCT(row);
+
+	return function->prolang != ClanguageId &&
+		   !isAnyTempNamespace(function->pronamespace);
+}
+
+static const CatalogRows trigger_rows = {
+	TriggerRelationId, TriggerRelidNameIndexId, Anum_pg_trigger_tgrelid,
+	is_for_a_rule};
+static const CatalogRows parent_rows = {
+	InheritsRelationId, InheritsRelidSeqnoIndexId, Anum_pg_inherits_inhrelid};
+static const CatalogRows function_rows = {ProcedureRelationId,
+										  ProcedureOidIndexId,
+										  Anum_pg_proc_oid, can_be_redefined};
+
+/*
+ * A change makes a new version of a row, even if a later one undoes it. We
+ * read by the run's snapshot, which may be too old to see what was done since.
+ */
+static void
+describe_versions(StringInfo text, const CatalogRows *rows, Oid object)
+{
+	Relation catalog = relation_open(rows->catalog, AccessShareLock);
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple row;
+
+	if (OidIsValid(object))
+		ScanKeyInit(&key, rows->column, BTEqualStrategyNumber, F_OIDEQ,
+					ObjectIdGetDatum(object));
+	else
+		ScanKeyInit(&key, rows->column, BTGreaterEqualStrategyNumber, F_OIDGE,
+					ObjectIdGetDatum(FirstNormalObjectId));
+	scan = systable_beginscan(catalog, rows->index, true, GetActiveSnapshot(),
+							  1, &key);
+	while ((row = systable_getnext(scan)) != NULL)
+	{
+		if (rows->matters == NULL || rows->matters(row))
+			appendStringInfo(text, " version %u %u %u",
+							 HeapTupleHeaderGetRawXmin(row->t_data),
+							 ItemPointerGetBlockNumber(&row->t_self),
+							 ItemPointerGetOffsetNumber(&row->t_self));
+	}
+	systable_endscan(scan);
+	relation_close(catalog, AccessShareLock);
+}
+
+static bool
+is_users_function(Oid function, void *context)
+{
+	HeapTuple row = SearchSysCacheCopy1(PROCOID, ObjectIdGetDatum(function));
+
+	return function >= FirstNormalObjectId && HeapTupleIsValid(row) &&
+		   ((Form_pg_proc) GETSTRUCT(row))->prolang != ClanguageId;
+}
+
+static bool
+calls_users_function(Node *node, void *context)
+{
+	return node != NULL &&
+		   (check_functions_in_node(node, is_users_function, context) ||
+			expression_tree_walker(node, calls_users_function, context));
+}
+
+/* No catalog says what a function calls in turn, so any may be among those. */
+static void
+describe_functions(StringInfo text, const Check *check)
+{
+	const Query *const filters[] = {check->layer.filter_query,
+									check->other.filter_query,
+									check->pair_query};
+	bool calls_any = false;
+
+	for (size_t i = 0; i < lengthof(filters); i++)
+		calls_any |= filters[i] != NULL &&
+					 calls_users_function(filters[i]->jointree->quals, NULL);
+	if (calls_any)
+		describe_versions(text, &function_rows, InvalidOid);
+}
 
 /* Returns false if the table could be emptied with no sign of it. */
 static bool
@@ -79,41 +196,65 @@ describe_rule(StringInfo text, const SavedRule *rule)
 								   rule->filters->other_filter,
 								   rule->filters->pair_filter, rule->units};
 
-	appendStringInfo(text, "%s %u %.17g %.17g", rule->rule, rule->owner->oid,
-					 rule->tolerance, rule->snap);
+	appendStringInfo(text, "%d %s %u %.17g %.17g", RUN_FORMAT, rule->rule,
+					 rule->owner->oid, rule->tolerance, rule->snap);
 	for (size_t i = 0; i < lengthof(options); i++)
 		appendStringInfo(text, " (%s)", options[i] != NULL ? options[i] : "");
+}
+
+static void
+warn_of_untracked_table(const SavedRule *rule, Oid table)
+{
+	ereport(
+		WARNING,
+		(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+		 errmsg(
+			 "saved rule \"%s\" is run in full, because edits may go unseen",
+			 rule->name),
+		 errdetail(
+			 "Table \"%s\" lacks the rule's trigger, or that is not always enabled.",
+			 get_rel_name(table)),
+		 errhint("Call de9im_watch again, or de9im_unwatch.")));
 }
 
 int64
 tracking_signature(const RuleCatalog *catalog, const SavedRule *rule,
 				   const Check *check)
 {
-	const char *reason = untrackable_reason(check);
+	const char *reason = untrackable_reason(rule, check);
 	StringInfoData text;
 	ListCell *cell;
 
+	/* Under an enforced rule, the run warns of that more gravely. */
 	if (reason != NULL)
 	{
-		ereport(rule->is_enforced ? WARNING : NOTICE,
-				(errmsg("saved rule \"%s\" is run in full, because %s",
-						rule->name, reason),
-				 rule->is_enforced
-					 ? errdetail("Enforcing has ended, or may miss faults.")
-					 : 0));
+		if (!rule->is_enforced)
+			ereport(NOTICE,
+					(errmsg("saved rule \"%s\" is run in full, because %s",
+							rule->name, reason)));
 		return NO_SIGNATURE;
 	}
 
 	initStringInfo(&text);
 	describe_rule(&text, rule);
+	describe_functions(&text, check);
 	for (int side = 0; side <= check->has_other; side++)
 		describe_layer(&text, check, side == 1);
-	foreach(cell, member_tables(check, AccessShareLock))
+	foreach(cell, member_tables(rule, AccessShareLock))
 	{
-		if (!table_is_tracked(catalog, rule, lfirst_oid(cell)) ||
-			!describe_storage(&text, catalog, rule->name, lfirst_oid(cell)))
+		const Oid table = lfirst_oid(cell);
+
+		if (!rows_are_tracked(catalog, rule->name, table))
+		{
+			if (!rule->is_enforced ||
+				enforcing_lapse(catalog, rule, check) == NULL)
+				warn_of_untracked_table(rule, table);
 			return NO_SIGNATURE;
-		triggers_describe(&text, rule->name, lfirst_oid(cell));
+		}
+		if (!describe_storage(&text, catalog, rule->name, table))
+			return NO_SIGNATURE;
+		describe_versions(&text, &trigger_rows, table);
+		describe_versions(&text, &parent_rows, table);
 	}
 	return (int64) (hash_bytes_extended((const unsigned char *) text.data,
 										text.len, 0) |

@@ -4,6 +4,9 @@
  *
  * They are ordinary triggers, so that pg_dump and pg_upgrade keep them.  Those
  * for rows are constraint triggers, which only a table's owner can replace.
+ *
+ * Each partition has its own.  Release 1.1 put them on the partitioned table,
+ * whose triggers a parallel restore may create before it loads the partitions.
  */
 #include "postgres.h"
 
@@ -12,22 +15,17 @@
 #include "access/table.h"
 #include "access/xact.h"
 #include "catalog/dependency.h"
-#include "catalog/partition.h"
 #include "catalog/pg_extension.h"
 #include "catalog/pg_inherits.h"
-#include "catalog/pg_proc.h"
 #include "catalog/pg_trigger.h"
 #include "commands/extension.h"
 #include "commands/trigger.h"
 #include "common/hashfn.h"
 #include "mb/pg_wchar.h"
-#include "storage/lmgr.h"
-#include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
-#include "utils/syscache.h"
 
 #include "saved/watch/triggers.h"
 #include "saved/catalog/utf8.h"
@@ -45,61 +43,59 @@ static const TriggerKind verify = {"de9im_verify", "de9im_verify", true, true};
 static const TriggerKind track_truncate = {"de9im_truncate", "de9im_track",
 										   false, false};
 
+typedef struct TrackingTrigger
+{
+	char *name;
+	char *rule_name;
+	char state; /* as pg_trigger.tgenabled */
+} TrackingTrigger;
+
 /* The most of a rule's name that goes into a trigger's. */
 #define NAME_BYTES 32
+
+#if PG_VERSION_NUM < 160000
+#define rd_newRelfilelocatorSubid rd_newRelfilenodeSubid
+#define EnableDisableTrigger(table, name, parent, state, skip, recurse, mode) \
+	EnableDisableTriggerNew(table, name, state, skip, recurse, mode)
+#endif
 
 static Oid
 trigger_function(const RuleCatalog *catalog, const TriggerKind *kind)
 {
-	return GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid,
-						   CStringGetDatum(kind->function),
-						   PointerGetDatum(buildoidvector(NULL, 0)),
-						   ObjectIdGetDatum(catalog->schema));
+	return rule_catalog_function(catalog, kind->function);
 }
 
-List *
-member_tables(const Check *check, LOCKMODE mode)
+/* Returns how the table's trigger of this kind fires, or 0 if it has none. */
+static char
+trigger_state(const RuleCatalog *catalog, Oid oid, const char *rule_name,
+			  const TriggerKind *kind)
 {
-	List *tables = NIL;
+	const Oid function = trigger_function(catalog, kind);
+	Relation table =
+		OidIsValid(oid) ? try_relation_open(oid, AccessShareLock) : NULL;
+	char state = 0;
 
-	for (int side = 0; side <= check->has_other; side++)
+	if (table == NULL)
+		return 0;
+	for (int i = 0; table->trigdesc != NULL &&
+					i < table->trigdesc->numtriggers && state == 0;
+		 i++)
 	{
-		const Oid layer =
-			side == 0 ? check->layer.relation : check->other.relation;
+		const Trigger *trigger = &table->trigdesc->triggers[i];
 
-		LockRelationOid(layer, mode);
-		tables = list_concat_unique_oid(
-			tables, find_all_inheritors(layer, mode, NULL));
+		if (trigger->tgfoid == function && trigger->tgnargs == 1 &&
+			(TRIGGER_FOR_ROW(trigger->tgtype) != 0) == kind->for_rows &&
+			strcmp(trigger->tgargs[0], rule_name) == 0)
+			state = trigger->tgenabled;
 	}
-	return tables;
+	relation_close(table, NoLock);
+	return state;
 }
 
-bool
-table_is_in_layer(Oid table, Oid layer)
+static bool
+is_partitioned(Oid table)
 {
-	return table == layer ||
-		   typeInheritsFrom(get_rel_type_id(table), get_rel_type_id(layer));
-}
-
-const char *
-untrackable_reason(const Check *check)
-{
-	ListCell *cell;
-
-	foreach(cell, member_tables(check, AccessShareLock))
-	{
-		const Oid table = lfirst_oid(cell);
-		const char kind = get_rel_relkind(table);
-		const char *name = get_rel_name(table);
-
-		if (kind == RELKIND_VIEW)
-			return psprintf("\"%s\" is a view", name);
-		if (kind == RELKIND_MATVIEW)
-			return psprintf("\"%s\" is a materialized view", name);
-		if (kind == RELKIND_FOREIGN_TABLE)
-			return psprintf("\"%s\" is a foreign table", name);
-	}
-	return check_untrackable_reason(check);
+	return get_rel_relkind(table) == RELKIND_PARTITIONED_TABLE;
 }
 
 static char *
@@ -126,6 +122,8 @@ add_trigger(const RuleCatalog *catalog, const char *rule_name, Oid table,
 	ObjectAddress trigger;
 	ObjectAddress extension;
 
+	if (trigger_state(catalog, table, rule_name, kind) != 0)
+		return;
 	statement->trigname = trigger_name(kind, rule_name);
 	statement->funcname = list_make1(makeString(pstrdup(kind->function)));
 	statement->args = list_make1(makeString(pstrdup(rule_name)));
@@ -156,56 +154,49 @@ add_trigger(const RuleCatalog *catalog, const char *rule_name, Oid table,
 }
 
 void
-triggers_add(const RuleCatalog *catalog, const SavedRule *rule,
-			 const Check *check)
+triggers_add(const RuleCatalog *catalog, const SavedRule *rule)
 {
-	const List *tables = member_tables(check, ShareRowExclusiveLock);
-	const List *opened = open_partitioned_tables(tables);
+	const List *first_layer =
+		find_all_inheritors(saved_layer_oid(rule, 0), AccessShareLock, NULL);
 	ListCell *cell;
 
-	foreach(cell, tables)
+	foreach(cell, member_tables(rule, AccessShareLock))
 	{
 		const Oid table = lfirst_oid(cell);
-		const Oid other = !check->has_other ? InvalidOid
-						  : table_is_in_layer(table, check->layer.relation)
-							  ? check->other.relation
-							  : check->layer.relation;
+		const Oid other =
+			saved_layer_oid(rule, list_member_oid(first_layer, table) ? 1 : 0);
 
+		if (get_rel_relkind(table) == RELKIND_FOREIGN_TABLE)
+			continue;
 		add_trigger(catalog, rule->name, table, other, &track_truncate);
-
-		/* A partition gets copies of its parent's row triggers. */
-		if (get_rel_relispartition(table) &&
-			list_member_oid(tables, get_partition_parent(table, true)))
+		if (is_partitioned(table))
 			continue;
 		add_trigger(catalog, rule->name, table, other, &track);
 		if (rule->is_enforced)
 			add_trigger(catalog, rule->name, table, other, &verify);
 	}
-	close_partitioned_tables(opened);
 }
 
-/* Takes a row of pg_trigger.  A trigger may have been renamed. */
-static bool
-is_for_rule(Relation triggers, HeapTuple row, const char *rule_name)
+/* Takes a row of pg_trigger with one argument.  Its name may have changed. */
+static const char *
+rule_of_trigger(Relation triggers, HeapTuple row)
 {
 	bool is_null;
-	const Datum arguments = heap_getattr(row, Anum_pg_trigger_tgargs,
-										 RelationGetDescr(triggers), &is_null);
 
-	return ((Form_pg_trigger) GETSTRUCT(row))->tgnargs == 1 &&
-		   strcmp(VARDATA_ANY(DatumGetByteaPP(arguments)), rule_name) == 0;
+	return VARDATA_ANY(DatumGetByteaPP(heap_getattr(
+		row, Anum_pg_trigger_tgargs, RelationGetDescr(triggers), &is_null)));
 }
 
-void
-triggers_remove(const RuleCatalog *catalog, const char *rule_name)
+/* From the listed tables or, with NIL, from any. */
+static void
+remove_triggers(const RuleCatalog *catalog, const char *rule_name,
+				const List *tables)
 {
 	const Oid functions[] = {trigger_function(catalog, &track),
 							 trigger_function(catalog, &verify)};
 	Relation triggers = table_open(TriggerRelationId, AccessShareLock);
 	ObjectAddresses *doomed = new_object_addresses();
 	HeapTuple row;
-
-	/* Those on a detached partition, or a former layer, are wanted too. */
 	SysScanDesc scan =
 		systable_beginscan(triggers, InvalidOid, false, NULL, 0, NULL);
 
@@ -216,7 +207,9 @@ triggers_remove(const RuleCatalog *catalog, const char *rule_name)
 		if ((trigger->tgfoid == functions[0] ||
 			 trigger->tgfoid == functions[1]) &&
 			!OidIsValid(trigger->tgparentid) &&
-			is_for_rule(triggers, row, rule_name))
+			(tables == NIL || list_member_oid(tables, trigger->tgrelid)) &&
+			trigger->tgnargs == 1 &&
+			strcmp(rule_of_trigger(triggers, row), rule_name) == 0)
 			add_exact_object_address(
 				&(ObjectAddress){TriggerRelationId, trigger->oid}, doomed);
 	}
@@ -226,55 +219,145 @@ triggers_remove(const RuleCatalog *catalog, const char *rule_name)
 	CommandCounterIncrement();
 }
 
-/* Returns how the table's trigger of this kind fires, or 0 if it has none. */
-static char
-trigger_state(const RuleCatalog *catalog, Relation table,
-			  const char *rule_name, const TriggerKind *kind)
+void
+triggers_remove(const RuleCatalog *catalog, const char *rule_name)
 {
-	const Oid function = trigger_function(catalog, kind);
-	const TriggerDesc *triggers = table->trigdesc;
-
-	for (int i = 0; triggers != NULL && i < triggers->numtriggers; i++)
-	{
-		const Trigger *trigger = &triggers->triggers[i];
-
-		if (trigger->tgfoid == function && trigger->tgnargs == 1 &&
-			(TRIGGER_FOR_ROW(trigger->tgtype) != 0) == kind->for_rows &&
-			strcmp(trigger->tgargs[0], rule_name) == 0)
-			return trigger->tgenabled;
-	}
-	return 0;
+	remove_triggers(catalog, rule_name, NIL);
 }
 
-static char
-trigger_state_by_oid(const RuleCatalog *catalog, Oid table,
-					 const char *rule_name, const TriggerKind *kind)
+void
+triggers_remove_from_former_members(const RuleCatalog *catalog,
+									const SavedRule *rule, Oid table)
 {
-	Relation relation =
-		OidIsValid(table) ? try_relation_open(table, AccessShareLock) : NULL;
-	char state;
+	const List *former =
+		list_difference_oid(find_all_inheritors(table, AccessShareLock, NULL),
+							member_tables(rule, AccessShareLock));
 
-	if (relation == NULL)
-		return 0;
-	state = trigger_state(catalog, relation, rule_name, kind);
-	relation_close(relation, NoLock);
-	return state;
+	if (former != NIL)
+		remove_triggers(catalog, rule->name, former);
+}
+
+/* Copies of its triggers that call de9im_track.  It takes no lock. */
+static List *
+tracking_triggers(const RuleCatalog *catalog, Oid table)
+{
+	Relation triggers = table_open(TriggerRelationId, AccessShareLock);
+	const Oid function = trigger_function(catalog, &track);
+	List *found = NIL;
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple row;
+
+	ScanKeyInit(&key, Anum_pg_trigger_tgrelid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(table));
+	scan = systable_beginscan(triggers, TriggerRelidNameIndexId, true, NULL, 1,
+							  &key);
+	while ((row = systable_getnext(scan)) != NULL)
+	{
+		const FormData_pg_trigger *trigger = (Form_pg_trigger) GETSTRUCT(row);
+		TrackingTrigger *copy;
+
+		if (trigger->tgfoid != function || trigger->tgnargs != 1)
+			continue;
+		copy = palloc(sizeof(TrackingTrigger));
+		*copy = (TrackingTrigger){pstrdup(NameStr(trigger->tgname)),
+								  pstrdup(rule_of_trigger(triggers, row)),
+								  trigger->tgenabled};
+		found = lappend(found, copy);
+	}
+	systable_endscan(scan);
+	table_close(triggers, AccessShareLock);
+	return found;
+}
+
+void
+triggers_enable_always(const RuleCatalog *catalog, Oid oid)
+{
+	ListCell *cell;
+
+	foreach(cell, tracking_triggers(catalog, oid))
+	{
+		const TrackingTrigger *trigger = lfirst(cell);
+		Relation table;
+
+		if (trigger->state != TRIGGER_FIRES_ON_ORIGIN)
+			continue;
+		table = table_open(oid, ShareRowExclusiveLock);
+		EnableDisableTrigger(table, trigger->name, InvalidOid,
+							 TRIGGER_FIRES_ALWAYS, false, true,
+							 ShareRowExclusiveLock);
+		table_close(table, NoLock);
+		CommandCounterIncrement();
+	}
+}
+
+List *
+rules_of_table(const RuleCatalog *catalog, Oid table, bool even_if_disabled)
+{
+	List *names = NIL;
+	ListCell *cell;
+
+	foreach(cell, tracking_triggers(catalog, table))
+	{
+		const TrackingTrigger *trigger = lfirst(cell);
+
+		if (even_if_disabled || trigger->state != TRIGGER_DISABLED)
+			names = list_append_unique(names, makeString(trigger->rule_name));
+	}
+	return names;
 }
 
 static bool
-fires_on_origin(char state)
+fires_on_origin(const RuleCatalog *catalog, Oid table, const char *rule_name,
+				const TriggerKind *kind)
 {
+	const char state = trigger_state(catalog, table, rule_name, kind);
+
 	return state == TRIGGER_FIRES_ON_ORIGIN || state == TRIGGER_FIRES_ALWAYS;
+}
+
+/* The TRIGGER privilege is enough to replace the trigger for TRUNCATE. */
+static bool
+layer_has_triggers(const RuleCatalog *catalog, const char *rule_name,
+				   Oid layer)
+{
+	ListCell *cell;
+
+	if (!OidIsValid(layer))
+		return false;
+	if (trigger_state(catalog, layer, rule_name, &track_truncate) != 0)
+		return true;
+	foreach(cell, find_all_inheritors(layer, NoLock, NULL))
+	{
+		if (trigger_state(catalog, lfirst_oid(cell), rule_name, &track) != 0)
+			return true;
+	}
+	return false;
 }
 
 bool
 layers_have_triggers(const RuleCatalog *catalog, const SavedRule *rule)
 {
-	return trigger_state_by_oid(catalog, rule->layer.table->oid, rule->name,
-								&track) != 0 &&
-		   (rule->other.table == NULL ||
-			trigger_state_by_oid(catalog, rule->other.table->oid, rule->name,
-								 &track) != 0);
+	return layer_has_triggers(catalog, rule->name, saved_layer_oid(rule, 0)) &&
+		   (saved_layer_count(rule) == 1 ||
+			layer_has_triggers(catalog, rule->name, saved_layer_oid(rule, 1)));
+}
+
+/*
+ * A parallel restore truncates a partition and loads it, and only then gives
+ * it its own triggers.  Those from release 1.1 may have reached it already.
+ */
+static bool
+is_being_restored(const RuleCatalog *catalog, Relation table,
+				  const char *rule_name)
+{
+	return table->rd_rel->relispartition &&
+		   table->rd_newRelfilelocatorSubid != InvalidSubTransactionId &&
+		   trigger_state(catalog, RelationGetRelid(table), rule_name,
+						 &track_truncate) == 0 &&
+		   rule_catalog_fetch(catalog, "de9im_runs", rule_name,
+							  GetLatestSnapshot())
+				   ->numvals == 0;
 }
 
 bool
@@ -282,84 +365,47 @@ table_enforces(const RuleCatalog *catalog, Relation table,
 			   const char *rule_name)
 {
 	return SessionReplicationRole != SESSION_REPLICATION_ROLE_REPLICA &&
-		   fires_on_origin(trigger_state(catalog, table, rule_name, &verify));
+		   fires_on_origin(catalog, RelationGetRelid(table), rule_name,
+						   &verify) &&
+		   !is_being_restored(catalog, table, rule_name);
+}
+
+const char *
+enforcing_lapse(const RuleCatalog *catalog, const SavedRule *rule,
+				const Check *check)
+{
+	const char *reason = untrackable_reason(rule, check);
+	ListCell *cell;
+
+	if (reason != NULL)
+		return reason;
+	foreach(cell, member_tables(rule, AccessShareLock))
+	{
+		const Oid table = lfirst_oid(cell);
+
+		if (!fires_on_origin(catalog, table, rule->name, &track_truncate) ||
+			(!is_partitioned(table) &&
+			 !(fires_on_origin(catalog, table, rule->name, &track) &&
+			   fires_on_origin(catalog, table, rule->name, &verify))))
+			return psprintf(
+				"the rule's triggers on \"%s\" are missing or disabled",
+				get_rel_name(table));
+	}
+	return NULL;
 }
 
 bool
-table_is_tracked(const RuleCatalog *catalog, const SavedRule *rule, Oid table)
+rows_are_tracked(const RuleCatalog *catalog, const char *rule_name, Oid table)
 {
-	const char tracking =
-		trigger_state_by_oid(catalog, table, rule->name, &track);
-	const char *name = get_rel_name(table);
-
-	if (rule->is_enforced && !(fires_on_origin(tracking) &&
-							   fires_on_origin(trigger_state_by_oid(
-								   catalog, table, rule->name, &verify))))
-		ereport(
-			WARNING,
-			(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-			 errmsg("enforcing of saved rule \"%s\" has ended", rule->name),
-			 errdetail(
-				 "Table \"%s\" lacks the rule's triggers, or they are disabled.",
-				 name),
-			 errhint("Call de9im_enforce again, or de9im_unwatch.")));
-	else if (tracking != TRIGGER_FIRES_ALWAYS)
-		ereport(
-			WARNING,
-			(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-			 errmsg(
-				 "saved rule \"%s\" is run in full, because edits may go unseen",
-				 rule->name),
-			 errdetail(
-				 "Table \"%s\" lacks the rule's trigger, or that is not always enabled.",
-				 name),
-			 errhint("Call de9im_watch again, or de9im_unwatch.")));
-	else if (rule->is_enforced &&
-			 !fires_on_origin(trigger_state_by_oid(catalog, table, rule->name,
-												   &track_truncate)))
-		ereport(
-			WARNING,
-			(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-			 errmsg("saved rule \"%s\" is not enforced on TRUNCATE of \"%s\"",
-					rule->name, name),
-			 errhint("Call de9im_enforce again after adding a partition.")));
-	return tracking == TRIGGER_FIRES_ALWAYS;
-}
-
-/*
- * To disable a trigger and enable it again gives its row another xmin.  We
- * read by the run's snapshot, which may be too old to see what was done
- * meanwhile.
- */
-void
-triggers_describe(StringInfo text, const char *rule_name, Oid table)
-{
-	Relation triggers = table_open(TriggerRelationId, AccessShareLock);
-	ScanKeyData key;
-	SysScanDesc scan;
-	HeapTuple row;
-
-	ScanKeyInit(&key, Anum_pg_trigger_tgrelid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(table));
-	scan = systable_beginscan(triggers, TriggerRelidNameIndexId, true,
-							  GetActiveSnapshot(), 1, &key);
-	while ((row = systable_getnext(scan)) != NULL)
-	{
-		const FormData_pg_trigger *trigger = (Form_pg_trigger) GETSTRUCT(row);
-
-		if (is_for_rule(triggers, row, rule_name))
-			appendStringInfo(text, " trigger %u %u %u", trigger->oid,
-							 HeapTupleHeaderGetRawXmin(row->t_data),
-							 trigger->tgenabled);
-	}
-	systable_endscan(scan);
-	table_close(triggers, AccessShareLock);
+	return is_partitioned(table) ||
+		   trigger_state(catalog, table, rule_name, &track) ==
+			   TRIGGER_FIRES_ALWAYS;
 }
 
 bool
 truncate_is_tracked(const RuleCatalog *catalog, const char *rule_name,
 					Oid table)
 {
-	return trigger_state_by_oid(catalog, table, rule_name, &track_truncate) ==
+	return trigger_state(catalog, table, rule_name, &track_truncate) ==
 		   TRIGGER_FIRES_ALWAYS;
 }

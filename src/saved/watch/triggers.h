@@ -5,41 +5,48 @@
 #ifndef DE9IM_TRIGGERS_H
 #define DE9IM_TRIGGERS_H
 
-#include "storage/lockdefs.h"
 #include "utils/relcache.h"
 
-#include "saved/catalog/saved_rule.h"
+#include "saved/watch/members.h"
 
-/* NULL, or a clause on why edits cannot be tracked.  Call as the owner. */
-extern const char *untrackable_reason(const Check *check);
+/* Gives each member table those that it lacks. */
+extern void triggers_add(const RuleCatalog *catalog, const SavedRule *rule);
 
-/* The layers with their partitions and children, locked. */
-extern List *member_tables(const Check *check, LOCKMODE mode);
-
-/* Whether it is the layer, or one of its partitions or children. */
-extern bool table_is_in_layer(Oid table, Oid layer);
-
-/* The rule must have none yet. */
-extern void triggers_add(const RuleCatalog *catalog, const SavedRule *rule,
-						 const Check *check);
 extern void triggers_remove(const RuleCatalog *catalog, const char *rule_name);
+
+/* From the table and its partitions or children, if they have left the layers.
+ */
+extern void triggers_remove_from_former_members(const RuleCatalog *catalog,
+												const SavedRule *rule,
+												Oid table);
+
+/* ENABLE TRIGGER leaves a trigger off for replication.  This mends ours. */
+extern void triggers_enable_always(const RuleCatalog *catalog, Oid table);
+
+/* The names of the rules that have a trigger on the table, which may be gone.
+ */
+extern List *rules_of_table(const RuleCatalog *catalog, Oid table,
+							bool even_if_disabled);
 
 /* False once one of the layers has been dropped, even if it was made again. */
 extern bool layers_have_triggers(const RuleCatalog *catalog,
 								 const SavedRule *rule);
 
-/* Whether edits of this table must pass the rule at commit. */
+/* Whether the current edits of this table must pass the rule at commit. */
 extern bool table_enforces(const RuleCatalog *catalog, Relation table,
 						   const char *rule_name);
 
-/* The first also warns if the triggers are not as they were made. */
-extern bool table_is_tracked(const RuleCatalog *catalog, const SavedRule *rule,
+/*
+ * NULL if every edit would be checked under an enforced rule; or else a clause
+ * on why not.  Call it as the owner.
+ */
+extern const char *enforcing_lapse(const RuleCatalog *catalog,
+								   const SavedRule *rule, const Check *check);
+
+/* Whether its triggers see every edit of a row, and every TRUNCATE. */
+extern bool rows_are_tracked(const RuleCatalog *catalog, const char *rule_name,
 							 Oid table);
 extern bool truncate_is_tracked(const RuleCatalog *catalog,
 								const char *rule_name, Oid table);
-
-/* Appends text that changes whenever one of the table's triggers does. */
-extern void triggers_describe(StringInfo text, const char *rule_name,
-							  Oid table);
 
 #endif /* DE9IM_TRIGGERS_H */

@@ -5,8 +5,6 @@
 #include "postgres.h"
 
 #include "catalog/objectaddress.h"
-#include "catalog/pg_class.h"
-#include "miscadmin.h"
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
 
@@ -15,15 +13,10 @@
 #include "saved/watch/triggers.h"
 #include "saved/watch/watch.h"
 
-#if PG_VERSION_NUM >= 160000
-#define pg_class_ownercheck(table, role)                                      \
-	object_ownercheck(RelationRelationId, table, role)
-#endif
-
 static void
 require_ownership(const Source *source)
 {
-	if (!pg_class_ownercheck(source->relation, GetUserId()))
+	if (!user_owns_table(source->relation))
 		aclcheck_error(ACLCHECK_NOT_OWNER,
 					   get_relkind_objtype(get_rel_relkind(source->relation)),
 					   source->name);
@@ -61,7 +54,6 @@ void
 watch_end(const RuleCatalog *catalog, const char *rule_name)
 {
 	triggers_remove(catalog, rule_name);
-	edits_forget_rule(rule_name);
 	forget_edits(catalog, rule_name);
 }
 
@@ -81,16 +73,14 @@ watch_apply(const RuleCatalog *catalog, const SavedRule *rule)
 {
 	const Identity caller = saved_rule_assume_owner(rule);
 	const Check check = saved_rule_prepare(catalog, rule);
-	const char *reason = untrackable_reason(&check);
+	const char *reason = untrackable_reason(rule, &check);
 
 	identity_restore(caller);
 	require_ownership(&check.layer);
 	if (check.has_other)
 		require_ownership(&check.other);
-	if (reason != NULL && rule->is_enforced)
-		ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-						errmsg("cannot enforce saved rule \"%s\", because %s",
-							   rule->name, reason)));
+	if (rule->is_enforced)
+		refuse_to_enforce(rule, reason);
 
 	watch_end(catalog, rule->name);
 	if (reason != NULL)
@@ -100,7 +90,7 @@ watch_apply(const RuleCatalog *catalog, const SavedRule *rule)
 						rule->name, reason)));
 		return;
 	}
-	triggers_add(catalog, rule, &check);
+	triggers_add(catalog, rule);
 	if (!check_can_recheck(&check))
 	{
 		ereport(

@@ -1,0 +1,1 @@
+\ir ../67-commands.sql

@@ -1,0 +1,1 @@
+\ir ../../postgis/90-faults.sql
