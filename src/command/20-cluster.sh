@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034,SC2119,SC2120
 
 # The throwaway cluster
 
@@ -72,7 +72,7 @@ start_cluster() {
 	server=$!
 	deadline=$((SECONDS + 60))
 	until "$bindir/pg_isready" --quiet; do
-		[[ -e /proc/$server ]] && ((SECONDS < deadline)) ||
+		[[ -e /proc/$server && $SECONDS -lt $deadline ]] ||
 			die "PostgreSQL did not start: $(cat "$work/log")"
 		sleep 0.02
 	done

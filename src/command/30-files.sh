@@ -18,6 +18,13 @@ to_copy() {
 		-lco FID=de9im_fid -lco GEOMETRY_NAME=de9im_geom -lco SPATIAL_INDEX=NO
 }
 
+# GDAL takes the separator from the first line, so it must start at the table,
+# below any title and Excel's line "sep=,".
+table_offset() {
+	LC_ALL=C awk '/[,;\t]/ && !/sep=.\r?$/ { found = offset; exit }
+		{ offset += length + 1 } END { print found + 0 }' < <(zcat --force <"$1")
+}
+
 # open_dataset FILE: sets dataset to GDAL's name for it, and describes it in
 # $work/info.
 open_dataset() {
@@ -34,7 +41,7 @@ open_dataset() {
 				sed -En '/^__MACOSX/d; s|[^/]*$||p' | sort | head --lines=1)
 			;;
 	esac
-	[[ ${name%.gz} != *.@(csv|tsv|txt) ]] || dataset=CSV:$dataset
+	[[ ${name%.gz} != *.@(csv|tsv|txt) ]] || dataset=CSV:/vsisubfile/$(table_offset "$1"),$dataset
 
 	interruptible ogrinfo -ro -so -al -nocount -noextent "$dataset" >"$work/info" ||
 		die "GDAL cannot read $1: $(sed -n '/->/q; p' "$work/info")"

@@ -26,6 +26,9 @@ $$;
 CREATE FUNCTION command.read_field(field text, line bigint, "position" integer)
 RETURNS de9im_shape LANGUAGE plpgsql AS $$
 BEGIN
+	IF field IS NULL THEN
+		RAISE data_exception USING MESSAGE = 'the row ends before its geometry, or holds a NUL';
+	END IF;
 	RETURN nullif(nullif(btrim(field), ''), '\N')::de9im_shape;
 EXCEPTION WHEN data_exception OR feature_not_supported OR program_limit_exceeded THEN
 	RAISE 'row %, column %: %', line, "position", SQLERRM;
@@ -76,9 +79,12 @@ BEGIN
 	FROM distinct_heading;
 
 	FOR note IN
-		DELETE FROM lines WHERE btrim(concat(fields[shapes.geometry], fields[id_position])) = '' RETURNING line
+		DELETE FROM lines
+		WHERE btrim(concat(fields[shapes.geometry], fields[id_position])) = ''
+			OR (shapes.geometry > 1 AND fields[2] IS NULL)
+		RETURNING line
 	LOOP
-		RAISE INFO 'row % has neither an id nor a geometry, and is left out', note;
+		RAISE INFO 'row % is a note, with no geometry, and is left out', note;
 	END LOOP;
 
 	layer.geom_column := layer.shape_column;

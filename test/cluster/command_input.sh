@@ -37,13 +37,16 @@ loads() {
 
 # refuses MESSAGE NAME COMMAND...
 refuses() {
+	local output
+
 	"${@:3}" <"$EXAMPLE" >"$2"
-	[[ $(rows_of "$2") == *$1* ]] || die "expected \"$1\" in: $(rows_of "$2")"
+	output=$(rows_of "$2")
+	[[ $output == *"$1"* ]] || die "expected \"$1\" in: $output"
 }
 
 # Four columns, with the WKT second and under no special name.
 as_wide_csv() {
-	sed -E 's/(.*)\t(.*)\t(.*)/x,"\3","\2",\1/; 1i owner,outline,name,id' | sed -E "${1:-}"
+	sed -E 's/(.*)\t(.*)\t(.*)/x,"\3","\2",\1/; 1i owner,outline,name,id' | sed -E "$1"
 }
 
 # convert FILE [OPTION...]
@@ -60,9 +63,11 @@ test_text() {
 	loads "CRLF and a byte order mark" a.TSV sed '1s/^/\xEF\xBB\xBF/; s/$/\r/'
 	loads "a title and a header" a.tsv sed '1i Parcels of 2024\t\t\n\nGEOID10\tname\tgeom_4326'
 	loads "another ending" a.txt cat
-	loads "blank lines" a.tsv sed '2,$s/^/\n/; 3s/$/\n \n\t\t/'
+	loads "blank lines" a.tsv sed '2,7s/^/\n/; 3s/$/\n \n\t\t/'
 	loads "CSV from a spreadsheet" a.csv sed -E 's/\t/;/g; s/$/\r/; 1s/^/\xEF\xBB\xBFID;Name;WKT\r\n/'
 	loads "columns in another order" a.tsv sed -E 's/(.*)\t(.*)\t(.*)/\3\t\2\t \1/; 1i WKT\tName\tID'
+	# shellcheck disable=SC2016
+	loads "lines around the table" a.csv as_wide_csv '1s/^/sep=,\n# Exported on 1 May\n```csv\n/; $a ```'
 	loads "a row of units" a.csv as_wide_csv '1a m2,,,'
 
 	printf '%s\t%s\t%s\n' 1 '8 \n pipe' 0101000000000000000000F03F0000000000000040 2 b '\N' 2 c '' >a.tsv
@@ -71,24 +76,25 @@ test_text() {
 
 	refuses 'row 3, column 3: ' a.tsv sed '3s/POLYGON/POLYGONE/'
 	refuses 'row 1, column 3: ' a.tsv sed '1s/))/)/'
+	refuses 'row 2, column 3: the row ends' a.tsv sed '2s/Orchard/&\x00/'
 	refuses 'is empty' a.tsv true
 	refuses 'no column holds geometries' a.tsv cut --fields=1,2
-	refuses 'PGCLIENTENCODING' a.tsv iconv --from-code=UTF-8 --to-code=LATIN1
+	refuses 'UTF-8' a.tsv iconv --from-code=UTF-8 --to-code=LATIN1
 	expect_equal "Latin-1" "$rows" "$(encoding=LATIN1 rows_of a.tsv)"
 	refuses 'Unable to open datasource' a.parquet cat
 }
 
 test_gis_files() {
-	local file points=$'1|a|SRID=4326;POINT(0.30000000000000004 1e-20)\n2|b|SRID=4326;POINT Z (1 2 3)\n3|c|'
+	local file points=$'1|a|SRID=2056;POINT(0.30000000000000004 1e-20)\n2|b|SRID=2056;POINT(1 2 3)\n3|c|'
 
-	as_wide_csv <"$EXAMPLE" >parcels.csv
+	as_wide_csv '' <"$EXAMPLE" >parcels.csv
 	mkdir 'my folder'
 	convert 'my folder/parcels.shp' -lco ENCODING=UTF-8
 	zip --quiet --junk-paths flat.zip 'my folder'/*
 	zip --quiet --recurse-paths folder.ZIP 'my folder'
 	convert parcels.geojson
 	convert parcels.fgb
-	convert parcels.gpkg
+	convert parcels.gpkg -lco GEOMETRY_NAME=geom
 
 	# A shapefile turns rings its own way.
 	rows_of parcels.csv >/dev/null
@@ -110,7 +116,8 @@ test_gis_files() {
 
 	# shellcheck disable=SC2016
 	for file in '-overwrite' $'it\'s "a.b"; $(c) \\gexec'; do
-		printf '%s' '{"type": "FeatureCollection", "features": [
+		printf '%s' '{"type": "FeatureCollection",
+			"crs": {"type": "name", "properties": {"name": "EPSG:2056"}}, "features": [
 			{"type": "Feature", "id": 1, "properties": {"name": "a", "\"; DROP": 1, "geom": 1},
 				"geometry": {"type": "Point", "coordinates": [0.30000000000000004, 1e-20]}},
 			{"type": "Feature", "id": 2, "properties": {"name": "b"},
