@@ -1,4 +1,6 @@
 #!/usr/bin/env bash
+# Usage: test/release/library.sh [VERSION...]
+#
 # What the library of each release stored and answered, this one reads and
 # answers after ALTER EXTENSION UPDATE, and after a dump and restore.  The
 # faults that were accepted stay accepted.
@@ -59,9 +61,12 @@ accept_faults() {
 # that CHANGELOG.md lists.
 compare() {
 	specimen_examine "$1" "$4" "$3"
-	outcomes "$1" | { diff "$SCRATCH/$2.$3" - || true; } |
-		sed -nE 's/^> ([^|]*)\|(error .*)?.*/\1|\2/p' | uniq |
-		diff --unified "$FIXTURES/$3/breaks" - || die "$2 of $3 gives other results $4"
+	outcomes "$1" >"$SCRATCH/outcomes"
+	diff "$SCRATCH/$2.$3" "$SCRATCH/outcomes" >"$SCRATCH/difference" || true
+	sed -nE 's/^> ([^|]*)\|(error .*)?.*/\1|\2/p' "$SCRATCH/difference" | uniq |
+		diff --unified <(grep --invert-match ^# "$FIXTURES/$3/breaks") - ||
+		die "$2 of $3 gives other results $4: $(git diff --no-index --word-diff=porcelain \
+			"$SCRATCH/$2.$3" "$SCRATCH/outcomes" | grep '^[-+]')"
 }
 
 # stay_accepted DATABASE WHEN
@@ -70,7 +75,9 @@ stay_accepted() {
 		--command='SELECT name FROM de9im_run() WHERE faults IS DISTINCT FROM 0')"
 }
 
-for version in $(specimen_releases); do
+versions=("$@")
+(($# > 0)) || mapfile -t versions < <(specimen_releases)
+for version in "${versions[@]}"; do
 	stage_release "$version"
 	cluster_start "$version"
 	sql --command='CREATE ROLE stranger; CREATE ROLE steward'
