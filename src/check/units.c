@@ -25,8 +25,8 @@ units_require_suitable(const Check *check, int32 srid)
 				 "Leave out units, and give snap and tolerance in the layer's own unit.")));
 }
 
-static void
-warn_if_large(const Check *check, const char *argument, double degrees)
+void
+units_warn_if_large(const Check *check, const char *argument, double degrees)
 {
 	if (degrees > MAX_PLAUSIBLE_DEGREES)
 		ereport(
@@ -47,6 +47,6 @@ units_warn_of_degrees(const Check *check, int32 srid)
 		check_metric(check, srid)->in_metres ||
 		srid_look_up(srid).crs.kind != CRS_GEOGRAPHIC)
 		return;
-	warn_if_large(check, "snap", check->snap);
-	warn_if_large(check, "tolerance", check->tolerance);
+	units_warn_if_large(check, "snap", check->snap);
+	units_warn_if_large(check, "tolerance", check->tolerance);
 }

@@ -2,20 +2,16 @@
  * repair.h
  *	  What a repairer is given, and gives back: one group of rows at a time.
  *
- * A group holds faults that interact, and every row whose box is within
- * REPAIR_MARGIN times max_move of one of them.  No row is in two groups, so
- * each group is repaired alone.  Further from its faults a group lacks rows,
- * and what looks like a fault there is none.  docs/repair.md has the
- *contracts.
+ * A group holds faults that interact, and every row whose box meets the
+ * repair_window of one.  No row is in two groups, so each group is repaired
+ * alone.  Beyond those windows a group lacks rows, and what looks like a fault
+ * there is none.  docs/repair.md has the contracts.
  */
 #ifndef DE9IM_REPAIR_GROUP_H
 #define DE9IM_REPAIR_GROUP_H
 
 #include "geometry/builder.h"
-#include "prepared/radius.h"
-
-/* A repair reaches max_move from its fault, and must see as far again. */
-#define REPAIR_MARGIN 2
+#include "metric/metric.h"
 
 typedef enum RepairRule
 {
@@ -28,6 +24,10 @@ typedef enum RepairRule
 } RepairRule;
 
 typedef unsigned RepairRules;
+
+/* The rules that have max_move for their tolerance. */
+#define REPAIR_NEAR_MISSES                                                    \
+	(REPAIR_NARROW_GAPS | REPAIR_UNDERSHOOTS | REPAIR_OVERSHOOTS)
 
 /* Why a fault is left. */
 typedef enum RepairObstacle
@@ -61,6 +61,7 @@ typedef struct RepairRow
 
 #define NO_REPAIR_ROW UINT32_MAX
 
+/* Among areas, only a place where there may be one. */
 typedef struct RepairFault
 {
 	RepairRule rule;
@@ -70,7 +71,8 @@ typedef struct RepairFault
 
 typedef struct RepairGroup
 {
-	Host *host; /* the driver frees all its blocks after the group */
+	Host *host;			  /* the driver frees all its blocks after the group */
+	const Metric *metric; /* its edges are straight */
 	RepairRules rules;
 	Radius max_move;	   /* infinite only if no rule is for near misses */
 	uint32_t column_types; /* a bit for each ShapeType that a row may take */
@@ -84,6 +86,15 @@ typedef struct RepairGroup
 
 	size_t left[OBSTACLE_COUNT]; /* the repairer counts the faults it leaves */
 } RepairGroup;
+
+/* A near miss is repaired within max_move, and depends on as far again. */
+static inline Box
+repair_window(const RepairGroup *group, Box fault)
+{
+	return group->rules & REPAIR_NEAR_MISSES
+			   ? group->metric->expand(fault, 2 * group->max_move.length)
+			   : fault;
+}
 
 typedef void (*Repairer)(RepairGroup *group);
 

@@ -7,8 +7,7 @@
 #include "measure/nearest.h"
 #include "valid/old_rings.h"
 
-/* Relative to the coordinates: a vertex this near an edge was rounded off it.
- */
+/* Of the coordinates: a vertex this near an edge was rounded off it. */
 #define ON_EDGE 0x1p-48
 
 /* A new vertex can stand for an old one within this share of their edge. */
@@ -57,8 +56,7 @@ reverse_vertices(NewVertex *vertices, uint32_t count)
 	}
 }
 
-/* Runs with most of the edges that it kept, or else winds as its model does.
- */
+/* It must run with most of its old edges, or else wind like its model. */
 static bool
 runs_backward(const OldRings *old, const NewRing *ring)
 {
@@ -390,8 +388,7 @@ write_curved_ring(Restorer *restorer, const NewRing *ring)
 		builder_close(builder, compound, pieces);
 }
 
-/* Writes the polygon whose shell is this ring, and returns its rings' count.
- */
+/* Writes the polygon with this shell, and returns how many rings it has. */
 static size_t
 write_polygon(Restorer *restorer, size_t shell)
 {
@@ -473,23 +470,23 @@ copy_other_members(Restorer *restorer)
 	return count;
 }
 
+ShapeType
+type_with_parts(ShapeType original)
+{
+	if (original == SHAPE_CURVEPOLYGON || original == SHAPE_MULTISURFACE)
+		return SHAPE_MULTISURFACE;
+	return original == SHAPE_COLLECTION ? original : SHAPE_MULTIPOLYGON;
+}
+
 /* The type that holds the polygons; SHAPE_NO_TYPE if one can stand alone. */
 static ShapeType
 container_type(ShapeType original, uint32_t shell_count)
 {
-	switch (original)
-	{
-		case SHAPE_POLYGON:
-		case SHAPE_TRIANGLE:
-			return shell_count == 1 ? SHAPE_NO_TYPE : SHAPE_MULTIPOLYGON;
-		case SHAPE_CURVEPOLYGON:
-			return shell_count == 1 ? SHAPE_NO_TYPE : SHAPE_MULTISURFACE;
-		case SHAPE_MULTISURFACE:
-		case SHAPE_COLLECTION:
-			return original;
-		default:
-			return SHAPE_MULTIPOLYGON;
-	}
+	if (shell_count == 1 &&
+		(original == SHAPE_POLYGON || original == SHAPE_TRIANGLE ||
+		 original == SHAPE_CURVEPOLYGON))
+		return SHAPE_NO_TYPE;
+	return type_with_parts(original);
 }
 
 static void

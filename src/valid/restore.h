@@ -10,7 +10,7 @@
 /*
  * The original is an area with a vertex, and the rebuilt shape is polygons
  * without Z, M or repeated vertices.  The result has the rebuilt shape's
- *rings, and of the original:
+ * rings, and of the original:
  *
  * - its SRID, and its type unless that cannot hold the result;
  * - the order of its parts and rings, and each ring's start and direction;
@@ -21,5 +21,8 @@
  */
 extern StoredShape restore_shape(Host *host, const Shape *original,
 								 const Shape *rebuilt);
+
+/* The type that restore_shape gives a result of several polygons. */
+extern ShapeType type_with_parts(ShapeType original);
 
 #endif /* DE9IM_RESTORE_H */

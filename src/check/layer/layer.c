@@ -79,10 +79,9 @@ keep_pair_values(Layer *layer, Row *row, const TupleTableSlot *slot)
 	MemoryContextSwitchTo(caller);
 }
 
-static bool
-keep_row(TupleTableSlot *slot, void *context)
+Row *
+layer_add_row(Layer *layer, const TupleTableSlot *slot)
 {
-	Layer *layer = context;
 	Row *row = ARRAY_PUSH(&layer->memory.host, layer->rows);
 
 	scratch_next_row(layer->scratch);
@@ -91,6 +90,15 @@ keep_row(TupleTableSlot *slot, void *context)
 	keep_shape(layer, row, slot_column(slot, SCAN_GEOMETRY));
 	if (layer->pair_filter != NULL)
 		keep_pair_values(layer, row, slot);
+	return row;
+}
+
+static bool
+keep_row(TupleTableSlot *slot, void *context)
+{
+	Layer *layer = context;
+
+	layer_add_row(layer, slot);
 	return layer->rows.count < layer->row_limit;
 }
 

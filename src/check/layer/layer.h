@@ -120,6 +120,9 @@ extern bool layer_read_up_to(Layer *layer, size_t count);
 extern void layer_read(Layer *layer);
 extern void layer_close(Layer *layer);
 
+/* For a caller with a query of its own, whose first columns are a scan's. */
+extern Row *layer_add_row(Layer *layer, const TupleTableSlot *slot);
+
 /* That of most of the rows read so far, or NO_SRID. */
 extern int32 layer_srid(Layer *layer);
 

@@ -114,8 +114,14 @@ set_box(TupleTableSlot *slot, int column, Box box)
 void
 fault_list_add(FaultList *faults, const Fault *fault, FaultScope scope)
 {
-	TupleTableSlot *slot = ExecClearTuple(faults->slot);
+	TupleTableSlot *slot = faults->slot;
 
+	if (faults->visit != NULL)
+	{
+		faults->visit(fault, faults->visit_context);
+		return;
+	}
+	ExecClearTuple(slot);
 	if (fault_list_is_full(faults) ||
 		(faults->selection != NULL &&
 		 !fault_selection_has(faults->selection, scope.anchor)))

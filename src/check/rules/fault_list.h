@@ -70,6 +70,10 @@ typedef struct FaultList
 	const FaultSelection *selection; /* NULL to list every fault */
 	size_t count;
 	size_t limit; /* faults beyond it are dropped; 0 for no limit */
+
+	/* If it is set, it is given each fault, and none is kept. */
+	void (*visit)(const Fault *fault, void *context);
+	void *visit_context;
 } FaultList;
 
 static inline bool
