@@ -90,13 +90,13 @@ SET LOCAL search_path = postgis_index, :bare_path;
 SELECT * FROM try('de9im_touches(a.geom, b.geom)');
 COMMIT;
 
--- The estimates are PostGIS's own.
+-- A window's estimate is PostGIS's own, and a join's is near the pairs that meet.
 DELETE FROM cells WHERE id < 1000;
 ANALYZE cells;
 SELECT plan('SELECT * FROM cells WHERE de9im_touches(geom, ST_MakeEnvelope(5, 5, 15, 15))') -> 'Plan Rows' =
 	plan('SELECT * FROM cells WHERE geom && ST_MakeEnvelope(5, 5, 15, 15)') -> 'Plan Rows' AS window,
-	plan('SELECT * FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom)') -> 'Plan Rows' =
-	plan('SELECT * FROM cells a JOIN cells b ON a.geom && b.geom') -> 'Plan Rows' AS join;
+	(plan('SELECT * FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom)') -> 'Plan Rows')::float8 /
+	(SELECT count(*) FROM cells a JOIN cells b ON a.geom && b.geom) BETWEEN 0.3 AND 3 AS join;
 
 -- The join node takes on && only in a query that uses de9im.
 SELECT plan(query) @? '$.**."Custom Plan Provider"' AS chosen, query FROM unnest(ARRAY[

@@ -111,6 +111,20 @@ FROM unnest('{geom,shape}'::text[]) name, (VALUES
 	('lattice a, lattice b', 'de9im_equals(a.%1$s, b.%1$s)', 10000)) e (tables, test, pairs)
 ORDER BY name, pairs;
 
+-- Small shapes in clusters: about 15 * 2000 * 400 * 0.04 ^ 2 boxes meet, although each
+-- cell of a histogram has many more pairs.  The tables may be partitioned.
+CREATE TABLE pings AS
+SELECT i AS id, ST_Point(i % 15 * 10 + random(), i % 5 * 10 + random()) AS geom FROM generate_series(1, 30000) i;
+CREATE TABLE zones AS SELECT id, ST_Expand(geom, 0.02) AS geom FROM pings WHERE id <= 6000;
+CREATE TABLE parted (LIKE zones) PARTITION BY RANGE (id);
+CREATE TABLE parted_1 PARTITION OF parted FOR VALUES FROM (0) TO (3000);
+CREATE TABLE parted_2 PARTITION OF parted DEFAULT;
+INSERT INTO parted TABLE zones;
+ANALYZE pings, zones, parted;
+SELECT name, estimate(format('pings p JOIN %s z ON de9im_within(p.geom, z.geom)', name)) /
+	(15 * 2000 * 400 * 0.04 ^ 2) BETWEEN 0.2 AND 5 AS close
+FROM unnest('{zones,parted}'::text[]) name;
+
 -- The histograms that the session keeps give way to newer ones.
 CREATE TABLE drifting AS SELECT geom FROM lattice WHERE ST_X(geom) < 10;
 DO $$

@@ -2,8 +2,9 @@
  * histogram.c
  *	  Estimates from the histogram that PostGIS keeps of a geometry column.
  *
- * PostGIS's own estimators know of no distance.  Its histogram is a grid of
- * equal cells, within each of which the rows are taken to be spread evenly.
+ * The histogram is a grid of equal cells, within each of which the rows are
+ * taken to be spread evenly.  PostGIS's own estimators know of no distance,
+ *and in a join they take all the shapes of a cell to meet.
  */
 #include "postgres.h"
 
@@ -14,6 +15,7 @@
 #include "snap/condition.h"
 #include "pg/cache/lru.h"
 #include "pg/planner/histogram.h"
+#include "pg/planner/shape_size.h"
 
 #define STATISTIC_KIND_POSTGIS_2D 103
 
@@ -41,6 +43,8 @@ typedef struct KeptHistogram
 	LruNode lru;
 	ItemPointerData place;
 	TransactionId writer;
+	bool has_size; /* the first join samples it */
+	ShapeSize size;
 	float4 numbers[FLEXIBLE_ARRAY_MEMBER];
 } KeptHistogram;
 
@@ -92,6 +96,7 @@ copy_histogram(HeapTuple statistics)
 
 		kept = MemoryContextAlloc(CacheMemoryContext,
 								  offsetof(KeptHistogram, numbers) + size);
+		kept->has_size = false;
 		kept->place = statistics->t_self;
 		kept->writer = HeapTupleHeaderGetRawXmin(statistics->t_data);
 		memcpy(kept->numbers, slot.numbers, size);
@@ -101,8 +106,8 @@ copy_histogram(HeapTuple statistics)
 }
 
 /* NULL if the user may see none.  The result outlasts the next few calls. */
-static const Histogram *
-read_histogram(const VariableStatData *column)
+static KeptHistogram *
+find_histogram(const VariableStatData *column)
 {
 	static Lru recent;
 	HeapTuple statistics = column->statsTuple;
@@ -122,7 +127,7 @@ read_histogram(const VariableStatData *column)
 			kept->writer == HeapTupleHeaderGetRawXmin(statistics->t_data))
 		{
 			lru_touch(&recent, &kept->lru);
-			return (const Histogram *) kept->numbers;
+			return kept;
 		}
 	}
 
@@ -133,7 +138,15 @@ read_histogram(const VariableStatData *column)
 	oldest = lru_evict(&recent, 0, KEPT_HISTOGRAMS);
 	if (oldest != NULL)
 		pfree(lru_entry(KeptHistogram, lru, oldest));
-	return (const Histogram *) kept->numbers;
+	return kept;
+}
+
+static const Histogram *
+read_histogram(const VariableStatData *column)
+{
+	const KeptHistogram *kept = find_histogram(column);
+
+	return kept != NULL ? (const Histogram *) kept->numbers : NULL;
 }
 
 /* A coordinate in cells from the grid's edge, kept within the grid. */
@@ -169,32 +182,43 @@ weight_in_box(const Histogram *histogram, Box box)
 	return weight;
 }
 
+/* The points with successive numbers are spread evenly: the R2 sequence. */
 static Vertex
-cell_centre(const Histogram *histogram, int cell)
+point_in_cell(const Histogram *histogram, int cell, int number)
 {
 	const int column = cell % (int) histogram->size[0];
 	const int row = cell / (int) histogram->size[0];
+	const double x = column + fmod(0.5 + number * 0.7548776662, 1);
+	const double y = row + fmod(0.5 + number * 0.5698402910, 1);
 
-	return (Vertex){histogram->low[0] +
-						(column + 0.5) * cell_side(histogram, 0),
-					histogram->low[1] + (row + 0.5) * cell_side(histogram, 1)};
+	return (Vertex){histogram->low[0] + x * cell_side(histogram, 0),
+					histogram->low[1] + y * cell_side(histogram, 1)};
 }
 
-/* A systematic sample: each point stands for an equal share of the weight. */
+/*
+ * The chance that a point of b is in a box of this size around a point of a.
+ * It takes a systematic sample: each point stands for an equal share of a.
+ */
 static Selectivity
-near_fraction(const Histogram *a, const Histogram *b, double distance)
+near_fraction(const Histogram *a, const Histogram *b, ShapeSize window)
 {
 	const double share = a->total_weight / SAMPLE_POINTS;
+	const int cells = cell_count(a);
 	double weight_passed = 0;
 	double weight_near = 0;
 	int points = 0;
 
-	for (int cell = 0; cell < cell_count(a); cell++)
+	for (int cell = 0; cell < cells; cell++)
 	{
 		weight_passed += a->cells[cell];
 		for (; (points + 0.5) * share <= weight_passed; points++)
+		{
+			const Vertex at = point_in_cell(a, cell, points);
+
 			weight_near += weight_in_box(
-				b, box_expand(box_of_vertex(cell_centre(a, cell)), distance));
+				b, (Box){at.x - window.width / 2, at.y - window.height / 2,
+						 at.x + window.width / 2, at.y + window.height / 2});
+		}
 	}
 	return lesser(weight_near / SAMPLE_POINTS / b->total_weight, 1);
 }
@@ -208,7 +232,49 @@ histogram_near_fraction(const VariableStatData *a, const VariableStatData *b,
 
 	if (of_a == NULL && of_b == NULL)
 		return 0;
-	return near_fraction(of_a ? of_a : of_b, of_b ? of_b : of_a, distance);
+	return near_fraction(of_a ? of_a : of_b, of_b ? of_b : of_a,
+						 (ShapeSize){2 * distance, 2 * distance});
+}
+
+/* Shapes of unknown size are taken to be a tenth as wide as a cell. */
+static ShapeSize
+typical_size(PlannerInfo *root, const VariableStatData *column)
+{
+	KeptHistogram *kept = find_histogram(column);
+	const Histogram *histogram = (const Histogram *) kept->numbers;
+
+	if (!kept->has_size && !sample_shape_size(root, column, &kept->size))
+		return (ShapeSize){cell_side(histogram, 0) / 10,
+						   cell_side(histogram, 1) / 10};
+	kept->has_size = true;
+	return kept->size;
+}
+
+bool
+histogram_meeting_fraction(PlannerInfo *root, const VariableStatData *a,
+						   const VariableStatData *b, double distance,
+						   Selectivity guess, Selectivity *fraction)
+{
+	const Histogram *of_a = read_histogram(a);
+	const Histogram *of_b = read_histogram(b);
+	ShapeSize size_a;
+	ShapeSize size_b;
+	Selectivity sharing_cell;
+
+	if (of_a == NULL || of_b == NULL)
+		return false;
+	size_a = typical_size(root, a);
+	size_b = typical_size(root, b);
+	*fraction = near_fraction(
+		of_a, of_b,
+		(ShapeSize){size_a.width + size_b.width + 2 * distance,
+					size_a.height + size_b.height + 2 * distance});
+
+	/* Rows may crowd within a cell, and the sample may miss a huge shape. */
+	sharing_cell = near_fraction(
+		of_a, of_b, (ShapeSize){cell_side(of_b, 0), cell_side(of_b, 1)});
+	*fraction = greater(*fraction, lesser(guess, sharing_cell));
+	return true;
 }
 
 bool

@@ -22,4 +22,15 @@ extern Selectivity histogram_near_fraction(const VariableStatData *a,
 										   const VariableStatData *b,
 										   double distance);
 
+/*
+ * The share of the pairs whose boxes are within the distance; false unless
+ * both columns have a histogram.  It is no less than the guess, as far as the
+ * columns cover the same ground.
+ */
+extern bool histogram_meeting_fraction(PlannerInfo *root,
+									   const VariableStatData *a,
+									   const VariableStatData *b,
+									   double distance, Selectivity guess,
+									   Selectivity *fraction);
+
 #endif /* DE9IM_HISTOGRAM_H */

@@ -2,9 +2,8 @@
  * selectivity.c
  *	  How often two shapes pass a box filter.
  *
- * Geometry and geography columns are left to PostGIS and its statistics, with
- * an allowance for the distance.  Shape columns have the sample that analyze.c
- * takes.
+ * Geometry and geography columns have PostGIS's histograms.  Shape columns
+ *have the sample that analyze.c takes.
  */
 #include "postgres.h"
 
@@ -339,32 +338,33 @@ holds_points(const VariableStatData *column)
 			   POINT_WIDTH;
 }
 
+/* Each row of the smaller layer has one partner, as under a unique key. */
 static Selectivity
-pair_selectivity(const Estimate *estimate, SpecialJoinInfo *join,
-				 const VariableStatData *a, const VariableStatData *b)
+least_selectivity(const VariableStatData *a, const VariableStatData *b)
+{
+	return 1 / Max(layer_rows(a), layer_rows(b));
+}
+
+static Selectivity
+pair_selectivity(const Estimate *estimate, const VariableStatData *a,
+				 const VariableStatData *b)
 {
 	const Oid type = column_type(a->var);
-	const Oid overlap = postgis_operator("&&", type);
 	Selectivity selectivity = guess_selectivity(a, b);
 
 	/* Equal boxes are as rare as equal keys. */
 	if (estimate->filter.covers[0] && estimate->filter.covers[1])
-		return 1 / Max(layer_rows(a), layer_rows(b));
+		return least_selectivity(a, b);
 	if (compare_samples(estimate, a, b, &selectivity))
 		return selectivity;
 
-	/* PostGIS would take all points in one cell of its histogram to meet. */
+	if (postgis_type(type) == POSTGIS_GEOMETRY &&
+		column_type(b->var) == type &&
+		histogram_meeting_fraction(estimate->root, a, b, estimate->distance,
+								   least_selectivity(a, b), &selectivity))
+		return selectivity;
 	if (holds_points(a) && holds_points(b))
-		selectivity = 1 / Max(layer_rows(a), layer_rows(b));
-	else if (OidIsValid(overlap) && column_type(b->var) == type &&
-			 has_statistics(a) && has_statistics(b))
-		selectivity = join_selectivity(estimate->root, overlap,
-									   pair_as_type(a->var, b->var, type),
-									   InvalidOid, JOIN_INNER, join);
-
-	/* Cells in three dimensions are coarse: they overstate it many times. */
-	if (postgis_type(type) == POSTGIS_GEOGRAPHY)
-		selectivity = Min(selectivity, guess_selectivity(a, b));
+		selectivity = least_selectivity(a, b);
 	return allow_for_distance(selectivity, a, b, estimate->distance);
 }
 
@@ -393,7 +393,7 @@ restriction_estimate(Estimate estimate, int relid)
 		examine_variable(estimate.root, other, 0, &probes);
 		if (probes.rel != NULL &&
 			postgis_type(column_type(column.var)) == POSTGIS_GEOGRAPHY)
-			selectivity = pair_selectivity(&estimate, NULL, &column, &probes);
+			selectivity = pair_selectivity(&estimate, &column, &probes);
 		else if (!compare_samples(&estimate, &column, &probes, &selectivity))
 			selectivity = allow_for_distance(selectivity, &probes, &column,
 											 estimate.distance);
@@ -419,7 +419,7 @@ join_estimate(Estimate estimate, JoinType type, SpecialJoinInfo *join)
 
 	get_join_variables(estimate.root, estimate.shapes, join, &a, &b,
 					   &reversed);
-	selectivity = pair_selectivity(&estimate, join, &a, &b);
+	selectivity = pair_selectivity(&estimate, &a, &b);
 
 	/* These ask for the fraction of the outer rows that have a partner. */
 	if (type == JOIN_SEMI || type == JOIN_ANTI)
