@@ -15,6 +15,7 @@
 
 #include "pg/join/cost.h"
 #include "pg/join/index_probe.h"
+#include "pg/join/or_join.h"
 #include "pg/join/row_identity.h"
 
 bool de9im_enable_join = true;
@@ -219,9 +220,9 @@ is_joined_remotely(const RelOptInfo *rel, const RelOptInfo *outer,
 }
 
 static void
-consider_spatial_join(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
-					  RelOptInfo *inner, JoinType type,
-					  JoinPathExtraData *extra)
+add_spatial_join_paths(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
+					   RelOptInfo *inner, JoinType type,
+					   JoinPathExtraData *extra)
 {
 	JoinProblem join = {.root = root,
 						.rel = rel,
@@ -229,9 +230,7 @@ consider_spatial_join(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
 						.outer.rel = outer,
 						.inner.rel = inner};
 
-	if (previous_pathlist_hook != NULL)
-		previous_pathlist_hook(root, rel, outer, inner, type, extra);
-	if (!de9im_enable_join || !join_is_supported(rel, outer, inner, type) ||
+	if (!join_is_supported(rel, outer, inner, type) ||
 		!classify_join_clauses(&join, extra->restrictlist) ||
 		!row_identity_is_supported(root) ||
 		is_joined_remotely(rel, outer, inner))
@@ -244,6 +243,20 @@ consider_spatial_join(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
 	else if (type != JOIN_INNER ||
 			 cost_of_better_index(&join, inner, outer) == 0)
 		add_paths(&join);
+}
+
+static void
+consider_spatial_join(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
+					  RelOptInfo *inner, JoinType type,
+					  JoinPathExtraData *extra)
+{
+	if (previous_pathlist_hook != NULL)
+		previous_pathlist_hook(root, rel, outer, inner, type, extra);
+	if (!de9im_enable_join)
+		return;
+	add_spatial_join_paths(root, rel, outer, inner, type, extra);
+	add_or_join_path(root, rel, outer, inner, type, extra,
+					 add_spatial_join_paths);
 }
 
 #if PG_VERSION_NUM < 170000
