@@ -1,10 +1,11 @@
 /*
  * editor.c
- *	  Keeps a check from showing an editor the rows that it reads.
+ *	  What someone who edits a rule's layers may see and do.
  */
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "utils/acl.h"
 
 #include "saved/catalog/attempt.h"
 #include "saved/catalog/editor.h"
@@ -22,6 +23,53 @@ editor_may_see(const SavedRule *rule, const Check *check, Identity editor)
 	return reading_is_visible_to(&reading, editor.user) &&
 		   (GetOuterUserId() == editor.user ||
 			reading_is_visible_to(&reading, GetOuterUserId()));
+}
+
+static bool
+may_edit(const Reference *table)
+{
+	bool is_missing = false;
+
+	if (table == NULL || !OidIsValid(table->oid))
+		return false;
+	return pg_class_aclcheck_ext(table->oid, GetUserId(),
+								 ACL_INSERT | ACL_UPDATE | ACL_DELETE,
+								 &is_missing) == ACLCHECK_OK ||
+		   pg_attribute_aclcheck_all(table->oid, GetUserId(),
+									 ACL_INSERT | ACL_UPDATE,
+									 ACLMASK_ANY) == ACLCHECK_OK;
+}
+
+typedef struct ReadingTest
+{
+	const RuleCatalog *catalog;
+	const SavedRule *rule;
+	bool is_visible;
+} ReadingTest;
+
+static void
+test_reading(void *argument)
+{
+	ReadingTest *test = argument;
+	const Identity editor = saved_rule_assume_owner_for_editor(test->rule);
+	const Check check = saved_rule_resolve(test->catalog, test->rule);
+	const Reading reading = reading_of_check(&check, test->rule->owner->oid);
+
+	identity_restore(editor);
+	test->is_visible = reading_is_visible(&reading);
+}
+
+/* Nobody can tell what a broken rule reads, so it is left to its owner. */
+bool
+user_may_run(const RuleCatalog *catalog, const SavedRule *rule)
+{
+	ReadingTest test = {catalog, rule};
+
+	if (saved_rule_is_callers(rule))
+		return true;
+	if (may_edit(rule->layer.table) || may_edit(rule->other.table))
+		attempt(test_reading, &test);
+	return test.is_visible;
 }
 
 static void

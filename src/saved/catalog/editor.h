@@ -1,6 +1,6 @@
 /*
  * editor.h
- *	  Keeps a check from showing an editor the rows that it reads.
+ *	  What someone who edits a rule's layers may see and do.
  */
 #ifndef DE9IM_EDITOR_H
 #define DE9IM_EDITOR_H
@@ -10,6 +10,12 @@
 /* Whether the editor may read all that the check reads. */
 extern bool editor_may_see(const SavedRule *rule, const Check *check,
 						   Identity editor);
+
+/*
+ * Whether the current user has the rule's owner's privileges, or else may edit
+ * one of its layers and read all that it reads.
+ */
+extern bool user_may_run(const RuleCatalog *catalog, const SavedRule *rule);
 
 /*
  * Calls a function whose messages may quote rows that the editor may not see.

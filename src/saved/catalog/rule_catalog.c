@@ -222,13 +222,13 @@ qualify(const RuleCatalog *catalog, const char *sql)
 
 /* The rows go to the receiver if there is one, or else to SPI_tuptable. */
 static void
-read_rows(const RuleCatalog *catalog, const char *sql,
-		  const Argument *arguments, int count, DestReceiver *receiver)
+execute_as_caller(const RuleCatalog *catalog, const char *sql,
+				  const Argument *arguments, int count,
+				  SPIExecuteOptions options)
 {
-	const SPIExecuteOptions options = {
-		.params = makeParamList(count), .read_only = true, .dest = receiver};
 	int status;
 
+	options.params = makeParamList(count);
 	for (int i = 0; i < count; i++)
 		options.params->params[i] =
 			(ParamExternData){arguments[i].value, arguments[i].is_null,
@@ -245,9 +245,17 @@ rule_catalog_read(const RuleCatalog *catalog, const char *sql,
 	const Identity former = identity_assume(GetUserId());
 
 	identity_set("search_path", SAFE_SEARCH_PATH);
-	read_rows(catalog, sql, arguments, count, NULL);
+	execute_as_caller(catalog, sql, arguments, count,
+					  (SPIExecuteOptions){.read_only = true});
 	identity_restore(former);
 	return SPI_tuptable;
+}
+
+void
+rule_catalog_call(const RuleCatalog *catalog, const char *sql,
+				  const Argument *arguments, int count)
+{
+	execute_as_caller(catalog, sql, arguments, count, (SPIExecuteOptions){0});
 }
 
 /* Planning would take most of the time of a small edit's check. */
@@ -391,7 +399,9 @@ rule_catalog_collect(const RuleCatalog *catalog, const char *sql,
 
 	SetTuplestoreDestReceiverParams(receiver, rows, CurrentMemoryContext,
 									false, NULL, NULL);
-	read_rows(catalog, sql, arguments, count, receiver);
+	execute_as_caller(
+		catalog, sql, arguments, count,
+		(SPIExecuteOptions){.read_only = true, .dest = receiver});
 	receiver->rDestroy(receiver);
 }
 

@@ -100,6 +100,11 @@ extern void rule_catalog_collect(const RuleCatalog *catalog, const char *sql,
 								 const Argument *arguments, int count,
 								 Tuplestorestate *rows);
 
+/* Calls one of our SQL functions just as the user would, with their settings.
+ */
+extern void rule_catalog_call(const RuleCatalog *catalog, const char *sql,
+							  const Argument *arguments, int count);
+
 /* A value of a result, by the name of its column. */
 extern NullableDatum result_value(const SPITupleTable *result, uint64 row,
 								  const char *column);

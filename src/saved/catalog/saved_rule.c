@@ -90,7 +90,7 @@ saved_rule_is_callers(const SavedRule *rule)
 	return has_privs_of_role(GetUserId(), rule->owner->oid);
 }
 
-void
+static void
 raise_no_such_rule(const RuleCatalog *catalog, const char *name)
 {
 	const SPITupleTable *rules = rule_catalog_read(
@@ -108,6 +108,25 @@ raise_no_such_rule(const RuleCatalog *catalog, const char *name)
 						: errhint("The table de9im_rules lists them.")));
 }
 
+void
+require_known_rules(const RuleCatalog *catalog, Argument names)
+{
+	const SPITupleTable *unknown = rule_catalog_read(
+		catalog,
+		"SELECT chosen FROM unnest($1) AS chosen "
+		"WHERE NOT EXISTS (SELECT FROM @.de9im_rules WHERE name = chosen) LIMIT 1",
+		&names, 1);
+	const char *name;
+
+	if (unknown->numvals == 0)
+		return;
+	name = result_text(unknown, 0, "chosen");
+	if (name == NULL)
+		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+						errmsg("rules must not contain nulls")));
+	raise_no_such_rule(catalog, name);
+}
+
 static SavedRule *
 first_rule(const SPITupleTable *result)
 {
@@ -120,18 +139,22 @@ first_rule(const SPITupleTable *result)
 	return rule;
 }
 
-static SavedRule *
-fetch_callers_rule(const RuleCatalog *catalog, const char *sql,
-				   const char *name)
+SavedRule *
+saved_rule_read(const RuleCatalog *catalog, const char *name)
 {
-	SavedRule *rule = first_rule(
-		rule_catalog_execute(catalog, sql, ARGUMENTS(text_argument(name))));
+	return first_rule(rule_catalog_execute(
+		catalog, "SELECT * FROM @.de9im_rules WHERE name = $1",
+		ARGUMENTS(text_argument(name))));
+}
 
+static SavedRule *
+require_callers(SavedRule *rule)
+{
 	if (rule != NULL && !saved_rule_is_callers(rule))
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-			 errmsg("must be owner of saved rule \"%s\"", name),
+			 errmsg("must be owner of saved rule \"%s\"", rule->name),
 			 errdetail(OidIsValid(rule->owner->oid)
 						   ? "It belongs to role \"%s\"."
 						   : "It belongs to a role \"%s\" that was dropped.",
@@ -143,11 +166,10 @@ SavedRule *
 saved_rule_lock(const RuleCatalog *catalog, const char *name, bool missing_ok)
 {
 	/* Look first, so that nobody takes or awaits a lock without the right. */
-	SavedRule *rule = fetch_callers_rule(
-		catalog, "SELECT * FROM @.de9im_rules WHERE name = $1", name);
+	SavedRule *rule = require_callers(saved_rule_read(catalog, name));
 
 	if (rule != NULL)
-		rule = fetch_callers_rule(catalog, lock_sql, name);
+		rule = require_callers(saved_rule_lock_any(catalog, name));
 	if (rule == NULL && !missing_ok)
 		raise_no_such_rule(catalog, name);
 	return rule;

@@ -37,11 +37,15 @@ typedef struct SavedRule
 /* The references are brought up to date. */
 extern SavedRule saved_rule_from_row(const SPITupleTable *result, uint64 row);
 
-/* With a hint at the nearest name. */
-extern void raise_no_such_rule(const RuleCatalog *catalog, const char *name);
+/* Raises an error, with a hint, if a name in the array is no rule's. */
+extern void require_known_rules(const RuleCatalog *catalog, Argument names);
 
 /* Whether the caller has the privileges of its owner. */
 extern bool saved_rule_is_callers(const SavedRule *rule);
+
+/* Anyone's rule, without a lock; or NULL. */
+extern SavedRule *saved_rule_read(const RuleCatalog *catalog,
+								  const char *name);
 
 /*
  * Locks a rule of the caller's until the transaction ends.  Whatever changes a

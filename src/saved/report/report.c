@@ -16,10 +16,6 @@
 
 #define DEFAULT_TITLE "Topology report"
 
-static const char unknown_rule_sql[] =
-	"SELECT chosen FROM unnest($1) AS chosen "
-	"WHERE NOT EXISTS (SELECT FROM @.de9im_rules WHERE name = chosen) LIMIT 1";
-
 static const char summary_sql[] =
 	"SELECT rule.*, concat_ws(', ', layer, other) AS layer_names,"
 	"	to_char(run_at, 'YYYY-MM-DD HH24:MI TZ') AS run_time,"
@@ -36,22 +32,6 @@ static const char summary_sql[] =
 	"		FROM @.de9im_faults WHERE rule_name = name) AS counts "
 	"WHERE $1 IS NULL OR name = ANY ($1) "
 	"ORDER BY array_position(ARRAY(SELECT unnest($1)), name), name";
-
-static void
-require_known_rules(const RuleCatalog *catalog, Argument names)
-{
-	const SPITupleTable *unknown =
-		rule_catalog_read(catalog, unknown_rule_sql, &names, 1);
-	const char *name;
-
-	if (unknown->numvals == 0)
-		return;
-	name = result_text(unknown, 0, "chosen");
-	if (name == NULL)
-		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-						errmsg("rules must not contain nulls")));
-	raise_no_such_rule(catalog, name);
-}
 
 static int64
 count_of(const SPITupleTable *rows, uint64 row, const char *column)

@@ -123,7 +123,9 @@ refresh_faults(const RuleCatalog *catalog, const SavedRule *rule)
 {
 	const RunRecord *former =
 		run_record_read(catalog, InvalidSnapshot, rule->name);
-	const Identity caller = saved_rule_assume_owner(rule);
+	const Identity caller = saved_rule_is_callers(rule)
+								? saved_rule_assume_owner(rule)
+								: saved_rule_assume_owner_for_editor(rule);
 	const Check check = saved_rule_prepare(catalog, rule);
 	const bool keeps_fixed =
 		former != NULL && reading_is_visible(&former->reading);

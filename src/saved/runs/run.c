@@ -8,6 +8,7 @@
 #include "utils/builtins.h"
 
 #include "saved/catalog/attempt.h"
+#include "saved/catalog/editor.h"
 #include "saved/runs/refresh.h"
 #include "saved/catalog/run_record.h"
 #include "saved/watch/watch.h"
@@ -100,12 +101,28 @@ report_result(RunCall *call, const SavedRule *rule, const RunResult *result)
 							 result->message));
 }
 
+/* Look first, so that nobody takes or awaits a lock without the right. */
+static SavedRule *
+lock_rule_to_run(const RuleCatalog *catalog, const char *name, bool missing_ok)
+{
+	SavedRule *rule = saved_rule_read(catalog, name);
+
+	if (rule != NULL && !saved_rule_is_callers(rule) &&
+		user_may_run(catalog, rule))
+	{
+		rule = saved_rule_lock_any(catalog, name);
+		if (rule != NULL && user_may_run(catalog, rule))
+			return rule;
+	}
+	return saved_rule_lock(catalog, name, missing_ok);
+}
+
 /* Each rule has a connection of its own, which takes its memory with it. */
 static void
 run_rule(RunCall *call, bool missing_ok)
 {
 	const RuleCatalog catalog = rule_catalog_open(call->fcinfo);
-	const SavedRule *rule = saved_rule_lock(&catalog, call->name, missing_ok);
+	const SavedRule *rule = lock_rule_to_run(&catalog, call->name, missing_ok);
 
 	if (rule != NULL)
 	{
@@ -140,7 +157,7 @@ report_broken_rule(RunCall *call, const RuleCatalog *catalog,
 				error->message),
 		 error->detail != NULL ? errdetail_internal("%s", error->detail) : 0,
 		 error->hint != NULL ? errhint("%s", error->hint) : 0));
-	rule = saved_rule_lock(catalog, call->name, true);
+	rule = lock_rule_to_run(catalog, call->name, true);
 	if (rule != NULL)
 	{
 		watch_note_failed_run(catalog, rule);
@@ -167,7 +184,7 @@ run_all_rules(RunCall *call)
 		const ErrorData *error;
 
 		call->name = rule.name;
-		if (!saved_rule_is_callers(&rule))
+		if (!user_may_run(&catalog, &rule))
 			ereport(
 				WARNING,
 				(errmsg(

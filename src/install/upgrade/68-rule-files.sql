@@ -1,0 +1,1 @@
+\ir ../68-rule-files.sql
