@@ -3,8 +3,8 @@
  *	  Loads PROJ when a geodesic is first needed.
  *
  * PROJ brings in dozens of other libraries, which take longer to load than
- *most queries take to run.  So only de9im_proj is linked with it, much as LLVM
- *is kept out of the server.
+ * most queries take to run.  So only de9im_proj is linked with it, much as
+ * LLVM is kept out of the server.
  */
 #include "postgres.h"
 

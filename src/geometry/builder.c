@@ -228,9 +228,10 @@ builder_finish(Builder *builder)
 	write_header(header, &shape);
 
 	/*
-	 * A shape that cannot be related gets no box that would let it pass.  Nor
-	 * does a curve or surface, whose bytes must stay as version 1.0 wrote
-	 * them.  A geodetic box would be geocentric, which only PostGIS reads.
+	 * Three kinds of shape get no box.  One that cannot be related must not be
+	 * dismissed by its box.  A curve or surface keeps the bytes that version
+	 * 1.0 wrote.  A geodetic box would be geocentric, which only PostGIS
+	 * reads.
 	 */
 	if (!shape.geodetic && deserves_box(&shape) && shape_is_linear(&shape) &&
 		shape_compute_box(&shape, &box, &obstacle) && !box_is_empty(box))

@@ -20,7 +20,8 @@
 #define LEAST_RADIUS 6335000.0
 #define GREATEST_RADIUS 6400000.0
 
-/* The radii across the meridian (x) and along it (y), by the latitude's sine.
+/*
+ * The radii across (x) and along (y) the meridian, from the latitude's sine.
  */
 static inline Vertex
 wgs84_radii(double sine)

@@ -35,7 +35,7 @@ curve_position(uint32_t x, uint32_t y)
 {
 	uint32_t key = 0;
 
-	/* Masks stand for branches, which could not be predicted here. */
+	/* Masks replace branches, which would be mispredicted. */
 	for (int bit = AXIS_BITS - 1; bit >= 0; bit--)
 	{
 		const uint32_t right = x >> bit & 1;
@@ -82,7 +82,9 @@ float_rank(double value)
 	return (bits & SIGN_BIT) ? ~bits : bits | SIGN_BIT;
 }
 
-/* Ranks stand for cells, so an outlier cannot crowd the rest into one. */
+/*
+ * Cells are ranks among floats, so an outlier cannot crowd the rest into one.
+ */
 uint64_t
 hilbert_key_global(Box box)
 {

@@ -9,8 +9,8 @@
  * items come mostly, but not strictly, in order.
  *
  * A tree is anything numbered as a BoxTree is.  Callbacks supply the
- *distances, in any unit that keeps their order.  The search is inlined with
- *them.
+ * distances, in any unit that keeps their order.  The search is inlined with
+ * them.
  */
 #ifndef DE9IM_NEAREST_FIRST_H
 #define DE9IM_NEAREST_FIRST_H

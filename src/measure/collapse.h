@@ -7,7 +7,8 @@
 
 #include "prepared/radius.h"
 
-/* Whether each line fits in a box whose diagonal is less than the tolerance.
+/*
+ * Whether each line fits in a box whose diagonal is less than the tolerance.
  */
 extern bool lines_collapse(const Prepared *lines, Radius tolerance);
 

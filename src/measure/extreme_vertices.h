@@ -9,7 +9,9 @@
 
 #define EXTREME_DIRECTIONS 32
 
-/* From anywhere, one of them is within 1% as far as the farthest point. */
+/*
+ * From any place, one of them is within 1% of the farthest point's distance.
+ */
 typedef struct ExtremeVertices
 {
 	int count;
@@ -20,7 +22,8 @@ typedef struct ExtremeVertices
 extern ExtremeVertices find_extreme_vertices(Host *host,
 											 const Prepared *shape);
 
-/* A lower bound on directed_hausdorff from the shape to anything in the box.
+/*
+ * A lower bound on directed_hausdorff from the shape to anything in the box.
  */
 extern double hausdorff_lower_bound(const ExtremeVertices *extremes, Box box);
 

@@ -4,8 +4,8 @@
  *
  * The distance to one segment is a convex function, and so is the mean of two
  * such.  Each is at least the distance to the whole shape, and is greatest at
- *a corner of the region.  These bounds stay tight along a sliver, however
- *long.
+ * a corner of the region.  These bounds stay tight along a sliver, however
+ * long.
  */
 #include "measure/hausdorff_bound.h"
 

@@ -2,7 +2,7 @@
  * hausdorff_bound.h
  *	  The lower and upper bounds of a branch-and-bound search for the directed
  *	  Hausdorff distance.  Coordinates and distances are scaled as in
- *nearest.h.
+ *	  nearest.h.
  */
 #ifndef DE9IM_HAUSDORFF_BOUND_H
 #define DE9IM_HAUSDORFF_BOUND_H

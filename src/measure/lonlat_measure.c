@@ -4,7 +4,7 @@
  *
  * Reach is measured in the equirectangular projection, which keeps edges
  * straight but is true at one latitude only.  So a part is halved into bands
- *of latitude, by branch and bound, until the scale hardly varies within each.
+ * of latitude, by branch and bound, until the scale hardly varies within each.
  */
 #include "measure/lonlat_measure.h"
 
@@ -54,7 +54,7 @@ lower_metres(FacetVisitor *visitor, Vertex vertex, const Facet *facet)
 	return search->least > search->enough;
 }
 
-/* Infinite, or else above the limit, if the shapes are not within that. */
+/* If the distance is above the limit, gives some value that also is. */
 static double
 search_distance(Host *host, Prepared *a, Prepared *b, double limit,
 				double enough)

@@ -2,7 +2,7 @@
  * trapezoid_search.c
  *	  Searches a trapezoid for the point that is farthest from a target, by
  *	  branch and bound: it halves the longest side, and the better half goes
- *first.
+ *	  first.
  */
 #include "measure/trapezoid_search.h"
 

@@ -3,13 +3,13 @@
  *	  Point location by jump and walk, for shapes in which a ray is slow.
  *
  * A ray across a stack of strips or nested rings crosses them all.  But a
- *winding number changes alike along any path, so it is enough to walk from a
- *vertex nearby whose depth is known.  Each node of the BSP keeps one such
- *vertex.
+ * winding number changes alike along any path, so it is enough to walk from a
+ * vertex nearby whose depth is known.  Each node of the BSP keeps one such
+ * vertex.
  *
  * Paths are shifted right, and far less up, by too little to matter except
- *where a sign is zero (simulation of simplicity).  PointLocation's depth is
- *defined at just that place.
+ * where a sign is zero (simulation of simplicity).  PointLocation's depth is
+ * defined at just that place.
  */
 #include "prepared/bsp_locator.h"
 
@@ -25,7 +25,7 @@ side_of_shift(Vertex from, Vertex to)
 	return to.x > from.x ? 1 : -1;
 }
 
-/* How the depth changes from one vertex to another, and what is at that. */
+/* The change in depth along a walk, and whether it ends on a segment. */
 static PointLocation
 walk_between(Host *host, const Prepared *shape, Vertex from, Vertex to)
 {

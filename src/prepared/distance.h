@@ -17,7 +17,7 @@
 /* Far above the absolute error of products that underflow. */
 #define FILTER_FLOOR 0x1p-900
 
-/* Of rounded squares.  False if the larger has overflowed. */
+/* Compares two rounded squares.  False if the larger has overflowed. */
 static inline bool
 is_surely_less(double smaller, double larger)
 {
@@ -25,7 +25,7 @@ is_surely_less(double smaller, double larger)
 		   larger <= DBL_MAX;
 }
 
-/* Rounded. */
+/* In floating point, and so rounded. */
 static inline double
 squared_distance(Vertex a, Vertex b)
 {

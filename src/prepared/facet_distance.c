@@ -41,7 +41,7 @@ run_vertices_in(const Run *run, Box box)
 
 /*
  * Whether the vertex is an end of the facet, and so needs no snapping to it.
- * The ends of a segment that is no longer than the distance still do.
+ * False for a segment no longer than the distance, whose ends must merge.
  */
 static inline bool
 is_shared_end(Vertex from, Vertex to, Vertex vertex, double distance)
@@ -54,8 +54,8 @@ is_shared_end(Vertex from, Vertex to, Vertex vertex, double distance)
 }
 
 /*
- * Visits the chosen vertices with the facets of a run.  Returns those for
- * which a visit returned false.
+ * Visits the chosen vertices with the facets of a run.  Returns a bit for each
+ * vertex whose search the visitor stopped.
  */
 static inline __attribute__((always_inline)) unsigned
 visit_run(FacetVisitor *visitor, const Vertex *vertices, unsigned chosen,

@@ -9,7 +9,7 @@
 
 typedef struct FacetVisitor
 {
-	/* Returns false when it has seen enough. */
+	/* Returns false to stop the search. */
 	bool (*visit)(struct FacetVisitor *visitor, Vertex vertex,
 				  const Facet *facet);
 	void *context;

@@ -20,7 +20,7 @@ radii_at(double latitude)
 	return wgs84_radii(sin(latitude * RADIANS));
 }
 
-/* It is above zero even at a pole, as the radians are rounded down. */
+/* Above zero even at a pole, since the double nearest pi / 2 is less. */
 static inline double
 cosine_of(double latitude)
 {

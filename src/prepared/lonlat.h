@@ -3,7 +3,7 @@
  *	  Metres in a plane whose coordinates are longitude and latitude.
  *
  * Edges are straight in degrees, and nothing is joined across the
- *antimeridian. Latitudes are within 90 degrees of the equator.
+ * antimeridian.  Latitudes are within 90 degrees of the equator.
  */
 #ifndef DE9IM_LONLAT_H
 #define DE9IM_LONLAT_H
@@ -39,7 +39,7 @@ extern Vertex lonlat_span(Box box, double metres);
 /* A box that holds every point within so many metres of this one. */
 extern Box lonlat_expand(Box box, double metres);
 
-/* A planar distance that takes in the same points. */
+/* A distance in degrees that covers so many metres, anywhere in the box. */
 extern double lonlat_degrees(Box box, double metres);
 
 /* The latitudes of the box that are the nearest to and furthest from zero. */

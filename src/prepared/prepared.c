@@ -242,7 +242,7 @@ add_chain(Prepared *prepared, const Shape *shape, const double *ordinates,
 		!copy_chain(prepared, shape, ordinates, count, &chain))
 		return false;
 
-	/* Only a hole of a shell that was kept is kept. */
+	/* A hole is dropped with its shell. */
 	if (chain.segments == 0 ||
 		(chain.is_hole &&
 		 (prepared->chain_count == 0 ||
@@ -367,7 +367,7 @@ merge_points(Prepared *prepared)
 	if (prepared->point_count == 0)
 		return;
 
-	/* The ends of one line are too few to be worth a call. */
+	/* Two ends are sorted here, without a call to the host. */
 	if (prepared->point_count > 2)
 		prepared->host->sort(points, prepared->point_count,
 							 sizeof(PointOrEndpoint), compare_points, NULL);

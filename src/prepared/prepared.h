@@ -257,8 +257,7 @@ chain_search(const Prepared *shape, Box window, ChainSearch *search)
 	boxtree_search(&shape->tree, window, &search->runs);
 }
 
-/* NULL at the end.  It leaves out a hole that starts outside the shape's box.
- */
+/* NULL at the end.  Skips a hole that starts outside the shape's box. */
 extern const Chain *chain_next(ChainSearch *search);
 
 #endif /* DE9IM_PREPARED_H */

@@ -4,9 +4,9 @@
  *	  boxes fail.
  *
  * The boxes of long slanting segments overlap, even if the segments do not, so
- *a search of the box tree may return all of them.  Searches report such
- *misses, and a shape gains this index once they have cost as much as building
- *it.
+ * a search of the box tree may return all of them.  Searches report such
+ * misses, and a shape gains this index once they have cost as much as building
+ * it.
  */
 #ifndef DE9IM_SEGMENT_BSP_H
 #define DE9IM_SEGMENT_BSP_H
@@ -53,7 +53,7 @@ typedef struct SegmentBsp
 /* Sets shape->bsp, from the shape's own host.  The shape has a segment. */
 extern void bsp_build(Host *host, Prepared *shape);
 
-/* Takes note of the runs that one search of the box tree gave in vain. */
+/* Counts the runs that a search of the box tree found but did not need. */
 static inline void
 bsp_note_misses(Host *host, Prepared *shape, size_t runs)
 {

@@ -77,7 +77,7 @@ sort_rays(EdgeStar *star)
 {
 	Ray *rays = star->rays;
 
-	/* Nearly every star has four rays, too few to be worth a call each. */
+	/* Most stars have four rays, for which an insertion sort is quicker. */
 	if (star->count > STAR_LOCAL_RAYS)
 		star->host->sort(rays, star->count, sizeof(Ray), compare_rays, NULL);
 	else

@@ -1,11 +1,11 @@
 /*
  * edge_walk.c
  *	  Adds to the matrix what is seen where segments intersect: the job of
- *JTS's EdgeSegmentIntersector.
+ *	  JTS's EdgeSegmentIntersector.
  *
  * Examining the whole edge star at a node, called a visit, is always right,
- *and costs a search of both shapes.  The rest of this file finds cheap proofs
- *that a visit would add nothing.  They hold unless a shape needs_union, and
+ * and costs a search of both shapes.  The rest of this file finds cheap proofs
+ * that a visit would add nothing.  They hold unless a shape needs_union, and
  * docs/exactness.md gives them.
  */
 #include "relate/edge_walk.h"
@@ -104,8 +104,8 @@ is_one_short_ring(const Prepared *shape)
 }
 
 /*
- * Learns no more from a visit than what it was made for.  An invalid shape may
- * show more, and its matrix must not depend on which bits were wanted.
+ * Visits a node, but learns only the suggested cells.  An invalid shape may
+ * show more there, and its matrix must not depend on which bits were wanted.
  */
 static void
 confirm(RelateState *state, const ExactPoint *node, Matrix suggested,
@@ -131,7 +131,7 @@ meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
 		return;
 	}
 
-	/* Line ends have had their visit. */
+	/* Line ends were visited as points. */
 	if (starts_line(own, vertex) || starts_line(other, vertex))
 		return;
 
@@ -156,7 +156,10 @@ meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
 					 is_one_short_ring(state->shapes[1]);
 	}
 
-	/* Only valid rings give certainty, but any shape must equal itself. */
+	/*
+	 * The shortcut assumes valid rings.  Shapes that may be equal are visited,
+	 * so that an invalid one still equals itself.
+	 */
 	if (is_certain && !walk->may_be_equal)
 		relate_state_learn(state, suggested);
 	else if (suggested & state->wanted)
@@ -167,7 +170,7 @@ meet_at_vertex(EdgeWalk *walk, Segment own, Segment other, Vertex vertex)
 	}
 }
 
-/* True only if no segment but its own passes where that crosses the other. */
+/* True only if no third segment of the shape passes through the crossing. */
 static bool
 crosses_alone(const Prepared *shape, Segment own, Segment other)
 {

@@ -2,7 +2,7 @@
  * intersects.c
  *	  Whether two shapes share a point, as JTS's PreparedPolygonIntersects
  *	  decides it: by a vertex of each chain, and then by any segments that
- *meet. No node has to be labelled.
+ *	  meet.  No node has to be labelled.
  */
 #include "relate/intersects.h"
 

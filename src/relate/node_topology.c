@@ -4,8 +4,8 @@
  *	  PolygonNodeTopology: an edge star of four rays, which needs no sorting.
  *
  * A ray's rank is the number of rays at a smaller angle.  The circle around
- *the vertex is then eight bits, with each ray at twice its rank, and a region
- *of a shape is a mask.
+ * the vertex is then eight bits, with each ray at twice its rank, and a region
+ * of a shape is a mask.
  */
 #include "relate/node_topology.h"
 

@@ -17,7 +17,7 @@
 #define ROW_B                                                                 \
 	(MATRIX_OF(CELL_BI, 2) | MATRIX_OF(CELL_BB, 2) | MATRIX_OF(CELL_BE, 2))
 
-/* What is outside a shape that covers no ring of the second, an area. */
+/* Row E, if the second shape is an area and no ring of it is covered. */
 #define ROW_E_OF_AREA                                                         \
 	(MATRIX_OF(CELL_EI, 2) | MATRIX_OF(CELL_EB, 1) | MATRIX_OF(CELL_EE, 2))
 
@@ -51,7 +51,7 @@ uncovered(const Prepared *shape, const Prepared *other, BoundaryRule rule)
 			return evidence;
 	}
 
-	/* If its own area hides any of these, that area is uncovered too. */
+	/* If the shape's own area hides these, that area is uncovered too. */
 	if (!box_covers(other->box, shape->line_box))
 		evidence |= MATRIX_OF(CELL_IE, 1);
 	if (!box_covers(other->box, shape->point_box))

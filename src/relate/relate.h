@@ -18,8 +18,7 @@ extern Matrix relate_matrix(Host *host, Prepared *a, Prepared *b,
 extern bool relate_holds(Host *host, Prepared *a, Prepared *b,
 						 BoundaryRule rule, const PatternSet *relation);
 
-/* For shapes that are right only in a box, as clipped or projected ones are.
- */
+/* For clipped or projected shapes, which are right only in a box. */
 typedef struct RelateWindow
 {
 	Box box;

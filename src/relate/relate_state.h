@@ -35,7 +35,7 @@ typedef struct RelateState
 	EdgeStar star;
 } RelateState;
 
-/* Evidence is written with one's own shape first, and turned for shape 1. */
+/* Evidence has its own shape's regions as rows, so shape 1's is transposed. */
 static inline Matrix
 seen_from(int shape, Matrix evidence)
 {
@@ -55,8 +55,8 @@ relate_state_learn(RelateState *state, Matrix evidence)
 }
 
 /*
- * Returns all that can be seen at and around the node.  of_pair is 0, or what
- * two chains that pass through it show, which is all if they are alone there.
+ * Returns the cells at and around the node.  of_pair is 0, or the cells of two
+ * chains through it, which spares the labelling if no third chain is there.
  */
 extern Matrix relate_state_look(RelateState *state, const ExactPoint *node,
 								Matrix of_pair);

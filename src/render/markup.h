@@ -7,8 +7,7 @@
 
 #include "geometry/host.h"
 
-/* Starts as {host}.  The text does not end in a NUL; the caller releases it.
- */
+/* Starts as {host}. The text does not end in a NUL; the caller releases it. */
 typedef struct Markup
 {
 	Host *host;

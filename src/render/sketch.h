@@ -49,7 +49,8 @@ extern void sketch_add_point(Sketch *sketch, Vertex vertex);
 extern void sketch_finish(Sketch *sketch, Pen pen, const char *attributes,
 						  Markup *output);
 
-/* An svg element, with further attributes, in which sketches can be written.
+/*
+ * An svg element, with further attributes, in which sketches can be written.
  */
 extern void picture_open(const View *view, const char *attributes,
 						 Markup *output);

@@ -26,8 +26,7 @@ is_clear_of_rings(Host *host, const Prepared *shape, Prepared *area,
 		   locate_box(host, area, window, depth);
 }
 
-/* Most pairs of a join are settled by this, with no search for near vertices.
- */
+/* This settles most pairs of a join, with no search for near vertices. */
 static bool
 outlines_are_apart(Host *host, Prepared *a, Prepared *b, double distance,
 				   int *depth)

@@ -271,7 +271,7 @@ add_points(SnapBuilder *builder)
 	return moves;
 }
 
-/* The engine knows what lies outside the other's box from the boxes alone. */
+/* The frame stands for all that was left out: relate sees it by its box. */
 static void
 add_frame(SnapBuilder *builder, BoundaryRule rule)
 {

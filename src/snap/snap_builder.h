@@ -15,8 +15,8 @@ typedef struct SnapClip
 } SnapClip;
 
 /*
- * Returns the original if nothing moves.  With a clip, the result has the
- * right matrix with any shape inside the clip's box, and is fit for no more.
+ * Returns the original if nothing moves.  With a clip, the result is right
+ * only for relating to shapes inside the clip's box.
  */
 extern Prepared *snap_build(const SnapSites *sites, int shape,
 							const SnapRoutes *routes,

@@ -10,7 +10,7 @@
 #include "prepared/facet_distance.h"
 #include "geometry/orientation.h"
 
-/* What a bend is made of, the best first. */
+/* The ways to make contact, in order of preference. */
 typedef enum ContactKind
 {
 	CONTACT_OUTWARD, /* a line bends, or an area grows */

@@ -118,7 +118,7 @@ visit_crossing(void *context, Segment a, Segment b, Intersection intersection)
 	return true;
 }
 
-/* Of crossings within the snap of each other, the least stands for all. */
+/* Of crossings within the snap of each other, only the least is added. */
 static void
 add_separate_crossings(SnapSites *sites, const PointOrEndpoint *found,
 					   size_t count)

@@ -98,7 +98,7 @@ gather_own_vertices(Router *router, const Vertex ends[2])
 	}
 }
 
-/* Along the segment, and then so that the nearer of two abreast is first. */
+/* By their feet along the segment; of two with one foot, the nearer first. */
 static int
 compare_passed(const void *a, const void *b, void *context)
 {

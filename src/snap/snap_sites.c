@@ -140,7 +140,7 @@ snap_sites_find_near(SnapSites *sites)
 	}
 	visit_near_vertices_of_both(sites->host, indexes, &visitor);
 
-	/* A crack between members must close where the other shape sees it. */
+	/* Members are snapped to each other too, near the other shape. */
 	for (int i = 0; i < 2; i++)
 	{
 		OwnFacetSearch search = {sites, &indexes[!i]};

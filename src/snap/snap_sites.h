@@ -3,9 +3,9 @@
  *	  Chooses the sites: the places that snapped shapes pass through.
  *
  * A vertex is near if it is within the snap of a facet of the other shape,
- *other than a longer one that ends at it.  Of the near vertices, some that are
- *more than the snap apart become sites, and each of the rest moves to its
- *nearest site.  Every other vertex is a site too, and so stays where it is.
+ * other than a longer one that ends at it.  Of the near vertices, some that
+ * are more than the snap apart become sites, and each of the rest moves to its
+ * nearest site.  Every other vertex is a site too, and so stays where it is.
  */
 #ifndef DE9IM_SNAP_SITES_H
 #define DE9IM_SNAP_SITES_H
@@ -37,13 +37,13 @@ typedef struct SnapSites
 	Radius radius;		/* the snap; or metres, of which that is a bound */
 	double scale;		/* a power of two that brings the snap close to 1 */
 	int shape_count;	/* 1 if a shape is snapped to itself */
-	bool nodes_touches; /* a segment takes in even a site exactly on it */
+	bool nodes_touches; /* a site exactly on a segment becomes its vertex */
 	FacetIndex indexes[2];
 	ARRAY(NearVertex) near; /* in vertex_compare order, once chosen */
 	ARRAY(SiteSegment) segments[2];
 } SnapSites;
 
-/* Of what is within the snap, a snap in metres takes only some. */
+/* Candidates found in degrees are checked again in metres. */
 static inline bool
 snap_admits(const SnapSites *sites, const Vertex ends[2], Vertex vertex)
 {
@@ -51,7 +51,7 @@ snap_admits(const SnapSites *sites, const Vertex ends[2], Vertex vertex)
 		   segment_within_radius(ends[0], ends[1], vertex, sites->radius);
 }
 
-/* A bound on the radius in the box, which nothing far away affects. */
+/* A bound on the radius in the box, that depends on the box alone. */
 static inline double
 snap_around(const SnapSites *sites, Box box)
 {

@@ -42,7 +42,7 @@ voronoi_is_nearer(Vertex place, Vertex a, Vertex b)
 	return excess.sign != 0 ? excess.sign > 0 : vertex_compare(a, b) < 0;
 }
 
-/* Where the line is equally far from two sites that are not abreast. */
+/* Where the line is equally far from two sites whose feet on it differ. */
 static void
 find_bisector(LineFraction *bisector, const Vertex segment[2], Vertex a,
 			  Vertex b)

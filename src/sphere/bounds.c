@@ -100,8 +100,7 @@ share_meridian(Vertex a, Vertex b)
 		   fabs(remainder(a.x - b.x, 360)) < 1e-9;
 }
 
-/* From a vertex, the next that is another point; or itself, if there is none.
- */
+/* The next vertex that is another point; or this one, if there is none. */
 static Vertex
 next_distinct_vertex(const VertexList *list, size_t index, bool forward)
 {

@@ -4,9 +4,9 @@
  *
  * Take a vector (x, y, z) along the chart's axes, and let m be the greater of
  * |x| and |y|, and t be z / m.  The vector goes to (x, y) r / m.  In the
- *middle square, where t >= 1, r is 1 / t.  Around it lie square bands: band k
- *begins at t = 2 - 2^k, where r is 4^k, and within it 1 / r is linear in t. So
- *each quarter of each band is a projective map, which keeps arcs straight.
+ * middle square, where t >= 1, r is 1 / t.  Around it lie square bands: band k
+ * begins at t = 2 - 2^k, where r is 4^k, and within it 1 / r is linear in t.
+ * So each quarter of each band is a projective map, which keeps arcs straight.
  */
 #include "sphere/chart.h"
 

@@ -5,7 +5,7 @@
  * A chart's metres are true only near its centre; elsewhere a snap in the
  * plane does too little, and never too much.  So the chart is centred on the
  * smaller shape.  If even that is large, the pair is snapped in one chart
- *after another, at the cells of a cubed sphere in which the shapes are near.
+ * after another, at the cells of a cubed sphere in which the shapes are near.
  */
 #include "sphere/charted_pair.h"
 
@@ -265,8 +265,7 @@ chart_pair(Host *host, const Prepared *a, const Prepared *b,
 						  .focus = {smaller.centre, smaller.radius + margin}};
 	pair->chart.remembers = request.makes_shapes;
 
-	/* A matrix is blind to where rings cross by a nanometre; a shape is not.
-	 */
+	/* Rings that cross by a nanometre spoil a location, but not a matrix. */
 	for (int i = 0; i < 2 && request.makes_shapes; i++)
 	{
 		if (shapes[i]->needs_union ||

@@ -1,7 +1,7 @@
 /*
  * geocentric.c
  *	  From longitudes and latitudes to a geocentric box, by interval
- *arithmetic.
+ *	  arithmetic.
  */
 #include "sphere/geocentric.h"
 

@@ -1,7 +1,7 @@
 /*
  * geocentric.h
  *	  Boxes in the space around the unit sphere, as PostGIS's indexes keep
- *them.
+ *	  them.
  */
 #ifndef DE9IM_GEOCENTRIC_H
 #define DE9IM_GEOCENTRIC_H

@@ -50,8 +50,7 @@ ring_area(Host *host, const ArcRun *first_run, Vector apex)
 	return area;
 }
 
-/* An apex on the ring keeps the digits of a small area, if none is opposite.
- */
+/* An apex on the ring is the most precise, unless the ring is very wide. */
 static Vector
 choose_apex(const ArcRun *first_run, Vector otherwise)
 {

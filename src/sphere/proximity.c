@@ -5,7 +5,7 @@
  * A point is located by the rings that cross the arc from it to the shape's
  * anchor.  Distances are found by branch and bound over two trees: the sphere
  * gives the bounds, and the ellipsoid measures what they leave.  Floating
- *point is enough, because whatever is within a micrometre counts as touching.
+ * point is enough, because whatever is within a micrometre counts as touching.
  */
 #include "sphere/proximity.h"
 
@@ -221,8 +221,7 @@ typedef struct ArcPairSearch
 	bool has_found;
 	double metres; /* the bound, and then the least distance found */
 
-	/* Squares of chords: any more is beyond that, and any less ends the
-	 * search. */
+	/* Squared chords: above limit is too far, and up to enough is near. */
 	double limit;
 	double enough;
 	size_t steps;

@@ -16,7 +16,7 @@
  */
 extern int sphere_depth(Host *host, const SphericalShape *shape, Vector point);
 
-/* Returns false when it has seen enough. */
+/* Returns false to stop the search. */
 typedef bool (*RunVisitor)(void *context, const ArcRun *run);
 
 /*
@@ -35,8 +35,7 @@ extern bool facets_within_distance(Host *host, const SphericalShape *a,
 extern double facets_distance(Host *host, const SphericalShape *a,
 							  const SphericalShape *b, double limit);
 
-/* The distance counts as at least the least snap.  False if either is empty.
- */
+/* The distance is at least the least snap.  False for an empty shape. */
 extern bool sphere_within_distance(Host *host, Prepared *a, Prepared *b,
 								   double metres);
 

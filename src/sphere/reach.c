@@ -70,8 +70,7 @@ distance_to_target(const CubeSearch *search, Vector from)
 		   EARTH_RADIUS;
 }
 
-/* A chart of this radius has the nearest arc to each point that is measured.
- */
+/* A chart of this radius holds the nearest arc to each measured point. */
 static double
 chart_radius(Cap cap, double distance)
 {

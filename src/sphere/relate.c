@@ -11,7 +11,8 @@
 #include "sphere/charted_pair.h"
 #include "sphere/proximity.h"
 
-/* What a ring, line, point or boundary point shows, in a region of the other.
+/*
+ * The cells of a ring, a chain or an end that lies in a region of the other.
  */
 static Matrix
 ring_evidence(Region around)
@@ -41,7 +42,7 @@ has_line_boundary(const Prepared *shape, BoundaryRule rule)
 		   !box_is_empty(prepared_end_box(shape, rule));
 }
 
-/* What a shape shows that is all in one region of the other. */
+/* The cells of a shape that lies wholly in one region of the other. */
 static Matrix
 whole_evidence(const Prepared *shape, BoundaryRule rule, Region around)
 {
@@ -99,8 +100,7 @@ has_end_in(Host *host, const Prepared *lines, const Prepared *area,
 	return false;
 }
 
-/* What a shape shows that is near no facet of the other.  Neither is a union.
- */
+/* The cells of a shape that is near no facet of the other.  No needs_union. */
 static Matrix
 evidence_apart(Host *host, const Prepared *shape, const SphericalShape *view,
 			   const Prepared *other, BoundaryRule rule)
@@ -140,8 +140,7 @@ is_outside(Cap cap, Vertex degrees)
 	return vector_angle(cap.centre, vector_of_degrees(degrees)) > cap.radius;
 }
 
-/* What the parts show that start outside a cap, which holds the other shape.
- */
+/* The cells of the parts that start outside a cap around the other shape. */
 static Matrix
 evidence_outside(Host *host, const Prepared *shape, Cap cap, BoundaryRule rule)
 {

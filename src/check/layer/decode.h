@@ -31,7 +31,7 @@ extern Box box_of_shape(const Shape *shape);
 
 /*
  * The box that an edit of this value makes dirty.  A value that is null, empty
- * or cannot be related is at fault in no place, and gives WHOLE_PLANE.
+ * or cannot be related has no box, and so gives WHOLE_PLANE.
  */
 extern Box source_value_box(Encoding encoding, Datum value, bool is_null);
 

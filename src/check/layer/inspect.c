@@ -81,7 +81,7 @@ unrelatable_fault(Host *host, const Shape *shape, Row *row)
 		fault.kind == SHAPE_ERROR_LATITUDE)
 		place = fault.vertex;
 
-	/* The place must itself be one on the sphere. */
+	/* The fault's location must itself have a valid latitude. */
 	if (shape->geodetic && vertex_is_finite(place))
 		place.y = lesser(greater(place.y, -90), 90);
 	return (RowFault){ROW_FAULT_UNREADABLE, describe_shape_error(&fault),

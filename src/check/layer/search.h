@@ -22,7 +22,7 @@ typedef struct RowQuery
 	SpatialCondition condition;
 	Box box;
 
-	/* If not NULL, just this row's partners, which it is not one of. */
+	/* If not NULL, only this row's partners.  It is not its own. */
 	const Row *partner_of;
 } RowQuery;
 
@@ -40,7 +40,9 @@ extern void row_search(Layer *layer, RowQuery query, RowSearch *search);
 /* NULL after the last. */
 extern Row *row_next(RowSearch *search);
 
-/* At least that between the boxes; infinite to pass over the row. */
+/*
+ * The distance to a row, never less than to its box; infinity skips the row.
+ */
 typedef double (*RowDistance)(Row *row, void *context);
 
 /*

@@ -39,7 +39,7 @@ find_fault_cells(const PatternSet *relation, Matrix matrix,
 			!(relation->clauses[i].pairs & pair))
 			continue;
 
-		/* A duplicate is no less of one for being small. */
+		/* A duplicate has no reach, so that no tolerance hides it. */
 		if ((pattern.banned & OUTSIDE_EITHER) == OUTSIDE_EITHER)
 			return (FaultCells){0, 0};
 		for (Cell cell = 0; cell < MATRIX_CELLS; cell++)
@@ -84,7 +84,7 @@ depth_in_row(Pass *pass, Prepared *part, Layer *layer,
 		return NO_REACH;
 	area = layer_area(layer, cached->row);
 
-	/* What meets only a collection's lines and points is at no depth. */
+	/* Only the part in a collection's area has a depth. */
 	if (whole->needs_union &&
 		(!pass->metric->has_straight_edges ||
 		 !box_is_empty(box_union(whole->line_box, whole->point_box))))
@@ -187,7 +187,7 @@ check_forbidden_pairs(Pass *pass)
 			else if (!symmetric || leads_pair(pass, &search, partner))
 				check_pair_in_layer(pass, partner, symmetric);
 
-			/* One large row can have a fault with each of a million. */
+			/* One large row can have a million faults, so free as we go. */
 			scratch_reset(pass->layer->scratch);
 		}
 	}

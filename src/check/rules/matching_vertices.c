@@ -23,7 +23,7 @@ outline_of(Pass *pass, LocalPlane *plane, Row *row)
 					   : NULL};
 }
 
-/* The focus must not depend on which of the two rows found the other. */
+/* The chart is centred on the smaller row, whichever found the other. */
 static StoredShape
 locate_unmatched(Pass *pass, Row *partner)
 {

@@ -149,7 +149,7 @@ check_undershoot(Pass *pass, PointOrEndpoint end)
 		report_near_miss(pass, end.at, miss.undershoot, "undershoots");
 }
 
-/* Each of the two ends finds the node, and the lesser reports it. */
+/* Both ends find the node, and only the first by key reports it. */
 static void
 check_pseudo_node(Pass *pass, PointOrEndpoint end)
 {
@@ -163,7 +163,7 @@ check_pseudo_node(Pass *pass, PointOrEndpoint end)
 		return;
 	if (partner == pass->row)
 	{
-		/* A closed line cannot do without its node. */
+		/* A closed line must start somewhere, so it passes. */
 		if (ends[0].line != ends[1].line &&
 			vertex_equal(end.at,
 						 ends[vertex_compare(ends[0].at, ends[1].at) > 0].at))

@@ -15,7 +15,7 @@ typedef struct PartnerSearch
 	Pass *pass;
 	RowSearch rows;
 	bool is_for_relation;
-	ContactTable *table; /* NULL if rows that are far away count too */
+	ContactTable *table; /* NULL if partners need not be near */
 	bool has_contacts;
 	ItemRange contacts;
 } PartnerSearch;
@@ -23,7 +23,7 @@ typedef struct PartnerSearch
 /* The partners whose boxes are within the snap of a box. */
 extern void search_partners_in(Pass *pass, Box box, PartnerSearch *search);
 
-/* The same, but it may pass over those that the current row does not meet. */
+/* The same, but it may skip those that the current row does not meet. */
 extern void search_partners(Pass *pass, Box box, PartnerSearch *search);
 
 /* The partners with which the current row may have the rule's relation. */

@@ -70,7 +70,7 @@ measure_outside(void *context, Prepared *part)
 	return pass_reach(pass, part, pass_partner(pass, container->row));
 }
 
-/* Makes the partner the fault's, if the row sticks out of it the least yet. */
+/* Keeps the partner that the row sticks out of least, so far. */
 static void
 try_container(Pass *pass, Row *partner, Fault *fault)
 {
@@ -78,7 +78,7 @@ try_container(Pass *pass, Row *partner, Fault *fault)
 		pass, pass->shape, pass_partner(pass, partner), CELLS_A_OUTSIDE_B);
 	double reach;
 
-	/* It is in there, but not as the rule wants: no tolerance excuses that. */
+	/* Inside, but without the relation: a fault that has no reach. */
 	if (outside.bytes == NULL)
 	{
 		*fault = (Fault){pass->row, partner};
@@ -91,8 +91,9 @@ try_container(Pass *pass, Row *partner, Fault *fault)
 }
 
 /*
- * Names the partner that comes nearest to serving, among those that the row
- * meets.  Unless the relation confines, any of them will do.
+ * Chooses the partner to name in a fault, among those that the row meets.  If
+ * the row must lie in its partner, that is the one that it sticks out of
+ * least.
  */
 static Fault
 find_near_miss(Pass *pass, bool confines)

@@ -19,12 +19,12 @@ typedef enum SnapEffect
 {
 	SNAP_EITHER_WAY,
 	SNAP_ONLY_GRANTS, /* what is covered stays covered */
-	SNAP_ONLY_DENIES  /* areas that do not overlap never come to */
+	SNAP_ONLY_DENIES  /* a snap creates no overlap of areas */
 } SnapEffect;
 
 struct Pass
 {
-	/* On the way back of a two-way rule, all of this is turned round. */
+	/* In the reverse pass of a two-way rule, the layers are swapped. */
 	Rule rule;
 	Layer *layer;
 	Layer *other; /* the same, for a rule within one layer */

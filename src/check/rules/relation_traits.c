@@ -22,7 +22,7 @@ relation_is_coveredby(const PatternSet *relation)
 {
 	const Cell shared[] = {CELL_II, CELL_IB, CELL_BI, CELL_BB};
 
-	/* It must ask for nothing but that the shapes meet, in whichever cell. */
+	/* It may require only that the shapes meet, in any cell. */
 	for (size_t i = 0; i < lengthof(shared); i++)
 	{
 		for (int a = 0; a <= 2; a++)

@@ -9,7 +9,7 @@
 
 #define MATRIX_A_OUTSIDE_B (MATRIX_OF(CELL_IE, 2) | MATRIX_OF(CELL_BE, 2))
 
-/* Whether all that the relation rules out is that a should leave b. */
+/* Whether the relation's only ban is on parts of a outside b. */
 extern bool relation_confines(const PatternSet *relation);
 
 /* Whether it is coveredby, however spelled. */

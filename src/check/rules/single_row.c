@@ -150,7 +150,7 @@ row_collapses(Pass *pass, double length)
 		tolerance);
 }
 
-/* The cluster tolerance is the tolerance or the snap, and hides nothing. */
+/* Here the tolerance, or a greater snap, is the least size of a row. */
 void
 check_large_enough(Pass *pass)
 {
