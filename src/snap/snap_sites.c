@@ -8,6 +8,7 @@
 #include "snap/snap_sites.h"
 
 #include "index/hilbert.h"
+#include "index/nearest_first.h"
 #include "prepared/facet_distance.h"
 #include "snap/voronoi.h"
 
@@ -275,37 +276,39 @@ compare_fixed_vertices(const void *a, const void *b, void *context)
 	return (first > second) - (first < second);
 }
 
-/* Visits a node's boxes, the nearest first, while they can hold a site. */
-static void
-offer_fixed_vertices(SnapSites *sites, const FixedVertices *fixed, int level,
-					 uint32_t index, NearVertex *near)
+typedef struct ScaledPlace
 {
-	const BoxNode *node = boxtree_node(&fixed->tree, level, index);
-	double squares[BOXTREE_FANOUT];
+	const SnapSites *sites;
+	Vertex at;
+} ScaledPlace;
 
-	for (uint32_t slot = 0; slot < BOXTREE_FANOUT; slot++)
+static inline double
+scaled_gap(void *context, Box box, uint32_t first, uint32_t last)
+{
+	const ScaledPlace *place = context;
+	const Vertex gap = box_gap(box, place->at);
+
+	return scaled_square(place->sites, gap.x, gap.y);
+}
+
+static void
+offer_fixed_vertices(SnapSites *sites, const FixedVertices *fixed,
+					 NearVertex *near)
+{
+	ScaledPlace place = {sites, near->at};
+	NearestBoxSearch search;
+	uint32_t item;
+
+	boxtree_nearest_search(&fixed->tree, &search);
+	while (boxtree_nearest_next(&search,
+								squared_limit(sqrt(scaled_gap(
+									&place, box_of_vertex(near->site), 0, 0))),
+								scaled_gap, &place, &item))
 	{
-		const Vertex gap = box_gap(boxnode_get(node, slot), near->at);
+		const Vertex at = fixed->list.items[item].at;
 
-		squares[slot] = scaled_square(sites, gap.x, gap.y);
-	}
-	for (;;)
-	{
-		const double held = scaled_square(sites, near->site.x - near->at.x,
-										  near->site.y - near->at.y);
-		uint32_t slot = 0;
-
-		for (uint32_t other = 1; other < BOXTREE_FANOUT; other++)
-			slot = squares[other] < squares[slot] ? other : slot;
-		if (isinf(squares[slot]) || is_surely_less(held, squares[slot]))
-			return;
-		squares[slot] = INFINITY;
-		slot += index * BOXTREE_FANOUT;
-		if (level > 0)
-			offer_fixed_vertices(sites, fixed, level - 1, slot, near);
-		else if (snap_admits(sites, (const Vertex[]){near->at, near->at},
-							 fixed->list.items[slot].at))
-			offer_site(near, fixed->list.items[slot].at);
+		if (snap_admits(sites, (const Vertex[]){near->at, near->at}, at))
+			offer_site(near, at);
 	}
 }
 
@@ -330,8 +333,7 @@ move_to_fixed_vertices(SnapSites *sites, FixedVertices *fixed)
 
 		host_poll_at(host, i);
 		if (!vertex_equal(near->at, near->site))
-			offer_fixed_vertices(sites, fixed, fixed->tree.levels - 1, 0,
-								 near);
+			offer_fixed_vertices(sites, fixed, near);
 	}
 	host_release(host, fixed->tree.nodes);
 }
