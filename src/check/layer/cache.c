@@ -37,6 +37,7 @@ shrink_cache(Layer *layer, size_t size, size_t count)
 	{
 		CachedShape *cached = lru_entry(CachedShape, lru, node);
 
+		Assert(cached->row->cached == cached && cached != layer->pinned);
 		cached->row->cached = NULL;
 		free_derived(host, (DerivedShape){cached->prepared, cached->block});
 		free_derived(host, cached->area);
@@ -93,6 +94,9 @@ load_entry(Layer *layer, Row *row)
 const CachedShape *
 layer_shape(Layer *layer, Row *row)
 {
+	Assert(row >= layer->rows.items &&
+		   row < layer->rows.items + layer->rows.count);
+	Assert(row->state == ROW_STORED || row->state == ROW_LEFT_OUT);
 	CHECK_FOR_INTERRUPTS();
 	if (row->cached != NULL)
 		lru_touch(&layer->cache, &row->cached->lru);
@@ -136,6 +140,7 @@ layer_area(Layer *layer, Row *row)
 {
 	Prepared *whole = layer_shape(layer, row)->prepared;
 
+	Assert(whole->dimension == 2);
 	if (!whole->needs_union)
 		return whole;
 	if (row->cached->area.prepared == NULL)

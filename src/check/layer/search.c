@@ -76,6 +76,7 @@ row_search(Layer *layer, RowQuery query, RowSearch *search)
 static inline bool
 is_wanted(const RowSearch *search, const Row *row)
 {
+	Assert(row->state == ROW_STORED);
 	return row_is_of(row, search->dimensions) &&
 		   (search->partner_of == NULL ||
 			rows_are_partners(search->layer, search->partner_of, row));
@@ -132,6 +133,8 @@ row_nearest(Layer *layer, RowQuery query, RowDistance distance_to,
 									? distance_to(row, context)
 									: INFINITY;
 
+		/* Otherwise the search could have pruned the nearest row. */
+		Assert(distance >= layer->metric->box_distance(query.box, row->box));
 		if (distance < *least || (distance == *least && nearest != NULL &&
 								  row_precedes(layer, row, nearest)))
 		{

@@ -75,6 +75,8 @@ store_put(Store *store, const void *bytes, size_t size)
 							.in_memory =
 								size <= Max(store->room, ALWAYS_IN_MEMORY)};
 
+	/* Writes and reads share the buffer. */
+	Assert(store->read_up_to == 0);
 	if (locator.in_memory)
 	{
 		store->room -= Min(size, store->room);
@@ -118,6 +120,7 @@ store_get(Store *store, StoreLocator locator, Host *host)
 		return (StoredShape){locator.bytes, locator.size};
 
 	flush(store);
+	Assert(locator.offset + locator.size <= store->file_size);
 	if (locator.offset == store->read_up_to && locator.size < BUFFER_SIZE &&
 		!is_buffered(store, locator))
 	{

@@ -56,6 +56,7 @@ unite(Network *network, uint32 a, uint32 b)
 	const uint32 child = root == a ? b : a;
 	const uint32 after_root = forest[root].next;
 
+	Assert(a != b && forest[a].parent == a && forest[b].parent == b);
 	forest[child].parent = root;
 	forest[root].size += forest[child].size;
 	forest[root].next = forest[child].next;
@@ -95,6 +96,7 @@ list_component(const Network *network, uint32 root)
 		*ARRAY_PUSH(pass->host, rows) = numbered_row(network, i);
 		i = network->forest[i].next;
 	} while (i != root);
+	Assert(rows.count == network->forest[root].size);
 	sort_rows(pass, &rows);
 	return rows;
 }

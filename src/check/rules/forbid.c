@@ -121,6 +121,9 @@ report_pair(Pass *pass, const CachedShape *first, const CachedShape *second)
 						 DIMENSION_PAIR(a->dimension, b->dimension));
 	FaultyPair pair = {pass, first, second, at_fault.cells};
 
+	/* The shortcuts that chose the pair agree with its whole matrix. */
+	Assert(relation_evaluate(&pass->relation, fault.matrix, a->dimension,
+							 b->dimension));
 	if (at_fault.cells != 0)
 		fault.location = locate_fault(pass, a, b, at_fault);
 	if (fault.location.bytes != NULL)

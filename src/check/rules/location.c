@@ -47,6 +47,7 @@ trim_location(Pass *pass, Fault *fault, ReachMeasure measure, void *context)
 	if (pass->tolerance == 0 || !fault->has_reach ||
 		pass_tolerates(pass, fault->reach))
 		return;
+	Assert(fault->location.bytes != NULL);
 	whole = stored_shape_view(fault->location);
 	if (shape_types[whole.type].layout != LAYOUT_MEMBERS)
 		return;

@@ -110,6 +110,8 @@ is_mutual(Pass *pass, Row *partner)
 bool
 leads_pair(Pass *pass, const PartnerSearch *search, Row *partner)
 {
+	Assert(pass->layer == pass->other &&
+		   pass->layer->sound_rows[search->rows.item] == partner);
 	return search->rows.item >= pass->next_item || !is_mutual(pass, partner);
 }
 
