@@ -17,28 +17,31 @@ SELECT * FROM faults('must_be_connected');
 SELECT relation, string_agg(other_id, ' ' ORDER BY other_id) FROM unnest('{rook,queen}'::text[]) relation,
 	de9im_neighbours('globe', relation) WHERE id = '0' GROUP BY relation ORDER BY relation;
 
--- The largest uncovered face is no gap.  An octant's circle is 70.53 degrees,
--- or 7,842 km, across.
+-- Only an uncovered face of over half the sphere is no gap.  An octant's circle
+-- is 70.53 degrees, or 7,842 km, across; that of two is 90, and that of four 180.
 SELECT * FROM faults('must_not_have_gaps');
 SELECT * FROM faults('must_not_have_gaps', 'id <> 0');
 SELECT * FROM faults('must_not_have_gaps', 'id = 0');
-SELECT message, abs(km / 7842 - 1) < 0.01 AS is_right FROM faults('must_not_have_gaps', 'id NOT IN (0, 6, 7)');
-SELECT message, abs(km / 7842 - 1) < 0.01 AS is_right FROM faults('must_not_have_gaps', 'id NOT IN (0, 1, 6)');
+SELECT * FROM faults('must_not_have_gaps', 'id NOT IN (0, 6, 7)');
+SELECT * FROM faults('must_not_have_gaps', 'id NOT IN (0, 1, 6)');
+SELECT * FROM faults('must_not_have_gaps', 'id < 4');
+SELECT * FROM faults('must_not_have_gaps', 'id < 3');
 
--- Of two lakes on a globe of land, the one a degree wide is the gap.
+-- Both lakes on a globe of land are gaps: they are one and three degrees wide.
 UPDATE globe SET geom = de9im_geography(
 	'POLYGON((0 0,90 0,0 90,0 0),(10 1,11 1,11 4,10 4,10 1),(12 1,15 1,15 4,12 4,12 1))') WHERE id = 2;
 SELECT * FROM faults('must_not_have_gaps');
 
 -- A belt from 10 degrees south to 80 north leaves a cap around each pole.  The
--- northern one is a hexagon whose sides pass 8.682 degrees from the pole.
+-- northern one is a hexagon whose sides pass 8.682 degrees from the pole, and
+-- those of the southern one 78.49 degrees.
 TRUNCATE globe;
 INSERT INTO globe SELECT id, de9im_geography(format('POLYGON((%1$s -10,%2$s -10,%2$s 80,%1$s 80,%1$s -10))',
 	id * 60 - 180, id * 60 - 120)::de9im_shape)
 FROM generate_series(0, 5) id;
-SELECT message, abs(km / (2 * 8.682 * 111.195) - 1) < 0.01 AS is_right FROM faults('must_not_have_gaps');
+SELECT message, round(km / (2 * 111.195)) AS degrees FROM faults('must_not_have_gaps') ORDER BY km;
 SELECT de9im_equals(location, de9im_geography('POLYGON((0 80,60 80,120 80,180 80,-120 80,-60 80,0 80))'))
-FROM de9im_check('must_not_have_gaps', 'globe');
+FROM de9im_check('must_not_have_gaps', 'globe') ORDER BY reach;
 
 -- A crack a metre wide at the equator joins the caps, unless a snap closes it.
 UPDATE globe SET geom = de9im_geography('POLYGON((-179.999991 -10,-120 -10,-120 80,-179.999991 80,-179.999991 -10))')

@@ -58,3 +58,18 @@ LEFT JOIN LATERAL de9im_validate((
 	SELECT format('POLYGON(%s,%s,%s)', pg_temp.square(200), hole,
 		string_agg(format('(%1$s 0,%1$s.5 0,%2$s.5 100,%2$s 100,%1$s 0)', i, i + 100), ','))
 	FROM generate_series(1, 40) i)::de9im_shape) ON true;
+
+-- On the sphere, vertices within a micrometre of the antimeridian are put on
+-- it, which makes no valid shape invalid.  Nor does it hide a real defect.
+SELECT name, reason FROM (VALUES
+	('corner', 'POLYGON((-179 62,-180 62,-180 63,-180 63.00000000000001,-179.99999999999994 63,-179 62))'),
+	('corner of a cut area', 'MULTIPOLYGON(((-179 62,-180 62,-180 63,-180 63.00000000000001,-179.99999999999994 63,-179 62)),
+		((179 62,180 62,179.99999999999994 63,179 62)))'),
+	('needle', 'POLYGON((179 0,180 0,180 1,180 2,179.999999999995 1,179 0))'),
+	('sliver', 'POLYGON((180 0,180 1,179.999999999995 1,180 0))'),
+	('short line', 'LINESTRING(180 0,179.999999999995 0)'),
+	('spike', 'POLYGON((179 0,180 0,180 1,180 2,180 1,179.999999999995 0.5,179 0))'),
+	('spike from a cut', 'MULTIPOLYGON(((179 0,180 0,180 1,-179 2,180 1,179 0)),((-179 0,-180 0,-180 1,-179 0)))'),
+	('bow tie', 'POLYGON((179 0,179.999999999995 1,179.999999999995 0,179 1,179 0))')
+) AS near (name, wkt) LEFT JOIN LATERAL (
+	SELECT min(reason) AS reason FROM de9im_validate(de9im_geography(wkt::de9im_shape))) v ON true;

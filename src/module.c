@@ -9,6 +9,7 @@
 
 #include "pg/cache/joined_pair.h"
 #include "pg/cache/shape_cache.h"
+#include "pg/planner/locate.h"
 #include "pg/planner/rewrite.h"
 #include "pg/planner/serve_postgis.h"
 #include "pg/join/join.h"
@@ -26,6 +27,7 @@ _PG_init(void)
 {
 	shape_cache_init();
 	joined_pair_register();
+	locate_register();
 	rewrite_register();
 	serve_postgis_register();
 	join_register();

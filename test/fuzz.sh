@@ -38,6 +38,7 @@ sow() {
 	matrix | relation) literals | grep -v '(' | tool seed text "$2" ;;
 	wkt) shapes | tool seed text "$2" ;;
 	wkb | stored) shapes | tool seed "$1" "$2" ;;
+	make_valid) shapes | tool seed wkb "$2" ;;
 	graph | relate | snap | sphere)
 		random_pairs | sed 's/\t/,/; s/.*/GEOMETRYCOLLECTION(&)/' | tool seed wkb "$2"
 		;;

@@ -187,7 +187,7 @@ find_gap_window(const Check *check, int32 srid, Box edited, ReadBudget *budget,
 {
 	ContextHost memory = context_host(CurrentMemoryContext);
 
-	/* Only all rows tell which face is the largest, and in what chart. */
+	/* Only all rows tell whether a face is over half of the sphere. */
 	if (srid_is_geodetic(srid))
 		return false;
 

@@ -11,6 +11,8 @@ typedef unsigned CellSet;
 
 #define CELL_BIT(cell) ((CellSet) 1 << (cell))
 
+#define CELLS_BEFORE_EE (CELL_BIT(CELL_EE) - 1)
+
 /* The points of a that are not in b. */
 #define CELLS_A_OUTSIDE_B (CELL_BIT(CELL_IE) | CELL_BIT(CELL_BE))
 

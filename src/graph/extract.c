@@ -97,10 +97,8 @@ join_faces(RingTracer *tracer, uint32_t first, uint32_t polygon)
 }
 
 static uint32_t
-polygon_of_ring(const RingTracer *tracer, const GraphRing *ring)
+polygon_beside(const RingTracer *tracer, uint32_t half_edge)
 {
-	const uint32_t half_edge = tracer->polygons.path.items[ring->first];
-
 	return tracer->polygon_of[graph_left_face(tracer->graph, half_edge)] - 1;
 }
 
@@ -134,7 +132,7 @@ close_ring(RingTracer *tracer, uint32_t place)
 	ring.is_shell = open[start] < open[(start > 0 ? start : ring.length) - 1];
 	if (ring.is_shell)
 	{
-		tracer->shells[polygon_of_ring(tracer, &ring)] = ring.first;
+		tracer->shells[polygon_beside(tracer, open[start])] = ring.first;
 		polygons->shell_count++;
 	}
 	*ARRAY_PUSH(host, polygons->rings) = ring;
@@ -184,8 +182,10 @@ compare_rings(const void *a, const void *b, void *context)
 	Vertex keys[2];
 
 	for (int i = 0; i < 2; i++)
-		keys[i] = (Vertex){tracer->shells[polygon_of_ring(tracer, rings[i])],
-						   rings[i]->is_shell ? -1.0 : rings[i]->first};
+		keys[i] = (Vertex){
+			tracer->shells[polygon_beside(
+				tracer, tracer->polygons.path.items[rings[i]->first])],
+			rings[i]->is_shell ? -1.0 : rings[i]->first};
 	return vertex_compare(keys[0], keys[1]);
 }
 

@@ -114,18 +114,19 @@ sees_all_below(const Graph *graph, const GraphNode *node)
 static uint32_t
 find_first_cover(Graph *graph, const GraphNode *node, uint32_t *rank)
 {
-	const uint32_t *around = &graph->around.items[node->first];
 	uint32_t lowest_leaving = GRAPH_NONE;
 
 	for (uint32_t i = 0; i < node->degree; i++)
 	{
-		if (is_labelled(graph, around[i]))
+		const uint32_t half_edge = graph->around.items[node->first + i];
+
+		if (is_labelled(graph, half_edge))
 		{
 			*rank = i;
-			return graph->half_edges.items[around[i] ^ 1].cover;
+			return graph->half_edges.items[half_edge ^ 1].cover;
 		}
-		if (around[i] % 2 == 0 && around[i] < lowest_leaving)
-			lowest_leaving = around[i];
+		if (half_edge % 2 == 0 && half_edge < lowest_leaving)
+			lowest_leaving = half_edge;
 	}
 	*rank = 0;
 	if (!sees_all_below(graph, node))
@@ -227,7 +228,9 @@ find_faces(Graph *graph)
 void
 graph_label(Graph *graph)
 {
-	/* Cover 0 is the empty one. */
+	/* Cover 0 is the empty one, and even that needs an address. */
+	graph->depths.items = host_grow(graph->host, NULL, &graph->depths.capacity,
+									sizeof(InputDepth));
 	*ARRAY_PUSH(graph->host, graph->cover_starts) = 0;
 	finish_cover(graph);
 

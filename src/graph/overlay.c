@@ -372,14 +372,17 @@ overlay_cells(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 }
 
 void
-overlay_each_cell(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
+overlay_each_cell(Host *host, Prepared *a, Prepared *b, CellSet cells,
 				  StoredShape parts[CELL_EE])
 {
 	Overlay overlay = {{a, b}};
 
-	overlay_start(host, &overlay, rule, box_union(a->box, b->box));
+	overlay_start(host, &overlay, BOUNDARY_MOD2, window_of_cells(a, b, cells));
 	for (Cell cell = CELL_II; cell < CELL_EE; cell++)
-		parts[cell] = extract_cells(&overlay, CELL_BIT(cell));
+	{
+		if (cells & CELL_BIT(cell))
+			parts[cell] = extract_cells(&overlay, CELL_BIT(cell));
+	}
 	overlay_end(&overlay);
 }
 

@@ -20,9 +20,9 @@
 extern StoredShape overlay_cells(Host *host, Prepared *a, Prepared *b,
 								 BoundaryRule rule, CellSet cells);
 
-/* The same for each cell before EE, at little more than the cost of one. */
+/* The same for each of the cells, at little more than the cost of one. */
 extern void overlay_each_cell(Host *host, Prepared *a, Prepared *b,
-							  BoundaryRule rule, StoredShape parts[CELL_EE]);
+							  CellSet cells, StoredShape parts[CELL_EE]);
 
 /*
  * Returns the bounded faces outside a shape's area, as a multipolygon.  The

@@ -10,7 +10,7 @@
  *
  * The doubles are closer near zero, though, so a route may cross a node that
  * its edge only passed.  That crossing is rounded in turn.  Should this not
- * end, all nodes go to a uniform grid, on which it must.
+ * end, all nodes go to a uniform grid, which is made coarser until it does.
  */
 #include "graph/stages.h"
 
@@ -34,36 +34,37 @@ typedef struct PixelRouter
 	double rise; /* 1, or -1 if it falls */
 } PixelRouter;
 
-/* The value is a double, or a crossing between the two bounds. */
+/* Rounds a double, or a crossing that lies between its two bounds. */
 static double
-round_to_grid(double low, double high, double spacing)
+round_to_grid(double low, double nearest, double high, double spacing)
 {
-	const double below = floor(low / spacing) * spacing;
-	const double nearest =
-		high > below + spacing / 2 ? below + spacing : below;
+	double below;
 
-	return fabs(nearest) <= DBL_MAX ? nearest : trunc(low / spacing) * spacing;
+	/* Out here the doubles are a coarser grid. */
+	if (fabs(low) * DBL_EPSILON >= spacing)
+		return nearest;
+	below = floor(low / spacing) * spacing;
+	nearest = high > below + spacing / 2 ? below + spacing : below;
+	return isfinite(nearest) ? nearest : trunc(low / spacing) * spacing;
 }
 
 static Vertex
 pixel_of_node(const PixelRouter *router, const GraphNode *node)
 {
-	Box box;
+	const Box box = node->crossing == GRAPH_NONE
+						? box_of_vertex(node->at)
+						: router->graph->crossings.items[node->crossing].box;
 
-	if (router->spacing == 0)
-		return node->at;
-	box = node->crossing == GRAPH_NONE
-			  ? box_of_vertex(node->at)
-			  : router->graph->crossings.items[node->crossing].box;
-	return (Vertex){round_to_grid(box.xmin, box.xmax, router->spacing),
-					round_to_grid(box.ymin, box.ymax, router->spacing)};
+	return (Vertex){
+		round_to_grid(box.xmin, node->at.x, box.xmax, router->spacing),
+		round_to_grid(box.ymin, node->at.y, box.ymax, router->spacing)};
 }
 
 /* The next value of the grid, in the direction of the sign. */
 static double
 step_on_grid(const PixelRouter *router, double value, double sign)
 {
-	const double next = router->spacing == 0
+	const double next = fabs(value) * DBL_EPSILON >= router->spacing
 							? nextafter(value, sign * INFINITY)
 							: value + sign * router->spacing;
 
@@ -250,15 +251,21 @@ round_once(const Graph *graph, double spacing)
 	return rounded;
 }
 
-/* The finest grid that is uniform over all of the graph. */
+/* The finest grid that is uniform along all the edges that cross. */
 static double
 uniform_spacing(const Graph *graph)
 {
 	double magnitude = DBL_MIN;
 
-	for (size_t i = 0; i < graph->nodes.count; i++)
+	for (size_t i = 0; i < graph->crossings.count; i++)
+	{
+		const Vertex *a = graph->crossings.items[i].first;
+		const Vertex *b = graph->crossings.items[i].second;
+
 		magnitude = greater(
-			magnitude, box_magnitude(box_of_vertex(graph->nodes.items[i].at)));
+			magnitude, box_magnitude(box_union(box_of_segment(a[0], a[1]),
+											   box_of_segment(b[0], b[1]))));
+	}
 
 	/* Twice the doubles' own, so that the pixels' borders are doubles too. */
 	return ldexp(2 * DBL_EPSILON, ilogb(magnitude));

@@ -7,6 +7,7 @@
 #include "graph/derive.h"
 #include "sphere/bounds.h"
 #include "sphere/ellipsoid.h"
+#include "sphere/make_valid.h"
 #include "sphere/overlay.h"
 #include "sphere/prepare.h"
 #include "sphere/proximity.h"
@@ -82,9 +83,9 @@ globe_chart_at(Host *host, int32_t srid, Vertex focus, double snap)
 
 static Matrix
 globe_overlay_each_cell(Host *host, Prepared *a, Prepared *b, double snap,
-						StoredShape parts[CELL_EE])
+						CellSet cells, StoredShape parts[CELL_EE])
 {
-	sphere_overlay_each_cell(host, a, b, BOUNDARY_MOD2, snap, parts);
+	sphere_overlay_each_cell(host, a, b, snap, cells, parts);
 	return sphere_matrix(host, a, b, BOUNDARY_MOD2, snap);
 }
 
@@ -97,6 +98,9 @@ const Metric globe_metric = {
 	.compute_box = sphere_compute_box,
 	.prepare = sphere_prepare,
 	.validate = sphere_validate,
+	.make_valid = sphere_make_valid,
+	.find_loops = sphere_find_loops,
+	.repair_rounding = sphere_make_valid,
 	.expand = sphere_box_expand,
 	.box_distance = globe_box_distance,
 	.holds = sphere_condition_holds,

@@ -9,6 +9,9 @@
 #include "snap/snap.h"
 #include "graph/parts.h"
 #include "measure/lonlat_measure.h"
+#include "valid/enclosed_area.h"
+#include "valid/make_valid.h"
+#include "valid/rounding.h"
 
 static bool
 lonlat_within(Host *host, Prepared *a, Prepared *b, double metres)
@@ -73,6 +76,9 @@ const Metric lonlat_metric = {
 	.compute_box = plane_compute_box,
 	.prepare = prepare_shape,
 	.validate = validate_shape,
+	.make_valid = make_valid,
+	.find_loops = find_loops,
+	.repair_rounding = repair_rounding,
 	.expand = lonlat_expand,
 	.box_distance = lonlat_box_distance,
 	.holds = lonlat_holds,

@@ -43,6 +43,11 @@ typedef struct Metric
 	ValidityFaultList (*validate)(Host *host, const Shape *shape,
 								  Prepared *prepared, size_t limit);
 
+	/* As their namesakes in valid/.  The shape can be related. */
+	StoredShape (*make_valid)(Host *host, const Shape *shape);
+	StoredShape (*find_loops)(Host *host, const Shape *shape);
+	StoredShape (*repair_rounding)(Host *host, const Shape *shape);
+
 	/* A finite box that holds every point within the distance of this one. */
 	Box (*expand)(Box box, double distance);
 
@@ -89,7 +94,8 @@ typedef struct Metric
 	 * the metric.  They are as their namesakes in sphere/overlay.h.
 	 */
 	Matrix (*overlay_each_cell)(Host *host, Prepared *a, Prepared *b,
-								double snap, StoredShape parts[CELL_EE]);
+								double snap, CellSet cells,
+								StoredShape parts[CELL_EE]);
 	void (*store_snapped)(Host *host, Prepared *a, Prepared *b, double snap,
 						  StoredShape snapped[2]);
 	bool (*flatten_pair)(Host *host, Prepared *a, Prepared *b, double snap,

@@ -10,6 +10,9 @@
 #include "measure/reach.h"
 #include "measure/shape_distance.h"
 #include "measure/shared.h"
+#include "valid/enclosed_area.h"
+#include "valid/make_valid.h"
+#include "valid/rounding.h"
 
 bool
 plane_compute_box(Host *host, const Shape *shape, Box *box, ShapeError *fault)
@@ -55,13 +58,13 @@ plane_overlay(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 
 static Matrix
 plane_overlay_each_cell(Host *host, Prepared *a, Prepared *b, double snap,
-						StoredShape parts[CELL_EE])
+						CellSet cells, StoredShape parts[CELL_EE])
 {
 	Prepared *snapped[2];
 	Matrix matrix;
 
 	snap_pair(host, a, b, snap, snapped);
-	overlay_each_cell(host, snapped[0], snapped[1], BOUNDARY_MOD2, parts);
+	overlay_each_cell(host, snapped[0], snapped[1], cells, parts);
 	matrix = relate_matrix(host, snapped[0], snapped[1], BOUNDARY_MOD2);
 	snapped_free(snapped[0], a);
 	snapped_free(snapped[1], b);
@@ -100,6 +103,9 @@ const Metric plane_metric = {
 	.compute_box = plane_compute_box,
 	.prepare = prepare_shape,
 	.validate = validate_shape,
+	.make_valid = make_valid,
+	.find_loops = find_loops,
+	.repair_rounding = repair_rounding,
 	.expand = box_expand,
 	.box_distance = plane_box_distance,
 	.holds = condition_holds,

@@ -244,7 +244,7 @@ diagram_write(Host *host, Prepared *a, Prepared *b, Markup *output)
 					   .output = output};
 	char symbols[MATRIX_CELLS + 1];
 
-	overlay_each_cell(host, a, b, BOUNDARY_MOD2, diagram.parts);
+	overlay_each_cell(host, a, b, CELLS_BEFORE_EE, diagram.parts);
 	matrix_write(diagram.matrix, symbols);
 	markup_printf(output,
 				  "<svg xmlns=\"http://www.w3.org/2000/svg\" "

@@ -43,33 +43,10 @@ face_area(const Chart *chart, const Element *face)
 	return area;
 }
 
-static const double *
-find_largest_face(const Chart *chart, const Shape *faces)
-{
-	ShapeCursor cursor = shape_walk(faces);
-	Element face;
-	const double *largest = NULL;
-	double greatest = -INFINITY;
-
-	while (shape_next(&cursor, &face))
-	{
-		const double area =
-			face.vertex_count > 0 ? face_area(chart, &face) : -INFINITY;
-
-		if (area > greatest)
-		{
-			greatest = area;
-			largest = face.ordinates;
-		}
-	}
-	return largest;
-}
-
 static StoredShapeList
 unproject_gaps(Host *lasting, Chart *chart, const Shape *faces)
 {
 	Host *host = chart->host;
-	const double *outside = find_largest_face(chart, faces);
 	ShapeCursor cursor = shape_walk(faces);
 	Element face;
 	StoredShapeList gaps = {0};
@@ -80,7 +57,8 @@ unproject_gaps(Host *lasting, Chart *chart, const Shape *faces)
 		StoredShape geodetic;
 
 		host->poll(host);
-		if (face.vertex_count == 0 || face.ordinates == outside)
+		if (face.vertex_count == 0 ||
+			face_area(chart, &face) > 2 * M_PI + NEAR_HALF_SPHERE)
 			continue;
 		planar = derive_element(host, 0, faces, &face);
 		geodetic = chart_unproject(chart, planar);

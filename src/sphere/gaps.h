@@ -17,8 +17,8 @@ typedef struct SphereCover
 extern void sphere_cover_add(SphereCover *cover, const Prepared *area);
 
 /*
- * The uncovered faces under a snap, but for the largest, which stands for the
- * outside.  They are from the cover's host, and the cover is freed.
+ * The uncovered faces under a snap, but for the outside: one that is over half
+ * of the sphere.  They are from the cover's host, and the cover is freed.
  */
 extern StoredShapeList sphere_cover_gaps(Host *host, SphereCover *cover,
 										 int32_t srid, double snap);

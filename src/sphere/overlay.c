@@ -45,16 +45,19 @@ sphere_overlay_cells(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 
 void
 sphere_overlay_each_cell(Host *host, const Prepared *a, const Prepared *b,
-						 BoundaryRule rule, double snap,
+						 double snap, CellSet cells,
 						 StoredShape parts[CELL_EE])
 {
 	ChartedPair pair;
 
 	chart_pair(host, a, b, (ChartRequest){.snap = snap, .makes_shapes = true},
 			   &pair);
-	overlay_each_cell(host, pair.shapes[0], pair.shapes[1], rule, parts);
+	overlay_each_cell(host, pair.shapes[0], pair.shapes[1], cells, parts);
 	for (Cell cell = CELL_II; cell < CELL_EE; cell++)
-		parts[cell] = unproject_and_release(&pair.chart, parts[cell]);
+	{
+		if (cells & CELL_BIT(cell))
+			parts[cell] = unproject_and_release(&pair.chart, parts[cell]);
+	}
 	charted_pair_free(&pair);
 }
 

@@ -14,8 +14,9 @@ extern StoredShape sphere_overlay_cells(Host *host, Prepared *a, Prepared *b,
 										BoundaryRule rule, double snap,
 										CellSet cells);
 extern void sphere_overlay_each_cell(Host *host, const Prepared *a,
-									 const Prepared *b, BoundaryRule rule,
-									 double snap, StoredShape parts[CELL_EE]);
+									 const Prepared *b, double snap,
+									 CellSet cells,
+									 StoredShape parts[CELL_EE]);
 
 /* Like store_snapped.  A shape that does not move gets no bytes. */
 extern void sphere_store_snapped(Host *host, Prepared *a, Prepared *b,

@@ -197,13 +197,6 @@ chart_ring_area(const Chart *chart, const Vertex *ring, size_t count)
 	return fabs(area);
 }
 
-/* Whether the ring's smaller side is its outside in the plane. */
-static bool
-is_inside_out(const Chart *chart, const Vertex *ring, size_t count)
-{
-	return chart_ring_area(chart, ring, count) > 2 * M_PI;
-}
-
 static void
 write_ring(Unprojection *output, const Vertex *ring, size_t count)
 {
@@ -213,7 +206,6 @@ write_ring(Unprojection *output, const Vertex *ring, size_t count)
 	host_release(output->chart->host, path.items);
 }
 
-/* The shell is the ring that has the polygon on its smaller side. */
 static void
 write_polygon(Unprojection *output, const Element *polygon, uint32_t shell)
 {
@@ -239,19 +231,29 @@ write_polygon(Unprojection *output, const Element *polygon, uint32_t shell)
 	output->count++;
 }
 
-/* Returns the number of rings if none will do. */
+/*
+ * The ring that has the polygon on its smaller side.  Returns the number of
+ * rings if there is none, or if one has no smaller side.
+ */
 static uint32_t
 find_shell(const Chart *chart, const Element *polygon)
 {
 	const Vertex *ring = NULL;
+	uint32_t shell = polygon->count;
 
 	for (uint32_t i = 0; i < polygon->count; i++)
 	{
+		double excess;
+
 		ring = polygon_ring(polygon, i, ring);
-		if (is_inside_out(chart, ring, polygon->ring_sizes[i]) == (i > 0))
-			return i;
+		excess =
+			chart_ring_area(chart, ring, polygon->ring_sizes[i]) - 2 * M_PI;
+		if (fabs(excess) <= NEAR_HALF_SPHERE)
+			return polygon->count;
+		if ((excess > 0) == (i > 0) && shell == polygon->count)
+			shell = i;
 	}
-	return polygon->count;
+	return shell;
 }
 
 /* A quarter of the plane, which is a lune of 90 degrees. */

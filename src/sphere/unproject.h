@@ -28,4 +28,7 @@ extern StoredShape chart_unproject(Chart *chart, StoredShape planar);
 extern Prepared *chart_unproject_prepared(Chart *chart,
 										  const Prepared *planar);
 
+/* In steradians: well over the error of an area, and of a halving ring. */
+#define NEAR_HALF_SPHERE 1e-9
+
 #endif /* DE9IM_UNPROJECT_H */

@@ -4,9 +4,15 @@
  *
  * The rings go into a chart of the whole sphere, which keeps their topology,
  * and are judged there, with a shared vertex wherever they touch.
+ *
+ * On the way, vertices move by nanometres, or by up to the least snap onto the
+ * antimeridian.  That is not to make a shape invalid.  So one that seems to be
+ * is judged again in readings that do not suffer from it.
  */
 #include "sphere/validate.h"
 
+#include "geometry/linearize.h"
+#include "valid/validation.h"
 #include "sphere/prepare.h"
 #include "sphere/touches.h"
 #include "sphere/unproject.h"
@@ -75,7 +81,7 @@ store_planar_rings(Host *host, const Prepared *planar)
 
 		host_poll_at(host, i);
 		ring.is_hole = !encloses_its_area(&ring);
-		if (ring.winding != 0 && !chart_is_frame(ring.vertices[0]))
+		if (is_proper_ring(&ring) && !chart_is_frame(ring.vertices[0]))
 			*ARRAY_PUSH(host, rings) = ring;
 	}
 	ARRAY_SORT(host, rings, compare_planar_rings, NULL);
@@ -115,10 +121,7 @@ add_ring_faults(Host *host, const Prepared *shape, size_t limit,
 
 		host_poll_at(host, i);
 		fault.place = chart_unproject_vertex(&chart, fault.place);
-
-		/* Short rings have been reported. */
-		if (fault.kind != INVALID_SHORT_RING)
-			*ARRAY_PUSH(host, *faults) = fault;
+		*ARRAY_PUSH(host, *faults) = fault;
 	}
 	host_release(host, found.items);
 	host_release(host, stored.bytes);
@@ -128,9 +131,23 @@ add_ring_faults(Host *host, const Prepared *shape, size_t limit,
 	chart_free(&chart);
 }
 
-ValidityFaultList
-sphere_validate(Host *host, const Shape *shape, Prepared *prepared,
-				size_t limit)
+/* Joining an area at the antimeridian cuts off a spike there as a short ring.
+ */
+static void
+add_seam_spikes(Host *host, const Prepared *shape, ValidityFaultList *faults)
+{
+	for (uint32_t i = 0; i < shape->chain_count; i++)
+	{
+		const Chain *chain = &shape->chains[i];
+
+		if (chain->winding != 0 && !is_proper_ring(chain))
+			*ARRAY_PUSH(host, *faults) = (ValidityFault){
+				INVALID_RING_RETRACES_ITSELF, true, chain->vertices[0]};
+	}
+}
+
+static ValidityFaultList
+find_faults(Host *host, const Shape *shape, Prepared *prepared, size_t limit)
 {
 	ValidityFaultList faults = {0};
 	Prepared *own = NULL;
@@ -145,9 +162,126 @@ sphere_validate(Host *host, const Shape *shape, Prepared *prepared,
 	}
 
 	faults = validate_vertices(host, shape, prepared);
+	if (faults.count == 0)
+		add_seam_spikes(host, prepared, &faults);
 	if (prepared->dimension == 2 && faults.count < limit)
 		add_ring_faults(host, prepared, limit, &faults);
 	if (own != NULL)
 		prepared_free(own);
+	return faults;
+}
+
+/* Other ways to read a shape's vertices, which may be combined. */
+typedef enum VertexReading
+{
+	READ_MERGED = 1, /* one that is near the one before repeats it */
+	READ_TURNED = 2	 /* the antimeridian is somewhere else */
+} VertexReading;
+
+/* Returns whether normalize_degrees would have moved any onto it. */
+static bool
+turn_from_antimeridian(Host *host, Vertex *vertices, size_t count)
+{
+	bool matters = false;
+
+	for (size_t i = 0; i < count; i++)
+	{
+		const double longitude = remainder(vertices[i].x, 360);
+
+		host_poll_at(host, i);
+		matters |=
+			fabs(longitude) != 180 && normalize_degrees(vertices[i]).x == 180;
+
+		/* Near the antimeridian, neither step rounds. */
+		vertices[i].x = longitude - copysign(180, longitude) + 0x63p-8;
+	}
+	return matters;
+}
+
+static bool
+is_near(Vertex a, Vertex b)
+{
+	const double chord = SPHERE_LEAST_SNAP / EARTH_RADIUS;
+
+	return fabs(a.y - b.y) * ONE_DEGREE <= chord &&
+		   chord_square(vector_of_degrees(normalize_degrees(a)),
+						vector_of_degrees(normalize_degrees(b))) <=
+			   chord * chord;
+}
+
+/* Returns whether any vertex of the closed ring has changed. */
+static bool
+merge_near_vertices(Host *host, Vertex *ring, size_t count)
+{
+	bool matters = false;
+
+	for (size_t i = 1; i + 1 < count; i++)
+	{
+		host_poll_at(host, i);
+		if (!vertex_equal(ring[i], ring[i - 1]) &&
+			is_near(ring[i], ring[i - 1]))
+		{
+			ring[i] = ring[i - 1];
+			matters = true;
+		}
+	}
+	for (size_t i = count; i-- > 1 && is_near(ring[i], ring[0]);)
+	{
+		matters |= !vertex_equal(ring[i], ring[0]);
+		ring[i] = ring[0];
+	}
+	return matters;
+}
+
+/* False too if a part of the reading makes no difference. */
+static bool
+is_valid_as_read(Host *host, const Shape *shape, unsigned reading)
+{
+	const StoredShape copy = linearize_shape(host, shape);
+	const Shape view = stored_shape_view(copy);
+	ShapeCursor cursor = shape_walk(&view);
+	Element element;
+	unsigned effects = 0;
+	ValidityFaultList faults = {0};
+
+	while (shape_next(&cursor, &element))
+	{
+		Vertex *ring = (Vertex *) element.ordinates;
+
+		if ((reading & READ_TURNED) &&
+			turn_from_antimeridian(host, ring, element.vertex_count))
+			effects |= READ_TURNED;
+		for (uint32_t i = 0;
+			 (reading & READ_MERGED) && element.type == SHAPE_POLYGON &&
+			 i < element.count;
+			 ring += element.ring_sizes[i++])
+		{
+			if (merge_near_vertices(host, ring, element.ring_sizes[i]))
+				effects |= READ_MERGED;
+		}
+	}
+	if (effects == reading)
+		faults = find_faults(host, &view, NULL, 1);
+	host_release(host, faults.items);
+	host_release(host, copy.bytes);
+	return effects == reading && faults.count == 0;
+}
+
+ValidityFaultList
+sphere_validate(Host *host, const Shape *shape, Prepared *prepared,
+				size_t limit)
+{
+	ValidityFaultList faults = find_faults(host, shape, prepared, limit);
+
+	/* They are sorted, and the kinds before this one are no matter of place.
+	 */
+	if (faults.count == 0 || faults.items[0].kind < INVALID_SHORT_LINE)
+		return faults;
+	for (unsigned reading = READ_MERGED;
+		 faults.count > 0 && reading <= (READ_MERGED | READ_TURNED); reading++)
+	{
+		if (is_valid_as_read(host, shape, reading))
+			faults.count = 0;
+	}
 	return faults;
 }

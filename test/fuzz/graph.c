@@ -6,6 +6,7 @@
 #include "geometry/reader.h"
 #include "support/agreement.h"
 #include "support/check.h"
+#include "support/exercise.h"
 #include "support/guarantees.h"
 
 int

@@ -174,8 +174,8 @@ find_sphere_overlay_fault(const Subject *a, const Subject *b, double snap,
 		expected)
 		complaint = "the snapped shapes have another matrix";
 
-	sphere_overlay_each_cell(host, originals[0], originals[1], BOUNDARY_MOD2,
-							 snap, stored);
+	sphere_overlay_each_cell(host, originals[0], originals[1], snap,
+							 CELLS_BEFORE_EE, stored);
 	for (Cell cell = CELL_II; cell < CELL_EE; cell++)
 	{
 		Prepared *part = prepare_result(host, stored[cell]);

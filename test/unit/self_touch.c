@@ -190,7 +190,7 @@ have_same_cells(Subject *valid, Subject *spliced, Subject *other)
 
 	for (int i = 0; i < 2; i++)
 		overlay_each_cell(&work.host, (i == 0 ? valid : spliced)->prepared,
-						  other->prepared, BOUNDARY_MOD2, parts[i]);
+						  other->prepared, CELLS_BEFORE_EE, parts[i]);
 	for (Cell cell = CELL_II; cell < CELL_EE; cell++)
 	{
 		Subject *a = subject_adopt(&work.host, parts[0][cell]);

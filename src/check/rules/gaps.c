@@ -4,9 +4,8 @@
  */
 #include "postgres.h"
 
-#include "graph/edge_sum.h"
-#include "graph/overlay.h"
 #include "sphere/gaps.h"
+#include "check/rules/gap_strips.h"
 #include "check/rules/gaps.h"
 #include "check/rules/partner_search.h"
 
@@ -72,12 +71,25 @@ describe_gap(Layer *layer, Border border)
 						 : "");
 }
 
+/* A gap that no ring can enclose is in pieces, whose seams are no sides. */
+static double
+gap_width(Pass *pass, Prepared *gap)
+{
+	const Prepared *sides =
+		gap->needs_union
+			? prepare_any_stored(pass->host,
+								 pass->metric->boundary(pass->host, gap))
+			: gap;
+
+	return 2 * pass_reach(pass, gap, sides);
+}
+
 static void
 report_gap(Pass *pass, ContactTable *gaps, uint32 number)
 {
 	const StoredShape location = gaps->shapes[number];
 	Prepared *gap = prepare_any_stored(pass->host, location);
-	const double width = 2 * pass_reach(pass, gap, gap);
+	const double width = gap_width(pass, gap);
 	Border border;
 
 	/* Edges that cross in almost one point have no vertex there to snap to. */
@@ -92,27 +104,6 @@ report_gap(Pass *pass, ContactTable *gaps, uint32 number)
 								 left_out_caveat(pass->layer, gap->box))});
 }
 
-static StoredShapeList
-planar_gaps(Pass *pass, EdgeSum *sum)
-{
-	const Shape faces = stored_shape_view(overlay_gaps(
-		pass->host, pass->metric->snap_to_itself(
-						pass->host, edge_sum_finish(sum), pass->snap)));
-	ShapeCursor cursor = shape_walk(&faces);
-	Element face;
-	StoredShapeList gaps = {0};
-
-	edge_sum_free(sum);
-	while (shape_next(&cursor, &face))
-	{
-		host_poll_at(pass->host, gaps.count);
-		if (face.vertex_count > 0)
-			*ARRAY_PUSH(sum->host, gaps) =
-				derive_element(sum->host, pass->srid, &faces, &face);
-	}
-	return gaps;
-}
-
 static void
 add_area(const Pass *pass, SphereCover *cover, const Prepared *area)
 {
@@ -120,6 +111,16 @@ add_area(const Pass *pass, SphereCover *cover, const Prepared *area)
 		sphere_cover_add(cover, area);
 	else
 		edge_sum_add(&cover->edges, area);
+}
+
+static StoredShapeList
+gaps_of_cover(Pass *pass, SphereCover *cover)
+{
+	progress_stage(pass->layer->progress, "tracing the gaps in",
+				   pass->layer->name, 0);
+	return pass->metric->has_straight_edges
+			   ? gaps_of_edge_sum(pass, &cover->edges)
+			   : sphere_cover_gaps(pass->host, cover, pass->srid, pass->snap);
 }
 
 StoredShapeList
@@ -132,34 +133,46 @@ trace_gaps(Pass *pass, const Prepared *extra_area)
 		add_area(pass, &cover, pass->shape);
 	if (extra_area != NULL)
 		add_area(pass, &cover, extra_area);
-
-	progress_stage(pass->layer->progress, "tracing the gaps in",
-				   pass->layer->name, 0);
-	return !pass->metric->has_straight_edges
-			   ? sphere_cover_gaps(pass->host, &cover, pass->srid, pass->snap)
-			   : planar_gaps(pass, &cover.edges);
+	return gaps_of_cover(pass, &cover);
 }
 
-void
-check_gaps(Pass *pass)
+static void
+report_gaps(Pass *pass, StoredShapeList gaps, MemoryContext context)
 {
-	StoredShapeList gaps;
-	ContactTable table;
+	ContactTable table = {.context = context,
+						  .other = pass->layer,
+						  .shapes = gaps.items,
+						  .subject_count = (uint32) gaps.count,
+						  .margin = pass->snap};
 
-	if (pass->srid == NO_SRID)
-		return;
-	gaps = trace_gaps(pass, NULL);
-	table = (ContactTable){.context = pass->context,
-						   .other = pass->layer,
-						   .shapes = gaps.items,
-						   .subject_count = (uint32) gaps.count,
-						   .margin = pass->snap};
-
-	progress_stage(pass->layer->progress, "measuring the gaps in",
-				   pass->layer->name, gaps.count);
 	for (uint32 i = 0; i < table.subject_count; i++)
 	{
 		scratch_next_row(pass->layer->scratch);
 		report_gap(pass, &table, i);
 	}
+}
+
+void
+check_gaps(Pass *pass)
+{
+	ContextHost lasting = context_host(pass->context);
+	SphereCover cover = {{&lasting.host}};
+	StoredShapeList gaps;
+
+	if (pass->srid == NO_SRID)
+		return;
+	while (pass_next(pass))
+	{
+		add_area(pass, &cover, pass->shape);
+		if (gaps_need_strips(pass, &cover.edges))
+		{
+			edge_sum_free(&cover.edges);
+			trace_gaps_in_strips(pass, report_gaps);
+			return;
+		}
+	}
+	gaps = gaps_of_cover(pass, &cover);
+	progress_stage(pass->layer->progress, "measuring the gaps in",
+				   pass->layer->name, gaps.count);
+	report_gaps(pass, gaps, pass->context);
 }

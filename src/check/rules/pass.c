@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "valid/repair.h"
 #include "pg/type/arguments.h"
 #include "check/rules/pass.h"
 
@@ -179,8 +178,11 @@ scope_of(const Pass *pass, const Fault *fault)
 static void
 repair_location(Pass *pass, Fault *fault)
 {
-	const StoredShape repaired = repair_rounding(pass->host, fault->location);
+	const Shape location = stored_shape_view(fault->location);
+	StoredShape repaired = NO_SHAPE;
 
+	if (location.type != SHAPE_POINT && location.type != SHAPE_MULTIPOINT)
+		repaired = pass->metric->repair_rounding(pass->host, &location);
 	if (repaired.bytes == NULL)
 		return;
 	if (fault->full_location.bytes == NULL)
@@ -196,9 +198,7 @@ pass_report(Pass *pass, Fault fault)
 	if (fault.has_reach && pass_tolerates(pass, fault.reach))
 		return;
 	scope = scope_of(pass, &fault);
-
-	/* Only locations with a reach can have rounded crossings. */
-	if (fault.has_reach && pass->metric->has_straight_edges)
+	if (fault.location.bytes != NULL)
 		repair_location(pass, &fault);
 
 	/* Only id may name a row of the first layer, and a fault has one owner. */

@@ -12,6 +12,7 @@
 #include "graph/snapped_shape.h"
 #include "metric/metric.h"
 #include "render/diagram.h"
+#include "pg/functions/cells.h"
 #include "pg/functions/distance_arguments.h"
 #include "pg/type/datum.h"
 
@@ -42,31 +43,55 @@ read_arguments(FunctionCallInfo fcinfo, PairArguments *pair)
 	return host;
 }
 
-PG_FUNCTION_INFO_V1(de9im_locate);
-Datum
-de9im_locate(PG_FUNCTION_ARGS)
+static Datum
+valid_location(Host *host, const Metric *metric, StoredShape rounded)
+{
+	const Shape view = stored_shape_view(rounded);
+	const StoredShape repaired = metric->repair_rounding(host, &view);
+
+	return stored_shape_get_datum(repaired.bytes != NULL ? repaired : rounded);
+}
+
+static Datum
+locate_cells(FunctionCallInfo fcinfo, CellSet cells)
 {
 	const ReturnSetInfo *rows = (ReturnSetInfo *) fcinfo->resultinfo;
 	PairArguments pair;
 	Host *host = read_arguments(fcinfo, &pair);
 	StoredShape parts[CELL_EE];
 	const Matrix matrix = pair.metric->overlay_each_cell(
-		host, pair.shapes[0], pair.shapes[1], pair.snap, parts);
+		host, pair.shapes[0], pair.shapes[1], pair.snap,
+		cells & CELLS_BEFORE_EE, parts);
 
 	InitMaterializedSRF(fcinfo, 0);
 	for (Cell cell = CELL_II; cell <= CELL_EE; cell++)
 	{
 		const int dimension = matrix_cell(matrix, cell);
 		bool nulls[] = {false, false, cell == CELL_EE};
-		Datum values[] = {
-			CStringGetTextDatum(cell_name(cell)), Int32GetDatum(dimension),
-			cell == CELL_EE ? (Datum) 0 : stored_shape_get_datum(parts[cell])};
+		Datum values[] = {CStringGetTextDatum(cell_name(cell)),
+						  Int32GetDatum(dimension), (Datum) 0};
 
-		if (dimension >= 0)
-			tuplestore_putvalues(rows->setResult, rows->setDesc, values,
-								 nulls);
+		if (dimension < 0 || !(cells & CELL_BIT(cell)))
+			continue;
+		if (cell != CELL_EE)
+			values[2] = valid_location(host, pair.metric, parts[cell]);
+		tuplestore_putvalues(rows->setResult, rows->setDesc, values, nulls);
 	}
 	return (Datum) 0;
+}
+
+PG_FUNCTION_INFO_V1(de9im_locate);
+Datum
+de9im_locate(PG_FUNCTION_ARGS)
+{
+	return locate_cells(fcinfo, CELLS_BEFORE_EE | CELL_BIT(CELL_EE));
+}
+
+PG_FUNCTION_INFO_V1(de9im_locate_cells);
+Datum
+de9im_locate_cells(PG_FUNCTION_ARGS)
+{
+	return locate_cells(fcinfo, (CellSet) PG_GETARG_INT32(3));
 }
 
 PG_FUNCTION_INFO_V1(de9im_draw);

@@ -1,6 +1,6 @@
 /*
  * validate.c
- *	  The SQL function that says what makes a shape invalid, and where.
+ *	  The SQL functions that say what makes a shape invalid, and mend it.
  */
 #include "postgres.h"
 
@@ -54,4 +54,22 @@ de9im_validate(PG_FUNCTION_ARGS)
 	if (faults.count == 0 && !shape_is_portable(&shape, &reason))
 		put_fault(rows, &memory.host, shape.srid, reason, NULL);
 	return (Datum) 0;
+}
+
+PG_FUNCTION_INFO_V1(de9im_make_valid);
+Datum
+de9im_make_valid(PG_FUNCTION_ARGS)
+{
+	const Shape shape = datum_get_shape(PG_GETARG_DATUM(0));
+	const Metric *metric = metric_of_shape(&shape);
+	ContextHost memory = context_host(CurrentMemoryContext);
+	StoredShape valid;
+	ShapeError fault;
+	Box box;
+
+	if (!metric->compute_box(&memory.host, &shape, &box, &fault))
+		prepare_or_raise(&memory.host, &shape);
+	valid = metric->make_valid(&memory.host, &shape);
+	return valid.bytes != NULL ? stored_shape_get_datum(valid)
+							   : PG_GETARG_DATUM(0);
 }

@@ -1,9 +1,9 @@
 /*
- * repair.h
+ * rounding.h
  *	  Makes the result of an overlay valid again, where rounding has spoilt it.
  */
-#ifndef DE9IM_REPAIR_H
-#define DE9IM_REPAIR_H
+#ifndef DE9IM_ROUNDING_H
+#define DE9IM_ROUNDING_H
 
 #include "geometry/builder.h"
 
@@ -14,6 +14,6 @@
  *
  * Its working memory is left to the host.
  */
-extern StoredShape repair_rounding(Host *host, StoredShape stored);
+extern StoredShape repair_rounding(Host *host, const Shape *shape);
 
-#endif /* DE9IM_REPAIR_H */
+#endif /* DE9IM_ROUNDING_H */

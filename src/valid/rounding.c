@@ -1,13 +1,16 @@
 /*
- * repair.c
+ * rounding.c
  *	  Makes the result of an overlay valid again, where rounding has spoilt it.
  *
  * Rounding a crossing can carry it over an edge that was very near.  The rings
  * are then noded and traced anew.  That rounds new crossings, so each further
  * attempt first snaps the rings by a few units in the last place, as JTS's
  * OverlayNGRobust does.
+ *
+ * The rounded graph would need no second attempt, but it picks other vertices,
+ * and stored exceptions hold a hash of these.
  */
-#include "valid/repair.h"
+#include "valid/rounding.h"
 
 #include <float.h>
 
@@ -19,18 +22,17 @@
 #define MAX_ATTEMPTS 6
 
 static bool
-is_valid(Host *host, StoredShape stored)
+is_valid(Host *host, const Shape *shape)
 {
-	const Shape shape = stored_shape_view(stored);
-
-	return validate_shape(host, &shape, NULL, 1).count == 0;
+	return validate_shape(host, shape, NULL, 1).count == 0;
 }
 
 /* The shape's rings as paths.  Those that are a single point are left out. */
 static Prepared *
-prepare_rings(Host *host, StoredShape stored)
+prepare_rings(Host *host, const Shape *areas)
 {
-	const Prepared *shape = prepare_stored(host, stored);
+	ShapeError fault;
+	const Prepared *shape = prepare_shape(host, areas, &fault);
 	ARRAY(Chain) rings = {0};
 	Prepared *paths;
 
@@ -75,13 +77,13 @@ append_rings(Builder *builder, Prepared *original)
 
 		if (area.bytes == NULL)
 			break;
-		if (is_valid(host, area))
+		view = stored_shape_view(area);
+		if (is_valid(host, &view))
 		{
-			view = stored_shape_view(area);
 			derive_append(builder, &view);
 			return 1;
 		}
-		rings = prepare_rings(host, area);
+		rings = prepare_rings(host, &view);
 	}
 	for (uint32_t i = 0; i < original->chain_count; i++)
 		builder_add_line(builder, original->chains[i].vertices,
@@ -98,17 +100,16 @@ append_line_or_point(Builder *builder, const Shape *shape,
 		derive_element(builder->host, shape->srid, shape, element);
 	const Shape view = stored_shape_view(stored);
 
-	if (is_valid(builder->host, stored))
+	if (is_valid(builder->host, &view))
 		derive_append(builder, &view);
 	else
 		builder_add_point(builder, shape_vertex(shape, element->ordinates, 0));
 }
 
 StoredShape
-repair_rounding(Host *host, StoredShape stored)
+repair_rounding(Host *host, const Shape *shape)
 {
-	const Shape shape = stored_shape_view(stored);
-	ShapeCursor cursor = shape_walk(&shape);
+	ShapeCursor cursor = shape_walk(shape);
 	Prepared *rings;
 	Builder builder;
 	Element element;
@@ -116,10 +117,10 @@ repair_rounding(Host *host, StoredShape stored)
 	size_t count;
 	Shape members;
 
-	if (is_valid(host, stored))
+	if (is_valid(host, shape))
 		return NO_SHAPE;
 
-	rings = prepare_rings(host, stored);
+	rings = prepare_rings(host, shape);
 	builder = builder_start(host, rings->srid);
 	opened = builder_open(&builder, SHAPE_COLLECTION);
 	count = rings->chain_count > 0 ? append_rings(&builder, rings) : 0;
@@ -129,7 +130,7 @@ repair_rounding(Host *host, StoredShape stored)
 		if (element.vertex_count == 0 ||
 			(element.type == SHAPE_POLYGON && count > 0))
 			continue;
-		append_line_or_point(&builder, &shape, &element);
+		append_line_or_point(&builder, shape, &element);
 		count++;
 	}
 	builder_close(&builder, opened, count);

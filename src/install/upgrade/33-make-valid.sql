@@ -1,0 +1,1 @@
+\ir ../33-make-valid.sql

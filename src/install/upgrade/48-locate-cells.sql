@@ -1,0 +1,1 @@
+\ir ../48-locate-cells.sql

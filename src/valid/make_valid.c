@@ -1,0 +1,398 @@
+/*
+ * make_valid.c
+ *	  Makes a shape valid member by member, and keeps those that are.
+ *
+ * An area is rebuilt by enclosed_area.c, and restore.c gives it back its Z, M
+ * and arcs.  A curve is mended as linearize.c reads it, so that it stays the
+ * same set of points.
+ */
+#include "valid/make_valid.h"
+
+#include "geometry/portable.h"
+#include "graph/derive.h"
+#include "valid/enclosed_area.h"
+#include "valid/restore.h"
+
+typedef struct Mender
+{
+	Host *host;
+	const ValidityMethod *method;
+} Mender;
+
+/* A valid shape, in the original's bytes or in new ones. */
+typedef struct Mended
+{
+	Shape shape;
+	bool has_collapsed; /* so that it has a lower dimension than it had */
+} Mended;
+
+typedef ARRAY(Shape) ShapeList;
+
+static Mended mend(const Mender *mender, const Shape *shape);
+
+static Builder
+start_like(Host *host, const Shape *shape)
+{
+	Builder builder = builder_start(host, shape_tagged_srid(shape));
+
+	builder.has_z = shape->has_z;
+	builder.has_m = shape->has_m;
+	return builder;
+}
+
+static void
+copy_vertices(Builder *builder, const Shape *shape, const double *ordinates,
+			  size_t count)
+{
+	if (count > 0)
+		memcpy(builder_add_vertices(builder, count), ordinates,
+			   count * (size_t) shape->stride * sizeof(double));
+}
+
+/* Writes an element whose count is that of its vertices. */
+static void
+copy_path(Builder *builder, ShapeType type, const Shape *shape,
+		  const double *ordinates, size_t count)
+{
+	builder_close(builder, builder_open(builder, type), count);
+	copy_vertices(builder, shape, ordinates, count);
+}
+
+static Shape
+path_shape(Host *host, ShapeType type, const Shape *shape,
+		   const double *ordinates, size_t count)
+{
+	Builder builder = start_like(host, shape);
+
+	copy_path(&builder, type, shape, ordinates, count);
+	return stored_shape_view(builder_finish(&builder));
+}
+
+static void
+copy_shape(Builder *builder, const Shape *shape)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+
+	for (size_t step = 0; shape_next(&cursor, &element); step++)
+	{
+		const size_t opened = builder_open(builder, element.type);
+
+		host_poll_at(builder->host, step);
+		copy_vertices(builder, shape, element.ordinates, element.vertex_count);
+		for (uint32_t i = 0;
+			 element.type == SHAPE_POLYGON && i < element.count; i++)
+			builder_end_ring(builder, element.ring_sizes[i]);
+		builder_close(builder, opened, element.count);
+	}
+}
+
+StoredShape
+collect_members(Host *host, ShapeType parent, const Shape *members,
+				size_t count)
+{
+	Builder builder = start_like(host, members);
+
+	if (parent != SHAPE_NO_TYPE)
+		builder_close(&builder, builder_open(&builder, parent), count);
+	for (size_t i = 0; i < count; i++)
+		copy_shape(&builder, &members[i]);
+	return builder_finish(&builder);
+}
+
+static Shape
+collect(const Mender *mender, ShapeType parent, ShapeList members)
+{
+	return stored_shape_view(
+		collect_members(mender->host, parent, members.items, members.count));
+}
+
+/* Reads the next element, and gives a view of it with all its members. */
+static bool
+next_with_view(ShapeCursor *cursor, Element *element, Shape *view)
+{
+	*view = *cursor->shape;
+	view->body = cursor->next;
+	view->box = NULL;
+	if (!shape_next(cursor, element))
+		return false;
+	view->type = element->type;
+	return true;
+}
+
+static void
+skip_members(ShapeCursor *cursor, const Element *parent, Shape *view)
+{
+	const uint64_t after = shape_pending_after(cursor, parent);
+	Element member;
+
+	while (cursor->pending > after && shape_next(cursor, &member))
+		;
+	view->end = cursor->next;
+}
+
+/* NULL if the shape is empty. */
+static const double *
+first_vertex(const Shape *shape)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+
+	while (shape_next(&cursor, &element))
+	{
+		if (element.vertex_count > 0)
+			return element.ordinates;
+	}
+	return NULL;
+}
+
+static bool
+is_valid(const Mender *mender, const Shape *shape)
+{
+	const ValidityFaultList faults =
+		mender->method->validate(mender->host, shape, NULL, 1);
+	const char *reason;
+
+	host_release(mender->host, faults.items);
+	return faults.count == 0 && shape_is_portable(shape, &reason);
+}
+
+static bool
+is_line_type(ShapeType type)
+{
+	return type == SHAPE_LINESTRING || type == SHAPE_CIRCULARSTRING ||
+		   type == SHAPE_COMPOUNDCURVE;
+}
+
+static void
+add_straight_piece(Builder *builder, const Shape *shape, const double *from,
+				   const double *to)
+{
+	builder_close(builder, builder_open(builder, SHAPE_LINESTRING), 2);
+	copy_vertices(builder, shape, from, 1);
+	copy_vertices(builder, shape, to, 1);
+}
+
+/* Straight pieces reach a point left over after an arc, and bridge breaks. */
+static Shape
+join_pieces(Host *host, const Shape *curve)
+{
+	Builder builder = start_like(host, curve);
+	const size_t compound = builder_open(&builder, SHAPE_COMPOUNDCURVE);
+	const size_t stride = (size_t) curve->stride;
+	ShapeCursor cursor = shape_walk(curve);
+	Element piece;
+	const double *end = NULL;
+	size_t pieces = 0;
+
+	while (shape_next(&cursor, &piece))
+	{
+		size_t whole = piece.vertex_count;
+
+		host_poll_at(host, pieces);
+		if (whole == 0)
+			continue;
+		if (end != NULL &&
+			!vertex_equal(shape_vertex(curve, end, 0),
+						  shape_vertex(curve, piece.ordinates, 0)))
+		{
+			add_straight_piece(&builder, curve, end, piece.ordinates);
+			pieces++;
+		}
+		end = piece.ordinates + (whole - 1) * stride;
+		whole -= piece.type == SHAPE_CIRCULARSTRING && whole % 2 == 0;
+		if (whole > 1)
+			copy_path(&builder, piece.type, curve, piece.ordinates, whole);
+		if (whole < piece.vertex_count)
+			add_straight_piece(&builder, curve, end - stride, end);
+		pieces += (whole > 1) + (whole < piece.vertex_count);
+	}
+	builder_close(&builder, compound, pieces);
+	return stored_shape_view(builder_finish(&builder));
+}
+
+/* Once its pieces are joined, a line can only be invalid for having no length.
+ */
+static Mended
+mend_line(const Mender *mender, const Shape *line)
+{
+	const Shape joined = join_pieces(mender->host, line);
+
+	if (first_vertex(&joined) != NULL && is_valid(mender, &joined))
+		return (Mended){joined};
+	return (Mended){
+		path_shape(mender->host, SHAPE_POINT, line, first_vertex(line), 1),
+		true};
+}
+
+/* The lists are of points and of lines. */
+static void
+add_remains(const Mender *mender, const Shape *line, ShapeList remains[2])
+{
+	Mended mended;
+
+	if (first_vertex(line) == NULL)
+		return;
+	mended = mend(mender, line);
+	*ARRAY_PUSH(mender->host, remains[!mended.has_collapsed]) = mended.shape;
+}
+
+/* Its rings and lines that have a length, or else its points. */
+static Mended
+collapse(const Mender *mender, const Shape *shape)
+{
+	ShapeList remains[2] = {{0}, {0}};
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+	Shape line;
+	ShapeType parent;
+	int dimension;
+
+	while (next_with_view(&cursor, &element, &line))
+	{
+		const bool is_polygon = element.type == SHAPE_POLYGON;
+		const double *ordinates = element.ordinates;
+
+		if (is_line_type(element.type))
+		{
+			skip_members(&cursor, &element, &line);
+			add_remains(mender, &line, remains);
+			continue;
+		}
+		for (uint32_t i = 0;
+			 element.vertex_count > 0 && i < (is_polygon ? element.count : 1);
+			 i++)
+		{
+			const size_t count =
+				is_polygon ? element.ring_sizes[i] : element.count;
+
+			line = path_shape(mender->host, SHAPE_LINESTRING, shape, ordinates,
+							  count);
+			add_remains(mender, &line, remains);
+			ordinates += count * (size_t) shape->stride;
+		}
+	}
+
+	dimension = remains[1].count > 0;
+	parent = dimension == 0 ? SHAPE_MULTIPOINT : SHAPE_MULTILINESTRING;
+	for (size_t i = 0; i < remains[1].count; i++)
+	{
+		if (remains[1].items[i].type != SHAPE_LINESTRING)
+			parent = SHAPE_MULTICURVE;
+	}
+	return (Mended){
+		collect(mender, remains[dimension].count > 1 ? parent : SHAPE_NO_TYPE,
+				remains[dimension]),
+		true};
+}
+
+static Mended
+mend_area(const Mender *mender, const Shape *area)
+{
+	const StoredShape rebuilt =
+		mender->method->rebuild_area(mender->host, area);
+
+	return rebuilt.bytes != NULL ? (Mended){stored_shape_view(rebuilt)}
+								 : collapse(mender, area);
+}
+
+/*
+ * For a type whose members are judged one by one.  Collections within a
+ * collection are opened, which bounds the recursion.
+ */
+static Mended
+mend_members(const Mender *mender, const Shape *parent)
+{
+	ShapeList kept = {0};
+	ShapeList collapsed = {0};
+	ShapeCursor cursor = shape_walk(parent);
+	Element element;
+	Shape member;
+	bool keeps_any = false;
+
+	shape_next(&cursor, &element);
+	while (next_with_view(&cursor, &element, &member))
+	{
+		Mended mended;
+
+		mender->host->poll(mender->host);
+		if (element.type == SHAPE_COLLECTION)
+			continue;
+		skip_members(&cursor, &element, &member);
+		mended = mend(mender, &member);
+		if (mended.has_collapsed)
+		{
+			*ARRAY_PUSH(mender->host, collapsed) = mended.shape;
+			continue;
+		}
+
+		/* A surface cannot hold the two halves of a bow tie as one face. */
+		if (!shape_type_admits(parent->type, mended.shape.type))
+			return mend_area(mender, parent);
+		keeps_any |= first_vertex(&mended.shape) != NULL;
+		*ARRAY_PUSH(mender->host, kept) = mended.shape;
+	}
+	if (keeps_any)
+		return (Mended){collect(mender, parent->type, kept)};
+	if (parent->type == SHAPE_COLLECTION)
+		return (Mended){collect(mender, parent->type, collapsed), true};
+	return collapse(mender, parent);
+}
+
+static Mended
+mend_invalid(const Mender *mender, const Shape *shape)
+{
+	/* It has empty rings or parts, and nothing else. */
+	if (first_vertex(shape) == NULL)
+		return (Mended){path_shape(mender->host, shape->type, shape, NULL, 0)};
+	if (is_line_type(shape->type))
+		return mend_line(mender, shape);
+	switch (shape->type)
+	{
+		case SHAPE_POLYGON:
+		case SHAPE_MULTIPOLYGON:
+		case SHAPE_CURVEPOLYGON:
+		case SHAPE_MULTISURFACE:
+		case SHAPE_TRIANGLE:
+			return mend_area(mender, shape);
+		default:
+			return mend_members(mender, shape);
+	}
+}
+
+static Mended
+mend(const Mender *mender, const Shape *shape)
+{
+	return is_valid(mender, shape) ? (Mended){*shape}
+								   : mend_invalid(mender, shape);
+}
+
+StoredShape
+make_valid_by(Host *host, const Shape *shape, const ValidityMethod *method)
+{
+	const Mender mender = {host, method};
+	Mended mended;
+
+	if (is_valid(&mender, shape))
+		return NO_SHAPE;
+	mended = mend_invalid(&mender, shape);
+	return collect_members(host, SHAPE_NO_TYPE, &mended.shape, 1);
+}
+
+static StoredShape
+rebuild_planar_area(Host *host, const Shape *area)
+{
+	const Shape enclosed = stored_shape_view(enclosed_area(host, area, NULL));
+
+	return first_vertex(&enclosed) != NULL
+			   ? restore_shape(host, area, &enclosed)
+			   : NO_SHAPE;
+}
+
+StoredShape
+make_valid(Host *host, const Shape *shape)
+{
+	static const ValidityMethod planar = {validate_shape, rebuild_planar_area};
+
+	return make_valid_by(host, shape, &planar);
+}
