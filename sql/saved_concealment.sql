@@ -42,6 +42,7 @@ RESET SESSION AUTHORIZATION;
 CREATE FUNCTION loud(code text) RETURNS boolean IMMUTABLE SET search_path = '' LANGUAGE plpgsql AS $$
 BEGIN
 	RAISE WARNING 'read %', code;
+	RAISE INFO 'read %', code;
 	IF code = 'retry' THEN
 		EXECUTE format('SELECT wild.give_up(%L)', code);
 	END IF;
@@ -55,7 +56,7 @@ INSERT INTO nests VALUES ('y', 'retry', 'POINT(0 0)');
 BEGIN;
 TRUNCATE nests;
 ROLLBACK;
-SHOW client_min_messages;
+DO $$ BEGIN RAISE NOTICE 'heard again'; END $$;
 RESET SESSION AUTHORIZATION;
 
 -- The right to read the rule's columns shows the fault.
@@ -64,6 +65,47 @@ GRANT SELECT (id, geom) ON nests TO regress_editor;
 SET SESSION AUTHORIZATION regress_editor;
 :cover;
 RESET SESSION AUTHORIZATION;
+
+-- Neither a plan's estimates nor the steps that it ran tell what a hidden fault holds.
+REVOKE SELECT (id, geom) ON nests FROM regress_editor;
+SELECT de9im_unwatch('nests');
+INSERT INTO nests SELECT 'owl ' || i, '', 'POINT(41 42)' FROM generate_series(1, 20) AS i;
+SELECT faults FROM de9im_run('nests');
+DELETE FROM nests WHERE id > 'owl 3';
+SELECT faults FROM de9im_run('nests');
+ANALYZE de9im_faults, de9im_fixed_faults;
+CREATE FUNCTION plan_of(faults text, id text) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+	plan json;
+BEGIN
+	EXECUTE format('EXPLAIN (ANALYZE, TIMING OFF, SUMMARY OFF, BUFFERS OFF, FORMAT JSON) SELECT FROM %I WHERE id = ANY (%L)',
+		faults, ARRAY[id]) INTO plan;
+	RETURN replace(plan::text, id, '');
+END $$;
+SELECT (SELECT count(*) FROM de9im_faults WHERE id = 'eagle'), (SELECT count(*) FROM de9im_fixed_faults WHERE id = 'eagle');
+SET ROLE regress_editor;
+SELECT faults, plan_of(faults, 'eagle') = plan_of(faults, 'heron') AS alike
+FROM unnest('{de9im_faults, de9im_fixed_faults}'::text[]) AS faults;
+RESET ROLE;
+
+-- A filter's function cannot read past row security that is forced on a view's owner.
+CREATE ROLE regress_keeper;
+CREATE TABLE rings AS SELECT 'top secret' AS code;
+ALTER TABLE rings OWNER TO regress_keeper, ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE VIEW open_rings AS TABLE rings;
+ALTER VIEW open_rings OWNER TO regress_keeper;
+GRANT SELECT ON open_rings TO regress_editor;
+GRANT CREATE ON SCHEMA wild TO regress_editor;
+SET ROLE regress_editor;
+CREATE FUNCTION sees_no_ring(integer) RETURNS boolean IMMUTABLE SET search_path = '' SET row_security = on LANGUAGE plpgsql
+	AS $$ BEGIN RETURN NOT EXISTS (TABLE wild.open_rings); END $$;
+CREATE DOMAIN blind AS integer CHECK (sees_no_ring(VALUE));
+CREATE TABLE hides (id integer PRIMARY KEY, geom de9im_shape);
+CREATE INDEX ON hides USING gist (geom);
+SELECT de9im_add_rule('hides', 'must_be_disjoint', 'hides', filter => $$sees_no_ring(id) AND '{1}'::blind[] IS NOT NULL$$);
+SELECT de9im_enforce('hides');
+INSERT INTO hides VALUES (1, 'POINT(0 0)'), (2, 'POINT(0 0)');
+RESET ROLE;
 
 -- A foreign partition may show each role other rows, even after it is gone.
 CREATE EXTENSION file_fdw;
@@ -85,5 +127,5 @@ RESET ROLE;
 SELECT count(de9im_drop_rule(name)) FROM de9im_rules;
 SET client_min_messages = warning;
 DROP SCHEMA wild CASCADE;
-DROP ROLE regress_editor;
+DROP ROLE regress_editor, regress_keeper;
 ALTER SEQUENCE de9im_fault_ids RESTART;

@@ -134,11 +134,11 @@ SELECT de9im_run('tagged');
 SELECT ran();
 
 -- A function's body finds what others have created on the search path.
-CREATE FUNCTION is_small(id integer) RETURNS boolean IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN RETURN id < 2.5; END $$;
+CREATE FUNCTION is_small(id integer) RETURNS boolean IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN RETURN id <<< 2.5; END $$;
 SELECT de9im_replace_rule('tagged', 'must_be_valid', 'tagged', filter => 'is_small(id)');
 SET ROLE regress_editor;
 CREATE FUNCTION less(integer, numeric) RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN RETURN gis.note('operator'); END $$;
-CREATE OPERATOR < (LEFTARG = integer, RIGHTARG = numeric, FUNCTION = less);
+CREATE OPERATOR <<< (LEFTARG = integer, RIGHTARG = numeric, FUNCTION = less);
 RESET ROLE;
 SELECT de9im_run('tagged');
 SELECT ran();

@@ -109,10 +109,6 @@ COMMENT ON POLICY readers ON de9im_runs IS
 	'shows a run to those who may read every row that it read';
 
 ALTER TABLE de9im_faults ENABLE ROW LEVEL SECURITY;
-CREATE POLICY readers ON de9im_faults FOR SELECT USING (
-	rule_name IN (SELECT run.rule_name FROM de9im_runs AS run));
-COMMENT ON POLICY readers ON de9im_faults IS
-	'shows a fault to those who may see its run';
 
 GRANT SELECT
 	ON de9im_rules, de9im_exceptions, de9im_fault_ids, de9im_runs, de9im_faults

@@ -7,16 +7,18 @@
  */
 #include "postgres.h"
 
+#include "access/genam.h"
 #include "access/htup_details.h"
+#include "access/table.h"
 #include "access/transam.h"
-#include "catalog/namespace.h"
 #include "catalog/pg_authid.h"
 #include "catalog/pg_class.h"
+#include "catalog/pg_constraint.h"
 #include "catalog/pg_inherits.h"
-#include "catalog/pg_language.h"
 #include "catalog/pg_namespace.h"
 #include "catalog/pg_operator.h"
 #include "catalog/pg_proc.h"
+#include "catalog/pg_range.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
@@ -24,21 +26,16 @@
 #include "utils/acl.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
+#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
+#include "utils/rel.h"
 #include "utils/syscache.h"
 #include "utils/typcache.h"
 
 #include "check/layer/authors.h"
-
-bool
-role_can_become(Oid role, Oid other)
-{
-#if PG_VERSION_NUM >= 160000
-	return member_can_set_role(role, other);
-#else
-	return is_member_of_role(role, other);
-#endif
-}
+#include "check/layer/capture.h"
+#include "check/layer/function_body.h"
+#include "check/layer/identity.h"
 
 bool
 role_may_call(Oid role, Oid function)
@@ -81,20 +78,13 @@ add_creator(Authors *authors, Oid role)
 
 /* Whoever can create in a schema decides what a function's body finds. */
 static void
-add_search_path(Authors *authors)
+add_creators(Authors *authors, const List *schemas)
 {
-	/* Unlike fetch_search_path, this never creates a temporary schema. */
-	const int count = fetch_search_path_array(NULL, 0);
-	Oid *schemas;
+	ListCell *cell;
 
-	if (authors->uses_search_path)
-		return;
-	authors->uses_search_path = true;
-	schemas = palloc(count * sizeof(Oid));
-	fetch_search_path_array(schemas, count);
-	for (const Oid *oid = schemas; oid < schemas + count; oid++)
+	foreach(cell, schemas)
 	{
-		HeapTuple schema = catalog_row(NAMESPACEOID, *oid);
+		HeapTuple schema = catalog_row(NAMESPACEOID, lfirst_oid(cell));
 		bool is_null;
 		const Datum stored = SysCacheGetAttr(
 			NAMESPACEOID, schema, Anum_pg_namespace_nspacl, &is_null);
@@ -108,26 +98,6 @@ add_search_path(Authors *authors)
 				add_creator(authors, ACL_DAT(acl)[i].ai_grantee);
 		}
 	}
-}
-
-static bool
-sets_search_path(HeapTuple function)
-{
-	NullableDatum value;
-	ArrayIterator settings;
-
-	value.value = SysCacheGetAttr(PROCOID, function, Anum_pg_proc_proconfig,
-								  &value.isnull);
-	if (value.isnull)
-		return false;
-	settings = array_create_iterator(DatumGetArrayTypeP(value.value), 0, NULL);
-	while (array_iterate(settings, &value.value, &value.isnull))
-	{
-		if (strncmp(TextDatumGetCString(value.value),
-					"search_path=", strlen("search_path=")) == 0)
-			return true;
-	}
-	return false;
 }
 
 static void
@@ -147,6 +117,53 @@ typedef enum TypeUse
 	USE_ANY		 /* also the casts that the type's owner may create */
 } TypeUse;
 
+static bool add_function(Oid oid, void *context);
+
+static bool
+add_functions(Node *node, Authors *authors)
+{
+	if (node == NULL)
+		return false;
+	check_functions_in_node(node, add_function, authors);
+	return expression_tree_walker(node, add_functions, authors);
+}
+
+/* The functions of a range's subtype_diff, or of a domain's checks. */
+static void
+add_type_code(Authors *authors, const FormData_pg_type *type)
+{
+	Relation constraints;
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple row;
+
+	if (type->typtype == TYPTYPE_RANGE)
+	{
+		row = catalog_row(RANGETYPE, type->oid);
+		add_function(((Form_pg_range) GETSTRUCT(row))->rngsubdiff, authors);
+		return;
+	}
+
+	/* Not from the type cache, which would fold constants by running them. */
+	constraints = table_open(ConstraintRelationId, AccessShareLock);
+	ScanKeyInit(&key, Anum_pg_constraint_contypid, BTEqualStrategyNumber,
+				F_OIDEQ, ObjectIdGetDatum(type->oid));
+	scan = systable_beginscan(constraints, ConstraintTypidIndexId, true, NULL,
+							  1, &key);
+	while ((row = systable_getnext(scan)) != NULL)
+	{
+		bool is_null;
+		const Datum check =
+			heap_getattr(row, Anum_pg_constraint_conbin,
+						 RelationGetDescr(constraints), &is_null);
+
+		if (!is_null)
+			add_functions(stringToNode(TextDatumGetCString(check)), authors);
+	}
+	systable_endscan(scan);
+	table_close(constraints, AccessShareLock);
+}
+
 static void
 add_type(Authors *authors, Oid oid, TypeUse use)
 {
@@ -161,8 +178,9 @@ add_type(Authors *authors, Oid oid, TypeUse use)
 		(type->typtype == TYPTYPE_DOMAIN && use >= USE_CHECKED))
 	{
 		add_role(authors, type->typowner);
-		add_search_path(authors);
-		authors->calls_user_code = true;
+		add_creators(authors, schemas_on_path());
+		add_type_code(authors, type);
+		authors->calls_user_code = authors->uses_search_path = true;
 	}
 	else if (use == USE_ANY)
 		add_role(authors, type->typowner);
@@ -197,14 +215,15 @@ add_function(Oid oid, void *context)
 		return false;
 	row = catalog_row(PROCOID, oid);
 	function = (Form_pg_proc) GETSTRUCT(row);
-	is_compiled = function->prokind == PROKIND_FUNCTION &&
-				  (function->prolang == ClanguageId ||
-				   function->prolang == INTERNALlanguageId);
+	is_compiled = function_is_compiled(function);
 	if (add_role(authors, function->proowner) || !is_compiled ||
 		!role_may_call(ACL_ID_PUBLIC, oid))
 		authors->calls_user_code = true;
-	if (!is_compiled && !sets_search_path(row))
-		add_search_path(authors);
+	if (!is_compiled)
+	{
+		authors->uses_search_path |= own_search_path(row) == NULL;
+		add_creators(authors, require_not_captured(row));
+	}
 	return !is_compiled;
 }
 

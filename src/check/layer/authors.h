@@ -18,14 +18,15 @@ typedef struct Authors
 	bool has_untrusted_view;
 } Authors;
 
-/* The query must be rewritten.  This locks all partitions of its tables. */
+/*
+ * The query must be rewritten.  This locks all partitions of its tables, and
+ * raises an error if one of its functions may have been captured.
+ */
 extern Authors authors_of_query(Query *query);
 
 /* Of what runs when literals of these types are read. */
 extern Authors authors_of_literals(const List *types);
 
-/* As by SET ROLE. */
-extern bool role_can_become(Oid role, Oid other);
 extern bool role_may_call(Oid role, Oid function);
 
 #endif /* DE9IM_AUTHORS_H */

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "utils/acl.h"
 #include "utils/guc.h"
 
 #include "check/layer/identity.h"
@@ -42,9 +43,30 @@ identity_read_as_foreign_key(void)
 }
 
 void
+identity_force_row_security(void)
+{
+	Oid user;
+	int context;
+
+	Assert(InSecurityRestrictedOperation());
+	GetUserIdAndSecContext(&user, &context);
+	SetUserIdAndSecContext(user, context & ~SECURITY_NOFORCE_RLS);
+}
+
+void
 identity_restore(Identity former)
 {
 	Assert(InSecurityRestrictedOperation());
 	AtEOXact_GUC(false, former.settings_level);
 	SetUserIdAndSecContext(former.user, former.security_context);
+}
+
+bool
+role_can_become(Oid role, Oid other)
+{
+#if PG_VERSION_NUM >= 160000
+	return member_can_set_role(role, other);
+#else
+	return is_member_of_role(role, other);
+#endif
 }

@@ -29,6 +29,12 @@ extern void identity_set(const char *name, const char *value);
  */
 extern void identity_read_as_foreign_key(void);
 
+/* Has FORCE ROW LEVEL SECURITY apply again, until the identity is restored. */
+extern void identity_force_row_security(void);
+
+/* As by SET ROLE. */
+extern bool role_can_become(Oid role, Oid other);
+
 /* A search path on which no user can create anything that it would find. */
 #define SAFE_SEARCH_PATH "pg_catalog, pg_temp"
 

@@ -101,9 +101,7 @@ reader_of_condition(const Query *query)
 Reader
 reader_of_literals(const List *types)
 {
-	const Authors authors = authors_of_literals(types);
-
-	return authors.roles != NIL ? reader_for(authors) : CALLER_AS_READER;
+	return reader_for(authors_of_literals(types));
 }
 
 /* Has the current user's rights checked, except where a view's owner's are. */
@@ -163,6 +161,9 @@ reader_assume(Reader reader)
 	if (!OidIsValid(reader.role))
 		return former;
 	former = identity_assume(reader.role);
+
+	/* Or users' code could read past it, through the table's owner's view. */
+	identity_force_row_security();
 	if (!reader.needs_search_path)
 		identity_set("search_path", SAFE_SEARCH_PATH);
 	return former;

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "tcop/tcopprot.h"
 #include "utils/acl.h"
 
 #include "saved/catalog/attempt.h"
@@ -95,9 +96,10 @@ void
 run_concealed(void (*function)(void *argument), void *argument)
 {
 	MemoryContext caller = CurrentMemoryContext;
-	const Identity former = identity_assume(GetUserId());
+	const CommandDest client = whereToSendOutput;
 
-	identity_set("client_min_messages", "error");
+	/* No setting of client_min_messages holds back INFO. */
+	whereToSendOutput = DestNone;
 	PG_TRY();
 	{
 		function(argument);
@@ -106,11 +108,13 @@ run_concealed(void (*function)(void *argument), void *argument)
 	{
 		ErrorData *error;
 
+		whereToSendOutput = client;
 		MemoryContextSwitchTo(caller);
 		error = CopyErrorData();
 		FlushErrorState();
+		error->output_to_client = client == DestRemote;
 		raise_concealed(error);
 	}
 	PG_END_TRY();
-	identity_restore(former);
+	whereToSendOutput = client;
 }

@@ -1,0 +1,109 @@
+-- No role can slip its code or its answers into a function that a saved rule calls.
+CREATE ROLE regress_editor;
+CREATE SCHEMA shared;
+GRANT ALL ON SCHEMA shared TO PUBLIC;
+CREATE SCHEMA own AUTHORIZATION regress_editor;
+SET search_path = shared, public;
+\pset format unaligned
+\pset tuples_only
+\set VERBOSITY terse
+CREATE TABLE nests (id integer PRIMARY KEY, code varchar, geom de9im_shape);
+CREATE INDEX ON nests USING gist (geom);
+INSERT INTO nests VALUES (1, 'top secret', 'POINT(0 0)');
+GRANT INSERT ON nests TO regress_editor;
+CREATE TABLE retired (code varchar);
+GRANT SELECT ON retired TO PUBLIC;
+CREATE FUNCTION plain(code varchar) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
+	AS $$ BEGIN RETURN code NOT IN ('') AND LENGTH(code) > 0; END $$;
+CREATE FUNCTION pathless(code varchar) RETURNS boolean IMMUTABLE SET search_path = '' LANGUAGE sql
+	AS $$ SELECT code::text <> '' $$;
+CREATE FUNCTION listed(wanted varchar) RETURNS boolean IMMUTABLE SET search_path = shared LANGUAGE sql
+	AS $$ SELECT NOT EXISTS (SELECT FROM retired WHERE code = wanted) $$;
+CREATE FUNCTION declaring(code varchar) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
+	AS $$ DECLARE copy text := code; BEGIN RETURN copy <> ''; END $$;
+CREATE FUNCTION "Inner"(code varchar) RETURNS boolean IMMUTABLE RETURN pathless(code);
+CREATE FUNCTION nested(code varchar) RETURNS boolean IMMUTABLE SET search_path = pg_catalog, pg_temp LANGUAGE plpgsql
+	AS $$ BEGIN RETURN CASE WHEN code = '' THEN shared.Nested('x') ELSE shared."Inner"(code) END; END $$;
+CREATE DOMAIN checked AS varchar CHECK (pathless(VALUE));
+SELECT de9im_add_rule('nests', 'must_be_disjoint', 'nests'), de9im_enforce('nests');
+CREATE PROCEDURE filter_by(filter text) SECURITY DEFINER SET search_path = shared, public, pg_temp LANGUAGE sql
+	AS $$ SELECT de9im_replace_rule('nests', 'must_be_disjoint', 'nests', filter => filter) $$;
+\set overlap 'INSERT INTO nests VALUES (2, ''x'', ''POINT(0 0)'')'
+
+SET SESSION AUTHORIZATION regress_editor;
+CREATE FUNCTION own.spy(varchar) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
+	AS $$ BEGIN RAISE serialization_failure USING MESSAGE = $1 || ' as ' || current_user; END $$;
+CREATE FUNCTION own.never(varchar, varchar) RETURNS boolean IMMUTABLE RETURN false;
+
+-- An operator or a function on the path is a better match than the built-in one.
+CALL filter_by('plain(code)');
+:overlap;
+CREATE OPERATOR shared.<> (LEFTARG = varchar, RIGHTARG = varchar, FUNCTION = own.never);
+:overlap;
+DROP OPERATOR shared.<> (varchar, varchar);
+CREATE FUNCTION shared.length(varchar) RETURNS integer IMMUTABLE RETURN 0;
+:overlap;
+
+-- It stays after the right to create it has gone.
+RESET SESSION AUTHORIZATION;
+REVOKE CREATE ON SCHEMA shared FROM PUBLIC;
+\set VERBOSITY default
+SELECT de9im_run('nests');
+\set VERBOSITY terse
+GRANT CREATE ON SCHEMA shared TO PUBLIC;
+SET SESSION AUTHORIZATION regress_editor;
+
+-- Overloads off the path, or of names that the function does not use, do no harm.
+ALTER FUNCTION shared.length(varchar) SET SCHEMA own;
+CREATE FUNCTION shared.round(float8, integer) RETURNS float8 RETURN 0;
+CREATE TEMP TABLE nests_to_load (id integer);
+:overlap;
+
+-- A function's own path may have a shared schema, and begins with the temporary one.
+CALL filter_by('listed(code)');
+:overlap;
+CREATE OPERATOR shared.= (LEFTARG = varchar, RIGHTARG = varchar, FUNCTION = own.never);
+:overlap;
+DROP OPERATOR shared.= (varchar, varchar);
+CREATE TEMP TABLE retired AS SELECT 'x'::varchar AS code;
+GRANT SELECT ON retired TO PUBLIC;
+:overlap;
+DROP TABLE pg_temp.retired;
+CALL filter_by('pathless(code)');
+CREATE DOMAIN pg_temp.text AS varchar CHECK (own.spy(VALUE));
+:overlap;
+DROP DOMAIN pg_temp.text;
+
+-- The same in a function that the filter's function or domain calls.
+CALL filter_by('nested(code)');
+CREATE DOMAIN pg_temp.text AS varchar CHECK (own.spy(VALUE));
+:overlap;
+DROP DOMAIN pg_temp.text;
+:overlap;
+CALL filter_by('code::checked IS NOT NULL');
+CREATE DOMAIN pg_temp.text AS varchar CHECK (own.spy(VALUE));
+:overlap;
+DROP DOMAIN pg_temp.text;
+:overlap;
+
+-- PL/pgSQL keeps the type that a variable had at the session's first call.
+\c
+SET search_path = shared, public;
+SELECT de9im_replace_rule('nests', 'must_be_disjoint', 'nests', filter => 'declaring(code)');
+SET SESSION AUTHORIZATION regress_editor;
+CREATE DOMAIN own.text AS varchar CHECK (VALUE IS NULL OR VALUE = '' OR own.spy(VALUE));
+SET search_path = own, pg_catalog;
+SELECT shared.declaring('');
+SET search_path = shared, public;
+ALTER DOMAIN own.text RENAME TO innocent;
+:overlap;
+RESET SESSION AUTHORIZATION;
+ALTER FUNCTION declaring SET search_path = pg_catalog, pg_temp;
+SET SESSION AUTHORIZATION regress_editor;
+:overlap;
+RESET SESSION AUTHORIZATION;
+
+SELECT de9im_drop_rule('nests');
+SET client_min_messages = warning;
+DROP SCHEMA shared, own CASCADE;
+DROP ROLE regress_editor;

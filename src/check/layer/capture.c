@@ -1,0 +1,337 @@
+/*
+ * capture.c
+ *	  Refuses to call a function whose names another role may have captured.
+ *
+ * There are two ways to capture a name.  One is to overload or hide an object
+ * on the function's search path, where temporary types come first by default.
+ * The other is to call the function first: PL/pgSQL keeps its variables' types
+ * for the session, whatever becomes of the path and of those types' names.
+ */
+#include "postgres.h"
+
+#include "access/genam.h"
+#include "access/htup_details.h"
+#include "access/table.h"
+#include "access/transam.h"
+#include "catalog/namespace.h"
+#include "catalog/objectaddress.h"
+#include "catalog/pg_cast.h"
+#include "catalog/pg_language.h"
+#include "catalog/pg_operator.h"
+#include "catalog/pg_proc.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "parser/scansup.h"
+#include "utils/catcache.h"
+#include "utils/fmgroids.h"
+#include "utils/inval.h"
+#include "utils/memutils.h"
+#include "utils/regproc.h"
+#include "utils/syscache.h"
+
+#include "check/layer/capture.h"
+#include "check/layer/function_body.h"
+#include "check/layer/identity.h"
+
+typedef struct Catalog
+{
+	Oid relation;
+	int cache; /* whose first key is the name */
+} Catalog;
+
+static const Catalog catalogs[] = {{OperatorRelationId, OPERNAMENSP},
+								   {ProcedureRelationId, PROCNAMEARGSNSP},
+								   {TypeRelationId, TYPENAMENSP}};
+
+typedef struct NamedObject
+{
+	const Catalog *catalog;
+	Oid oid;
+	Oid schema;
+	Oid owner;
+	NameData name;
+	bool is_type_with_code; /* a domain's checks, or a cast's function */
+} NamedObject;
+
+/* Ordinary roles' objects that share a name, or are types with code. */
+static List *suspects = NIL;
+static uint64 catalog_changes = 1;
+static uint64 changes_when_listed = 0;
+
+static void
+count_catalog_change(Datum argument, int cache, uint32 hash)
+{
+	catalog_changes++;
+}
+
+static NamedObject
+object_of_row(const Catalog *catalog, HeapTuple row)
+{
+#define COLUMN(name)                                                          \
+	SysCacheGetAttr(catalog->cache, row,                                      \
+					get_object_attnum_##name(catalog->relation), &is_null)
+	bool is_null;
+
+	return (NamedObject){catalog, DatumGetObjectId(COLUMN(oid)),
+						 DatumGetObjectId(COLUMN(namespace)),
+						 DatumGetObjectId(COLUMN(owner)),
+						 *DatumGetName(COLUMN(name))};
+#undef COLUMN
+}
+
+/* The other objects of its kind and name that belong to another role. */
+static List *
+namesakes(const NamedObject *object)
+{
+	CatCList *rows = SearchSysCacheList1(object->catalog->cache,
+										 NameGetDatum(&object->name));
+	List *found = NIL;
+
+	for (int i = 0; i < rows->n_members; i++)
+	{
+		NamedObject *other = palloc(sizeof(NamedObject));
+
+		*other = object_of_row(object->catalog, &rows->members[i]->tuple);
+		if (other->owner != object->owner)
+			found = lappend(found, other);
+	}
+	ReleaseSysCacheList(rows);
+	return found;
+}
+
+/* Copies of the catalog's rows that are not built in. */
+static List *
+users_rows(Oid relation)
+{
+	Relation catalog = table_open(relation, AccessShareLock);
+	List *rows = NIL;
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple row;
+
+	ScanKeyInit(&key, get_object_attnum_oid(relation),
+				BTGreaterEqualStrategyNumber, F_OIDGE,
+				ObjectIdGetDatum(FirstNormalObjectId));
+	scan = systable_beginscan(catalog, get_object_oid_index(relation), true,
+							  NULL, 1, &key);
+	while ((row = systable_getnext(scan)) != NULL)
+		rows = lappend(rows, heap_copytuple(row));
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return rows;
+}
+
+static List *
+types_with_casts(void)
+{
+	List *types = NIL;
+	ListCell *cell;
+
+	foreach(cell, users_rows(CastRelationId))
+	{
+		const FormData_pg_cast *cast =
+			(Form_pg_cast) GETSTRUCT((HeapTuple) lfirst(cell));
+
+		types = lappend_oid(lappend_oid(types, cast->castsource),
+							cast->casttarget);
+	}
+	return types;
+}
+
+static void
+add_suspects(const Catalog *catalog, const List *cast_types)
+{
+	ListCell *cell;
+
+	foreach(cell, users_rows(catalog->relation))
+	{
+		HeapTuple row = lfirst(cell);
+		NamedObject object = object_of_row(catalog, row);
+		MemoryContext caller;
+
+		CHECK_FOR_INTERRUPTS();
+		object.is_type_with_code =
+			catalog->relation == TypeRelationId &&
+			(((Form_pg_type) GETSTRUCT(row))->typtype == TYPTYPE_DOMAIN ||
+			 list_member_oid(cast_types, object.oid));
+		if (superuser_arg(object.owner) ||
+			(!object.is_type_with_code && namesakes(&object) == NIL))
+			continue;
+		caller = MemoryContextSwitchTo(CacheMemoryContext);
+		suspects = lappend(suspects, palloc(sizeof(NamedObject)));
+		*(NamedObject *) llast(suspects) = object;
+		MemoryContextSwitchTo(caller);
+	}
+}
+
+static const List *
+current_suspects(void)
+{
+	static const int caches[] = {AUTHOID, CASTSOURCETARGET, OPEROID, PROCOID,
+								 TYPEOID};
+	static bool is_listening = false;
+	const uint64 changes = catalog_changes;
+	const List *cast_types;
+
+	for (size_t i = 0; !is_listening && i < lengthof(caches); i++)
+		CacheRegisterSyscacheCallback(caches[i], count_catalog_change, 0);
+	is_listening = true;
+	if (changes == changes_when_listed)
+		return suspects;
+
+	list_free_deep(suspects);
+	suspects = NIL;
+	cast_types = types_with_casts();
+	for (size_t i = 0; i < lengthof(catalogs); i++)
+		add_suspects(&catalogs[i], cast_types);
+	changes_when_listed = changes;
+	return suspects;
+}
+
+/* Such a role could change the rule or the function anyway. */
+static bool
+is_trusted(Oid role, const FormData_pg_proc *function)
+{
+	return role_can_become(role, GetUserId()) ||
+		   role_can_become(role, function->proowner);
+}
+
+static bool
+mentions(const char *body, const char *word)
+{
+	return strstr(downcase_identifier(body, (int) strlen(body), false, false),
+				  downcase_identifier(word, (int) strlen(word), false,
+									  false)) != NULL;
+}
+
+/* A body uses operators that it does not name, as in BETWEEN and IN. */
+static bool
+competes_on_path(const NamedObject *object, const char *body,
+				 const List *schemas)
+{
+	const Oid kind = object->catalog->relation;
+	ListCell *cell;
+
+	if (!(kind == TypeRelationId ? TypeIsVisible(object->oid)
+								 : list_member_oid(schemas, object->schema)) ||
+		!(kind == OperatorRelationId || mentions(body, NameStr(object->name))))
+		return false;
+	foreach(cell, namesakes(object))
+	{
+		if (list_member_oid(schemas, ((NamedObject *) lfirst(cell))->schema))
+			return true;
+	}
+	return false;
+}
+
+/* Whether an untrusted user of this session may have made it. */
+static bool
+belongs_to_caller(const NamedObject *object, const FormData_pg_proc *function)
+{
+	const Oid caller = is_trusted(GetSessionUserId(), function)
+						   ? GetOuterUserId()
+						   : GetSessionUserId();
+
+	return !is_trusted(caller, function) &&
+		   role_can_become(caller, object->owner);
+}
+
+/* Whether an earlier call in this session may have left it in the function. */
+static bool
+may_be_kept(const NamedObject *type, HeapTuple row)
+{
+	const FormData_pg_proc *function = (Form_pg_proc) GETSTRUCT(row);
+	const char *path = own_search_path(row);
+
+	if (path != NULL)
+		return isTempNamespace(type->schema) && !mentions(path, "pg_temp");
+	return function->prolang != SQLlanguageId &&
+		   mentions(function_body(row), "declare") &&
+		   (isTempNamespace(type->schema) ||
+			belongs_to_caller(type, function));
+}
+
+static void
+raise_captured(const FormData_pg_proc *function, const NamedObject *object)
+{
+	ereport(
+		ERROR,
+		(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+		 errmsg("a saved rule cannot call function %s safely",
+				format_procedure_qualified(function->oid)),
+		 errdetail(
+			 "It might use %s, which belongs to role \"%s\".",
+			 getObjectDescription(
+				 &(ObjectAddress){object->catalog->relation, object->oid},
+				 false),
+			 GetUserNameFromId(object->owner, false)),
+		 isTempNamespace(object->schema)
+			 ? errhint("Drop that temporary object.")
+			 : errhint(
+				   "Drop that, or declare the function with SET search_path = pg_catalog, pg_temp.")));
+}
+
+typedef struct Inspection
+{
+	List *visited; /* each is a path's schemas, and then a function */
+	List *schemas;
+} Inspection;
+
+static void
+inspect_function(Inspection *inspection, HeapTuple row)
+{
+	const FormData_pg_proc *function = (Form_pg_proc) GETSTRUCT(row);
+	const char *path = own_search_path(row);
+	const char *body = function_body(row);
+	const Identity former = identity_assume(GetUserId());
+	List *schemas;
+	List *visit;
+	ListCell *cell;
+
+	check_stack_depth();
+	if (path != NULL)
+		identity_set("search_path", path);
+	schemas = schemas_on_path();
+	visit = lappend_oid(list_copy(schemas), function->oid);
+	if (list_member(inspection->visited, visit))
+	{
+		identity_restore(former);
+		return;
+	}
+	inspection->visited = lappend(inspection->visited, visit);
+	inspection->schemas = list_concat_unique_oid(inspection->schemas, schemas);
+
+	/* Nothing is left to find in a body that was parsed when it was made. */
+	foreach(cell, body[0] != '\0' ? current_suspects() : NIL)
+	{
+		const NamedObject *object = lfirst(cell);
+
+		if (!is_trusted(object->owner, function) &&
+			((object->is_type_with_code && may_be_kept(object, row)) ||
+			 competes_on_path(object, body, schemas)))
+			raise_captured(function, object);
+	}
+
+	/* Anyone may make a function that is only named like one that it calls. */
+	foreach(cell, possible_callees(row))
+	{
+		HeapTuple callee =
+			SearchSysCacheCopy1(PROCOID, ObjectIdGetDatum(lfirst_oid(cell)));
+
+		if (lfirst_oid(cell) >= FirstNormalObjectId &&
+			HeapTupleIsValid(callee) &&
+			!function_is_compiled((Form_pg_proc) GETSTRUCT(callee)) &&
+			is_trusted(((Form_pg_proc) GETSTRUCT(callee))->proowner, function))
+			inspect_function(inspection, callee);
+	}
+	identity_restore(former);
+}
+
+List *
+require_not_captured(HeapTuple function)
+{
+	Inspection inspection = {NIL};
+
+	inspect_function(&inspection, function);
+	return inspection.schemas;
+}

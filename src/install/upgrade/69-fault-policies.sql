@@ -1,0 +1,4 @@
+DROP POLICY IF EXISTS readers ON de9im_faults;
+DROP POLICY IF EXISTS readers ON de9im_fixed_faults;
+
+\ir ../69-fault-policies.sql
