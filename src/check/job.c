@@ -1,6 +1,6 @@
 /*
  * job.c
- *	  Reads a check's layers, sets bad rows aside, and runs the rule.
+ *	  Reads a check's layers, reports bad rows, and runs the rule.
  */
 #include "postgres.h"
 
@@ -14,6 +14,7 @@
 #define PRESENT_SHIFT(side) (32 + 3 * (side))
 #define PACKED_IRREGULAR (INT64CONST(1) << 38)
 #define PACKED_KNOWN (INT64CONST(1) << 39)
+#define PACKED_STRAY_HOLES (INT64CONST(1) << 40)
 
 /* Then no row must be at fault with itself. */
 static bool
@@ -117,24 +118,71 @@ job_common_srid(Job *job)
 	return first;
 }
 
+static Fault
+bad_row_fault(Job *job, int side, Row *row, const char *complaint,
+			  StoredShape location)
+{
+	return (Fault){.row = side == 0 ? row : NULL,
+				   .other_row = side == 1 ? row : NULL,
+				   .location = location,
+				   .is_bad_row = true,
+				   .message = psprintf(
+					   "%s %s", row_name(job->sides[side], row), complaint)};
+}
+
 static void
 leave_out(Job *job, int side, Row *row, const char *complaint,
 		  StoredShape location)
 {
-	const Fault fault = {
-		.row = side == 0 ? row : NULL,
-		.other_row = side == 1 ? row : NULL,
-		.location = location,
-		.is_bad_row = true,
-		.message =
-			psprintf("%s %s", row_name(job->sides[side], row), complaint)};
+	const Fault fault = bad_row_fault(job, side, row, complaint, location);
 
 	fault_list_add(&job->faults, &fault, (FaultScope){row->box, row->box});
 	row->state = ROW_LEFT_OUT;
 }
 
+/* In some rules the tolerance means something else, and validity has none. */
+static bool
+tolerates_loops(const Check *check, double width)
+{
+	const Rule *rule = &check->family.variants[0];
+
+	return width < check->tolerance && rule->check != NULL &&
+		   rule->check != check_large_enough && !rule->finds_near_misses;
+}
+
+/* An invalid row takes part as made valid, unless it has wholly collapsed. */
 static void
-leave_out_bad_rows(Job *job, int side)
+admit_invalid_row(Job *job, int side, Row *row, RowFault defect)
+{
+	Layer *layer = job->sides[side];
+	const Row stored = *row;
+	Fault fault =
+		bad_row_fault(job, side, row, defect.complaint, defect.location);
+
+	fault.has_reach =
+		defect.may_be_loops && measure_loops(layer, row, &fault.reach);
+	mend_row(layer, row);
+
+	/* A line or ring in one place is prepared as a point from the start. */
+	if (row->dimension < Max(stored.dimension, 1))
+	{
+		row->box = stored.box;
+		row->state = ROW_LEFT_OUT;
+	}
+	if (row->state == ROW_LEFT_OUT || !fault.has_reach ||
+		!tolerates_loops(job->check, fault.reach))
+		fault_list_add(&job->faults, &fault,
+					   (FaultScope){stored.box, stored.box});
+
+	/* On the sphere, making valid may move a vertex by a few least snaps. */
+	if (!box_covers(layer->metric->expand(stored.box,
+										  1000 * layer->metric->least_snap),
+					row->box))
+		job->profile.irregular = job->profile.has_stray_holes = true;
+}
+
+static void
+report_bad_rows(Job *job, int side)
 {
 	Layer *layer = job->sides[side];
 
@@ -147,10 +195,12 @@ leave_out_bad_rows(Job *job, int side)
 
 		scratch_next_row(job->scratch);
 		fault = inspect_row(layer, row, job->profile.srid);
-		if (fault.kind == ROW_FAULT_NONE)
-			job->profile.present[side] |= DIMENSION_BIT(row->dimension);
-		else
+		if (fault.can_be_mended)
+			admit_invalid_row(job, side, row, fault);
+		else if (fault.kind != ROW_FAULT_NONE)
 			leave_out(job, side, row, fault.complaint, fault.location);
+		if (row->state == ROW_STORED)
+			job->profile.present[side] |= DIMENSION_BIT(row->dimension);
 		if (fault.kind == ROW_FAULT_SRID ||
 			(fault.kind == ROW_FAULT_UNREADABLE && !box_is_empty(row->box)))
 			job->profile.irregular = true;
@@ -165,7 +215,7 @@ job_inspect(Job *job, int32 srid)
 	for (int side = 0; side < job->side_count; side++)
 	{
 		job->sides[side]->metric = check_metric(job->check, srid);
-		leave_out_bad_rows(job, side);
+		report_bad_rows(job, side);
 	}
 }
 
@@ -308,6 +358,7 @@ int64
 profile_pack(Profile profile)
 {
 	return PACKED_KNOWN | (profile.irregular ? PACKED_IRREGULAR : 0) |
+		   (profile.has_stray_holes ? PACKED_STRAY_HOLES : 0) |
 		   (int64) profile.present[0] << PRESENT_SHIFT(0) |
 		   (int64) profile.present[1] << PRESENT_SHIFT(1) |
 		   (uint32) profile.srid;
@@ -319,5 +370,6 @@ profile_unpack(int64 packed)
 	return (Profile){(int32) packed,
 					 {packed >> PRESENT_SHIFT(0) & ANY_DIMENSION,
 					  packed >> PRESENT_SHIFT(1) & ANY_DIMENSION},
-					 (packed & PACKED_IRREGULAR) != 0};
+					 (packed & PACKED_IRREGULAR) != 0,
+					 (packed & PACKED_STRAY_HOLES) != 0};
 }

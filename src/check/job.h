@@ -16,6 +16,10 @@ typedef struct Profile
 
 	/* A row has another SRID, or a box that no index shows. */
 	bool irregular;
+
+	/* Such a row takes part: a hole outside its shell's box is an area of it.
+	 */
+	bool has_stray_holes;
 } Profile;
 
 /* With a single layer, both sides are that one. */

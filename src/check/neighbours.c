@@ -30,14 +30,14 @@ enum
 
 /*
  * The result has no place for faults, so this does as a join would: a row with
- * no shape has no neighbours, and one that cannot be related is an error.
+ * no shape has no neighbours, and one that cannot be related is an error.  One
+ * that is invalid takes part as made valid.
  */
 static void
 inspect_rows(Layer *layer)
 {
 	MemoryContext caller = CurrentMemoryContext;
 	const int32 srid = layer_srid(layer);
-	size_t invalid = 0;
 
 	progress_stage(layer->progress, "validating", layer->name,
 				   layer->rows.count);
@@ -53,18 +53,10 @@ inspect_rows(Layer *layer)
 					(errcode(ERRCODE_DATA_EXCEPTION),
 					 errmsg("%s %s", row_name(layer, row), fault.complaint),
 					 errhint(VALIDITY_HINT)));
-		invalid += fault.kind == ROW_FAULT_INVALID;
+		if (fault.can_be_mended)
+			mend_row(layer, row);
 	}
 	MemoryContextSwitchTo(caller);
-
-	if (invalid > 0)
-		ereport(
-			WARNING,
-			(errmsg_plural(
-				 "layer \"%s\" has %zu invalid row, whose neighbours may be wrong",
-				 "layer \"%s\" has %zu invalid rows, whose neighbours may be wrong",
-				 invalid, layer->name, invalid),
-			 errhint(VALIDITY_HINT)));
 }
 
 static void

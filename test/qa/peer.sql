@@ -1,4 +1,4 @@
--- de9im_check gets the layers as they are.  PostGIS gets their valid rows.
+-- Both get the valid rows, as PostGIS has no answer for the others.
 
 CREATE TABLE valid_counties AS SELECT * FROM counties WHERE ST_IsValid(geom);
 CREATE TABLE valid_states AS SELECT * FROM states WHERE ST_IsValid(geom);
@@ -16,31 +16,30 @@ CREATE TABLE ours (LIKE theirs);
 CREATE FUNCTION faults(rule text, layer regclass, other regclass = NULL)
 RETURNS TABLE (id text, other_id text, place geometry) LANGUAGE sql AS $$
 	SELECT id, other_id, location::geometry FROM de9im_check(rule, layer, other)
-	WHERE message NOT LIKE '% is invalid: %'
 $$;
 
 INSERT INTO ours SELECT 'valid', id FROM de9im_check('must_be_valid', 'counties');
 INSERT INTO theirs SELECT 'valid', id FROM counties WHERE NOT ST_IsValid(geom);
 
-INSERT INTO ours SELECT 'overlap', id || ' ' || other_id, place FROM faults('must_not_overlap', 'counties');
+INSERT INTO ours SELECT 'overlap', id || ' ' || other_id, place FROM faults('must_not_overlap', 'valid_counties');
 INSERT INTO theirs
 SELECT 'overlap', a.id || ' ' || b.id, ST_CollectionExtract(ST_Intersection(a.geom, b.geom), 3)
 FROM valid_counties a JOIN valid_counties b ON a.id < b.id AND a.geom && b.geom
 WHERE ST_Relate(a.geom, b.geom, 'T********');
 
-INSERT INTO ours SELECT 'gaps', ST_AsText(ST_Envelope(place), 6), place FROM faults('must_not_have_gaps', 'counties');
+INSERT INTO ours SELECT 'gaps', ST_AsText(ST_Envelope(place), 6), place FROM faults('must_not_have_gaps', 'valid_counties');
 INSERT INTO theirs
 SELECT 'gaps', ST_AsText(ST_Envelope(face.geom), 6), face.geom
 FROM (SELECT ST_Union(geom) AS land FROM valid_counties) u,
 	ST_Dump(ST_Difference(ST_Expand(land, 1), land)) face
 WHERE ST_XMin(face.geom) >= ST_XMin(land);
 
-INSERT INTO ours SELECT 'covered by one', id FROM faults('must_be_covered_by', 'counties', 'states');
+INSERT INTO ours SELECT 'covered by one', id FROM faults('must_be_covered_by', 'valid_counties', 'valid_states');
 INSERT INTO theirs
 SELECT 'covered by one', id FROM valid_counties c
 WHERE NOT EXISTS (SELECT FROM valid_states s WHERE ST_Covers(s.geom, c.geom));
 
-INSERT INTO ours SELECT 'covered', id, place FROM faults('must_be_covered_by_feature_class_of', 'counties', 'states');
+INSERT INTO ours SELECT 'covered', id, place FROM faults('must_be_covered_by_feature_class_of', 'valid_counties', 'valid_states');
 INSERT INTO theirs
 SELECT 'covered', id, part
 FROM valid_counties c, coalesce(ST_Difference(c.geom,

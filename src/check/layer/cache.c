@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "utils/memutils.h"
 
 #include "graph/derive.h"
 #include "valid/unmatched_vertex.h"
@@ -63,31 +64,59 @@ prepare_entry(Host *host, CachedShape *cached, StoredShape stored)
 	cached->prepared = prepare_any_shape(host, &cached->shape, &fault);
 }
 
+static void
+replace_entry(Host *host, CachedShape *cached, StoredShape stored)
+{
+	prepared_free(cached->prepared);
+	host_release(host, cached->block);
+	cached->block = stored.bytes;
+	prepare_entry(host, cached, stored);
+}
+
+/* The store takes no more shapes, so this is done each time that one is
+ * loaded. */
+static void
+mend_entry(Layer *layer, CachedShape *cached)
+{
+	Host *host = &layer->memory.host;
+	ContextHost work = context_host(AllocSetContextCreate(
+		layer->memory.context, "de9im making valid", ALLOCSET_DEFAULT_SIZES));
+	StoredShape valid = layer->metric->make_valid(&work.host, &cached->shape);
+
+	Assert(valid.bytes != NULL);
+	valid.bytes =
+		memcpy(host_allocate(host, valid.size), valid.bytes, valid.size);
+	MemoryContextDelete(work.context);
+	replace_entry(host, cached, valid);
+}
+
+static size_t
+entry_size(const CachedShape *cached)
+{
+	return (cached->block ? cached->shape.end - (const uint8 *) cached->block
+						  : 0) +
+		   (cached->prepared ? cached->prepared->size : 0);
+}
+
 static CachedShape *
 load_entry(Layer *layer, Row *row)
 {
 	Host *host = &layer->memory.host;
 	CachedShape *cached = host_allocate(host, sizeof(CachedShape));
-	StoredShape stored = store_get(&layer->store, row->locator, host);
+	const StoredShape stored = store_get(&layer->store, row->locator, host);
 
 	*cached = (CachedShape){
 		.row = row, .block = row->locator.in_memory ? NULL : stored.bytes};
 	prepare_entry(host, cached, stored);
-
+	if (row->is_mended)
+		mend_entry(layer, cached);
 	if (layer->aspect != ASPECT_WHOLE)
-	{
-		stored = layer->aspect == ASPECT_ENDS
-					 ? derive_ends(host, cached->prepared)
-					 : layer->metric->boundary(host, cached->prepared);
-		prepared_free(cached->prepared);
-		host_release(host, cached->block);
-		cached->block = stored.bytes;
-		prepare_entry(host, cached, stored);
-	}
+		replace_entry(host, cached,
+					  layer->aspect == ASPECT_ENDS
+						  ? derive_ends(host, cached->prepared)
+						  : layer->metric->boundary(host, cached->prepared));
 	lru_add(&layer->cache, &cached->lru, sizeof(CachedShape));
-	grow_entry(layer, cached,
-			   (cached->block ? stored.size : 0) +
-				   (cached->prepared ? cached->prepared->size : 0));
+	grow_entry(layer, cached, entry_size(cached));
 	return cached;
 }
 
@@ -105,6 +134,18 @@ layer_shape(Layer *layer, Row *row)
 		shrink_cache(layer, layer->cache_budget, MAX_ENTRIES - 1);
 		row->cached = load_entry(layer, row);
 	}
+	return row->cached;
+}
+
+const CachedShape *
+layer_mend(Layer *layer, Row *row)
+{
+	Assert(layer->aspect == ASPECT_WHOLE && !row->is_mended);
+	layer_shape(layer, row);
+	row->is_mended = true;
+	mend_entry(layer, row->cached);
+	lru_resize(&layer->cache, &row->cached->lru, sizeof(CachedShape));
+	grow_entry(layer, row->cached, entry_size(row->cached));
 	return row->cached;
 }
 

@@ -1,6 +1,6 @@
 /*
  * inspect.c
- *	  Tells sound rows from bad ones.
+ *	  Tells sound rows from bad ones, and mends those that are only invalid.
  */
 #include "postgres.h"
 
@@ -139,5 +139,44 @@ inspect_row(Layer *layer, Row *row, int32 srid)
 							   validity_fault_reason(faults.items[0].kind)),
 					  faults.items[0].has_place
 						  ? point_if_finite(host, srid, faults.items[0].place)
-						  : NO_SHAPE};
+						  : NO_SHAPE,
+					  true,
+					  faults.items[0].kind == INVALID_RING_CROSSES_ITSELF};
+}
+
+bool
+measure_loops(Layer *layer, Row *row, double *width)
+{
+	Host *host = scratch_host(layer->scratch);
+	const Metric *metric = layer->metric;
+	const CachedShape *cached = layer_shape(layer, row);
+	const ValidityFaultList faults =
+		metric->validate(host, &cached->shape, cached->prepared, SIZE_MAX);
+	StoredShape loops;
+	Prepared *prepared;
+
+	for (size_t i = 0; i < faults.count; i++)
+	{
+		if (faults.items[i].kind != INVALID_RING_CROSSES_ITSELF)
+			return false;
+	}
+	loops = metric->find_loops(host, &cached->shape);
+	if (loops.bytes == NULL ||
+		(prepared = prepare_any_stored(host, loops)) == NULL)
+		return false;
+
+	/* Rounding the crossings may leave nothing of them. */
+	*width = prepared->dimension == 2
+				 ? 2 * metric->reach(host, prepared, prepared)
+				 : 0;
+	return true;
+}
+
+void
+mend_row(Layer *layer, Row *row)
+{
+	const Prepared *valid = layer_mend(layer, row)->prepared;
+
+	row->box = valid->box;
+	row->dimension = (int8) valid->dimension;
 }

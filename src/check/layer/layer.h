@@ -35,6 +35,7 @@ typedef struct Row
 	uint8 state;				/* a RowState */
 	int8 dimension;
 	bool key_is_null;
+	bool is_mended; /* it is invalid, and is shown as made valid */
 } Row;
 
 #define NO_SRID PG_INT32_MIN
@@ -147,7 +148,10 @@ extern char *row_name(Layer *layer, const Row *row);
 /* In cache.c.  The result lasts until the next call. */
 extern const CachedShape *layer_shape(Layer *layer, Row *row);
 
-/* The same, but it lasts until another row is pinned. */
+/* The same, but the row is shown as made valid from now on. */
+extern const CachedShape *layer_mend(Layer *layer, Row *row);
+
+/* As layer_shape, but it lasts until another row is pinned. */
 extern const CachedShape *layer_pin(Layer *layer, Row *row);
 extern void layer_show(Layer *layer, Aspect aspect);
 

@@ -35,7 +35,8 @@ typedef struct Enforcement
 
 /*
  * A run that found a layer empty says nothing of the rows added since.  And an
- * irregular row elsewhere is a fault already, which no edit here can change.
+ * irregular row elsewhere is a fault already, which no edit here can change,
+ * unless it takes part in the check.
  */
 static int64
 usable_profile(const Edits *edits, const Check *check)
@@ -50,7 +51,7 @@ usable_profile(const Edits *edits, const Check *check)
 	if (profile.present[0] == 0 ||
 		(check_has_two_layers(check) && profile.present[1] == 0))
 		return PROFILE_UNKNOWN;
-	profile.irregular = false;
+	profile.irregular = profile.has_stray_holes;
 	return profile_pack(profile);
 }
 
