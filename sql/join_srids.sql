@@ -59,5 +59,12 @@ SELECT try(format('SELECT count(*) FROM %s a LEFT JOIN %s b ON a.zone = b.zone A
 FROM (VALUES ('zoned', 'strays'), ('strays', 'zoned')) t (a, b);
 RESET work_mem;
 
+-- A lookup that has moved to memory raises it too.
+DROP INDEX degrees_geom_idx;
+SELECT try($$SELECT count((SELECT min(id) FROM degrees d WHERE de9im_intersects(d.geom, p.geom)))
+	FROM (SELECT format('SRID=%s;POINT(%s 46)', 4326 + i / 30, i / 30 * 500 + i / 10.0)::de9im_shape AS geom
+		FROM generate_series(1, $$ || count || ') i OFFSET 0) p', 'de9im Lookup')
+FROM unnest('{29,30}'::integer[]) count;
+
 SET client_min_messages = warning;
 DROP SCHEMA join_srids CASCADE;

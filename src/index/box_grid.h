@@ -49,7 +49,7 @@ typedef struct BoxGridSearch
 } BoxGridSearch;
 
 /* Returns false if the window must be left to the tree. */
-static inline bool
+static inline __attribute__((always_inline)) bool
 box_grid_search(const BoxGrid *grid, Box window, BoxGridSearch *search)
 {
 	const int column = scale_cell(grid->x, window.xmin);

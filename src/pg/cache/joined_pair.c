@@ -8,19 +8,19 @@
 
 #include "pg/cache/joined_pair.h"
 
-JoinedPair joined_pair;
+const JoinedPair *joined_pair = NULL;
 
 static void
 at_transaction_event(XactEvent event, void *argument)
 {
-	joined_pair_clear();
+	joined_pair_withdraw();
 }
 
 static void
 at_subtransaction_event(SubXactEvent event, SubTransactionId own,
 						SubTransactionId parent, void *argument)
 {
-	joined_pair_clear();
+	joined_pair_withdraw();
 }
 
 void

@@ -1,12 +1,12 @@
 /*
  * joined_pair.h
- *	  The shapes that a join has prepared for its current pair of rows.
+ *	  Lets calls use the shapes that a join prepares for its current pair.
  *
  * A function in the join's conditions or output, or in a node above it, is
- * given the very addresses that the join has.  So it can use what the join has
- * prepared.  An address is a safe key only while the join holds the rows, so
- * the join clears the pair before it moves on, is rescanned or ends.  An abort
- * clears it too.
+ * given the very pointers that the join has, and asks the join to prepare
+ *those shapes.  A pointer is a safe key only while the join holds the rows, so
+ *the join withdraws its pair before it moves on, is rescanned or ends.  An
+ *abort withdraws it too.
  */
 #ifndef DE9IM_JOINED_PAIR_H
 #define DE9IM_JOINED_PAIR_H
@@ -15,33 +15,33 @@
 
 typedef struct JoinedPair
 {
-	Datum values[2]; /* zeros if there is no pair */
-	Prepared *shapes[2];
+	Datum values[2];
+
+	/* Gives NULL for a shape that cannot be related. */
+	Prepared *(*prepare)(void *context, int which);
+	void *context;
 } JoinedPair;
 
-extern JoinedPair joined_pair;
+/* The last that a join has offered; or NULL. */
+extern const JoinedPair *joined_pair;
 
 extern void joined_pair_register(void);
 
 static inline void
-joined_pair_set(Datum a, Prepared *prepared_a, Datum b, Prepared *prepared_b)
+joined_pair_withdraw(void)
 {
-	joined_pair = (JoinedPair){{a, b}, {prepared_a, prepared_b}};
+	joined_pair = NULL;
 }
 
-static inline void
-joined_pair_clear(void)
-{
-	joined_pair.values[0] = joined_pair.values[1] = (Datum) 0;
-}
-
-/* NULL unless the value is one of the pair. */
+/* NULL unless the value is one of the pair, and can be related. */
 static inline Prepared *
 joined_pair_find(Datum value)
 {
-	if (value == joined_pair.values[0])
-		return joined_pair.shapes[0];
-	return value == joined_pair.values[1] ? joined_pair.shapes[1] : NULL;
+	const JoinedPair *pair = joined_pair;
+
+	if (pair == NULL || (pair->values[0] != value && pair->values[1] != value))
+		return NULL;
+	return pair->prepare(pair->context, pair->values[1] == value);
 }
 
 #endif /* DE9IM_JOINED_PAIR_H */

@@ -17,13 +17,19 @@
 
 /* How the memory limit is shared out. */
 #define SORT_SHARE(limit) ((limit) / 2)
-#define DIRECTORY_SHARE(limit) ((limit) / 16)
-#define BUFFER_SHARE(limit) ((limit) / 16)
+#define DIRECTORY_SHARE(limit) (BATCHES_SHARE(limit) / 2)
+#define BUFFER_SHARE(limit) (BATCHES_SHARE(limit) / 2)
 
 #define DIRECTORY_ENTRY_SIZE (2 * sizeof(Box))
 
-/* The hash, if the join has one, and the place on the curve. */
-#define MAX_SORT_KEYS 2
+/* The columns that follow a build row's own in the sort. */
+typedef enum SortColumn
+{
+	SORT_HASH,	 /* a key only if the join has a hash */
+	SORT_PLACE,	 /* on the curve */
+	SORT_NUMBER, /* no key */
+	SORT_COLUMNS
+} SortColumn;
 
 typedef struct Batch
 {
@@ -48,6 +54,7 @@ struct Batches
 	/* Until the cut: the build rows, with their sort keys as last columns. */
 	Tuplesortstate *sort;
 	TupleTableSlot *keyed_row;
+	TupleTableSlot *sorted_row;
 	size_t row_count;
 	Size footprint;
 
@@ -75,24 +82,27 @@ begin_sort(Batches *batches)
 {
 	const JoinInput *input = batches->table->input;
 	TupleDesc columns = input->slot->tts_tupleDescriptor;
-	const int key_count = input->hashed_count > 0 ? 2 : 1;
-	TupleDesc keyed = CreateTemplateTupleDesc(columns->natts + key_count);
-	AttrNumber keys[MAX_SORT_KEYS];
-	Oid less[MAX_SORT_KEYS] = {Int8LessOperator, Int8LessOperator};
-	Oid collations[MAX_SORT_KEYS] = {InvalidOid, InvalidOid};
-	bool nulls_first[MAX_SORT_KEYS] = {false, false};
+	const SortColumn first_key =
+		input->hashed_count > 0 ? SORT_HASH : SORT_PLACE;
+	TupleDesc keyed = CreateTemplateTupleDesc(columns->natts + SORT_COLUMNS);
+	AttrNumber added[SORT_COLUMNS];
+	Oid less[] = {Int8LessOperator, Int8LessOperator};
+	Oid collations[] = {InvalidOid, InvalidOid};
+	bool nulls_first[] = {false, false};
 
 	for (AttrNumber column = 1; column <= (AttrNumber) columns->natts;
 		 column++)
 		TupleDescCopyEntry(keyed, column, columns, column);
-	for (int i = 0; i < key_count; i++)
+	for (int i = 0; i < SORT_COLUMNS; i++)
 	{
-		keys[i] = (AttrNumber) (columns->natts + 1 + i);
-		TupleDescInitEntry(keyed, keys[i], NULL, INT8OID, -1, 0);
+		added[i] = (AttrNumber) (columns->natts + 1 + i);
+		TupleDescInitEntry(keyed, added[i], NULL, INT8OID, -1, 0);
 	}
 	batches->keyed_row = MakeSingleTupleTableSlot(keyed, &TTSOpsVirtual);
+	batches->sorted_row = MakeSingleTupleTableSlot(keyed, &TTSOpsMinimalTuple);
 	batches->sort = tuplesort_begin_heap(
-		keyed, key_count, keys, less, collations, nulls_first,
+		keyed, SORT_NUMBER - (int) first_key, &added[first_key], less,
+		collations, nulls_first,
 		(int) Min(SORT_SHARE(batches->memory_limit) / 1024, PG_INT32_MAX),
 		NULL, TUPLESORT_NONE);
 }
@@ -106,6 +116,7 @@ batches_begin(BuildTable *table, Size memory_limit)
 	Batches *batches = palloc(sizeof(Batches));
 	TupleTableSlot *row = table->input->slot;
 	RowFile stored = {0};
+	uint32 number;
 
 	*batches = (Batches){
 		.memory = context_host(context),
@@ -121,17 +132,18 @@ batches_begin(BuildTable *table, Size memory_limit)
 		row_file_write(&stored, context,
 					   packed_row_store(table->rows.items[i].columns,
 										table->input->unpacked),
-					   false);
+					   table->rows.items[i].number);
 	}
 	table_clear(table);
 
 	begin_sort(batches);
-	while (row_file_read(&stored, row, NULL))
+	while (row_file_read(&stored, row, &number))
 	{
 		JoinKey key;
 
 		input_read_key(table->input, row, &key);
-		batches_add(batches, row, &key, table_row_footprint(table, row));
+		batches_add(batches, row, number, &key,
+					table_row_footprint(table, row));
 	}
 	row_file_close(&stored);
 	MemoryContextSwitchTo(caller);
@@ -139,21 +151,21 @@ batches_begin(BuildTable *table, Size memory_limit)
 }
 
 void
-batches_add(Batches *batches, TupleTableSlot *row, const JoinKey *key,
-			Footprint footprint)
+batches_add(Batches *batches, TupleTableSlot *row, uint32 number,
+			const JoinKey *key, Footprint footprint)
 {
 	TupleTableSlot *keyed = ExecClearTuple(batches->keyed_row);
 	const int columns = row->tts_tupleDescriptor->natts;
-	const int last = keyed->tts_tupleDescriptor->natts - 1;
+	Datum *added = &keyed->tts_values[columns];
 
 	CHECK_FOR_INTERRUPTS();
 	memcpy(keyed->tts_values, row->tts_values, columns * sizeof(Datum));
 	memcpy(keyed->tts_isnull, row->tts_isnull, columns * sizeof(bool));
-	if (last > columns)
-		keyed->tts_values[columns] = Int64GetDatum(key->hash);
-	keyed->tts_values[last] =
+	added[SORT_HASH] = Int64GetDatum(key->hash);
+	added[SORT_PLACE] =
 		Int64GetDatum((int64) (hilbert_key_global(key->window) >> 1));
-	keyed->tts_isnull[columns] = keyed->tts_isnull[last] = false;
+	added[SORT_NUMBER] = Int64GetDatum(number);
+	memset(&keyed->tts_isnull[columns], false, SORT_COLUMNS * sizeof(bool));
 	tuplesort_puttupleslot(batches->sort, ExecStoreVirtualTuple(keyed));
 	batches->row_count++;
 	batches->footprint += footprint_total(footprint);
@@ -211,21 +223,23 @@ batches_cut(Batches *batches)
 	MemoryContext caller = MemoryContextSwitchTo(batches->memory.context);
 	const size_t stride = begin_directory(batches);
 	BuildTable *table = batches->table;
-	TupleTableSlot *row = table->input->slot;
+	TupleTableSlot *sorted = batches->sorted_row;
+	TupleTableSlot *row = table->input->unpacked;
+	const int columns = row->tts_tupleDescriptor->natts;
 	Box entry_box = EMPTY_BOX;
 	Size filled = 0;
 
 	Assert(batches->count == 0 && table->rows.count == 0);
 	tuplesort_performsort(batches->sort);
 	batches->count = 1;
-
-	/* The slot does not know of the sort keys, and ignores them. */
-	while (tuplesort_gettupleslot(batches->sort, true, false, row, NULL))
+	while (tuplesort_gettupleslot(batches->sort, true, false, sorted, NULL))
 	{
 		JoinKey key;
 		Size size;
 
 		CHECK_FOR_INTERRUPTS();
+		slot_getallattrs(sorted);
+		slot_store_columns(row, sorted);
 		input_read_key(table->input, row, &key);
 		size = footprint_total(table_row_footprint(table, row));
 		if (filled > 0 && filled + size > table->capacity)
@@ -236,8 +250,9 @@ batches_cut(Batches *batches)
 			batches->count++;
 			filled = 0;
 		}
-		row_file_write(&batches->build_rows, batches->memory.context, row,
-					   false);
+		row_file_write(
+			&batches->build_rows, batches->memory.context, row,
+			(uint32) DatumGetInt64(sorted->tts_values[columns + SORT_NUMBER]));
 		filled += size;
 		extend_entry(batches, &entry_box, &key);
 		if (++batches->batches[batches->count - 1].row_count % stride == 0)
@@ -267,14 +282,15 @@ batches_load_next(Batches *batches)
 	while (table->rows.count < batch->row_count)
 	{
 		JoinKey key;
+		uint32 number;
 
 		CHECK_FOR_INTERRUPTS();
-		if (!row_file_read(&batches->build_rows, row, NULL))
+		if (!row_file_read(&batches->build_rows, row, &number))
 			elog(ERROR, "build rows of spatial join are missing");
 		input_read_key(table->input, row, &key);
-		table_add(table, row, &key, table_row_footprint(table, row));
+		table_add(table, row, number, &key, table_row_footprint(table, row));
 	}
-	table_finish(table);
+	table_finish(table, 0);
 	return true;
 }
 
@@ -309,10 +325,10 @@ is_past_or_of_other_hash(const void *context, Box box, uint32 first,
 }
 
 bool
-batches_defer(Batches *batches, TupleTableSlot *probe_row, Box window,
-			  uint32 hash, bool matched)
+batches_defer(Batches *batches, JoinInput *input, TupleTableSlot *probe_row,
+			  const JoinKey *key, Box window, bool matched)
 {
-	const DirectorySearch wanted = {batches, hash};
+	const DirectorySearch wanted = {batches, key->hash};
 	BoxSearch in_directory;
 	uint32 entry;
 	int stop;
@@ -324,7 +340,7 @@ batches_defer(Batches *batches, TupleTableSlot *probe_row, Box window,
 	stop = next_stop(batches, batches->entries[entry].batch);
 	Assert(stop > batches->current && stop < batches->count);
 	row_file_write(&batches->batches[stop].deferred, batches->memory.context,
-				   probe_row, matched);
+				   input_address_row(input, probe_row, key), matched);
 	return true;
 }
 

@@ -34,12 +34,11 @@
 static bool
 needs_batches(const Path *build)
 {
-	const Size width = build->pathtarget->width;
-	const Size capacity = TABLE_SHARE(get_hash_memory_limit());
+	const Footprint row = footprint_estimate(build->pathtarget->width);
 
-	return build->rows *
-			   (double) footprint_total(footprint_estimate(width, width)) >
-		   (double) capacity;
+	return !footprint_fits(build->rows * (double) row.rows,
+						   build->rows * (double) row.shapes,
+						   TABLE_SHARE(get_hash_memory_limit()));
 }
 
 Selectivity

@@ -15,6 +15,7 @@
 
 #include "pg/join/explain.h"
 #include "pg/join/join_loop.h"
+#include "pg/join/pair.h"
 #include "pg/join/parallel.h"
 #include "pg/planner/condition_expr.h"
 
@@ -82,12 +83,13 @@ find_needed_columns(SpatialJoin *join, const CustomScan *plan)
 	for (int i = -1; (i = bms_next_member(read, i)) >= 0;)
 	{
 		const int number = i + FirstLowInvalidHeapAttributeNumber;
+		const int start = join->columns[PROBE_SIDE];
+		const JoinSide side = number <= start ? PROBE_SIDE : BUILD_SIDE;
+		const int count = side == PROBE_SIDE ? number : number - start;
 
-		if (number <= join->columns[PROBE_SIDE])
-			join->needed_columns[PROBE_SIDE] = number;
-		else
-			join->needed_columns[BUILD_SIDE] =
-				number - join->columns[PROBE_SIDE];
+		join->needed_columns[side] = count;
+		if (count - 1 == join->inputs[side].shape_column)
+			join->inputs[side].shape_is_read = true;
 	}
 }
 
@@ -104,7 +106,6 @@ join_begin(CustomScanState *node, EState *executor, int flags)
 		join, linitial(list_nth(plan->custom_exprs, STAGE_SPATIAL)));
 	Assert(join->filter.meet);
 	init_clauses(join, plan->custom_exprs);
-	find_needed_columns(join, plan);
 
 	for (JoinSide side = PROBE_SIDE; side <= BUILD_SIDE; side++)
 	{
@@ -126,6 +127,8 @@ join_begin(CustomScanState *node, EState *executor, int flags)
 		CurrentMemoryContext, "de9im probe row", OUTER_MEMORY_SIZE,
 		OUTER_MEMORY_SIZE, ALLOCSET_DEFAULT_MAXSIZE));
 	spill_init(&join->spill, &join->table, &join->inputs[BUILD_SIDE]);
+	find_needed_columns(join, plan);
+	pair_init(join);
 	probe_buffer_init(&join->buffer, &join->inputs[PROBE_SIDE],
 					  join->spill.memory);
 }
@@ -135,7 +138,7 @@ join_end(CustomScanState *node)
 {
 	SpatialJoin *join = (SpatialJoin *) node;
 
-	spill_reset_probe(&join->spill);
+	join_reset_scan(join);
 	spill_reset_build(&join->spill);
 	if (join->index_probe != NULL)
 		index_probe_end(join->index_probe);
@@ -151,6 +154,8 @@ join_rescan(CustomScanState *node)
 	PlanState *probe = join->inputs[PROBE_SIDE].child;
 	PlanState *build = join->inputs[BUILD_SIDE].child;
 
+	join_update_counts(join);
+	join_reset_scan(join);
 	if (node->ss.ps.chgParam != NULL)
 	{
 		UpdateChangedParamSet(probe, node->ss.ps.chgParam);
@@ -158,11 +163,6 @@ join_rescan(CustomScanState *node)
 	}
 	if (probe->chgParam == NULL)
 		ExecReScan(probe);
-
-	join_update_counts(join);
-	spill_reset_probe(&join->spill);
-	probe_buffer_reset(&join->buffer);
-	join->phase = PHASE_START;
 	if (!join->is_built)
 		return;
 
@@ -173,7 +173,7 @@ join_rescan(CustomScanState *node)
 		if (build->chgParam == NULL)
 			ExecReScan(build);
 	}
-	else if (join->build_is_left || join->table.pass > 1)
+	else if (join->build_is_left)
 		table_restart(&join->table);
 }
 

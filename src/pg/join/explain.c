@@ -78,6 +78,8 @@ join_explain(CustomScanState *node, List *ancestors, ExplainState *explain)
 								explain);
 	ExplainPropertyUInteger("Candidates", NULL, counts->candidates, explain);
 	ExplainPropertyUInteger("Matches", NULL, counts->matches, explain);
+	if (counts->sweeps > 0 || explain->format != EXPLAIN_FORMAT_TEXT)
+		ExplainPropertyUInteger("Sweeps", NULL, counts->sweeps, explain);
 	ExplainPropertyInteger("Batches", NULL, counts->batches, explain);
 	ExplainPropertyUInteger("Peak Memory Usage", "kB",
 							(counts->peak_memory + 1023) / 1024, explain);

@@ -5,7 +5,6 @@
 #include "postgres.h"
 
 #include "access/genam.h"
-#include "catalog/index.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
 #include "optimizer/cost.h"
@@ -15,6 +14,7 @@
 #include "utils/rel.h"
 
 #include "pg/gist/search_box.h"
+#include "pg/gist/stored_srid.h"
 #include "pg/join/index_probe.h"
 #include "pg/planner/index_condition.h"
 
@@ -45,7 +45,6 @@ typedef struct IndexedScan
 	ScanState *scan;
 	const List *description;
 	Relation index; /* NULL until it is first needed */
-	IndexInfo *info;
 	IndexScanDesc search;
 	ScanKeyData key;
 } IndexedScan;
@@ -230,7 +229,7 @@ start_search(const IndexProbe *probe, IndexedScan *indexed)
 {
 	if (indexed->index == NULL)
 		open_index(indexed);
-	else
+	if (indexed->key.sk_argument != (Datum) 0)
 		pfree(DatumGetPointer(indexed->key.sk_argument));
 	indexed->key.sk_argument = window_get_operand(
 		probe->window,
@@ -305,30 +304,18 @@ index_beats_scan(IndexProbe *probe)
 	return entries_left > 0;
 }
 
-/* Judges by the first row that the index gives, whatever the filter. */
 static bool
-has_other_srid(IndexProbe *probe, IndexedScan *indexed, SridBounds srids)
+has_other_srid(IndexedScan *indexed, SridBounds srids)
 {
-	EState *executor = indexed->scan->ps.state;
-	ExprContext *context = GetPerTupleExprContext(executor);
-	TupleTableSlot *const callers_row = context->ecxt_scantuple;
-	const int column = (int) list_nth_oid(indexed->description, INDEX_COLUMN);
-	Datum keys[INDEX_MAX_KEYS];
-	bool nulls[INDEX_MAX_KEYS];
+	int32 srid;
 
-	probe->window = EVERYWHERE;
-	start_search(probe, indexed);
-	if (!index_getnext_slot(indexed->search, ForwardScanDirection,
-							indexed->scan->ss_ScanTupleSlot))
-		return false;
-	if (indexed->info == NULL)
-		indexed->info = BuildIndexInfo(indexed->index);
-	context->ecxt_scantuple = indexed->scan->ss_ScanTupleSlot;
-	FormIndexDatum(indexed->info, context->ecxt_scantuple, executor, keys,
-				   nulls);
-	context->ecxt_scantuple = callers_row;
-	return !nulls[column] &&
-		   srid_bounds_have_other(srids, datum_get_header(keys[column]).srid);
+	if (indexed->index == NULL)
+		open_index(indexed);
+	return index_stored_srid(
+			   indexed->index,
+			   (int) list_nth_oid(indexed->description, INDEX_COLUMN),
+			   &srid) &&
+		   srid_bounds_have_other(srids, srid);
 }
 
 /* ExecProcNode would do this for a node whose parameters have changed. */
@@ -355,7 +342,7 @@ index_probe_start(IndexProbe *probe, const BuildTable *table, double distance,
 		return false;
 	foreach(cell, probe->scans)
 	{
-		if (has_other_srid(probe, lfirst(cell), srids))
+		if (has_other_srid(lfirst(cell), srids))
 			return false;
 	}
 

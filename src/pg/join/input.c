@@ -12,6 +12,7 @@
 #include "prepared/distance.h"
 #include "pg/cache/call_site.h"
 #include "pg/join/input.h"
+#include "pg/join/packed_row.h"
 #include "pg/type/search.h"
 
 void
@@ -28,10 +29,13 @@ input_init(JoinInput *input, PlanState *child, const List *description,
 									   &TTSOpsMinimalTuple),
 		.unpacked = ExecInitExtraTupleSlot(
 			child->state, ExecGetResultType(child), &TTSOpsVirtual),
+		.addressed = ExecInitExtraTupleSlot(
+			child->state, ExecGetResultType(child), &TTSOpsVirtual),
 		.shape_column = intVal(list_nth(description, INPUT_SHAPE)),
 		.distance_column = intVal(list_nth(description, INPUT_DISTANCE)),
 		.hashed = palloc(list_length(columns) * sizeof(HashedColumn)),
 		.hashed_count = list_length(columns),
+		.addresses = {child->state},
 		.is_related = is_related,
 		.query = query_number(child->state->es_query_cxt),
 	};
@@ -90,6 +94,12 @@ read_header(JoinInput *input, Datum shape)
 	ShapeHeader header;
 	bool not_finite;
 
+	if (datum_is_address(shape))
+	{
+		const ShapeAddress address = datum_get_address(shape);
+
+		return (ShapeHeader){address.srid, widen_box(address.box)};
+	}
 	if (!input->is_related)
 		return datum_get_header(shape);
 
@@ -133,4 +143,21 @@ input_read_key(JoinInput *input, TupleTableSlot *row, JoinKey *key)
 	key->srid = header.srid;
 	key->box = header.box;
 	key->window = join_window(header.box, key->distance, key->srid);
+}
+
+TupleTableSlot *
+input_address_row(JoinInput *input, TupleTableSlot *row, const JoinKey *key)
+{
+	const int column = input->shape_column;
+
+	if (row->tts_isnull[column] ||
+		VARSIZE_ANY(DatumGetPointer(row->tts_values[column])) <
+			LEAST_ADDRESSED_SIZE ||
+		!address_make(input->child, row->tts_values[column],
+					  (ShapeHeader){key->srid, key->box}, &input->address))
+		return row;
+
+	slot_store_columns(input->addressed, row);
+	input->addressed->tts_values[column] = PointerGetDatum(&input->address);
+	return input->addressed;
 }

@@ -9,6 +9,7 @@
 
 #include "pg/cache/shape_cache.h"
 #include "pg/join/join.h"
+#include "pg/join/shape_address.h"
 
 /* Two rows are candidates if their windows meet and their hashes agree. */
 typedef struct JoinKey
@@ -52,15 +53,19 @@ typedef struct HashedColumn
 typedef struct JoinInput
 {
 	PlanState *child;
-	TupleTableSlot *slot;	  /* for a row from a file */
-	TupleTableSlot *unpacked; /* for a PackedRow */
+	TupleTableSlot *slot;	   /* for a row from a file */
+	TupleTableSlot *unpacked;  /* for a PackedRow */
+	TupleTableSlot *addressed; /* for a row with an address for its shape */
+	AddressDatum address;	   /* of that row */
+	AddressReader addresses;
 	int shape_column;
 	int distance_column;
 	double distance; /* of every row, if there is no such column */
 	HashedColumn *hashed;
 	int hashed_count;
 	MemoryContext hash_memory;
-	bool is_related; /* else the join compares only boxes */
+	bool is_related;	/* else the join compares only boxes */
+	bool shape_is_read; /* by something other than the spatial clause */
 	bool has_warned;
 	QueryNumber query;
 } JoinInput;
@@ -74,18 +79,66 @@ extern void input_read_key(JoinInput *input, TupleTableSlot *row,
 						   JoinKey *key);
 
 /*
- * A shape that is compressed or out of line is worth keeping for later
- * queries.  Lends it from the session's cache until the memory is reset, or
- * returns NULL.
+ * The row as it should be kept: with an address for its shape, if that is
+ * large and the child has just read it from a table.  It lasts until the next
+ * call.
+ */
+extern TupleTableSlot *input_address_row(JoinInput *input, TupleTableSlot *row,
+										 const JoinKey *key);
+
+/* Reads a point in the plane that has no Z, M or box; else returns false. */
+static pg_attribute_always_inline bool
+datum_peek_point(Datum datum, Vertex *point, int32 *srid)
+{
+	const struct varlena *value = (struct varlena *) DatumGetPointer(datum);
+	const uint8 *bytes = (const uint8 *) VARDATA_ANY(value);
+	const uint32 one_point[2] = {SHAPE_POINT, 1};
+
+	if (!varlena_is_at_hand(value) ||
+		VARSIZE_ANY_EXHDR(value) != 4 + sizeof(one_point) + sizeof(Vertex) ||
+		(bytes[3] & ~SHAPE_FLAG_VERSION_2) != 0 ||
+		memcmp(bytes + 4, one_point, sizeof(one_point)) != 0)
+		return false;
+	*srid = bytes[0] << 16 | bytes[1] << 8 | bytes[2];
+	memcpy(point, bytes + 4 + sizeof(one_point), sizeof(Vertex));
+	return *srid <= SHAPE_MAX_SRID && vertex_is_finite(*point);
+}
+
+/*
+ * As datum_prepare_point, for storage that starts as zeros and is used for
+ * nothing else.  Most of one prepared point serves for the next.
+ */
+static pg_attribute_always_inline bool
+input_prepare_point(Datum datum, Prepared *point)
+{
+	Vertex at;
+
+	if (point->point_count == 0 || !datum_peek_point(datum, &at, &point->srid))
+		return datum_prepare_point(datum, point);
+	point->only_point.at = at;
+	point->box = point->point_box = box_of_vertex(at);
+	return true;
+}
+
+/* Whether the shape is slow to fetch, and so worth caching. */
+static inline bool
+datum_is_toasted(Datum shape)
+{
+	const struct varlena *value = (struct varlena *) DatumGetPointer(shape);
+
+	return VARATT_IS_COMPRESSED(value) || VARATT_IS_EXTERNAL_ONDISK(value);
+}
+
+/* Lends the shape from the session's cache until the memory is reset; or NULL.
  */
 static inline Prepared *
 input_borrow_shape(const JoinInput *input, Datum shape, MemoryContext memory)
 {
 	const struct varlena *value = (struct varlena *) DatumGetPointer(shape);
 
-	return VARATT_IS_COMPRESSED(value) || VARATT_IS_EXTERNAL_ONDISK(value)
-			   ? shape_cache_borrow(value, input->query, memory)
-			   : NULL;
+	if (VARATT_IS_EXTERNAL(value) && !VARATT_IS_EXTERNAL_ONDISK(value))
+		return NULL;
+	return shape_cache_borrow(value, input->query, memory);
 }
 
 /* Any other is left to the SQL function, which raises an error or copes. */

@@ -2,9 +2,9 @@
  * join_loop.c
  *	  The spatial join's algorithm: a state machine, like ExecHashJoin's.
  *
- * Build the table.  For each batch, and each pass over it, read the probe rows
- * and try each with its candidates.  After a batch's last pass, give its build
- * rows that found no partner, if the join type wants them.
+ * Build the table.  For each batch, read the probe rows and try each with its
+ * candidates, at once or after a wait in the queue.  Then give the batch's
+ *build rows that found no partner, if the join type wants them.
  */
 #include "postgres.h"
 
@@ -23,7 +23,7 @@ build_table(SpatialJoin *join)
 
 	Assert(join->table.rows.count == 0);
 	join->srids = NO_SRIDS;
-	for (;;)
+	for (uint32 number = 0;; number++)
 	{
 		TupleTableSlot *row = ExecProcNode(input->child);
 		JoinKey key;
@@ -35,7 +35,9 @@ build_table(SpatialJoin *join)
 			srid_bounds_add(&join->srids, key.srid);
 		if (!box_is_empty(key.window) ||
 			join_keeps_unmatched(join, BUILD_SIDE))
-			spill_add_build_row(&join->spill, row, &key);
+			spill_add_build_row(&join->spill,
+								input_address_row(input, row, &key), number,
+								&key);
 	}
 	spill_finish_build(&join->spill);
 	join->is_built = true;
@@ -86,13 +88,17 @@ start_scan(SpatialJoin *join)
 	if (!join->is_built && (join->can_match || keeps_build))
 		build_table(join);
 	join->can_match = join->can_match && join->table.rows.count > 0;
-	join->matched_rows = 0;
+	join->matched_rows = join->next_unmatched = 0;
 	join->uses_index = false;
+	join->has_point_keys =
+		join->has_relation && !join->filter.covers[PROBE_SIDE] &&
+		join->inputs[PROBE_SIDE].hashed_count == 0 &&
+		join->inputs[PROBE_SIDE].distance_column == NO_COLUMN;
 
 	if (keeps_probe)
 		return PHASE_NEXT_PROBE;
 	if (!join->can_match)
-		return keeps_build ? PHASE_NEXT_PASS : PHASE_DONE;
+		return keeps_build ? PHASE_UNMATCHED : PHASE_DONE;
 	Assert(!join_wants_one_partner(join, PROBE_SIDE) ||
 		   join->index_probe == NULL);
 	join->uses_index = index_is_cheaper(join);
@@ -110,11 +116,10 @@ all_rows_have_a_partner(const SpatialJoin *join)
 
 /* NULL after the last. */
 static inline TupleTableSlot *
-fetch_probe_row(SpatialJoin *join, bool *matched)
+fetch_probe_row(SpatialJoin *join, uint32 *matched)
 {
 	JoinInput *input = &join->inputs[PROBE_SIDE];
 
-	*matched = false;
 	if (all_rows_have_a_partner(join))
 		return NULL;
 	if (join->spill.is_reading)
@@ -130,19 +135,19 @@ fetch_probe_row(SpatialJoin *join, bool *matched)
  * The commonest probe row is a point that is all of its key.  Its box needs no
  * rounding unless it decides whether a pair raises an error, or is covered.
  */
-static inline bool
+static pg_attribute_always_inline bool
 read_point_key(SpatialJoin *join)
 {
 	const JoinInput *input = &join->inputs[PROBE_SIDE];
 	OuterRow *outer = &join->outer;
+	Datum shape;
 
-	if (!join->has_relation || join->filter.covers[PROBE_SIDE] ||
-		input->hashed_count > 0 || input->distance_column != NO_COLUMN)
+	if (!join->has_point_keys)
 		return false;
 	slot_getallattrs(outer->slot);
+	shape = outer->slot->tts_values[input->shape_column];
 	if (outer->slot->tts_isnull[input->shape_column] ||
-		!datum_prepare_point(outer->slot->tts_values[input->shape_column],
-							 &outer->point) ||
+		!input_prepare_point(shape, &outer->point) ||
 		srid_bounds_have_other(join->srids, outer->point.srid) ||
 		!box_is_bounded(outer->point.box))
 		return false;
@@ -187,12 +192,16 @@ window_for_covering(const JoinKey *key)
 }
 
 /* Reads the probe row's key, and returns the window to search with. */
-static inline Box
+static pg_attribute_always_inline Box
 read_probe_key(SpatialJoin *join)
 {
 	OuterRow *outer = &join->outer;
 
+	if (!join->outer_memory.context->isReset)
+		MemoryContextReset(join->outer_memory.context);
+	outer->shape = (Datum) 0;
 	outer->prepared = NULL;
+	outer->needs_every_batch = false;
 	if (!join->can_match)
 	{
 		slot_getallattrs(outer->slot);
@@ -227,23 +236,141 @@ rows_to_try(const SpatialJoin *join)
 	return (RowRange){row, row + (join->table.rows.items[row].hash == hash)};
 }
 
+static pg_attribute_always_inline void
+start_search(SpatialJoin *join, uint32 least_item)
+{
+	OuterRow *outer = &join->outer;
+	RowRange range = rows_to_try(join);
+
+	range.start = Max(range.start, least_item);
+	row_index_search(&join->table.index, outer->window, range, &outer->search);
+	outer->is_searching = true;
+}
+
+/* Goes on with the sweep, and returns false at its end. */
+static pg_noinline bool
+next_queued_row(SpatialJoin *join)
+{
+	ProbeQueue *queue = &join->queue;
+	OuterRow *outer = &join->outer;
+	WaitingRow *row;
+
+	while ((row = probe_queue_take(queue)) == NULL)
+	{
+		if (table_needs_room(&join->table))
+			table_release(&join->table, &join->table.rows.items[queue->swept]);
+		if (++queue->swept == queue->list_count)
+		{
+			probe_queue_restart(queue);
+			return false;
+		}
+	}
+	outer->slot = packed_row_store(waiting_row_columns(row),
+								   join->inputs[PROBE_SIDE].unpacked);
+	outer->matched = row->matched;
+	outer->window = read_probe_key(join);
+	outer->queued = row;
+	outer->next_listed = 0;
+	outer->is_searching = false;
+	if (row->has_more)
+		start_search(join, row->candidates[row->count - 1] + 1);
+	return true;
+}
+
 static inline bool
 next_probe_row(SpatialJoin *join)
 {
+	ProbeQueue *queue = &join->queue;
 	OuterRow *outer = &join->outer;
-	Box window;
+	uint32 matched = false;
 
-	outer->slot = fetch_probe_row(join, &outer->matched);
-	if (outer->slot == NULL)
-		return false;
-	if (!join->outer_memory.context->isReset)
-		MemoryContextReset(join->outer_memory.context);
-	outer->needs_next_pass = outer->needs_every_batch = false;
-
-	window = read_probe_key(join);
-	row_index_search(&join->table.index, window, rows_to_try(join),
-					 &outer->search);
+	joined_pair_withdraw();
+	join->inner = NULL;
+	for (;;)
+	{
+		if (queue->is_sweeping && next_queued_row(join))
+			return true;
+		if (!queue->is_full && !join->is_exhausted)
+		{
+			outer->slot = fetch_probe_row(join, &matched);
+			if (outer->slot != NULL)
+				break;
+			join->is_exhausted = true;
+		}
+		if (queue->rows == 0)
+			return false;
+		spill_update_peak(&join->spill);
+		join->counts.sweeps++;
+		queue->is_sweeping = true;
+	}
+	outer->matched = matched;
+	outer->window = read_probe_key(join);
+	outer->queued = NULL;
+	start_search(join, 0);
 	return true;
+}
+
+static inline bool
+next_candidate(OuterRow *outer, uint32 *item)
+{
+	if (outer->queued != NULL && outer->next_listed < outer->queued->count)
+	{
+		*item = outer->queued->candidates[outer->next_listed++];
+		return true;
+	}
+	return outer->is_searching && row_index_next(&outer->search, item);
+}
+
+/* Has the probe row wait for this candidate.  False if it does not fit. */
+static bool
+queue_probe_row(SpatialJoin *join, uint32 item)
+{
+	ProbeQueue *queue = &join->queue;
+	OuterRow *outer = &join->outer;
+	WaitingRow *row = outer->queued;
+	WaitingRow state = {
+		.candidates = {item}, .count = 1, .matched = outer->matched};
+
+	if (queue->block == NULL)
+		probe_queue_begin(queue, join->spill.memory, join->table.queue_budget,
+						  join->table.index.tree.count);
+	if (row == NULL)
+		row = probe_queue_add(queue,
+							  input_address_row(&join->inputs[PROBE_SIDE],
+												outer->slot, &outer->key));
+	if (row == NULL)
+		return false;
+
+	while (state.count < LISTED_CANDIDATES &&
+		   next_candidate(outer, &state.candidates[state.count]))
+		state.count++;
+	state.has_more = state.count == LISTED_CANDIDATES;
+	*row = state;
+	probe_queue_link(queue, row);
+	return true;
+}
+
+/* Returns false if it has queued the probe row instead. */
+static pg_noinline bool
+load_or_queue(SpatialJoin *join, uint32 item)
+{
+	BuildTable *table = &join->table;
+	BuildRow *row = &table->rows.items[item];
+	const Urgency urgency = !join->queue.is_sweeping	? LOAD_IF_CHEAP
+							: item == join->queue.swept ? LOAD_ALWAYS
+														: LOAD_IF_IT_FITS;
+
+	if (table_load(table, row, urgency))
+		return true;
+
+	/* The index serves one build row after another, so none need wait. */
+	if (!join->uses_index && queue_probe_row(join, item))
+		return false;
+	joined_pair_withdraw();
+	if (join->transient != NULL)
+		table_release(table, join->transient);
+	join->transient = row;
+	return table_load(table, row, LOAD_ALWAYS);
 }
 
 /* Whether the probe's box must cover the row's, and does not. */
@@ -258,82 +385,79 @@ is_uncovered(const SpatialJoin *join, const BuildRow *row)
 							  box_cover_margin(box, key->distance));
 }
 
-/* Whether the row's shape is at hand in this pass, or can be made so. */
-static inline bool
-admit_to_pass(SpatialJoin *join, BuildRow *row)
+typedef enum Outcome
 {
-	BuildTable *table = &join->table;
+	OUTCOME_PARTNER, /* which is in the scan tuple */
+	OUTCOME_QUEUED,
+	OUTCOME_NO_MORE
+} Outcome;
 
-	if (row->is_admitted)
-		return row->pass == table->pass;
-	if (table_admit(table, row))
-		return true;
-
-	/* The index serves one row after another, so the earlier are done with. */
-	if (join->uses_index)
-	{
-		spill_update_peak(&join->spill);
-		table_next_pass(table);
-		return table_admit(table, row);
-	}
-	join->outer.needs_next_pass = true;
-	return false;
-}
-
-static inline bool
+static inline Outcome
 find_partner(SpatialJoin *join)
 {
 	OuterRow *outer = &join->outer;
 	uint32 item;
 
-	while (row_index_next(&outer->search, &item))
+	while (next_candidate(outer, &item))
 	{
 		BuildRow *row = &join->table.rows.items[item];
 
 		CHECK_FOR_INTERRUPTS();
-		if (row->matched && join_wants_one_partner(join, BUILD_SIDE))
+		if (join_wants_one_partner(join, BUILD_SIDE) && row->matched)
 		{
 			/* A list of the grid is short in any case. */
-			if (outer->search.method != SEARCH_BY_GRID)
+			if (outer->is_searching && outer->search.method != SEARCH_BY_GRID)
 				row_index_remove(&join->table.index, item);
 			continue;
 		}
-		if (is_uncovered(join, row) || !admit_to_pass(join, row))
+		if (is_uncovered(join, row))
 			continue;
+		if (!row->is_loaded && !load_or_queue(join, item))
+			return OUTCOME_QUEUED;
 		join->counts.candidates++;
 		if (pair_matches(join, row))
 		{
 			join->counts.matches++;
 			join->matched_rows += !row->matched;
 			row->matched = outer->matched = true;
-			return true;
+			return OUTCOME_PARTNER;
 		}
 	}
-	return false;
+	return OUTCOME_NO_MORE;
+}
+
+/* Returns false if the probe row has met every build row that it can. */
+static inline bool
+defer_probe_row(SpatialJoin *join)
+{
+	const OuterRow *outer = &join->outer;
+
+	return join->spill.batches != NULL &&
+		   batches_defer(join->spill.batches, &join->inputs[PROBE_SIDE],
+						 outer->slot, &outer->key,
+						 outer->needs_every_batch ? EVERYWHERE : outer->window,
+						 outer->matched);
 }
 
 /* Each step returns whether it has left a row in the scan tuple. */
 static inline bool
 step_probe(SpatialJoin *join)
 {
-	const OuterRow *outer = &join->outer;
+	const Outcome outcome = find_partner(join);
 
-	if (find_partner(join))
+	if (outcome == OUTCOME_PARTNER)
 	{
-		Assert(!box_is_empty(outer->key.window));
+		Assert(!box_is_empty(join->outer.key.window));
 		if (join_wants_one_partner(join, PROBE_SIDE))
 			join->phase = PHASE_NEXT_PROBE;
 		return join->type != JOIN_ANTI;
 	}
 
 	join->phase = PHASE_NEXT_PROBE;
-	if (spill_defer_probe_row(
-			&join->spill, outer->slot,
-			outer->needs_every_batch ? EVERYWHERE : outer->search.window,
-			outer->key.hash, outer->matched, outer->needs_next_pass) ||
-		outer->matched || !join_keeps_unmatched(join, PROBE_SIDE))
+	if (outcome == OUTCOME_QUEUED || defer_probe_row(join) ||
+		join->outer.matched || !join_keeps_unmatched(join, PROBE_SIDE))
 		return false;
-	pair_form(join, outer->slot, NULL);
+	pair_form(join, true, NULL);
 	return true;
 }
 
@@ -353,8 +477,29 @@ step_unmatched(SpatialJoin *join)
 	Assert(!join->probe_is_partial);
 	row = &join->table.rows.items[join->next_unmatched++];
 	if (!row->matched)
-		pair_form(join, NULL, row);
+		pair_form(join, false, row);
 	return !row->matched;
+}
+
+static void
+end_batch(SpatialJoin *join)
+{
+	joined_pair_withdraw();
+	probe_buffer_reset(&join->buffer);
+	probe_queue_end(&join->queue);
+	join->inner = join->transient = NULL;
+	join->is_exhausted = false;
+	join->next_unmatched = 0;
+}
+
+void
+join_reset_scan(SpatialJoin *join)
+{
+	if (join->transient != NULL)
+		table_release(&join->table, join->transient);
+	end_batch(join);
+	spill_reset_probe(&join->spill);
+	join->phase = PHASE_START;
 }
 
 static inline bool
@@ -366,20 +511,15 @@ step(SpatialJoin *join)
 			join->phase = start_scan(join);
 			break;
 		case PHASE_NEXT_PROBE:
-			join->phase = next_probe_row(join) ? PHASE_PROBE : PHASE_NEXT_PASS;
+			join->phase = next_probe_row(join) ? PHASE_PROBE : PHASE_UNMATCHED;
 			break;
 		case PHASE_PROBE:
 			return step_probe(join);
-		case PHASE_NEXT_PASS:
-			spill_update_peak(&join->spill);
-			probe_buffer_reset(&join->buffer);
-			join->next_unmatched = 0;
-			join->phase = spill_next_pass(&join->spill) ? PHASE_NEXT_PROBE
-														: PHASE_UNMATCHED;
-			break;
 		case PHASE_UNMATCHED:
 			return step_unmatched(join);
 		case PHASE_NEXT_BATCH:
+			spill_update_peak(&join->spill);
+			end_batch(join);
 			join->phase =
 				spill_next_batch(&join->spill) ? PHASE_NEXT_PROBE : PHASE_DONE;
 			break;

@@ -5,9 +5,12 @@
 #ifndef DE9IM_JOIN_LOOP_H
 #define DE9IM_JOIN_LOOP_H
 
-#include "nodes/execnodes.h"
+#include "pg/join/state.h"
 
 /* The next row of the join, or NULL: ExecCustomScan. */
 extern TupleTableSlot *join_next_row(CustomScanState *node);
+
+/* Forgets the probe rows, so that the next row starts a scan. */
+extern void join_reset_scan(SpatialJoin *join);
 
 #endif /* DE9IM_JOIN_LOOP_H */

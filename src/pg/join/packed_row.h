@@ -44,4 +44,17 @@ packed_row_store(const PackedRow *row, TupleTableSlot *slot)
 	return TTS_EMPTY(slot) ? ExecStoreVirtualTuple(slot) : slot;
 }
 
+/* Points a virtual slot at the first columns of another, which are at hand. */
+static inline TupleTableSlot *
+slot_store_columns(TupleTableSlot *slot, const TupleTableSlot *source)
+{
+	const int columns = slot->tts_tupleDescriptor->natts;
+
+	Assert(slot != source && source->tts_nvalid >= columns);
+	ExecClearTuple(slot);
+	memcpy(slot->tts_values, source->tts_values, columns * sizeof(Datum));
+	memcpy(slot->tts_isnull, source->tts_isnull, columns * sizeof(bool));
+	return ExecStoreVirtualTuple(slot);
+}
+
 #endif /* DE9IM_PACKED_ROW_H */

@@ -10,6 +10,7 @@
 #include "executor/executor.h"
 #include "miscadmin.h"
 
+#include "prepared/point_locator.h"
 #include "snap/condition.h"
 #include "metric/metric.h"
 #include "pg/join/pair.h"
@@ -27,24 +28,79 @@ copy_columns(TupleTableSlot *pair, int start, int count, const Datum *values,
 	}
 }
 
-/* Fills so many of each side's columns. */
+static inline Datum
+probe_shape(SpatialJoin *join)
+{
+	OuterRow *outer = &join->outer;
+	JoinInput *input = &join->inputs[PROBE_SIDE];
+
+	if (outer->shape != (Datum) 0)
+		return outer->shape;
+	outer->shape = outer->slot->tts_values[input->shape_column];
+	if (datum_is_address(outer->shape))
+		outer->shape = address_fetch(&input->addresses, outer->shape,
+									 join->outer_memory.context);
+	return outer->shape;
+}
+
+/* If the table has only its address, it lasts until the next pair is formed.
+ */
+static inline Datum
+build_shape(SpatialJoin *join, const BuildRow *row)
+{
+	const Datum shape = table_row_shape(&join->table, row);
+
+	return datum_is_address(shape)
+			   ? address_fetch(
+					 &join->inputs[BUILD_SIDE].addresses, shape,
+					 join->scan.ss.ps.ps_ExprContext->ecxt_per_tuple_memory)
+			   : shape;
+}
+
+/* Puts shapes in the place of any addresses, and offers them to calls. */
+static void
+fill_shapes(SpatialJoin *join, const BuildRow *build_row, bool fills_all)
+{
+	TupleTableSlot *pair = join->scan.ss.ss_ScanTupleSlot;
+	const int start = join->columns[PROBE_SIDE];
+
+	for (JoinSide side = PROBE_SIDE; side <= BUILD_SIDE; side++)
+	{
+		const JoinInput *input = &join->inputs[side];
+		const int column = input->shape_column + (side == BUILD_SIDE) * start;
+
+		join->offer.values[side] = (Datum) 0;
+		if ((fills_all ? input->shape_column < join->columns[side]
+					   : input->shape_is_read) &&
+			!pair->tts_isnull[column])
+			join->offer.values[side] = pair->tts_values[column] =
+				side == PROBE_SIDE ? probe_shape(join)
+								   : build_shape(join, build_row);
+	}
+	joined_pair =
+		build_row != NULL && build_row == join->inner ? &join->offer : NULL;
+}
+
+/* Fills the columns that are read above the spatial clause, or else all. */
 static inline void
-fill_scan_tuple(SpatialJoin *join, const TupleTableSlot *probe_row,
-				const BuildRow *build_row, const int columns[2])
+fill_scan_tuple(SpatialJoin *join, bool has_probe_row,
+				const BuildRow *build_row, bool fills_all)
 {
 	TupleTableSlot *pair = join->scan.ss.ss_ScanTupleSlot;
 	ExprContext *context = join->scan.ss.ps.ps_ExprContext;
+	const int *columns = fills_all ? join->columns : join->needed_columns;
 	const int start = join->columns[PROBE_SIDE];
 
 	if (!context->ecxt_per_tuple_memory->isReset)
 		ResetExprContext(context);
 	if (TTS_SHOULDFREE(pair))
 		ExecClearTuple(pair);
-	if (probe_row == NULL)
-		copy_columns(pair, 0, columns[PROBE_SIDE], NULL, NULL);
+	if (has_probe_row)
+		copy_columns(pair, 0, columns[PROBE_SIDE],
+					 join->outer.slot->tts_values,
+					 join->outer.slot->tts_isnull);
 	else
-		copy_columns(pair, 0, columns[PROBE_SIDE], probe_row->tts_values,
-					 probe_row->tts_isnull);
+		copy_columns(pair, 0, columns[PROBE_SIDE], NULL, NULL);
 	if (build_row == NULL)
 		copy_columns(pair, start, columns[BUILD_SIDE], NULL, NULL);
 	else
@@ -56,32 +112,25 @@ fill_scan_tuple(SpatialJoin *join, const TupleTableSlot *probe_row,
 								 .unpacked->tts_tupleDescriptor->natts));
 	if (TTS_EMPTY(pair))
 		ExecStoreVirtualTuple(pair);
+
+	if (fills_all || join->inputs[PROBE_SIDE].shape_is_read ||
+		join->inputs[BUILD_SIDE].shape_is_read)
+		fill_shapes(join, build_row, fills_all);
+	else
+		joined_pair_withdraw();
 }
 
 void
-pair_form(SpatialJoin *join, const TupleTableSlot *probe_row,
-		  const BuildRow *build_row)
+pair_form(SpatialJoin *join, bool has_probe_row, const BuildRow *build_row)
 {
-	fill_scan_tuple(join, probe_row, build_row, join->needed_columns);
+	fill_scan_tuple(join, has_probe_row, build_row, false);
 }
 
 static bool
 clause_holds(SpatialJoin *join, const BuildRow *row)
 {
-	fill_scan_tuple(join, join->outer.slot, row, join->columns);
+	fill_scan_tuple(join, true, row, true);
 	return ExecQual(join->spatial, join->scan.ss.ps.ps_ExprContext);
-}
-
-static inline Datum
-probe_shape(const SpatialJoin *join)
-{
-	return join->outer.slot->tts_values[join->inputs[PROBE_SIDE].shape_column];
-}
-
-static inline Datum
-build_shape(SpatialJoin *join, const BuildRow *row)
-{
-	return build_row_value(row, join->inputs[BUILD_SIDE].shape_column);
 }
 
 /* These two give NULL for a shape that cannot be related. */
@@ -91,29 +140,49 @@ prepare_probe_shape(SpatialJoin *join)
 	OuterRow *outer = &join->outer;
 	ShapeError fault;
 	Shape shape;
+	Datum datum;
 
 	if (outer->prepared != NULL)
 		return outer->prepared;
-	if (datum_prepare_point(probe_shape(join), &outer->point))
+	datum = probe_shape(join);
+	if (input_prepare_point(datum, &outer->point))
 		return outer->prepared = &outer->point;
-	outer->prepared =
-		input_borrow_shape(&join->inputs[PROBE_SIDE], probe_shape(join),
-						   join->outer_memory.context);
+	if (datum_is_toasted(datum))
+		outer->prepared = input_borrow_shape(&join->inputs[PROBE_SIDE], datum,
+											 join->outer_memory.context);
 	if (outer->prepared != NULL)
 		return outer->prepared;
-	shape = datum_get_shape_in(probe_shape(join), join->outer_memory.context);
+	shape = datum_get_shape_in(datum, join->outer_memory.context);
 	return outer->prepared =
 			   prepare_any_shape(&join->outer_memory.host, &shape, &fault);
 }
 
 static inline Prepared *
-prepare_build_shape(SpatialJoin *join, const BuildRow *row)
+prepare_build_shape(SpatialJoin *join, BuildRow *row)
 {
 	if (row->prepared != NULL)
 		return row->prepared;
-	return datum_prepare_point(build_shape(join, row), &join->build_point)
+	return input_prepare_point(table_row_shape(&join->table, row),
+							   &join->build_point)
 			   ? &join->build_point
-			   : NULL;
+			   : table_prepare(&join->table, row);
+}
+
+static Prepared *
+lend_shape(void *context, int side)
+{
+	SpatialJoin *join = context;
+
+	return side == PROBE_SIDE ? prepare_probe_shape(join)
+							  : prepare_build_shape(join, join->inner);
+}
+
+void
+pair_init(SpatialJoin *join)
+{
+	join->offer = (JoinedPair){.prepare = lend_shape, .context = join};
+	for (size_t i = 0; i < lengthof(join->point_verdicts); i++)
+		join->point_verdicts[i] = VERDICT_UNSURE;
 }
 
 static inline double
@@ -143,37 +212,64 @@ reject_pair(SpatialJoin *join, const BuildRow *row, BoxFilter filter,
 }
 
 static inline bool
-relation_holds(SpatialJoin *join, const BuildRow *row)
+engine_holds(SpatialJoin *join, Prepared *probe, Prepared *build,
+			 double distance)
 {
-	const SpatialCondition condition = {&join->relation,
-										pair_distance(join, row)};
+	return any_condition_holds(&join->outer_memory.host,
+							   (SpatialCondition){&join->relation, distance},
+							   join->probe_is_first ? probe : build,
+							   join->probe_is_first ? build : probe,
+							   BOUNDARY_MOD2);
+}
+
+/* The point's location decides, so the engine is asked once about each. */
+static inline bool
+holds_for_point_and_area(SpatialJoin *join, Prepared *point, Prepared *area)
+{
+	const PointLocation location =
+		locate_vertex(&join->outer_memory.host, area, point->only_point.at);
+	Verdict *verdict = &join->point_verdicts[location.on_segment   ? BOUNDARY
+											 : location.depth != 0 ? INTERIOR
+																   : EXTERIOR];
+
+	if (unlikely(*verdict == VERDICT_UNSURE))
+		*verdict =
+			engine_holds(join, point, area, 0) ? VERDICT_YES : VERDICT_NO;
+	return *verdict == VERDICT_YES;
+}
+
+static inline bool
+relation_holds(SpatialJoin *join, BuildRow *row)
+{
+	const double distance = pair_distance(join, row);
 	Prepared *probe;
 	Prepared *build;
 
-	if (!distance_is_ordinary(condition.distance))
+	if (!distance_is_ordinary(distance))
 		return clause_holds(join, row);
 
 	probe = prepare_probe_shape(join);
 	build = prepare_build_shape(join, row);
 	if (join->served != NOT_SERVED)
 	{
-		const Verdict verdict = served_verdict(
-			&join->outer_memory.host, join->served,
-			join->probe_is_first ? probe : build,
-			join->probe_is_first ? build : probe, condition.distance);
+		const Verdict verdict =
+			served_verdict(&join->outer_memory.host, join->served,
+						   join->probe_is_first ? probe : build,
+						   join->probe_is_first ? build : probe, distance);
 
 		return verdict == VERDICT_UNSURE ? clause_holds(join, row)
 										 : verdict == VERDICT_YES;
 	}
 	if (probe == NULL || build == NULL || join->outer.key.srid != row->srid)
 	{
-		reject_pair(join, row, join->filter, condition.distance);
+		reject_pair(join, row, join->filter, distance);
 		return false;
 	}
-	return any_condition_holds(&join->outer_memory.host, condition,
-							   join->probe_is_first ? probe : build,
-							   join->probe_is_first ? build : probe,
-							   BOUNDARY_MOD2);
+	if (probe == &join->outer.point && distance == 0 &&
+		build->dimension == 2 && !build->needs_union &&
+		!srid_is_geodetic(row->srid))
+		return holds_for_point_and_area(join, probe, build);
+	return engine_holds(join, probe, build, distance);
 }
 
 /* An unbounded box may not be the one that the operator compares. */
@@ -196,20 +292,22 @@ pair_check_srids(SpatialJoin *join)
 		   NULL)
 	{
 		CHECK_FOR_INTERRUPTS();
-		pair_form(join, join->outer.slot, row);
+		pair_form(join, true, row);
 		if (ExecQual(join->cheap, join->scan.ss.ps.ps_ExprContext))
 			reject_pair(join, row, (BoxFilter){.meet = false}, 0);
 	}
 }
 
 bool
-pair_matches(SpatialJoin *join, const BuildRow *row)
+pair_matches(SpatialJoin *join, BuildRow *row)
 {
 	ExprContext *context = join->scan.ss.ps.ps_ExprContext;
 
+	Assert(row->is_loaded);
+	join->inner = row;
 	if (join->cheap != NULL)
 	{
-		pair_form(join, join->outer.slot, row);
+		pair_form(join, true, row);
 		if (!ExecQual(join->cheap, context))
 			return false;
 	}
@@ -217,6 +315,6 @@ pair_matches(SpatialJoin *join, const BuildRow *row)
 							 : boxes_meet(join, row)))
 		return false;
 	if (join->cheap == NULL)
-		pair_form(join, join->outer.slot, row);
+		pair_form(join, true, row);
 	return ExecQual(join->costly, context);
 }

@@ -7,12 +7,17 @@
 
 #include "pg/join/state.h"
 
-/* Fills the scan tuple.  A side whose row is NULL is all NULLs. */
-extern void pair_form(SpatialJoin *join, const TupleTableSlot *probe_row,
+extern void pair_init(SpatialJoin *join);
+
+/* Fills the scan tuple.  A side that has no row is all NULLs. */
+extern void pair_form(SpatialJoin *join, bool has_probe_row,
 					  const BuildRow *build_row);
 
-/* Leaves the pair in the scan tuple if it meets all the join's conditions. */
-extern bool pair_matches(SpatialJoin *join, const BuildRow *row);
+/*
+ * Leaves the pair in the scan tuple if it meets all the join's conditions. The
+ * row must be loaded.
+ */
+extern bool pair_matches(SpatialJoin *join, BuildRow *row);
 
 /*
  * Raises the error that a plain plan would if a row of another SRID, however

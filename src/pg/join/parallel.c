@@ -70,6 +70,7 @@ add_counts(JoinCounts *total, const JoinCounts *part)
 	total->candidates += part->candidates;
 	total->matches += part->matches;
 	total->index_probes += part->index_probes;
+	total->sweeps += part->sweeps;
 	total->batches = Max(total->batches, part->batches);
 	total->peak_memory = Max(total->peak_memory, part->peak_memory);
 }
@@ -81,6 +82,7 @@ parallel_shutdown(CustomScanState *node)
 	SpatialJoin *join = (SpatialJoin *) node;
 	SharedJoin *shared = join->shared;
 
+	joined_pair_withdraw();
 	join_update_counts(join);
 	if (shared == NULL)
 		return;

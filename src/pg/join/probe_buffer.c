@@ -22,6 +22,14 @@
 /* The buffer counts as full when it has less room than this. */
 #define SPARE_ROOM 2048
 
+/* A smaller table stays in the processor's cache by itself. */
+#define PREFETCH_LEAST_ROWS 512
+#define PREFETCH_MOST_ROWS 32
+
+/* These hold the start of a prepared shape, and all of a small row. */
+#define PREFETCH_PREPARED_LINES 2
+#define PREFETCH_ROW_LINES 8
+
 /* A tile is a square of the grid's cells. */
 #define TILE_SHIFT 3
 #define TILES_PER_SIDE (BOX_GRID_MAX_SIDE >> TILE_SHIFT)
@@ -47,20 +55,20 @@ tile_of(const BoxGrid *grid, const TupleTableSlot *row, int column)
 {
 	const Datum shape = row->tts_values[column];
 	ShapeHeader header;
-	Prepared point;
+	Vertex corner;
+	int32 srid;
 
 	if (row->tts_isnull[column])
 		return 0;
-	if (!search_peek_header((struct varlena *) DatumGetPointer(shape),
-							&header))
+	if (!datum_peek_point(shape, &corner, &srid))
 	{
-		if (!datum_prepare_point(shape, &point))
+		if (!search_peek_header((struct varlena *) DatumGetPointer(shape),
+								&header))
 			return 0;
-		header.box = point.box;
+		corner = (Vertex){header.box.xmin, header.box.ymin};
 	}
-	return (scale_cell(grid->y, header.box.ymin) >> TILE_SHIFT) *
-			   TILES_PER_SIDE +
-		   (scale_cell(grid->x, header.box.xmin) >> TILE_SHIFT);
+	return (scale_cell(grid->y, corner.y) >> TILE_SHIFT) * TILES_PER_SIDE +
+		   (scale_cell(grid->x, corner.x) >> TILE_SHIFT);
 }
 
 /* Returns the bytes that the rows take. */
@@ -124,8 +132,8 @@ probe_buffer_fill(ProbeBuffer *buffer, const BuildTable *table)
 
 	if (buffer->bytes == NULL)
 	{
-		/* The other half is for the shapes that are yet to be prepared. */
-		buffer->size = MAXALIGN(Min(table_room(table) / 2, MAX_BUFFER_SIZE));
+		buffer->size =
+			MAXALIGN_DOWN(Min(table->buffer_budget, MAX_BUFFER_SIZE));
 		buffer->is_given_up = buffer->size < MIN_BUFFER_SIZE;
 		if (buffer->is_given_up)
 			return;
@@ -144,6 +152,36 @@ probe_buffer_fill(ProbeBuffer *buffer, const BuildTable *table)
 						  moves < buffer->count / 2;
 }
 
+static inline void
+prefetch_lines(const void *start, int lines)
+{
+	for (int i = 0; start != NULL && i < lines; i++)
+		__builtin_prefetch((const char *) start + i * PROCESSOR_LINE_SIZE);
+}
+
+static void
+prefetch_build_rows(const BuildTable *table, Box window)
+{
+	const BuildRow *rows[PREFETCH_MOST_ROWS];
+	BoxSearch search;
+	uint32 item;
+	int count = 0;
+
+	if (table->index.tree.count < PREFETCH_LEAST_ROWS)
+		return;
+	boxtree_search(&table->index.tree, window, &search);
+	while (count < PREFETCH_MOST_ROWS && boxtree_next(&search, &item))
+	{
+		rows[count] = &table->rows.items[item];
+		__builtin_prefetch(rows[count++]);
+	}
+	for (int i = 0; i < count; i++)
+	{
+		prefetch_lines(rows[i]->prepared, PREFETCH_PREPARED_LINES);
+		prefetch_lines(rows[i]->columns, PREFETCH_ROW_LINES);
+	}
+}
+
 static double
 tile_start(Scale scale, uint32 tile)
 {
@@ -159,8 +197,8 @@ probe_buffer_enter_tile(const BuildTable *table, uint32 tile)
 
 	box_grid_prefetch(grid, (int) column << TILE_SHIFT,
 					  (int) row << TILE_SHIFT, 1 << TILE_SHIFT);
-	table_prefetch(table,
-				   (Box){tile_start(grid->x, column), tile_start(grid->y, row),
-						 tile_start(grid->x, column + 1),
-						 tile_start(grid->y, row + 1)});
+	prefetch_build_rows(table, (Box){tile_start(grid->x, column),
+									 tile_start(grid->y, row),
+									 tile_start(grid->x, column + 1),
+									 tile_start(grid->y, row + 1)});
 }

@@ -18,6 +18,8 @@
 
 #include "pg/join/table.h"
 
+#define PROCESSOR_LINE_SIZE ((Size) 64)
+
 typedef struct BufferEntry
 {
 	uint32 offset; /* of a PackedRow */
@@ -38,7 +40,6 @@ typedef struct ProbeBuffer
 	bool is_exhausted; /* the child has given its last row */
 } ProbeBuffer;
 
-/* The memory is the join's, which the table's room is measured in. */
 extern void probe_buffer_init(ProbeBuffer *buffer, JoinInput *input,
 							  MemoryContext memory);
 

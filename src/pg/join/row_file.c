@@ -1,10 +1,9 @@
 /*
  * row_file.c
- *	  Rows that wait in a temporary file, each with a flag.
+ *	  Rows that wait in a temporary file, each with a number as its tag.
  *
- * A row is a MinimalTuple.  Its length is less than a gigabyte, which leaves a
- * bit of the length word for the flag.  The padding that follows the word may
- * be uninitialized, and is not written.
+ * A row is a MinimalTuple.  The padding that follows its length word may be
+ * uninitialized, and is not written.
  */
 #include "postgres.h"
 
@@ -13,17 +12,21 @@
 
 #include "pg/join/row_file.h"
 
-#define FLAG_BIT 0x80000000U
+typedef struct RowPrefix
+{
+	uint32 length;
+	uint32 tag;
+} RowPrefix;
 
 void
 row_file_write(RowFile *rows, MemoryContext context, TupleTableSlot *row,
-			   bool flag)
+			   uint32 tag)
 {
 	bool is_copy;
 	MinimalTuple tuple = ExecFetchSlotMinimalTuple(row, &is_copy);
-	uint32 word = tuple->t_len | (flag ? FLAG_BIT : 0);
+	RowPrefix prefix = {tuple->t_len, tag};
 
-	Assert(!rows->is_being_read && (tuple->t_len & FLAG_BIT) == 0);
+	Assert(!rows->is_being_read);
 	if (rows->file == NULL)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(context);
@@ -32,7 +35,7 @@ row_file_write(RowFile *rows, MemoryContext context, TupleTableSlot *row,
 		rows->file = BufFileCreateTemp(false);
 		MemoryContextSwitchTo(caller);
 	}
-	BufFileWrite(rows->file, &word, sizeof(word));
+	BufFileWrite(rows->file, &prefix, sizeof(prefix));
 	BufFileWrite(rows->file, (char *) tuple + MINIMAL_TUPLE_DATA_OFFSET,
 				 tuple->t_len - MINIMAL_TUPLE_DATA_OFFSET);
 	if (is_copy)
@@ -52,10 +55,10 @@ read_exactly(BufFile *file, void *bytes, size_t size, bool may_end)
 }
 
 bool
-row_file_read(RowFile *rows, TupleTableSlot *row, bool *flag)
+row_file_read(RowFile *rows, TupleTableSlot *row, uint32 *tag)
 {
 	MinimalTuple tuple;
-	uint32 word;
+	RowPrefix prefix;
 
 	if (rows->file == NULL)
 		return false;
@@ -63,16 +66,15 @@ row_file_read(RowFile *rows, TupleTableSlot *row, bool *flag)
 		ereport(ERROR, errcode_for_file_access(),
 				errmsg("could not rewind temporary file of spatial join"));
 	rows->is_being_read = true;
-	if (!read_exactly(rows->file, &word, sizeof(word), true))
+	if (!read_exactly(rows->file, &prefix, sizeof(prefix), true))
 		return false;
 
-	tuple = MemoryContextAlloc(row->tts_mcxt, word & ~FLAG_BIT);
-	tuple->t_len = word & ~FLAG_BIT;
+	tuple = MemoryContextAlloc(row->tts_mcxt, prefix.length);
+	tuple->t_len = prefix.length;
 	read_exactly(rows->file, (char *) tuple + MINIMAL_TUPLE_DATA_OFFSET,
 				 tuple->t_len - MINIMAL_TUPLE_DATA_OFFSET, false);
 	ExecStoreMinimalTuple(tuple, row, true);
-	if (flag != NULL)
-		*flag = word & FLAG_BIT;
+	*tag = prefix.tag;
 	return true;
 }
 

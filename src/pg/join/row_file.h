@@ -1,6 +1,6 @@
 /*
  * row_file.h
- *	  Rows that wait in a temporary file, each with a flag.
+ *	  Rows that wait in a temporary file, each with a number as its tag.
  */
 #ifndef DE9IM_ROW_FILE_H
 #define DE9IM_ROW_FILE_H
@@ -17,10 +17,10 @@ typedef struct RowFile
 
 /* The context is for the file's buffer. */
 extern void row_file_write(RowFile *rows, MemoryContext context,
-						   TupleTableSlot *row, bool flag);
+						   TupleTableSlot *row, uint32 tag);
 
-/* Returns false after the last row.  The flag may be NULL. */
-extern bool row_file_read(RowFile *rows, TupleTableSlot *row, bool *flag);
+/* Returns false after the last row. */
+extern bool row_file_read(RowFile *rows, TupleTableSlot *row, uint32 *tag);
 
 extern void row_file_close(RowFile *rows);
 

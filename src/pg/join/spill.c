@@ -34,7 +34,8 @@ spill_update_peak(Spill *spill)
 }
 
 void
-spill_add_build_row(Spill *spill, TupleTableSlot *row, const JoinKey *key)
+spill_add_build_row(Spill *spill, TupleTableSlot *row, uint32 number,
+					const JoinKey *key)
 {
 	const Footprint footprint = table_row_footprint(spill->table, row);
 
@@ -47,9 +48,9 @@ spill_add_build_row(Spill *spill, TupleTableSlot *row, const JoinKey *key)
 		MemoryContextSwitchTo(caller);
 	}
 	if (spill->batches != NULL)
-		batches_add(spill->batches, row, key, footprint);
+		batches_add(spill->batches, row, number, key, footprint);
 	else
-		table_add(spill->table, row, key, footprint);
+		table_add(spill->table, row, number, key, footprint);
 }
 
 void
@@ -58,7 +59,7 @@ spill_finish_build(Spill *spill)
 	if (spill->batches == NULL)
 	{
 		spill->batch_count = 1;
-		table_finish(spill->table);
+		table_finish(spill->table, BATCHES_SHARE(spill->memory_limit));
 		return;
 	}
 	spill_update_peak(spill);
@@ -66,42 +67,22 @@ spill_finish_build(Spill *spill)
 	batches_load_next(spill->batches);
 }
 
-static void
-start_reading(Spill *spill, RowFile probe_rows)
-{
-	row_file_close(&spill->current);
-	spill->current = probe_rows;
-	spill->is_reading = true;
-}
-
-bool
-spill_next_pass(Spill *spill)
-{
-	if (spill->next_pass.file == NULL)
-		return false;
-	spill->batch_count++;
-	table_next_pass(spill->table);
-	start_reading(spill, row_file_take(&spill->next_pass));
-	return true;
-}
-
 bool
 spill_next_batch(Spill *spill)
 {
-	Assert(spill->next_pass.file == NULL);
 	if (spill->batches == NULL || !batches_load_next(spill->batches))
 		return false;
-	start_reading(spill, batches_take_deferred(spill->batches));
+	row_file_close(&spill->current);
+	spill->current = batches_take_deferred(spill->batches);
+	spill->is_reading = true;
 	return true;
 }
 
 void
 spill_reset_probe(Spill *spill)
 {
-	row_file_close(&spill->next_pass);
 	row_file_close(&spill->current);
 	spill->is_reading = false;
-	spill->batch_count = Min(spill->batch_count, 1);
 }
 
 void

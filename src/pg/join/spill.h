@@ -2,10 +2,9 @@
  * spill.h
  *	  When the join spills to temporary files, and what.
  *
- * Memory can run out in two ways.  If the build rows do not fit, they are cut
- * into batches (batches.h).  If the shapes that a batch prepares do not fit,
- * it takes several passes (table.h).  Either way, a probe row that may have a
- * partner later on is deferred: written to a file, and read again then.
+ * If the build side does not fit in one table, it is cut into batches.  A
+ *probe row that may have a partner in a later batch is then deferred: written
+ *to a file, and read again when that batch is in the table.
  */
 #ifndef DE9IM_SPILL_H
 #define DE9IM_SPILL_H
@@ -17,11 +16,10 @@ typedef struct Spill
 	MemoryContext memory; /* has the table, the batches and the files */
 	Size memory_limit;
 	BuildTable *table;
-	Batches *batches;  /* NULL if the build side fits */
-	RowFile next_pass; /* probe rows that wait for it */
-	RowFile current;   /* the probe rows of this pass, if is_reading */
-	bool is_reading;   /* else they come from the child */
-	int batch_count;   /* in this scan; each further pass counts as one */
+	Batches *batches; /* NULL if the build side fits */
+	RowFile current;  /* the probe rows of this batch, if is_reading */
+	bool is_reading;  /* else they come from the child */
+	int batch_count;
 	Size peak_memory;
 } Spill;
 
@@ -30,30 +28,12 @@ extern void spill_init(Spill *spill, BuildTable *table, JoinInput *build);
 
 /* Puts a row in the table or, once that is full, in the batches. */
 extern void spill_add_build_row(Spill *spill, TupleTableSlot *row,
-								const JoinKey *key);
+								uint32 number, const JoinKey *key);
 
 /* Leaves the table ready for probing, with the first batch if any. */
 extern void spill_finish_build(Spill *spill);
 
-/*
- * Keeps a probe row for the next pass if it needs that, or else for a later
- * batch.  Returns false if it has met every build row that it can.
- */
-static inline bool
-spill_defer_probe_row(Spill *spill, TupleTableSlot *row, Box window,
-					  uint32 hash, bool matched, bool needs_next_pass)
-{
-	if (needs_next_pass)
-	{
-		row_file_write(&spill->next_pass, spill->memory, row, matched);
-		return true;
-	}
-	return spill->batches != NULL &&
-		   batches_defer(spill->batches, row, window, hash, matched);
-}
-
-/* Each readies the table and the deferred rows; false if there is no more. */
-extern bool spill_next_pass(Spill *spill);
+/* Readies the table and the deferred rows; false after the last batch. */
 extern bool spill_next_batch(Spill *spill);
 
 extern void spill_update_peak(Spill *spill);

@@ -6,9 +6,11 @@
 #define DE9IM_JOIN_STATE_H
 
 #include "relate/box_filter.h"
+#include "pg/cache/joined_pair.h"
 #include "pg/functions/served.h"
 #include "pg/join/index_probe.h"
 #include "pg/join/probe_buffer.h"
+#include "pg/join/probe_queue.h"
 #include "pg/join/spill.h"
 
 typedef enum JoinPhase
@@ -16,8 +18,7 @@ typedef enum JoinPhase
 	PHASE_START,
 	PHASE_NEXT_PROBE, /* take a probe row */
 	PHASE_PROBE,	  /* try its candidates */
-	PHASE_NEXT_PASS,
-	PHASE_UNMATCHED, /* give the build rows that found no partner */
+	PHASE_UNMATCHED,  /* give the build rows that found no partner */
 	PHASE_NEXT_BATCH,
 	PHASE_DONE
 } JoinPhase;
@@ -27,12 +28,18 @@ typedef struct OuterRow
 {
 	TupleTableSlot *slot;
 	JoinKey key;
-	Prepared *prepared; /* once a pair has needed it */
+	Box window;			/* that it searches with */
+	Datum shape;		/* never an address; 0 until a pair has needed it */
+	Prepared *prepared; /* likewise */
 	Prepared point;		/* storage for that */
-	ItemSearch search;
-	bool matched; /* now, or in an earlier pass or batch */
-	bool needs_next_pass;
+	bool matched;		/* now, or earlier in the queue or in another batch */
 	bool needs_every_batch; /* to meet the rows of other SRIDs */
+
+	/* Its candidates are those that the queue lists, and then the search's. */
+	WaitingRow *queued; /* or NULL */
+	int next_listed;
+	bool is_searching;
+	ItemSearch search;
 } OuterRow;
 
 /* What EXPLAIN ANALYZE shows. */
@@ -41,6 +48,7 @@ typedef struct JoinCounts
 	uint64 candidates;	 /* pairs whose boxes and hashes allow a match */
 	uint64 matches;		 /* those that met all the join's conditions */
 	uint64 index_probes; /* build rows that searched the probe side's index */
+	uint64 sweeps;		 /* of the probe queue */
 	int batches;		 /* the most in any scan */
 	Size peak_memory;	 /* the most in any process */
 } JoinCounts;
@@ -66,7 +74,8 @@ typedef struct SpatialJoin
 	ServedTest served;
 	bool has_relation; /* else the spatial clause compares only boxes */
 	PatternSet relation;
-	BoxFilter filter; /* with the probe shape first */
+	Verdict point_verdicts[3]; /* for a point and an area, by Region */
+	BoxFilter filter;		   /* with the probe shape first */
 
 	/* The build side. */
 	bool is_built;
@@ -78,10 +87,16 @@ typedef struct SpatialJoin
 	/* The scan. */
 	JoinPhase phase;
 	bool can_match;
+	bool has_point_keys;	 /* a probe row's point is all of its key */
 	IndexProbe *index_probe; /* NULL if the probe side has no index */
 	bool uses_index;		 /* in place of the probe side's child */
+	bool is_exhausted;		 /* this batch has no more probe rows to read */
 	ProbeBuffer buffer;
+	ProbeQueue queue;
+	BuildRow *transient; /* loaded beyond the budget, until the next such */
 	OuterRow outer;
+	BuildRow *inner; /* the candidate */
+	JoinedPair offer;
 	ContextHost outer_memory;
 	size_t matched_rows; /* of the table */
 	size_t next_unmatched;

@@ -1,6 +1,7 @@
 /*
  * table.c
- *	  The build table: the rows of one batch, under a packed Hilbert R-tree.
+ *	  The build table: the rows of one batch, indexed, and some of their
+ *shapes.
  */
 #include "postgres.h"
 
@@ -14,85 +15,99 @@
 #define CHUNK_OVERHEAD ((Size) 24)
 #define MIN_BLOCK_SIZE ((Size) 1024)
 
-/*
- * A pass costs less than a batch: nothing is sorted, and the shapes that are
- * asked for most come first.  But a probe row may have to visit every pass.
- */
-#define MAX_EXPECTED_PASSES 3
+/* A block is freed only with its last shape, so it should hold few. */
+#define SHAPE_BLOCK_SIZE ((Size) 16 * 1024)
 
-/* The array of rows doubles, and the tree takes about as much again. */
-#define ROW_OVERHEAD (3 * sizeof(BuildRow) + CHUNK_OVERHEAD)
+/*
+ * Each sweep may load all shapes anew.  While they take at most so many times
+ * the room that the rows leave, that costs less than batches would.
+ */
+#define MAX_OVERCOMMIT 6
+
+/* The array of rows doubles, and each has a box in the tree and a list. */
+#define ROW_OVERHEAD                                                          \
+	(2 * sizeof(BuildRow) + 3 * sizeof(Box) / 2 + CHUNK_OVERHEAD)
 
 /* What even the smallest line or polygon takes, once prepared. */
 #define PREPARED_OVERHEAD                                                     \
 	(sizeof(Prepared) + sizeof(Chain) + 2 * sizeof(PointOrEndpoint) +         \
 	 sizeof(BoxNode) + 2 * CHUNK_OVERHEAD)
 
-/* A smaller table stays in the processor's cache by itself. */
-#define PREFETCH_LEAST_ROWS 512
-#define PREFETCH_MOST_ROWS 32
-
-/* These hold all of a small shape. */
-#define PREFETCH_ROW_LINES 8
-#define PREFETCH_PREPARED_LINES 12
+/* A shape of this size is worth caching even if it is needed only once. */
+#define LARGE_SHAPE ((Size) 32 * 1024)
 
 static Size
 prepared_size(Size shape_size)
 {
-	return shape_size <= POINT_MAX_SIZE ? 0
-										: PREPARED_OVERHEAD + shape_size / 2;
+	return shape_size < POINT_MAX_SIZE ? 0
+									   : PREPARED_OVERHEAD + shape_size / 2;
 }
 
-/* Of the copy that a shape needs unless it can be read in place. */
 static Size
-fetched_size(Datum shape, Size shape_size)
+shape_size(Datum shape)
 {
-	const struct varlena *value = (struct varlena *) DatumGetPointer(shape);
+	return datum_is_address(shape) ? datum_get_address(shape).size
+								   : toast_raw_datum_size(shape);
+}
 
-	return varlena_is_at_hand(value) ? 0 : shape_size;
+/* A shape needs a copy too, unless it can be read in place. */
+static Size
+loaded_size(Datum shape)
+{
+	const Size size = shape_size(shape);
+
+	return prepared_size(size) +
+		   (datum_is_address(shape) || datum_is_toasted(shape) ? size : 0);
 }
 
 Footprint
-footprint_estimate(Size row_size, Size shape_size)
+footprint_estimate(Size width)
 {
-	return (Footprint){ROW_OVERHEAD + MAXALIGN(row_size),
-					   prepared_size(shape_size)};
+	if (width < LEAST_ADDRESSED_SIZE)
+		return (Footprint){ROW_OVERHEAD + MAXALIGN(width),
+						   prepared_size(width)};
+	return (Footprint){ROW_OVERHEAD + 2 * sizeof(AddressDatum),
+					   width + prepared_size(width)};
+}
+
+bool
+footprint_fits(double rows, double shapes, Size capacity)
+{
+	return rows + shapes / MAX_OVERCOMMIT <= (double) capacity;
 }
 
 Footprint
 table_row_footprint(const BuildTable *table, const TupleTableSlot *row)
 {
-	const int column = table->input->shape_column;
-	const Size row_size = packed_row_size(row);
-	Footprint footprint;
-	Size shape_size;
+	const JoinInput *input = table->input;
+	const Datum shape = row->tts_values[input->shape_column];
+	Footprint footprint = {ROW_OVERHEAD + packed_row_size(row)};
 
-	if (row->tts_isnull[column] || !table->input->is_related)
-		return footprint_estimate(row_size, 0);
-	shape_size = toast_raw_datum_size(row->tts_values[column]);
-	footprint = footprint_estimate(row_size, shape_size);
-	footprint.shapes += fetched_size(row->tts_values[column], shape_size);
+	if (!row->tts_isnull[input->shape_column] &&
+		(input->is_related || input->shape_is_read))
+	{
+		footprint.shapes = loaded_size(shape);
+		footprint.toasted = datum_is_toasted(shape) ? footprint.shapes : 0;
+	}
 	return footprint;
 }
 
 bool
 table_can_take(const BuildTable *table, Footprint footprint)
 {
-	const Size rows = table->footprint.rows + footprint.rows;
-	const Size shapes = table->footprint.shapes + footprint.shapes;
-
 	return table->rows.count == 0 ||
-		   (rows <= table->capacity &&
-			shapes / MAX_EXPECTED_PASSES <= table->capacity - rows);
+		   footprint_fits(
+			   (double) (table->footprint.rows + footprint.rows),
+			   (double) (table->footprint.shapes + footprint.shapes),
+			   table->capacity);
 }
 
 /* Its blocks are small, so the unused end of the last is of no account. */
 static ContextHost
-create_memory(const char *name, Size memory_limit)
+create_memory(const char *name, Size memory_limit, Size most_block_size)
 {
 	const Size block_size =
-		Min(Max(MAXALIGN(memory_limit / 64), MIN_BLOCK_SIZE),
-			ALLOCSET_DEFAULT_MAXSIZE);
+		Min(Max(MAXALIGN(memory_limit / 64), MIN_BLOCK_SIZE), most_block_size);
 
 	return context_host(GenerationContextCreate(CurrentMemoryContext, name, 0,
 												MIN_BLOCK_SIZE, block_size));
@@ -103,11 +118,12 @@ table_init(BuildTable *table, JoinInput *input, Size memory_limit)
 {
 	*table = (BuildTable){
 		.input = input,
-		.memory = create_memory("de9im build rows", memory_limit),
-		.shapes = create_memory("de9im build shapes", memory_limit),
+		.memory = create_memory("de9im build rows", memory_limit,
+								ALLOCSET_DEFAULT_MAXSIZE),
+		.shapes = create_memory("de9im build shapes", memory_limit,
+								SHAPE_BLOCK_SIZE),
 		.capacity = TABLE_SHARE(memory_limit),
 		.grid_budget = GRID_SHARE(memory_limit),
-		.pass = 1,
 	};
 }
 
@@ -120,12 +136,11 @@ table_clear(BuildTable *table)
 	table->index = (RowIndex){0};
 	table->srid_ends = NULL;
 	table->footprint = (Footprint){0};
-	table->pass = 1;
 }
 
 void
-table_add(BuildTable *table, TupleTableSlot *row, const JoinKey *key,
-		  Footprint footprint)
+table_add(BuildTable *table, TupleTableSlot *row, uint32 number,
+		  const JoinKey *key, Footprint footprint)
 {
 	void *block =
 		MemoryContextAlloc(table->memory.context, packed_row_size(row));
@@ -135,12 +150,14 @@ table_add(BuildTable *table, TupleTableSlot *row, const JoinKey *key,
 		.columns = packed_row_fill(block, row),
 		.srid = key->srid,
 		.hash = key->hash,
+		.number = number,
 	};
 
 	Assert(table->index.tree.count == 0);
 	*ARRAY_PUSH(&table->memory.host, table->rows) = stored;
 	table->footprint.rows += footprint.rows;
 	table->footprint.shapes += footprint.shapes;
+	table->footprint.toasted += footprint.toasted;
 }
 
 static Box
@@ -155,14 +172,32 @@ row_hash(const void *row)
 	return ((const BuildRow *) row)->hash;
 }
 
+/* What the shapes are not expected to need goes to the probe rows. */
+static void
+share_out_room(BuildTable *table, Size limit)
+{
+	const Size used = MemoryContextMemAllocated(table->memory.context, false);
+	const Size room = limit - Min(used, limit);
+	const Size shapes = table->footprint.shapes - table->footprint.toasted;
+
+	table->is_short = shapes > room / 8 * 7;
+	table->queue_budget = table->is_short ? room / 2 : room / 16;
+	table->buffer_budget =
+		table->is_short
+			? room / 6
+			: Min((room - table->queue_budget - shapes) / 4 * 3, room / 3);
+	table->shape_budget = room - table->queue_budget - table->buffer_budget;
+}
+
 void
-table_finish(BuildTable *table)
+table_finish(BuildTable *table, Size extra)
 {
 	table->index =
 		row_index_build(&table->memory.host, table->rows.items,
 						table->rows.count, sizeof(BuildRow), row_window,
 						table->input->hashed_count > 0 ? row_hash : NULL);
 	table->index.grid_budget = table->grid_budget;
+	share_out_room(table, table->capacity + extra);
 }
 
 static void
@@ -192,117 +227,136 @@ table_next_of_other_srid(BuildTable *table, RowRange *range, int32 srid)
 									 : NULL;
 }
 
-static inline void
-prefetch_lines(const void *start, int lines)
+static ShapeCopies *
+copies_of(BuildTable *table, BuildRow *row)
 {
-	for (int i = 0; start != NULL && i < lines; i++)
-		__builtin_prefetch((const char *) start + i * PROCESSOR_LINE_SIZE);
+	if (row->copies == NULL)
+		row->copies =
+			MemoryContextAllocZero(table->shapes.context, sizeof(ShapeCopies));
+	return row->copies;
 }
 
-void
-table_prefetch(const BuildTable *table, Box window)
+static void
+free_copies(BuildTable *table, BuildRow *row)
 {
-	const BuildRow *rows[PREFETCH_MOST_ROWS];
-	BoxSearch search;
-	uint32 item;
-	int count = 0;
-
-	if (table->index.tree.count < PREFETCH_LEAST_ROWS)
+	if (row->copies == NULL)
 		return;
-	boxtree_search(&table->index.tree, window, &search);
-	while (count < PREFETCH_MOST_ROWS && boxtree_next(&search, &item))
-	{
-		rows[count] = &table->rows.items[item];
-		__builtin_prefetch(rows[count++]);
-	}
-	for (int i = 0; i < count; i++)
-	{
-		prefetch_lines(rows[i]->prepared, PREFETCH_PREPARED_LINES);
-		prefetch_lines(rows[i]->columns, PREFETCH_ROW_LINES);
-	}
+	host_release(&table->shapes.host, row->copies->fetched);
+	host_release(&table->shapes.host, row->copies->detoasted);
+	pfree(row->copies);
+	row->copies = NULL;
 }
 
 /*
- * The parent context has all the join's memory, with the buffers of the files
- * that are open so far.
+ * New memory is slow to touch.  So where shapes will be released in any case,
+ * the cache gets only those that are large or have been loaded before.
  */
-Size
-table_room(const BuildTable *table)
+static bool
+borrow_shape(BuildTable *table, BuildRow *row)
 {
-	const Size limit = table->capacity + table->grid_budget;
-	const Size used = MemoryContextMemAllocated(
-		MemoryContextGetParent(table->shapes.context), true);
+	const Datum shape = table_row_shape(table, row);
 
-	return limit - Min(used, limit);
+	if (datum_is_address(shape) || row->is_borrowed)
+		return row->is_borrowed;
+	if (!row->was_released &&
+		(!datum_is_toasted(shape) ||
+		 (table->is_short && shape_size(shape) < LARGE_SHAPE)))
+		return false;
+	row->prepared =
+		input_borrow_shape(table->input, shape, table->memory.context);
+	return row->is_borrowed = row->prepared != NULL;
 }
 
-/* A pass always has room for its first shape. */
-static bool
-prepare_row(BuildTable *table, BuildRow *row)
+Prepared *
+table_prepare(BuildTable *table, BuildRow *row)
 {
-	const bool is_first = table->shapes.context->isReset;
-	const Datum datum = build_row_value(row, table->input->shape_column);
-	Prepared point;
+	const Datum datum = table_row_shape(table, row);
+	MemoryContext caller;
+	struct varlena *value;
 	ShapeError fault;
 	Shape shape;
-	Size size;
 
-	if (datum_prepare_point(datum, &point))
-		return true;
-	row->prepared =
-		input_borrow_shape(table->input, datum, table->shapes.context);
-	if (row->prepared != NULL)
-		return true;
+	Assert(row->is_loaded);
+	if (row->prepared != NULL || borrow_shape(table, row))
+		return row->prepared;
 
-	size = toast_raw_datum_size(datum);
-	if (!is_first &&
-		fetched_size(datum, size) + prepared_size(size) > table_room(table))
-		return false;
-	shape = datum_get_shape_in(datum, table->shapes.context);
-	row->prepared = prepare_any_shape(&table->shapes.host, &shape, &fault);
-	return true;
+	caller = MemoryContextSwitchTo(table->shapes.context);
+	value = row->copies != NULL && row->copies->detoasted != NULL
+				? row->copies->detoasted
+				: PG_DETOAST_DATUM(datum);
+	MemoryContextSwitchTo(caller);
+	if (PointerGetDatum(value) != datum)
+		copies_of(table, row)->detoasted = value;
+	shape = varlena_get_shape(value);
+	return row->prepared =
+			   prepare_any_shape(&table->shapes.host, &shape, &fault);
+}
+
+static bool
+has_room_for(const BuildTable *table, Size size, Urgency urgency)
+{
+	const Size budget = table->is_short && urgency == LOAD_IF_CHEAP
+							? table->shape_budget / 8
+							: table->shape_budget;
+
+	return size == 0 ||
+		   MemoryContextMemAllocated(table->shapes.context, false) + size <=
+			   budget;
 }
 
 bool
-table_admit(BuildTable *table, BuildRow *row)
+table_load(BuildTable *table, BuildRow *row, Urgency urgency)
 {
-	/*
-	 * A refusal stands for the whole pass, even if room appears: the probe
-	 * rows that were deferred will look for this row in a later one.
-	 */
-	Assert(!row->is_admitted && row->pass <= table->pass);
-	if (row->pass == table->pass)
+	JoinInput *input = table->input;
+	const Datum shape = table_row_shape(table, row);
+
+	Assert(!row->is_loaded);
+	if (!input->is_related && !input->shape_is_read)
+		return row->is_loaded = true;
+
+	if (datum_is_toasted(shape) && borrow_shape(table, row))
+		return row->is_loaded = true;
+	if (urgency != LOAD_ALWAYS &&
+		!has_room_for(table, loaded_size(shape), urgency))
 		return false;
-	row->pass = table->pass;
-	row->is_admitted = !table->input->is_related || prepare_row(table, row);
-	return row->is_admitted;
+
+	row->is_loaded = true;
+	if (datum_is_address(shape))
+		copies_of(table, row)->fetched = DatumGetPointer(
+			address_fetch(&input->addresses, shape, table->shapes.context));
+	if (input->is_related && loaded_size(shape) > 0)
+		table_prepare(table, row);
+	if (row->is_borrowed && !input->shape_is_read)
+		free_copies(table, row);
+	return true;
 }
 
 void
-table_next_pass(BuildTable *table)
+table_release(BuildTable *table, BuildRow *row)
 {
-	MemoryContextReset(table->shapes.context);
-	table->pass++;
+	if (!row->is_loaded || (row->is_borrowed && row->copies == NULL))
+		return;
+	if (!row->is_borrowed && row->prepared != NULL)
+	{
+		prepared_free(row->prepared);
+		row->prepared = NULL;
+	}
+	free_copies(table, row);
+	row->is_loaded = false;
+	row->was_released = true;
 }
 
-/* If one pass was enough, the prepared shapes serve again. */
+bool
+table_needs_room(const BuildTable *table)
+{
+	return table->is_short ||
+		   !has_room_for(table, table->shape_budget / 8 + 1, LOAD_IF_IT_FITS);
+}
+
 void
 table_restart(BuildTable *table)
 {
 	for (size_t i = 0; i < table->rows.count; i++)
-	{
-		BuildRow *row = &table->rows.items[i];
-
-		row->matched = false;
-		if (table->pass > 1 || !row->is_admitted)
-		{
-			row->pass = 0;
-			row->is_admitted = false;
-			row->prepared = NULL;
-		}
-	}
-	if (table->pass > 1)
-		MemoryContextReset(table->shapes.context);
-	table->pass = 1;
+		table->rows.items[i].matched = false;
 	row_index_restore(&table->index);
 }

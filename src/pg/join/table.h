@@ -1,15 +1,13 @@
 /*
  * table.h
- *	  The build table: the rows of one batch, under a packed Hilbert R-tree.
+ *	  The build table: the rows of one batch, indexed, and some of their
+ *shapes.
  *
- * A row is stored with any TOAST pointers that it has.  Its shape is fetched
- * and prepared when it first becomes a candidate, and then kept.  Large shapes
- * are borrowed from the session's cache, as far as that has room.
- *
- * When the prepared shapes fill the table, the rows that have not been
- * candidates yet wait for another pass, in which only the probe rows that
- * asked for them are tried again.  So nothing is ever evicted and prepared a
- * second time.
+ * A row is stored with any TOAST pointers that it has, and with an address in
+ * place of a large inline shape.  The shape is loaded, which is to say fetched
+ * and prepared, when the row becomes a candidate.  It stays loaded unless the
+ * table is short of memory.  Shapes that are slow to fetch are borrowed from
+ * the session's cache, and take none of the table's memory.
  */
 #ifndef DE9IM_TABLE_H
 #define DE9IM_TABLE_H
@@ -18,21 +16,31 @@
 #include "pg/join/input.h"
 #include "pg/join/packed_row.h"
 
-/* The rest of the join's memory is for grids, file buffers and a directory. */
+/* The rest of the join's memory is for a grid, file buffers and a directory.
+ */
 #define TABLE_SHARE(memory_limit) ((memory_limit) / 4 * 3)
 #define GRID_SHARE(memory_limit) ((memory_limit) / 16)
 
-#define PROCESSOR_LINE_SIZE ((Size) 64)
+/* The blocks that a loaded shape has taken, other than the prepared shape. */
+typedef struct ShapeCopies
+{
+	void *fetched;	 /* from its address; or NULL */
+	void *detoasted; /* or NULL */
+} ShapeCopies;
 
 typedef struct BuildRow
 {
 	FloatBox window;
 	const PackedRow *columns;
-	Prepared *prepared; /* in its pass; NULL for a point or an unfit shape */
+	Prepared
+		*prepared; /* NULL for a point or an unfit shape, or until asked */
+	ShapeCopies *copies; /* or NULL */
 	int32 srid;
 	uint32 hash;
-	uint32 pass;	  /* the last that it asked for, as a candidate; or 0 */
-	bool is_admitted; /* to that pass */
+	uint32 number; /* its place in the build side's output */
+	bool is_loaded;
+	bool is_borrowed;
+	bool was_released;
 	bool matched;
 } BuildRow;
 
@@ -40,14 +48,15 @@ typedef struct BuildRow
 typedef struct Footprint
 {
 	Size rows;
-	Size shapes; /* once fetched and prepared */
+	Size shapes;  /* once loaded */
+	Size toasted; /* the part of that which the cache may hold */
 } Footprint;
 
 typedef struct BuildTable
 {
 	JoinInput *input;
-	ContextHost memory; /* has the rows and the tree */
-	ContextHost shapes; /* has the prepared shapes of this pass */
+	ContextHost memory; /* has the rows, the index and the loans */
+	ContextHost shapes; /* has the loaded shapes */
 	Size capacity;
 	Size grid_budget;
 
@@ -56,7 +65,12 @@ typedef struct BuildTable
 	RowIndex index;
 	uint32 *srid_ends; /* where each item's run of one SRID ends */
 	Footprint footprint;
-	uint32 pass; /* from 1 */
+
+	/* How what the rows leave is shared out. */
+	Size shape_budget;
+	Size queue_budget;
+	Size buffer_budget;
+	bool is_short; /* the shapes are not expected to fit all at once */
 } BuildTable;
 
 static inline Size
@@ -65,23 +79,26 @@ footprint_total(Footprint footprint)
 	return footprint.rows + footprint.shapes;
 }
 
-/* A shape that will not be prepared counts as one of size 0. */
-extern Footprint footprint_estimate(Size row_size, Size shape_size);
+/* For rows of this width, of which the shape takes most. */
+extern Footprint footprint_estimate(Size width);
+
+/* Whether one table can serve rows with this footprint, in bytes. */
+extern bool footprint_fits(double rows, double shapes, Size capacity);
 
 /* The row's columns must be at hand. */
 extern Footprint table_row_footprint(const BuildTable *table,
 									 const TupleTableSlot *row);
 
-/* Whether the table can take these rows too, in a few passes at most. */
+/* Whether the table can take this row too. */
 extern bool table_can_take(const BuildTable *table, Footprint footprint);
 
 extern void table_init(BuildTable *table, JoinInput *input, Size memory_limit);
 extern void table_clear(BuildTable *table);
-extern void table_add(BuildTable *table, TupleTableSlot *row,
+extern void table_add(BuildTable *table, TupleTableSlot *row, uint32 number,
 					  const JoinKey *key, Footprint footprint);
 
-/* Builds the tree, after the last row is added. */
-extern void table_finish(BuildTable *table);
+/* Builds the index, after the last row.  The table may use the extra bytes. */
+extern void table_finish(BuildTable *table, Size extra);
 
 /*
  * Takes from the range its next row that has another SRID, wherever that lies;
@@ -90,23 +107,42 @@ extern void table_finish(BuildTable *table);
 extern BuildRow *table_next_of_other_srid(BuildTable *table, RowRange *range,
 										  int32 srid);
 
-/* Asks the processor for the rows in a small window, and their shapes. */
-extern void table_prefetch(const BuildTable *table, Box window);
+/* How much a shape is needed now. */
+typedef enum Urgency
+{
+	LOAD_IF_CHEAP,	 /* no sweep is under way to release it soon */
+	LOAD_IF_IT_FITS, /* within the budget */
+	LOAD_ALWAYS
+} Urgency;
 
-/* Gives the present pass to a row that has had none, if there is room. */
-extern bool table_admit(BuildTable *table, BuildRow *row);
-extern void table_next_pass(BuildTable *table);
+/* Returns false if there is no room. */
+extern bool table_load(BuildTable *table, BuildRow *row, Urgency urgency);
+
+/* Prepares a loaded row's shape, which is no point.  NULL if it is unfit. */
+extern Prepared *table_prepare(BuildTable *table, BuildRow *row);
+
+/* Frees what a row has loaded, if anything. */
+extern void table_release(BuildTable *table, BuildRow *row);
+
+/* Whether a sweep should release the shapes that it has passed. */
+extern bool table_needs_room(const BuildTable *table);
 
 /* Forgets all matches, for another scan with the same rows. */
 extern void table_restart(BuildTable *table);
-
-/* The bytes that the join may still allocate for shapes. */
-extern Size table_room(const BuildTable *table);
 
 static inline Datum
 build_row_value(const BuildRow *row, int column)
 {
 	return packed_row_values(row->columns)[column];
+}
+
+/* Its shape; or still its address, unless the shape has been fetched. */
+static inline Datum
+table_row_shape(const BuildTable *table, const BuildRow *row)
+{
+	return row->copies != NULL && row->copies->fetched != NULL
+			   ? PointerGetDatum(row->copies->fetched)
+			   : build_row_value(row, table->input->shape_column);
 }
 
 #endif /* DE9IM_TABLE_H */

@@ -4,8 +4,12 @@
 setup
 {
 	CREATE TABLE zones (id integer, geom de9im_shape);
-	INSERT INTO zones VALUES
-		(1, 'POLYGON((0 0,10 0,10 10,0 10,0 0))'), (2, 'POLYGON((10 0,20 0,20 10,10 10,10 0))');
+
+	-- The join keeps only the address of zone 1, which has many vertices.
+	INSERT INTO zones
+	SELECT 1, format('POLYGON((%s,10 10,0 10,0 0))', string_agg(i / 4.0 || ' 0', ','))::de9im_shape
+	FROM generate_series(0, 40) i;
+	INSERT INTO zones VALUES (2, 'POLYGON((10 0,20 0,20 10,10 10,10 0))');
 
 	-- Five points are in zone 1.  The rest make the index worth searching.
 	CREATE TABLE points (id integer, zone integer, geom de9im_shape) PARTITION BY RANGE (id);
