@@ -23,8 +23,8 @@ SELECT de9im_add_rule('later', 'must_be_valid', 'plots');
 :verdict
 SELECT de9im_drop_rule('later');
 
--- Half of the cards go to the farthest-reaching faults, and half to those with
--- no reach.  A fault with a place has a picture of its rows and a close-up.
+-- The cards go to the farthest-reaching faults.  Each has a picture of its rows
+-- and a close-up.
 SELECT substring(card FROM '<p>\D*(\d+)') AS n,
 	(SELECT count(*) FROM regexp_matches(card, '<svg', 'g')) AS pictures
 FROM pg_temp.found('<article.*?</article>') AS card;
@@ -35,7 +35,7 @@ SELECT count(*) AS maps FROM pg_temp.found('<svg class="map"');
 -- The overlap of pair n lies between x = 10n + 4 - n/32 and 10n + 4.
 SELECT count(*) AS zooms FROM pg_temp.found('<figure class="zoom"');
 SELECT count(*) AS listed, bool_and(x BETWEEN n * 10 + 4 - n / 32.0 AND n * 10 + 4 AND y IN (0, 4)) AS on_fault
-FROM regexp_matches(de9im_report(), '<td>a(\d+)<td>[^\n]*?"#zoom-\d+">([^,]*), ([^<]*)', 'g') AS cell,
+FROM regexp_matches(de9im_report(), 'name">a(\d+)<td[^\n]*?"#zoom-\d+">([^,]*), ([^<]*)', 'g') AS cell,
 	LATERAL (SELECT cell[1]::integer, cell[2]::numeric, cell[3]::numeric) AS fault (n, x, y);
 
 -- In the first card, a19 spans 190 to 194 and b19 193.40625 to 197.40625, at
@@ -56,7 +56,7 @@ SELECT name, faults FROM de9im_run();
 SELECT pg_temp.found('Since the run before[^<]*');
 SELECT pg_temp.found('<h3>Fault \d+ <mark>new</mark>[^\n]*\n<p>([^<]*)') AS new;
 SELECT found AS first_card FROM pg_temp.found('</h3>\n<p>([^<]*)') LIMIT 1;
-SELECT regexp_matches(substring(de9im_report() FROM 'Fixed since.*?</table>'), '<td>(plots[^\n]*)', 'g') AS fixed;
+SELECT regexp_matches(substring(de9im_report() FROM 'Fixed since.*?</table>'), 'name">(plots[^\n]*)', 'g') AS fixed;
 
 -- A choice of rules, in the order given, and a title.
 CREATE TABLE wells (id integer PRIMARY KEY, geom de9im_shape);
@@ -64,7 +64,7 @@ INSERT INTO wells VALUES (1, NULL), (2, 'SRID=4326;POINT(8 47)');
 SELECT de9im_add_rule('wells', 'must_be_disjoint', 'wells', snap => 0.5, filter => 'id > 1', units => 'm');
 SELECT name, faults FROM de9im_run('wells');
 SELECT rules, ARRAY(
-	SELECT (regexp_matches(de9im_report(rules), '<tr><td>(?:<a[^>]*>)?(\w+)', 'g'))[1]) AS shown
+	SELECT (regexp_matches(de9im_report(rules), '<tr><td class="name">(?:<a[^>]*>)?(\w+)', 'g'))[1]) AS shown
 FROM (VALUES (NULL::text[]), ('{wells}'), ('{wells,plots,wells}'), ('{}')) AS choices (rules);
 SELECT regexp_matches(de9im_report('{wells}', 'Wells <&> springs'), '<(?:title|h1)>([^<]*)', 'g') AS title;
 SELECT de9im_report('{plots,wels}');
@@ -90,6 +90,22 @@ DROP TABLE plots;
 SELECT pg_temp.found('<p>(The layers[^<]*)');
 SELECT count(*) AS pictures FROM pg_temp.found('<svg');
 SELECT de9im_drop_rule('plots');
+
+-- Road n stops short of road 0 by 20 - n, and its other end is 100 away.  Roads 18
+-- and 19 end side by side.  Two rules meet road 99, and one of them lists it.
+CREATE TABLE roads (id integer PRIMARY KEY, geom de9im_shape);
+INSERT INTO roads VALUES (0, 'LINESTRING(-200 0,20200 0)'), (99, NULL), (19, 'LINESTRING(18050 1,18500 100)');
+INSERT INTO roads SELECT n, format('LINESTRING(%s %s,%1$s 100)', n * 1000, 20 - n)::de9im_shape FROM generate_series(1, 18) AS n;
+SELECT de9im_add_rule('ends', 'must_not_have_dangles', 'roads'), de9im_add_rule('valid', 'must_be_valid', 'roads');
+SELECT name, faults FROM de9im_run();
+:verdict
+SELECT pg_temp.found('<td class="number">(\d+)<td class="number failed">(\d+)') AS "rows | faults";
+SELECT pg_temp.found('<h2>([^<]*)|accepted\. (\d+ bad[^<]*)|<td class="name">(roads 99[^<\n]*)');
+SELECT string_agg(found, ', ') AS cards FROM pg_temp.found('</h3>\n<p>roads (\d+) [^<\n]*, ([\d.]+) away');
+SELECT string_agg(found, ', ') AS listed
+FROM (SELECT * FROM pg_temp.found('"name">roads (\d+) [^<\n]*, ([\d.]+) away') LIMIT 4) AS first;
+SELECT de9im_drop_rule(name) FROM de9im_rules;
+DROP TABLE roads;
 
 -- Names, ids and reasons stay text.
 \set markup '<x>&lt;"''{id}%s'

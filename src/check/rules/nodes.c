@@ -112,6 +112,12 @@ report_near_miss(Pass *pass, Vertex at, MissedLine missed, const char *verb)
 
 	fault.has_reach = true;
 	fault.reach = missed.length;
+
+	/* The report puts the nearest misses first. */
+	fault.has_nearest = true;
+	fault.nearest_distance = missed.length;
+	fault.nearest_id =
+		partner->key_is_null ? NULL : row_id(pass->layer, partner);
 	if (partner != pass->row)
 	{
 		fault.other_row = partner;

@@ -12,6 +12,7 @@
 #include "utils/memutils.h"
 
 #include "check/layer/box_set.h"
+#include "saved/report/cards.h"
 #include "saved/report/fault_map.h"
 #include "saved/report/figures.h"
 #include "saved/report/page.h"
@@ -334,10 +335,11 @@ list_faults(Host *host, const SPITupleTable *rows)
 			DatumGetInt64(result_value(rows, i, "fault_id").value),
 			{result_text(rows, i, "id"), result_text(rows, i, "other_id")},
 			location_prepare(host, result_value(rows, i, "location")),
-			.has_card = DatumGetBool(result_value(rows, i, "has_card").value)};
+			.place = DatumGetInt32(result_value(rows, i, "place").value)};
 		if (faults[i].location != NULL)
 			faults[i].main_part = location_main_part(faults[i].location);
 	}
+	cards_choose(faults, (int) rows->numvals);
 	return faults;
 }
 

@@ -9,7 +9,7 @@
 #include "render/markup.h"
 
 /*
- * The faults are the listed rows of de9im_faults, with a column has_card.  The
+ * The faults are the listed rows of de9im_faults, with a column place.  The
  * layers are read as the rule's owner, or left out if they cannot be read.
  */
 extern void figures_write(const RuleCatalog *catalog, const SavedRule *rule,

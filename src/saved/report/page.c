@@ -27,6 +27,7 @@ static const char style[] =
 	"table{border-collapse:collapse;width:100%;margin:8px 0}\n"
 	"th,td{text-align:left;vertical-align:top;padding:5px 14px 5px 0;"
 	"border-bottom:1px solid #e1e5ea;max-width:420px}\n"
+	".name{overflow-wrap:anywhere;min-width:4em}\n"
 	"th,small,figcaption,footer{color:#616b76;font-size:13px}"
 	"footer{margin-top:44px}\n"
 	"th,.at{white-space:nowrap}.number{text-align:right;font-variant-numeric:tabular-nums}\n"

@@ -16,22 +16,37 @@
 
 #define DEFAULT_TITLE "Topology report"
 
+/* A bad row is listed under a rule on validity, or else the first that met it.
+ */
 static const char summary_sql[] =
-	"SELECT rule.*, concat_ws(', ', layer, other) AS layer_names,"
+	"WITH rule AS ("
+	"	SELECT *, array_position(ARRAY(SELECT unnest($1)), name) AS position"
+	"	FROM @.de9im_rules WHERE $1 IS NULL OR name = ANY ($1)), "
+	"bad_row AS ("
+	"	SELECT name, fault_id, rank() OVER ("
+	"		PARTITION BY CASE WHEN other_id IS NULL THEN layer ELSE other END::text,"
+	"			message, location::bytea"
+	"		ORDER BY rule.rule !~* 'valid', position, name) AS rank"
+	"	FROM rule JOIN @.de9im_faults ON rule_name = name"
+	"	WHERE is_bad_row AND NOT accepted) "
+	"SELECT rule.*, repeats.*, concat_ws(', ', layer, other) AS layer_names,"
 	"	to_char(run_at, 'YYYY-MM-DD HH24:MI TZ') AS run_time,"
 	"	to_char(previous_run_at, 'YYYY-MM-DD HH24:MI TZ') AS previous_run_time,"
 	"	row_count, other_row_count, counts.*,"
+	"	concat_ws(', ', row_count, other_row_count) AS row_counts,"
 	"	(SELECT count(*) FROM @.de9im_fixed_faults WHERE rule_name = name) AS fixed "
-	"FROM @.de9im_rules AS rule"
+	"FROM rule"
 	"	LEFT JOIN @.de9im_runs ON rule_name = name,"
+	"	LATERAL ("
+	"		SELECT array_agg(fault_id) AS repeats, count(*) AS repeat_count"
+	"		FROM bad_row WHERE bad_row.name = rule.name AND rank > 1) AS repeats,"
 	"	LATERAL ("
 	"		SELECT count(*) FILTER (WHERE NOT accepted) AS open,"
 	"			count(*) FILTER (WHERE NOT accepted AND is_new) AS new_open,"
 	"			count(*) FILTER (WHERE accepted) AS accepted,"
 	"			max(reach) FILTER (WHERE NOT accepted) AS greatest_reach"
 	"		FROM @.de9im_faults WHERE rule_name = name) AS counts "
-	"WHERE $1 IS NULL OR name = ANY ($1) "
-	"ORDER BY array_position(ARRAY(SELECT unnest($1)), name), name";
+	"ORDER BY position, name";
 
 static int64
 count_of(const SPITupleTable *rows, uint64 row, const char *column)
@@ -43,6 +58,7 @@ static RuleSummary
 summarize_rule(const RuleCatalog *catalog, const SPITupleTable *rows,
 			   uint64 row)
 {
+	const NullableDatum repeats = result_value(rows, row, "repeats");
 	RuleSummary summary = {
 		.rule = saved_rule_from_row(rows, row),
 		.number = (int) row + 1,
@@ -53,6 +69,8 @@ summarize_rule(const RuleCatalog *catalog, const SPITupleTable *rows,
 			!result_value(rows, row, "previous_run_time").isnull,
 		.open = count_of(rows, row, "open"),
 		.new_open = count_of(rows, row, "new_open"),
+		.repeats = {repeats.value, INT8ARRAYOID, repeats.isnull},
+		.repeat_count = count_of(rows, row, "repeat_count"),
 		.fixed = count_of(rows, row, "fixed"),
 		.accepted = count_of(rows, row, "accepted")};
 
@@ -75,8 +93,8 @@ write_definition(const RuleSummary *summary, Markup *page)
 {
 	const SavedRule *rule = &summary->rule;
 
-	page_fill(page, "<td>{rule}<br><small>{layer_names}", summary->rows,
-			  summary->row);
+	page_fill(page, "<td class=\"name\">{rule}<br><small>{layer_names}",
+			  summary->rows, summary->row);
 	write_filter("filter", rule->filters->filter, page);
 	write_filter("other filter", rule->filters->other_filter, page);
 	write_filter("pair filter", rule->filters->pair_filter, page);
@@ -94,6 +112,8 @@ write_definition(const RuleSummary *summary, Markup *page)
 static void
 write_counts(const RuleSummary *summary, Markup *page)
 {
+	page_fill(page, "<td class=\"number\">{row_counts}", summary->rows,
+			  summary->row);
 	markup_printf(page, "<td class=\"number %s\">%lld",
 				  summary->open > 0 ? "failed" : "passed",
 				  (long long) summary->open);
@@ -115,14 +135,15 @@ write_summary(const RuleSummary *rules, int count, Markup *page)
 {
 	markup_printf(page,
 				  "<table>\n<tr><th>Name<th>Rule<th class=\"number\">Snap"
-				  "<th class=\"number\">Tolerance<th class=\"number\">Faults"
+				  "<th class=\"number\">Tolerance<th class=\"number\">Rows"
+				  "<th class=\"number\">Faults"
 				  "<th class=\"number\">New<th class=\"number\">Fixed"
 				  "<th class=\"number\">Accepted"
 				  "<th class=\"number\">Greatest reach<th>Last run\n");
 	for (const RuleSummary *summary = rules; summary < rules + count;
 		 summary++)
 	{
-		markup_printf(page, "<tr><td>");
+		markup_printf(page, "<tr><td class=\"name\">");
 		if (rule_has_section(summary))
 			markup_printf(page, "<a href=\"#rule-%d\">", summary->number);
 		page_text(page, summary->rule.name);
@@ -133,7 +154,7 @@ write_summary(const RuleSummary *rules, int count, Markup *page)
 		if (summary->has_run)
 			write_counts(summary, page);
 		else
-			markup_printf(page, "<td><td><td><td><td><td>not run%s\n",
+			markup_printf(page, "<td><td><td><td><td><td><td>not run%s\n",
 						  saved_rule_is_callers(&summary->rule)
 							  ? ""
 							  : ", or not yours to see");

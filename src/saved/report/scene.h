@@ -23,6 +23,7 @@ typedef struct ListedFault
 	const char *ids[2];		  /* id and other_id, or NULL */
 	const Prepared *location; /* or NULL */
 	MainPart main_part;		  /* of the location, if there is one */
+	int place;				  /* from 1, by how much it matters */
 	bool has_card;
 	Box row_boxes[2]; /* of those two rows; found only if it has a card */
 } ListedFault;

@@ -6,17 +6,17 @@
 
 #include "catalog/pg_type.h"
 
+#include "saved/report/cards.h"
 #include "saved/report/figures.h"
 #include "saved/report/page.h"
 #include "saved/report/results.h"
 #include "saved/report/section.h"
 
-#define MAX_CARDS 12
 #define MAX_LISTED 200
 
 /*
  * A table of faults.  Its query may use the rule's name, the most rows, the
- * rule's number and the most cards.
+ * rule's number and its repeats.
  */
 typedef struct Listing
 {
@@ -27,26 +27,32 @@ typedef struct Listing
 } Listing;
 
 /*
- * New faults matter more than their reach says, and a fault with no reach may
- * be the gravest, so those groups take turns with the rest for the places.
+ * A narrow miss is likelier to be an error than a wide one, but a deep overlap
+ * is graver than a slight one.  Those two kinds cannot be compared, so they
+ * take turns for the places with each other, the new faults, and the rest.
  */
 static const Listing open_listing = {
-	"SELECT de9im_faults.*, $3 AS rule_number, place <= $4 AS has_card "
+	"SELECT de9im_faults.*, $3 AS rule_number, place::integer "
 	"FROM @.de9im_faults JOIN ("
-	"	SELECT fault_id, row_number() OVER ("
-	"		ORDER BY turn, NOT is_new, reach IS NULL) AS place"
+	"	SELECT fault_id, kind, turn,"
+	"		row_number() OVER (ORDER BY turn, NOT is_new, kind) AS place"
 	"	FROM ("
-	"		SELECT fault_id, is_new, reach, row_number() OVER ("
-	"			PARTITION BY is_new, reach IS NULL"
-	"			ORDER BY reach DESC, fault_id) AS turn"
-	"		FROM @.de9im_faults WHERE rule_name = $1 AND NOT accepted) AS turns"
+	"		SELECT fault_id, is_new, kind, row_number() OVER ("
+	"			PARTITION BY is_new, kind"
+	"			ORDER BY nearest_distance, reach DESC, fault_id) AS turn"
+	"		FROM @.de9im_faults, LATERAL (SELECT CASE WHEN is_bad_row THEN 4"
+	"			WHEN nearest_distance IS NOT NULL THEN 1"
+	"			WHEN reach IS NOT NULL THEN 2 ELSE 3 END) AS kinds (kind)"
+	"		WHERE rule_name = $1 AND NOT accepted AND NOT EXISTS ("
+	"			SELECT FROM unnest($4) AS repeat WHERE repeat = fault_id)) AS turns"
 	"	ORDER BY place LIMIT $2) AS places USING (fault_id) "
-	"ORDER BY NOT is_new, reach DESC NULLS LAST, fault_id",
+	"ORDER BY NOT is_new, kind, turn",
 	"Faults",
 	"<th class=\"number\">Fault<th>Id<th>Other id<th class=\"number\">Reach"
 	"<th>At x, y<th>Message",
-	"<tr><td class=\"number\">{fault_id}{?is_new}<td>{id}<td>{other_id}"
-	"<td class=\"number\">{#reach}<td class=\"at\">{@location}<td>{message}\n"};
+	"<tr><td class=\"number\">{fault_id}{?is_new}"
+	"<td class=\"name\">{id}<td class=\"name\">{other_id}"
+	"<td class=\"number\">{#reach}<td class=\"at\">{@location}<td class=\"name\">{message}\n"};
 
 static const Listing fixed_listing = {
 	"SELECT * FROM @.de9im_fixed_faults WHERE rule_name = $1 "
@@ -54,7 +60,7 @@ static const Listing fixed_listing = {
 	"Fixed since the run before",
 	"<th class=\"number\">Fault<th class=\"number\">Reach<th>At x, y<th>Message",
 	"<tr><td class=\"number\">{fault_id}<td class=\"number\">{#reach}"
-	"<td class=\"at\">{*location}<td>{message}\n"};
+	"<td class=\"at\">{*location}<td class=\"name\">{message}\n"};
 
 static const Listing accepted_listing = {
 	"SELECT fault_id, location, message, reason, accepted_by,"
@@ -64,7 +70,7 @@ static const Listing accepted_listing = {
 	"Accepted exceptions",
 	"<th class=\"number\">Fault<th>At x, y<th>Message<th>Reason<th>By<th>On",
 	"<tr><td class=\"number\">{fault_id}<td class=\"at\">{*location}"
-	"<td>{message}<td>{reason}<td>{accepted_by}<td>{day}\n"};
+	"<td class=\"name\">{message}<td class=\"name\">{reason}<td class=\"name\">{accepted_by}<td>{day}\n"};
 
 static SPITupleTable *
 read_listing(const RuleCatalog *catalog, const RuleSummary *summary,
@@ -75,7 +81,7 @@ read_listing(const RuleCatalog *catalog, const RuleSummary *summary,
 		ARGUMENTS(text_argument(summary->rule.name),
 				  {Int64GetDatum(MAX_LISTED), INT8OID},
 				  {Int32GetDatum(summary->number), INT4OID},
-				  {Int64GetDatum(MAX_CARDS), INT8OID}));
+				  summary->repeats));
 }
 
 static void
@@ -111,6 +117,13 @@ write_heading(const RuleSummary *summary, Markup *page)
 				  "<span class=\"new\">&#9679;</span> {new_open} new, "
 				  "<span class=\"fixed\">&#9679;</span> {fixed} fixed",
 				  summary->rows, summary->row);
+	if (summary->repeat_count > 0)
+		page_fill(
+			page,
+			summary->repeat_count == 1
+				? ". 1 bad row is listed under another rule"
+				: ". {repeat_count} bad rows are listed under another rule",
+			summary->rows, summary->row);
 	markup_printf(page, ".<br><small>");
 	page_crs(page, &summary->crs);
 	markup_printf(page, "</small></p>\n");
@@ -124,7 +137,8 @@ section_write(const RuleCatalog *catalog, const RuleSummary *summary,
 
 	write_heading(summary, page);
 	figures_write(catalog, &summary->rule, &summary->crs, open, page);
-	write_listing(&open_listing, open, summary->open, page);
+	write_listing(&open_listing, open, summary->open - summary->repeat_count,
+				  page);
 	write_listing(&fixed_listing,
 				  read_listing(catalog, summary, &fixed_listing),
 				  summary->fixed, page);

@@ -20,6 +20,11 @@ typedef struct RuleSummary
 	Crs crs; /* only if it has run */
 	int64 open;
 	int64 new_open; /* of the open ones */
+
+	/* Open faults of bad rows that another rule of the report lists. */
+	Argument repeats; /* their fault_ids */
+	int64 repeat_count;
+
 	int64 fixed;
 	int64 accepted;
 } RuleSummary;
@@ -27,7 +32,8 @@ typedef struct RuleSummary
 static inline bool
 rule_has_section(const RuleSummary *summary)
 {
-	return summary->open + summary->accepted + summary->fixed > 0;
+	return summary->open > summary->repeat_count ||
+		   summary->accepted + summary->fixed > 0;
 }
 
 /* Leaves its working memory in the current context. */

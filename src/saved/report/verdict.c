@@ -80,7 +80,7 @@ verdict_write(const RuleCatalog *catalog, const RuleSummary *rules, int count,
 
 	for (const RuleSummary *rule = rules; rule < rules + count; rule++)
 	{
-		total.open += rule->open;
+		total.open += rule->open - rule->repeat_count;
 		total.new_open += rule->new_open;
 		total.fixed += rule->fixed;
 		total.has_previous_run |= rule->has_previous_run;
