@@ -55,3 +55,4 @@ SELECT faults FROM de9im_run('short');
 SELECT de9im_drop_rule('short');
 DROP TABLE streets, lanes CASCADE;
 DROP FUNCTION near_misses;
+ALTER SEQUENCE de9im_fault_ids RESTART;

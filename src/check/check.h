@@ -8,6 +8,7 @@
 #include "utils/tuplestore.h"
 
 #include "check/call_arguments.h"
+#include "check/rules/fault_list.h"
 #include "check/rules/rule_name.h"
 #include "metric/metric.h"
 #include "check/layer/source.h"
@@ -44,9 +45,10 @@ typedef struct FilterQueries
 /* What a run learns of its layers as a whole. */
 typedef struct CheckSummary
 {
-	int64 row_count;	   /* of the rows read, which passed the filter */
-	int64 other_row_count; /* 0 if there is no other layer */
-	int64 profile;		   /* to be kept for a re-check */
+	int64 row_count;		 /* of the rows read, which passed the filter */
+	int64 other_row_count;	 /* 0 if there is no other layer */
+	int64 profile;			 /* to be kept for a re-check */
+	RoundingFaults rounding; /* all zeros after a re-check */
 } CheckSummary;
 
 #define PROFILE_UNKNOWN 0

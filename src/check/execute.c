@@ -6,7 +6,7 @@
 
 #include "funcapi.h"
 
-#include "check/job.h"
+#include "check/rounding.h"
 #include "check/units.h"
 
 /* Rows that are read first, to notice early if the layers' SRIDs differ. */
@@ -25,10 +25,12 @@ check_execute(const Check *check, Tuplestorestate *store, TupleDesc columns)
 		layer_read(job->sides[side]);
 
 	job_inspect(job, job_common_srid(job));
+	job->faults.rounding.snap = rounding_snap(job);
 	job_run_rule(job, job->profile.present);
 	fault_list_deliver(&job->faults, store, columns);
 
 	summary = job_summary(job);
+	summary.rounding = job->faults.rounding;
 	job_end(job);
 	return summary;
 }
@@ -45,5 +47,6 @@ de9im_check(PG_FUNCTION_ARGS)
 	InitMaterializedSRF(fcinfo, 0);
 	summary = check_execute(&check, result->setResult, result->setDesc);
 	units_warn_of_degrees(&check, profile_unpack(summary.profile).srid);
+	notify_of_rounding(&check, summary.rounding);
 	return (Datum) 0;
 }

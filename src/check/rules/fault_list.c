@@ -111,6 +111,19 @@ set_box(TupleTableSlot *slot, int column, Box box)
 	set_column(slot, column, BoxPGetDatum(value));
 }
 
+static void
+count_rounding(RoundingFaults *rounding, const Fault *fault)
+{
+	if (fault->is_bad_row)
+		return;
+	rounding->total++;
+	if (fault->has_reach)
+		rounding->count += fault->reach < rounding->snap;
+	else if (fault->has_nearest)
+		rounding->count += fault->nearest_distance > 0 &&
+						   fault->nearest_distance < rounding->snap;
+}
+
 void
 fault_list_add(FaultList *faults, const Fault *fault, FaultScope scope)
 {
@@ -127,6 +140,7 @@ fault_list_add(FaultList *faults, const Fault *fault, FaultScope scope)
 		 !fault_selection_has(faults->selection, scope.anchor)))
 		return;
 	faults->count++;
+	count_rounding(&faults->rounding, fault);
 	memset(slot->tts_isnull, true, COLUMN_COUNT * sizeof(bool));
 	set_column(slot, COLUMN_IS_BAD_ROW, BoolGetDatum(fault->is_bad_row));
 	if (!box_is_empty(scope.anchor))

@@ -61,6 +61,14 @@ fault_selection_has(const FaultSelection *selection, Box anchor)
 		   box_set_covers(&selection->covered_by, anchor);
 }
 
+/* How many faults, apart from those of bad rows, are smaller than a snap. */
+typedef struct RoundingFaults
+{
+	double snap;
+	size_t count;
+	size_t total;
+} RoundingFaults;
+
 typedef struct FaultList
 {
 	Layer *layer;
@@ -68,6 +76,7 @@ typedef struct FaultList
 	Tuplesortstate *sort;
 	TupleTableSlot *slot;
 	const FaultSelection *selection; /* NULL to list every fault */
+	RoundingFaults rounding;
 	size_t count;
 	size_t limit; /* faults beyond it are dropped; 0 for no limit */
 

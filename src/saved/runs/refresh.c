@@ -8,6 +8,7 @@
 #include "utils/snapmgr.h"
 
 #include "check/job.h"
+#include "check/rounding.h"
 #include "check/units.h"
 #include "saved/watch/dirty_areas.h"
 #include "saved/watch/extents.h"
@@ -103,6 +104,8 @@ find_faults(const SavedRule *rule, FaultUpdate *update, RunRecord *run)
 				  ? recheck->summary
 				  : check_execute(faults->check, faults->found->store,
 								  faults->found->columns);
+
+	notify_of_rounding(faults->check, summary.rounding);
 
 	run->profile = summary.profile;
 	run->is_local = recheck != NULL && !recheck->is_full;
