@@ -16,14 +16,15 @@
 
 /* A coarser grid is taken for the design of the data, and not for rounding. */
 #define COARSEST_STEP 0.01
+#define COARSEST_STEP_IN_DEGREES 1e-6
 #define LEAST_STEPS_ACROSS_ROW 3000
 
-typedef struct Sample
+typedef struct CoordinateSample
 {
 	Box box;
 	double row_side; /* the longest */
 	double step;	 /* of the finest decimal grid that a coordinate needs */
-} Sample;
+} CoordinateSample;
 
 static bool
 is_multiple(double value, double step)
@@ -32,7 +33,7 @@ is_multiple(double value, double step)
 }
 
 static void
-sample_shape(Sample *sample, const Shape *shape)
+sample_shape(CoordinateSample *sample, const Shape *shape)
 {
 	ShapeCursor cursor = shape_walk(shape);
 	Element element = {0};
@@ -50,10 +51,10 @@ sample_shape(Sample *sample, const Shape *shape)
 	}
 }
 
-static Sample
+static CoordinateSample
 sample_layer(Job *job, Layer *layer)
 {
-	Sample sample = {EMPTY_BOX, 0, 1};
+	CoordinateSample sample = {EMPTY_BOX, 0, 1};
 
 	for (size_t i = 0; i < layer->rows.count;
 		 i += layer->rows.count / SAMPLE_ROWS + 1)
@@ -74,16 +75,16 @@ sample_layer(Job *job, Layer *layer)
 double
 rounding_snap(Job *job)
 {
-	const Sample first = sample_layer(job, job->sides[0]);
-	const Sample second =
+	const CoordinateSample first = sample_layer(job, job->sides[0]);
+	const CoordinateSample second =
 		job->side_count > 1 ? sample_layer(job, job->sides[1]) : first;
 	const Box box = box_union(first.box, second.box);
 	const double row_side = greater(first.row_side, second.row_side);
+	const bool in_degrees = job->sides[0]->metric->in_metres;
 	const double coarsest =
-		lesser(COARSEST_STEP * 1.5,
+		lesser(2 * (in_degrees ? COARSEST_STEP_IN_DEGREES : COARSEST_STEP),
 			   (row_side > 1e-7 ? row_side : box_longer_side(box)) /
 				   LEAST_STEPS_ACROSS_ROW);
-	const double unit = job->sides[0]->metric->in_metres ? 1e5 : 1;
 	double snap;
 
 	if (box_is_empty(box))
@@ -93,7 +94,9 @@ rounding_snap(Job *job)
 		snap = greater(snap, 3 * first.step);
 	if (second.step <= coarsest)
 		snap = greater(snap, 3 * second.step);
-	return snap * unit;
+
+	/* A degree is about 100 km. */
+	return in_degrees ? snap * 1e5 : snap;
 }
 
 void

@@ -91,13 +91,18 @@ BEGIN
 END
 $$;
 
+-- Bad rows are faults under every rule, so they are listed together.
 CREATE VIEW command.first_faults AS
-SELECT format(E'%s:\n%s%s\n', name, string_agg('  ' || message, E'\n' ORDER BY place),
-	E'\n  and ' || nullif(faults - count(*), 0) || ' more')
-FROM command.results, LATERAL (
-	SELECT message, row_number() OVER (ORDER BY nearest_distance, reach DESC NULLS LAST, fault_id) AS place
-	FROM de9im_faults WHERE rule_name = name AND NOT accepted ORDER BY place LIMIT 5) AS first
-GROUP BY name, faults ORDER BY name;
+SELECT format(E'%s:\n%s%s\n', heading, string_agg('  ' || message, E'\n' ORDER BY place) FILTER (WHERE place <= 5),
+	E'\n  and ' || nullif(greatest(count(*) - 5, 0), 0) || ' more')
+FROM (
+	SELECT *, row_number() OVER (PARTITION BY heading ORDER BY nearest_distance, reach DESC NULLS LAST, fault_id) AS place
+	FROM (
+		SELECT rule_name, message, nearest_distance, reach, fault_id FROM de9im_faults WHERE NOT accepted AND NOT is_bad_row
+		UNION ALL
+		SELECT 'bad rows', message, NULL, NULL, min(fault_id) FROM de9im_faults WHERE NOT accepted AND is_bad_row GROUP BY message
+	) AS faults (heading)) AS listed
+GROUP BY heading ORDER BY heading;
 
 -- A GIS layer has one kind of shape and one CRS.
 CREATE VIEW command.fault_layers AS

@@ -118,10 +118,10 @@ count_rounding(RoundingFaults *rounding, const Fault *fault)
 		return;
 	rounding->total++;
 	if (fault->has_reach)
-		rounding->count += fault->reach < rounding->snap;
+		rounding->count += fault->reach < rounding->snap / 2;
 	else if (fault->has_nearest)
 		rounding->count += fault->nearest_distance > 0 &&
-						   fault->nearest_distance < rounding->snap;
+						   fault->nearest_distance < rounding->snap / 2;
 }
 
 void

@@ -61,7 +61,7 @@ fault_selection_has(const FaultSelection *selection, Box anchor)
 		   box_set_covers(&selection->covered_by, anchor);
 }
 
-/* How many faults, apart from those of bad rows, are smaller than a snap. */
+/* How many faults, apart from those of bad rows, are under half a snap. */
 typedef struct RoundingFaults
 {
 	double snap;

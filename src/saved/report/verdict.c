@@ -81,6 +81,7 @@ verdict_write(const RuleCatalog *catalog, const RuleSummary *rules, int count,
 	for (const RuleSummary *rule = rules; rule < rules + count; rule++)
 	{
 		total.open += rule->open - rule->repeat_count;
+		total.repeat_count += rule->repeat_count;
 		total.new_open += rule->new_open;
 		total.fixed += rule->fixed;
 		total.has_previous_run |= rule->has_previous_run;
@@ -96,9 +97,10 @@ verdict_write(const RuleCatalog *catalog, const RuleSummary *rules, int count,
 	else if (total.open > 0)
 		markup_printf(
 			page,
-			"<p class=\"failed\">%lld fault%s under %d of %d rule%s.</p>\n",
+			"<p class=\"failed\">%lld fault%s under %d of %d rule%s%s.</p>\n",
 			(long long) total.open, plural(total.open), failed, run,
-			plural(run));
+			plural(run),
+			total.repeat_count > 0 ? ", counting each bad row once" : "");
 	else if (stale > 0)
 		markup_printf(
 			page, "<p class=\"failed\">These results are out of date.</p>\n");
