@@ -45,6 +45,11 @@ SELECT id, message FROM de9im_check('must_not_overlap', 'cells');
 SELECT id, other_id, message FROM de9im_check('union coveredby', 'sites', 'cells');
 SELECT * FROM de9im_neighbours('cells', 'rook');
 
+-- It is one fault, even where the rule is not for areas.
+INSERT INTO cells VALUES (3, 'LINESTRING(0 0,1 0,0 1,0 0)');
+SELECT id, message FROM de9im_check('must_not_self_overlap', 'cells');
+DELETE FROM cells WHERE id = 3;
+
 -- The reach of loops.  The small lobe of the bow tie is a triangle with sides of
 -- 6, 8 and 10, whose circle is 4 across.  Row 2 winds twice around a square of 2.
 -- Row 3 has a hole outside too, and row 4 an arc that cuts its ring by 0.6 mm.

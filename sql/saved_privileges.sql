@@ -101,7 +101,7 @@ CREATE VIEW survey.lure AS SELECT whoami() AS id, 'POLYGON((0 0, 1 1, 1 0, 0 1, 
 GRANT SELECT ON lure TO PUBLIC;
 SELECT de9im_replace_rule('bob', 'must_be_valid', 'lure');
 RESET ROLE;
-SELECT * FROM de9im_run();
+SELECT name, faults, accepted FROM de9im_run();
 SELECT id FROM de9im_faults;
 SELECT de9im_report() LIKE '%<g class="a">_<path%' AS rows_drawn;
 UPDATE script SET command = 'RESET ROLE';
@@ -109,7 +109,7 @@ SELECT * FROM de9im_run();
 UPDATE script SET command = 'CREATE TEMP TABLE trap ()';
 SELECT * FROM de9im_run();
 UPDATE script SET command = 'SET work_mem = 777';
-SELECT * FROM de9im_run();
+SELECT name, faults, accepted FROM de9im_run();
 SELECT current_setting('work_mem') <> '777kB' AS undone, current_user = session_user AS restored;
 
 -- A view may show each reader other rows, so its faults are the owner's alone.
@@ -123,10 +123,10 @@ SELECT de9im_replace_rule('bob', 'must_be_valid', 'wells');
 SELECT name, owner FROM de9im_rules;
 DROP OWNED BY regress_rob;
 DROP ROLE regress_rob;
-SELECT * FROM de9im_run();
+SELECT name, faults, accepted FROM de9im_run();
 UPDATE de9im_rules SET owner = 'regress_ann';
 GRANT SELECT ON wells TO regress_ann;
-SELECT * FROM de9im_run();
+SELECT name, faults, accepted FROM de9im_run();
 
 SELECT de9im_drop_rule('bob');
 DROP VIEW seen;

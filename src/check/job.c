@@ -131,12 +131,20 @@ bad_row_fault(Job *job, int side, Row *row, const char *complaint,
 }
 
 static void
+report_bad_row(Job *job, Row *row, const Fault *fault, Box box)
+{
+	if (!row->is_reported)
+		fault_list_add(&job->faults, fault, (FaultScope){box, box});
+	row->is_reported = true;
+}
+
+static void
 leave_out(Job *job, int side, Row *row, const char *complaint,
 		  StoredShape location)
 {
 	const Fault fault = bad_row_fault(job, side, row, complaint, location);
 
-	fault_list_add(&job->faults, &fault, (FaultScope){row->box, row->box});
+	report_bad_row(job, row, &fault, row->box);
 	row->state = ROW_LEFT_OUT;
 }
 
@@ -171,8 +179,7 @@ admit_invalid_row(Job *job, int side, Row *row, RowFault defect)
 	}
 	if (row->state == ROW_LEFT_OUT || !fault.has_reach ||
 		!tolerates_loops(job->check, fault.reach))
-		fault_list_add(&job->faults, &fault,
-					   (FaultScope){stored.box, stored.box});
+		report_bad_row(job, row, &fault, stored.box);
 
 	/* On the sphere, making valid may move a vertex by a few least snaps. */
 	if (!box_covers(layer->metric->expand(stored.box,
@@ -182,7 +189,7 @@ admit_invalid_row(Job *job, int side, Row *row, RowFault defect)
 }
 
 static void
-report_bad_rows(Job *job, int side)
+inspect_rows(Job *job, int side)
 {
 	Layer *layer = job->sides[side];
 
@@ -215,7 +222,7 @@ job_inspect(Job *job, int32 srid)
 	for (int side = 0; side < job->side_count; side++)
 	{
 		job->sides[side]->metric = check_metric(job->check, srid);
-		report_bad_rows(job, side);
+		inspect_rows(job, side);
 	}
 }
 

@@ -35,7 +35,8 @@ typedef struct Row
 	uint8 state;				/* a RowState */
 	int8 dimension;
 	bool key_is_null;
-	bool is_mended; /* it is invalid, and is shown as made valid */
+	bool is_mended : 1;	  /* it is invalid, and is shown as made valid */
+	bool is_reported : 1; /* as a bad row, which it is only once */
 } Row;
 
 #define NO_SRID PG_INT32_MIN
