@@ -67,6 +67,16 @@ COMMIT;
 UPDATE plots SET geom = ST_Multi(ST_Reverse(geom));
 SELECT * FROM de9im_run('apart');
 
+-- With PostGIS's index too, an edit on the outer edge reads only the rows near it.
+SELECT de9im_unwatch('apart'), de9im_unwatch('whole');
+TRUNCATE plots;
+INSERT INTO plots SELECT n, ST_MakeEnvelope(n % 60, n / 60, n % 60 + 1, n / 60 + 1) FROM generate_series(0, 3599) AS n;
+SELECT de9im_enforce('whole');
+SELECT faults FROM de9im_run('whole');
+SET client_min_messages = debug1;
+UPDATE plots SET geom = ST_MakeEnvelope(20, -1, 21, 1) WHERE id = 20;
+SET client_min_messages = warning;
+
 SELECT count(de9im_drop_rule(name)) FROM de9im_rules;
 DROP PROCEDURE subdivide;
 DROP TABLE plots;

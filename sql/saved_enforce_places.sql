@@ -50,6 +50,11 @@ CREATE FUNCTION cut(x float8, y float8) RETURNS text RETURN format($$
 SELECT try(cut(x, x / 3::float8)), count(*) FROM generate_series(2, 28) AS x GROUP BY 1;
 SELECT try(cut(10, 3.333)), try(cut(20, 6.667));
 
+-- Pieces that were cut that way may be merged again.
+SELECT cut(7, 7 / 3::float8) \gexec
+SELECT try($$DELETE FROM wedges WHERE id = 3; UPDATE wedges SET geom = 'POLYGON((0 0,30 0,30 10,0 0))' WHERE id = 1$$),
+	try($$DELETE FROM wedges WHERE id = 3; UPDATE wedges SET geom = 'POLYGON((0 0,30 0,30 10.0001,0 0))' WHERE id = 1$$);
+
 -- Faults are counted: where two lay, two may lie, in any pieces.
 CREATE TABLE zones (LIKE model INCLUDING ALL);
 CREATE TABLE lakes (LIKE model INCLUDING ALL);
@@ -111,6 +116,14 @@ INSERT INTO ground VALUES (1, 'POLYGON((0 0,90 0,90 90,0 90,0 0),(10 10,80 10,80
 SELECT de9im_add_rule('ground', 'must_not_have_gaps', 'ground'), de9im_enforce('ground');
 SELECT try('INSERT INTO ground VALUES (2, rectangle(10, 10, 79, 20))'), try('INSERT INTO ground VALUES (2, rectangle(40, 10, 41, 20))'),
 	try($$UPDATE ground SET geom = replace(geom::text, '40 50', '39 50')$$);
+
+-- An edit on the outer edge reads only the rows near it, under a snap too.
+CREATE TABLE grid (LIKE model INCLUDING ALL);
+INSERT INTO grid SELECT n, rectangle(n % 50, n / 50, n % 50 + 1, n / 50 + 1) FROM generate_series(0, 2499) AS n;
+SELECT de9im_add_rule('grid', 'must_not_have_gaps', 'grid', snap => 0.001), de9im_enforce('grid');
+SET client_min_messages = debug1;
+UPDATE grid SET geom = rectangle(20, -1, 21, 1) WHERE id = 20;
+RESET client_min_messages;
 
 -- On the sphere.
 CREATE TABLE seas (LIKE model INCLUDING ALL);

@@ -93,8 +93,14 @@ window_get_operand(Box window, KeyKind keys)
 {
 	if (keys == KEYS_GEOCENTRIC)
 		return box_get_geography(window, 0);
-	return box_get_shape(
-		keys == KEYS_OMIT_BULGES ? box_expand(window, OMITTED_BULGE) : window);
+
+	/* box_expand would make a thin window that has no end as wide as the
+	 * plane. */
+	if (keys == KEYS_OMIT_BULGES)
+		window =
+			(Box){window.xmin - OMITTED_BULGE, window.ymin - OMITTED_BULGE,
+				  window.xmax + OMITTED_BULGE, window.ymax + OMITTED_BULGE};
+	return box_get_shape(window);
 }
 
 Box

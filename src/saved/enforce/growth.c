@@ -12,7 +12,9 @@
 #include "miscadmin.h"
 
 #include "index/hilbert.h"
+#include "graph/derive.h"
 #include "metric/metric.h"
+#include "pg/type/arguments.h"
 #include "pg/type/datum.h"
 #include "saved/enforce/growth.h"
 
@@ -203,6 +205,49 @@ fit_piece(Fit *fit, Prepared *piece, const Location *former, const List *taken)
 	fit->shares = lappend(fit->shares, share);
 }
 
+static bool
+overlaps_another(Host *host, const Location *location, const List *near)
+{
+	const Metric *metric = metric_of(location->shape->srid);
+	PatternSet interiors_meet;
+	const ListCell *cell;
+
+	span_get_relation(span_of("T********"), &interiors_meet);
+	foreach(cell, near)
+	{
+		const Location *other = lfirst(cell);
+		const double rounding = rounding_in(
+			metric, box_union(location->shape->box, other->shape->box));
+
+		if (other != location &&
+			metric->holds(host, (SpatialCondition){&interiors_meet, rounding},
+						  location->shape, other->shape, BOUNDARY_MOD2))
+			return true;
+	}
+	return false;
+}
+
+static Location *
+collect_locations(Host *host, const List *locations)
+{
+	Builder builder =
+		builder_start(host, ((Location *) linitial(locations))->shape->srid);
+	Location *together = palloc0(sizeof(Location));
+	const ListCell *cell;
+
+	builder_close(&builder, builder_open(&builder, SHAPE_COLLECTION),
+				  list_length(locations));
+	foreach(cell, locations)
+	{
+		const Shape shape =
+			varlena_get_shape(((Location *) lfirst(cell))->fault->location);
+
+		derive_append(&builder, &shape);
+	}
+	together->shape = prepare_any_stored(host, builder_finish(&builder));
+	return together;
+}
+
 /* Returns the pieces for which there is no room, and the shares of the rest.
  */
 static Fit
@@ -211,12 +256,19 @@ fit_location(Host *host, const Location *location, const LocationTree *current,
 {
 	Fit fit = {host, metric_of(location->shape->srid),
 			   .pieces = list_make1(location->shape)};
+	const List *neighbours = locations_near(current, location);
+	const List *rooms = locations_near(former, location);
 	List *taken = NIL;
 	ListCell *cell;
 
-	foreach(cell, locations_near(current, location))
+	/* Where no other fault needs room, it is all one which former fault gives
+	 * it. */
+	if (list_length(rooms) > 1 &&
+		!overlaps_another(host, location, neighbours))
+		rooms = list_make1(collect_locations(host, rooms));
+	foreach(cell, neighbours)
 		taken = list_concat(taken, ((Location *) lfirst(cell))->shares);
-	foreach(cell, locations_near(former, location))
+	foreach(cell, rooms)
 	{
 		const Location *room = lfirst(cell);
 		const List *pieces = fit.pieces;
