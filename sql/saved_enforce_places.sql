@@ -155,6 +155,18 @@ INSERT INTO plots SELECT 100 + x, rectangle(x, 50, x + 1, 51) FROM generate_seri
 SELECT idx_scan + seq_scan - :before < 20 FROM pg_stat_xact_user_tables WHERE relid = 'plots'::regclass;
 ROLLBACK;
 
+-- Also for rows that a foreign key deletes in cascade.
+CREATE TABLE deeds AS SELECT id FROM grid;
+ALTER TABLE deeds ADD PRIMARY KEY (id), ADD geom de9im_shape DEFAULT 'POINT(0 0)';
+ALTER TABLE grid ADD FOREIGN KEY (id) REFERENCES deeds ON DELETE CASCADE;
+CREATE INDEX ON grid (id);
+SELECT de9im_add_rule('deeds', 'must_be_valid', 'deeds'), de9im_enforce('deeds');
+BEGIN;
+SET CONSTRAINTS ALL IMMEDIATE;
+SET LOCAL client_min_messages = debug1;
+DELETE FROM deeds WHERE id < 50;
+ROLLBACK;
+
 -- A refusal does not wait for all of two million faults.  Many old ones hide no new one.
 CREATE TABLE pins (LIKE model INCLUDING ALL);
 INSERT INTO pins SELECT n, format('POINT(%s 0)', n / 2) FROM generate_series(0, 1199) AS n;

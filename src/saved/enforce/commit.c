@@ -21,6 +21,9 @@ static SubTransactionId statement_began_in = InvalidSubTransactionId;
 /* Whether the rules' constraints asked for a check meanwhile. */
 static bool is_check_due = false;
 
+/* Whether a row trigger has fired since the statement's end was queued. */
+static bool has_later_rows = false;
+
 /* Always all rules, so that their claims come in one order. */
 static void
 enforce_all_rules(void)
@@ -89,14 +92,12 @@ edits_to_commit(const RuleCatalog *catalog, const char *rule_name)
  * with a foreign key's cascade.  So we queue the one on de9im_claims, and no
  * other that a user may have put there.
  */
-void
-await_end_of_statement(const RuleCatalog *catalog)
+static void
+queue_end_of_statement(const RuleCatalog *catalog)
 {
 	Relation claims;
 	ResultRelInfo *target;
 
-	if (statement_began_in != InvalidSubTransactionId)
-		return;
 	claims = table_open(rule_catalog_relation(catalog, "de9im_claims"),
 						RowExclusiveLock);
 	target = makeNode(ResultRelInfo);
@@ -114,8 +115,20 @@ await_end_of_statement(const RuleCatalog *catalog)
 	ExecASDeleteTriggers(NULL, target, NULL);
 	if (AfterTriggerPendingOnRel(RelationGetRelid(claims)))
 		statement_began_in = GetCurrentSubTransactionId();
-	is_check_due = false;
+	has_later_rows = false;
 	table_close(claims, NoLock);
+}
+
+void
+await_end_of_statement(const RuleCatalog *catalog)
+{
+	if (statement_began_in != InvalidSubTransactionId)
+	{
+		has_later_rows = true;
+		return;
+	}
+	is_check_due = false;
+	queue_end_of_statement(catalog);
 }
 
 static void
@@ -166,7 +179,17 @@ de9im_end_statement(PG_FUNCTION_ARGS)
 	if (!CALLED_AS_TRIGGER(fcinfo))
 		raise_misuse(fcinfo);
 	statement_began_in = InvalidSubTransactionId;
-	if (was_awaited && is_check_due)
+	if (!was_awaited || !is_check_due)
+		return PointerGetDatum(NULL);
+
+	/* Those rows may have queued more, by a foreign key that cascades. */
+	if (has_later_rows)
+	{
+		const RuleCatalog catalog = rule_catalog_find(fcinfo);
+
+		queue_end_of_statement(&catalog);
+	}
+	else
 		enforce_all_rules();
 	return PointerGetDatum(NULL);
 }

@@ -14,15 +14,14 @@
 
 #include "saved/watch/triggers.h"
 #include "saved/enforce/commit.h"
+#include "saved/enforce/dropped_tables.h"
 #include "saved/enforce/enforce.h"
 
 typedef enum TableChange
 {
-	CHANGE_ADDS_ROWS,
-	CHANGE_REMOVES_ROWS,
+	CHANGE_MOVES_ROWS,			  /* into a layer or out of it */
 	CHANGE_REMOVES_ROWS_IN_STEPS, /* each in a transaction of its own */
-	CHANGE_DROPS_TABLE,
-	CHANGE_REWRITES_TABLE /* and perhaps gives a column new values */
+	CHANGE_REWRITES_TABLE		  /* and perhaps gives a column new values */
 } TableChange;
 
 /* InvalidOid unless the user owns it, since the command will then fail. */
@@ -93,16 +92,13 @@ refuse_unless_harmless(const CompiledRule *rule)
 }
 
 static void
-prepare_rule(Edits *edits, Oid table, TableChange change, const char *column)
+prepare_rule(Edits *edits, TableChange change, const char *column)
 {
 	const CompiledRule *rule = edits_rule(edits);
 	bool is_edit;
 
-	/* The command may mend a broken rule, and dropping a layer ends it. */
-	if (rule == NULL || rule->error != NULL ||
-		(change == CHANGE_DROPS_TABLE &&
-		 (table == saved_layer_oid(&rule->saved, 0) ||
-		  table == saved_layer_oid(&rule->saved, 1))))
+	/* The command may be what mends a broken rule. */
+	if (rule == NULL || rule->error != NULL)
 		return;
 	is_edit = change != CHANGE_REWRITES_TABLE || reads_column(rule, column);
 	if (is_edit)
@@ -138,7 +134,7 @@ prepare_change(FunctionCallInfo fcinfo, const RangeVar *name,
 					   : list_make1_oid(named))
 	{
 		foreach(edits, edits_of_table(fcinfo, lfirst_oid(table), false))
-			prepare_rule(lfirst(edits), lfirst_oid(table), change, column);
+			prepare_rule(lfirst(edits), change, column);
 	}
 }
 
@@ -149,21 +145,21 @@ prepare_subcommand(FunctionCallInfo fcinfo, const RangeVar *table,
 	switch (command->subtype)
 	{
 		case AT_AttachPartition:
-			prepare_change(fcinfo, table, CHANGE_ADDS_ROWS, NULL);
+			prepare_change(fcinfo, table, CHANGE_MOVES_ROWS, NULL);
 			break;
 		case AT_AddInherit:
 			prepare_change(fcinfo, castNode(RangeVar, command->def),
-						   CHANGE_ADDS_ROWS, NULL);
+						   CHANGE_MOVES_ROWS, NULL);
 			break;
 		case AT_DetachPartition:
 			prepare_change(fcinfo, table,
 						   castNode(PartitionCmd, command->def)->concurrent
 							   ? CHANGE_REMOVES_ROWS_IN_STEPS
-							   : CHANGE_REMOVES_ROWS,
+							   : CHANGE_MOVES_ROWS,
 						   NULL);
 			break;
 		case AT_DropInherit:
-			prepare_change(fcinfo, table, CHANGE_REMOVES_ROWS, NULL);
+			prepare_change(fcinfo, table, CHANGE_MOVES_ROWS, NULL);
 			break;
 #if PG_VERSION_NUM >= 170000
 		case AT_SetExpression:
@@ -180,6 +176,30 @@ prepare_subcommand(FunctionCallInfo fcinfo, const RangeVar *table,
 			break;
 		default:
 			break;
+	}
+}
+
+static void
+prepare_drop(FunctionCallInfo fcinfo, const Node *command)
+{
+	const DroppedObjects objects = dropped_objects(command);
+	ListCell *table;
+	ListCell *cell;
+
+	foreach(table, dropped_children(&objects))
+	{
+		foreach(cell, edits_of_table(fcinfo, lfirst_oid(table), false))
+		{
+			Edits *edits = lfirst(cell);
+			const CompiledRule *rule = edits_rule(edits);
+
+			/* To drop a layer itself ends the rule. */
+			if (rule != NULL &&
+				!table_is_dropped(&objects,
+								  saved_layer_oid(&rule->saved, 0)) &&
+				!table_is_dropped(&objects, saved_layer_oid(&rule->saved, 1)))
+				prepare_rule(edits, CHANGE_MOVES_ROWS, NULL);
+		}
 	}
 }
 
@@ -208,12 +228,8 @@ de9im_before_ddl(PG_FUNCTION_ARGS)
 		foreach(cell, alter->cmds)
 			prepare_subcommand(fcinfo, alter->relation, lfirst(cell));
 	}
-	else if (IsA(command, DropStmt))
-	{
-		foreach(cell, ((const DropStmt *) command)->objects)
-			prepare_change(fcinfo, makeRangeVarFromNameList(lfirst(cell)),
-						   CHANGE_DROPS_TABLE, NULL);
-	}
+	else if (IsA(command, DropStmt) || IsA(command, DropOwnedStmt))
+		prepare_drop(fcinfo, command);
 	PG_RETURN_VOID();
 }
 

@@ -91,8 +91,6 @@ start_tracking(FunctionCallInfo fcinfo, const TriggerData *trigger)
 	enforce_this_command(edits);
 	if (TRIGGER_FIRED_BY_TRUNCATE(trigger->tg_event))
 		capture_former_faults(edits);
-	else
-		await_end_of_statement(&catalog);
 	return table;
 }
 
@@ -158,6 +156,8 @@ de9im_track(PG_FUNCTION_ARGS)
 	if (fcinfo->flinfo->fn_extra == NULL)
 		fcinfo->flinfo->fn_extra = start_tracking(fcinfo, trigger);
 	table = fcinfo->flinfo->fn_extra;
+	if (table->is_enforced && TRIGGER_FIRED_FOR_ROW(trigger->tg_event))
+		await_end_of_statement(&table->edits->catalog);
 	if (table->is_enforced && TRIGGER_FIRED_BY_INSERT(trigger->tg_event) &&
 		HeapTupleHeaderXminFrozen(trigger->tg_trigtuple->t_data))
 		note_frozen_row(table->edits);

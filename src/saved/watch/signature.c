@@ -40,20 +40,13 @@ typedef struct CatalogRows
 	Oid catalog;
 	Oid index;
 	AttrNumber column;
-	bool (*matters)(HeapTuple row); /* NULL if all do */
+
+	/* NULL if all rows do. */
+	bool (*matters)(Relation catalog, HeapTuple row, const char *rule_name);
 } CatalogRows;
 
 static bool
-is_for_a_rule(HeapTuple row)
-{
-	const FormData_pg_trigger *trigger = (Form_pg_trigger) GETSTRUCT(row);
-
-	return trigger->tgnargs == 1 &&
-		   strncmp(get_func_name(trigger->tgfoid), "de9im_", 6) == 0;
-}
-
-static bool
-can_be_redefined(HeapTuple row)
+can_be_redefined(Relation catalog, HeapTuple row, const char *rule_name)
 {
 	const FormData_pg_proc *function = (Form_pg_proc) GETSTRUCT(row);
 
@@ -63,7 +56,7 @@ can_be_redefined(HeapTuple row)
 
 static const CatalogRows trigger_rows = {
 	TriggerRelationId, TriggerRelidNameIndexId, Anum_pg_trigger_tgrelid,
-	is_for_a_rule};
+	trigger_is_for_rule};
 static const CatalogRows parent_rows = {
 	InheritsRelationId, InheritsRelidSeqnoIndexId, Anum_pg_inherits_inhrelid};
 static const CatalogRows function_rows = {ProcedureRelationId,
@@ -75,7 +68,8 @@ static const CatalogRows function_rows = {ProcedureRelationId,
  * read by the run's snapshot, which may be too old to see what was done since.
  */
 static void
-describe_versions(StringInfo text, const CatalogRows *rows, Oid object)
+describe_versions(StringInfo text, const CatalogRows *rows, Oid object,
+				  const char *rule_name)
 {
 	Relation catalog = relation_open(rows->catalog, AccessShareLock);
 	ScanKeyData key;
@@ -92,7 +86,7 @@ describe_versions(StringInfo text, const CatalogRows *rows, Oid object)
 							  1, &key);
 	while ((row = systable_getnext(scan)) != NULL)
 	{
-		if (rows->matters == NULL || rows->matters(row))
+		if (rows->matters == NULL || rows->matters(catalog, row, rule_name))
 			appendStringInfo(text, " version %u %u %u",
 							 HeapTupleHeaderGetRawXmin(row->t_data),
 							 ItemPointerGetBlockNumber(&row->t_self),
@@ -132,7 +126,7 @@ describe_functions(StringInfo text, const Check *check)
 		calls_any |= filters[i] != NULL &&
 					 calls_users_function(filters[i]->jointree->quals, NULL);
 	if (calls_any)
-		describe_versions(text, &function_rows, InvalidOid);
+		describe_versions(text, &function_rows, InvalidOid, NULL);
 }
 
 /* Returns false if the table could be emptied with no sign of it. */
@@ -253,8 +247,8 @@ tracking_signature(const RuleCatalog *catalog, const SavedRule *rule,
 		}
 		if (!describe_storage(&text, catalog, rule->name, table))
 			return NO_SIGNATURE;
-		describe_versions(&text, &trigger_rows, table);
-		describe_versions(&text, &parent_rows, table);
+		describe_versions(&text, &trigger_rows, table, rule->name);
+		describe_versions(&text, &parent_rows, table, NULL);
 	}
 	return (int64) (hash_bytes_extended((const unsigned char *) text.data,
 										text.len, 0) |

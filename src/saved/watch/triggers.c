@@ -187,6 +187,13 @@ rule_of_trigger(Relation triggers, HeapTuple row)
 		row, Anum_pg_trigger_tgargs, RelationGetDescr(triggers), &is_null)));
 }
 
+bool
+trigger_is_for_rule(Relation triggers, HeapTuple row, const char *rule_name)
+{
+	return ((Form_pg_trigger) GETSTRUCT(row))->tgnargs == 1 &&
+		   strcmp(rule_of_trigger(triggers, row), rule_name) == 0;
+}
+
 /* From the listed tables or, with NIL, from any. */
 static void
 remove_triggers(const RuleCatalog *catalog, const char *rule_name,
@@ -208,8 +215,7 @@ remove_triggers(const RuleCatalog *catalog, const char *rule_name,
 			 trigger->tgfoid == functions[1]) &&
 			!OidIsValid(trigger->tgparentid) &&
 			(tables == NIL || list_member_oid(tables, trigger->tgrelid)) &&
-			trigger->tgnargs == 1 &&
-			strcmp(rule_of_trigger(triggers, row), rule_name) == 0)
+			trigger_is_for_rule(triggers, row, rule_name))
 			add_exact_object_address(
 				&(ObjectAddress){TriggerRelationId, trigger->oid}, doomed);
 	}

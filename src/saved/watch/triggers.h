@@ -28,6 +28,10 @@ extern void triggers_enable_always(const RuleCatalog *catalog, Oid table);
 extern List *rules_of_table(const RuleCatalog *catalog, Oid table,
 							bool even_if_disabled);
 
+/* Takes a row of pg_trigger. */
+extern bool trigger_is_for_rule(Relation triggers, HeapTuple row,
+								const char *rule_name);
+
 /* False once one of the layers has been dropped, even if it was made again. */
 extern bool layers_have_triggers(const RuleCatalog *catalog,
 								 const SavedRule *rule);
