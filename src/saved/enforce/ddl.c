@@ -11,6 +11,7 @@
 #include "commands/event_trigger.h"
 #include "miscadmin.h"
 #include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
 
 #include "saved/watch/triggers.h"
 #include "saved/enforce/commit.h"
@@ -313,6 +314,8 @@ de9im_after_ddl(PG_FUNCTION_ARGS)
 	const Node *command = command_of_event(fcinfo);
 	const ListCell *cell;
 
+	/* DETACH PARTITION CONCURRENTLY ends without one. */
+	PushActiveSnapshot(GetTransactionSnapshot());
 	if (IsA(command, AlterTableStmt))
 	{
 		const AlterTableStmt *alter = (const AlterTableStmt *) command;
@@ -327,5 +330,6 @@ de9im_after_ddl(PG_FUNCTION_ARGS)
 	}
 	else
 		follow_creation(fcinfo, command);
+	PopActiveSnapshot();
 	PG_RETURN_VOID();
 }
