@@ -14,6 +14,7 @@
 #include "utils/rls.h"
 
 #include "pg/type/arguments.h"
+#include "repair/narrow_gaps.h"
 #include "check/check.h"
 #include "check/layer/pair_filter.h"
 
@@ -163,12 +164,15 @@ double
 check_margin(const Check *check)
 {
 	const Locality locality = check->family.variants[0].locality;
+	double margin = 5 * check->snap;
 
 	if (locality == LOCALITY_ROW)
 		return 0;
-	return lesser(5 * check->snap +
-					  (locality == LOCALITY_NEIGHBOURS ? check->tolerance : 0),
-				  DBL_MAX);
+	if (locality == LOCALITY_NEIGHBOURS)
+		margin += check->tolerance;
+	else if (check->family.variants[0].finds_near_misses)
+		margin += NARROW_GAP_MARGIN * check->tolerance;
+	return lesser(margin, DBL_MAX);
 }
 
 Box

@@ -48,6 +48,14 @@ locality_of(const RecheckState *state)
 	return state->check->family.variants[0].locality;
 }
 
+/* Unlike other gaps, narrow ones are followed as far as they go. */
+static bool
+rule_searches(const RecheckState *state)
+{
+	return locality_of(state) == LOCALITY_NEIGHBOURS ||
+		   state->check->family.variants[0].finds_near_misses;
+}
+
 static Box
 window_of(const RecheckState *state, Box box)
 {
@@ -162,7 +170,7 @@ static RoundResult
 judge_rows(RecheckState *state, Job *job)
 {
 	/* Other rules need no rows but those that they were given. */
-	const bool searches = locality_of(state) == LOCALITY_NEIGHBOURS;
+	const bool searches = rule_searches(state);
 
 	for (int side = 0; side < job->side_count; side++)
 	{
@@ -175,7 +183,7 @@ judge_rows(RecheckState *state, Job *job)
 	if (!fits_profile(state, job))
 		return ROUND_NEEDS_ALL_ROWS;
 
-	if (searches)
+	if (locality_of(state) == LOCALITY_NEIGHBOURS)
 		foresee_searches(state, job);
 	if (take_missed_windows(state, job))
 		return ROUND_NEEDS_ROWS;
@@ -236,7 +244,13 @@ select_faults(RecheckState *state, const RecheckRequest *request)
 			*ARRAY_PUSH(host, stale) = request->stored[i].anchor;
 	}
 
-	if (locality_of(state) == LOCALITY_GAPS)
+	/*
+	 * On the sphere, the chart that cracks are found in depends on all rows.
+	 */
+	if (locality_of(state) == LOCALITY_GAPS && rule_searches(state) &&
+		srid_is_geodetic(state->profile.srid))
+		return false;
+	if (locality_of(state) == LOCALITY_GAPS && !rule_searches(state))
 	{
 		for (size_t i = 0; i < edited.boxes.count; i++)
 		{
@@ -252,7 +266,7 @@ select_faults(RecheckState *state, const RecheckRequest *request)
 	else
 	{
 		state->result->selection.meeting = edited;
-		if (locality_of(state) == LOCALITY_NEIGHBOURS)
+		if (rule_searches(state))
 			state->result->selection.covered_by = box_set_of(host, stale);
 		else if (check_metric(state->check, state->profile.srid)->in_metres)
 			read_around(state, stale);

@@ -100,25 +100,33 @@ extend_cap_over_area(Host *host, SphericalShape *outline)
 		outline->cap.radius = M_PI;
 }
 
-StoredShapeList
-sphere_cover_gaps(Host *host, SphereCover *cover, int32_t srid, double snap)
+Prepared *
+sphere_cover_chart(Host *host, SphereCover *cover, int32_t srid, double snap,
+				   Chart *chart)
 {
 	Prepared *outline;
-	StoredShapeList gaps = {0};
 
 	/* Edges that overlap in degrees need not on the sphere. */
 	cover->edges.keeps_overlaps = true;
 	outline = edge_sum_finish(&cover->edges);
-	if (outline->chain_count > 0)
-	{
-		Chart chart;
-		Prepared *covered;
+	if (outline->chain_count == 0)
+		return NULL;
+	outline->srid = srid;
+	spherical_build(outline);
+	outline->spherical->anchor = (Anchor){fixed_point(), cover->depth};
+	extend_cap_over_area(host, outline->spherical);
+	return chart_alone(host, outline, snap, chart);
+}
 
-		outline->srid = srid;
-		spherical_build(outline);
-		outline->spherical->anchor = (Anchor){fixed_point(), cover->depth};
-		extend_cap_over_area(host, outline->spherical);
-		covered = chart_alone(host, outline, snap, &chart);
+StoredShapeList
+sphere_cover_gaps(Host *host, SphereCover *cover, int32_t srid, double snap)
+{
+	Chart chart;
+	Prepared *covered = sphere_cover_chart(host, cover, srid, snap, &chart);
+	StoredShapeList gaps = {0};
+
+	if (covered != NULL)
+	{
 		gaps = find_gaps_in_chart(cover->edges.host, &chart, covered);
 		prepared_free(covered);
 		chart_free(&chart);

@@ -6,6 +6,7 @@
 #define DE9IM_SPHERE_GAPS_H
 
 #include "graph/edge_sum.h"
+#include "sphere/chart.h"
 
 /* Start it as {{host}}.  The host must last until the faces are found. */
 typedef struct SphereCover
@@ -22,5 +23,9 @@ extern void sphere_cover_add(SphereCover *cover, const Prepared *area);
  */
 extern StoredShapeList sphere_cover_gaps(Host *host, SphereCover *cover,
 										 int32_t srid, double snap);
+
+/* The snapped cover in a chart; NULL, with no chart, if it has no edge. */
+extern Prepared *sphere_cover_chart(Host *host, SphereCover *cover,
+									int32_t srid, double snap, Chart *chart);
 
 #endif /* DE9IM_SPHERE_GAPS_H */

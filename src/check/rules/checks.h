@@ -17,6 +17,7 @@ extern void check_one_partner(Pass *pass);
 extern void check_union(Pass *pass);
 
 extern void check_gaps(Pass *pass);
+extern void check_narrow_gaps(Pass *pass);
 extern void check_dangles(Pass *pass);
 extern void check_overshoots(Pass *pass);
 extern void check_undershoots(Pass *pass);

@@ -57,18 +57,18 @@ find_border(Pass *pass, ContactTable *gaps, uint32 number, Prepared *gap)
 }
 
 static char *
-describe_gap(Layer *layer, Border border)
+describe_gap(Layer *layer, Border border, const char *noun)
 {
 	if (border.count == 0)
-		return psprintf("%s has a gap", layer->name);
+		return psprintf("%s has a %s", layer->name, noun);
 	if (border.count == 1)
-		return psprintf("%s has a gap beside it",
-						row_name(layer, border.rows[0]));
+		return psprintf("%s has a %s beside it",
+						row_name(layer, border.rows[0]), noun);
 	return psprintf(
-		"%s and %s%s have a gap between them", row_name(layer, border.rows[0]),
+		"%s and %s%s have a %s between them", row_name(layer, border.rows[0]),
 		row_id(layer, border.rows[1]),
-		border.count > 2 ? psprintf(", with %zu more,", border.count - 2)
-						 : "");
+		border.count > 2 ? psprintf(", with %zu more,", border.count - 2) : "",
+		noun);
 }
 
 /* A gap that no ring can enclose is in pieces, whose seams are no sides. */
@@ -84,28 +84,70 @@ gap_width(Pass *pass, Prepared *gap)
 	return 2 * pass_reach(pass, gap, sides);
 }
 
+bool
+depend_on_narrow_ground(Pass *pass, Box ground)
+{
+	const FaultSelection *selection = pass->faults->selection;
+
+	if (selection != NULL && !fault_selection_has(selection, ground))
+		return false;
+	layer_depend_on(pass->layer, pass->metric->expand(ground, pass->margin));
+	pass->narrow_ground = ground;
+	return true;
+}
+
+/* Edges that cross in almost one point have no vertex there to snap to. */
+static bool
+is_hidden(const Pass *pass, double width)
+{
+	return pass_tolerates(pass, width) ||
+		   width < greater(pass->snap, pass->metric->least_snap);
+}
+
+static void
+list_gap(Pass *pass, Fault fault, Box box, Border border, const char *noun)
+{
+	fault.row = border.rows[0];
+	fault.other_row = border.rows[1];
+	fault.has_reach = true;
+	fault.message = psprintf("%s%s", describe_gap(pass->layer, border, noun),
+							 left_out_caveat(pass->layer, box));
+	pass_report(pass, fault);
+}
+
 static void
 report_gap(Pass *pass, ContactTable *gaps, uint32 number)
 {
 	const StoredShape location = gaps->shapes[number];
 	Prepared *gap = prepare_any_stored(pass->host, location);
 	const double width = gap_width(pass, gap);
-	Border border;
 
-	/* Edges that cross in almost one point have no vertex there to snap to. */
-	if (pass_tolerates(pass, width) ||
-		width < greater(pass->snap, pass->metric->least_snap))
+	if (is_hidden(pass, width) || (pass->rule.finds_near_misses &&
+								   (width > pass->tolerance ||
+									!depend_on_narrow_ground(pass, gap->box))))
 		return;
-	border = find_border(pass, gaps, number, gap);
-	pass_report(pass,
-				(Fault){border.rows[0], border.rows[1], NO_MATRIX, location,
-						true, width,
-						psprintf("%s%s", describe_gap(pass->layer, border),
-								 left_out_caveat(pass->layer, gap->box))});
+	list_gap(pass, (Fault){.location = location, .reach = width}, gap->box,
+			 find_border(pass, gaps, number, gap), "gap");
 }
 
-static void
-add_area(const Pass *pass, SphereCover *cover, const Prepared *area)
+void
+report_crack(Pass *pass, StoredShape location, RowList sides)
+{
+	Prepared *crack = prepare_any_stored(pass->host, location);
+	Border border = {0};
+
+	/* Where cracks meet, a larger circle fits than in any of them. */
+	const double width = lesser(gap_width(pass, crack), pass->tolerance);
+
+	for (size_t i = 0; i < sides.count; i++)
+		add_to_border(pass->layer, &border, sides.items[i]);
+	if (!is_hidden(pass, width))
+		list_gap(pass, (Fault){.location = location, .reach = width},
+				 crack->box, border, "crack");
+}
+
+void
+add_to_cover(const Pass *pass, SphereCover *cover, const Prepared *area)
 {
 	if (!pass->metric->has_straight_edges)
 		sphere_cover_add(cover, area);
@@ -130,9 +172,9 @@ trace_gaps(Pass *pass, const Prepared *extra_area)
 	SphereCover cover = {{&lasting.host}};
 
 	while (pass_next(pass))
-		add_area(pass, &cover, pass->shape);
+		add_to_cover(pass, &cover, pass->shape);
 	if (extra_area != NULL)
-		add_area(pass, &cover, extra_area);
+		add_to_cover(pass, &cover, extra_area);
 	return gaps_of_cover(pass, &cover);
 }
 
@@ -163,7 +205,7 @@ check_gaps(Pass *pass)
 		return;
 	while (pass_next(pass))
 	{
-		add_area(pass, &cover, pass->shape);
+		add_to_cover(pass, &cover, pass->shape);
 		if (gaps_need_strips(pass, &cover.edges))
 		{
 			edge_sum_free(&cover.edges);

@@ -5,6 +5,7 @@
 #ifndef DE9IM_GAPS_H
 #define DE9IM_GAPS_H
 
+#include "sphere/gaps.h"
 #include "check/rules/pass.h"
 
 /*
@@ -13,5 +14,18 @@
  * tolerance.  The result lasts for the pass.
  */
 extern StoredShapeList trace_gaps(Pass *pass, const Prepared *extra_area);
+
+/* In the plane, only the cover's edges are used. */
+extern void add_to_cover(const Pass *pass, SphereCover *cover,
+						 const Prepared *area);
+
+/* The rows along it are each listed once. */
+extern void report_crack(Pass *pass, StoredShape location, RowList sides);
+
+/*
+ * Notes that the next narrow gaps lie in this box of narrow ground, and depend
+ * on the rows around all of it.  False if a re-check has no need of them.
+ */
+extern bool depend_on_narrow_ground(Pass *pass, Box ground);
 
 #endif /* DE9IM_GAPS_H */

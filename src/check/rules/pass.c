@@ -165,7 +165,8 @@ scope_of(const Pass *pass, const Fault *fault)
 			searched = box_union(pass->layer->searched, pass->other->searched);
 			break;
 		case LOCALITY_GAPS:
-			anchor = box_of_location(fault);
+			anchor = pass->rule.finds_near_misses ? pass->narrow_ground
+												  : box_of_location(fault);
 			break;
 		case LOCALITY_LAYER:
 			break;

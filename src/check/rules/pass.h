@@ -44,6 +44,8 @@ struct Pass
 	MemoryContext context; /* lasts for the pass */
 	Host *host;			   /* lasts for a row */
 
+	Box narrow_ground; /* the anchor of the narrow gap being reported */
+
 	/* The row that pass_next has reached. */
 	uint32 next_item;
 	Row *row;

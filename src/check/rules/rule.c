@@ -114,6 +114,8 @@ const Rule named_rules[] = {
 	 check_matching_vertices, LOCALITY_PAIR, LINES | AREAS},
 	{"Must Be Connected (line or area)",
 	 check_connected, LOCALITY_LAYER, LINES | AREAS},
+	{"Must Not Have Narrow Gaps (Area)",
+	 check_narrow_gaps, LOCALITY_GAPS, AREAS, .finds_near_misses = true},
 	{"Must Not Have Overshoots (Line)",
 	 check_overshoots, LOCALITY_NEIGHBOURS, LINES, .finds_near_misses = true},
 	{"Must Not Have Undershoots (Line)",

@@ -1,0 +1,1 @@
+\ir ../52-repair.sql

@@ -1,0 +1,115 @@
+/*
+ * rounds.c
+ *	  Repairs a group of areas again, until a repair finds nothing to do.
+ *
+ * Where a fault is left, mending those around it can bring it within reach.  A
+ * second call would then propose more, so that is done now.  Each further
+ * round is held to the contracts as measured from the rows that were given.
+ */
+#include "repair/coverage.h"
+
+#include "valid/make_valid.h"
+
+#define MAX_ROUNDS 6
+
+static bool
+may_find_more(const RepairGroup *round)
+{
+	bool has_changes = false;
+	bool leaves_faults = false;
+
+	for (uint32_t i = 0; i < round->row_count; i++)
+		has_changes |= round->rows[i].repaired.bytes != NULL;
+	for (int i = 0; i < OBSTACLE_COUNT; i++)
+		leaves_faults |= round->left[i] > 0;
+	return has_changes && leaves_faults;
+}
+
+static RepairGroup
+next_round(const RepairGroup *group)
+{
+	RepairGroup round = *group;
+
+	round.rows =
+		host_allocate(group->host, group->row_count * sizeof(RepairRow));
+	memset(round.left, 0, sizeof(round.left));
+	for (uint32_t i = 0; i < group->row_count; i++)
+	{
+		const RepairRow *row = &group->rows[i];
+
+		round.rows[i] = (RepairRow){row->repaired.bytes != NULL
+										? stored_shape_view(row->repaired)
+										: row->shape,
+									row->role, row->priority};
+	}
+	return round;
+}
+
+static double
+distance_from_given(const RepairGroup *group, const Shape *given,
+					StoredShape repaired)
+{
+	Host *host = group->host;
+	const StoredShape valid = make_valid(host, given);
+	ShapeError error;
+	Prepared *old = valid.bytes != NULL ? prepare_stored(host, valid)
+										: prepare_shape(host, given, &error);
+	const StoredShape difference =
+		overlay_cells(host, old, prepare_stored(host, repaired), BOUNDARY_MOD2,
+					  CELL_BIT(CELL_IE) | CELL_BIT(CELL_EI));
+
+	return group->metric->reach(host, prepare_stored(host, difference), old);
+}
+
+/* Sets each changed row's moved from its given shape. */
+static bool
+keeps_contracts(const RepairGroup *group, RepairGroup *round,
+				const double *lost_before, const double *lost_now)
+{
+	for (uint32_t i = 0; i < group->row_count; i++)
+	{
+		RepairRow *row = &round->rows[i];
+
+		group->host->poll(group->host);
+		if (row->repaired.bytes == NULL ||
+			group->rows[i].repaired.bytes == NULL)
+			continue;
+		row->moved =
+			distance_from_given(group, &group->rows[i].shape, row->repaired);
+		if (!(row->moved <= group->max_move.length) ||
+			(lost_now[i] > 0 && lost_before[i] + lost_now[i] > 0.5))
+			return false;
+	}
+	return true;
+}
+
+void
+repair_coverage(RepairGroup *group)
+{
+	const size_t size = group->row_count * sizeof(double);
+	double *lost_before = host_allocate(group->host, size);
+	double *lost_now = host_allocate(group->host, size);
+	RepairGroup round;
+
+	repair_once(group, lost_before);
+	round = *group;
+	for (int count = 1; count < MAX_ROUNDS && may_find_more(&round); count++)
+	{
+		round = next_round(group);
+		repair_once(&round, lost_now);
+		if (!keeps_contracts(group, &round, lost_before, lost_now))
+			return;
+		for (uint32_t i = 0; i < group->row_count; i++)
+		{
+			RepairRow *row = &group->rows[i];
+
+			if (round.rows[i].repaired.bytes == NULL)
+				continue;
+			row->repaired = round.rows[i].repaired;
+			row->moved = round.rows[i].moved;
+			row->mended |= round.rows[i].mended;
+			lost_before[i] += lost_now[i];
+		}
+		memcpy(group->left, round.left, sizeof(round.left));
+	}
+}
