@@ -197,96 +197,49 @@ boxtree_nearest_next(NearestBoxSearch *search, double limit,
 	return found;
 }
 
-typedef struct QueuedSubtree
+/* Sets a lower bound for each of the node's boxes; infinity for an empty one.
+ */
+typedef void (*NodeDistances)(void *context, const BoxNode *node,
+							  double distances[BOXTREE_FANOUT]);
+
+/* A node whose children have been measured.  One that is taken is infinite. */
+typedef struct MeasuredNode
+{
+	Subtree subtree;
+	double distances[BOXTREE_FANOUT];
+} MeasuredNode;
+
+/* The nearest child of a measured node.  The others wait outside the heap. */
+typedef struct QueuedChild
 {
 	double distance;
-	Subtree subtree;
-} QueuedSubtree;
+	uint32_t node;
+	uint32_t slot;
+} QueuedChild;
 
 /*
  * The same search, best first (Hjaltason and Samet), for a caller that cannot
  * tell how many items it wants.  It starts as all zeros, and can be used
- * again. The caller releases heap.items.
+ * again.  The caller releases its arrays.
  */
 typedef struct NearestQueue
 {
 	const BoxTree *tree;
-	ARRAY(QueuedSubtree) heap;
+	NodeDistances measure;
+	void *context;
+	ARRAY(MeasuredNode) nodes;
+	ARRAY(QueuedChild) heap;
 } NearestQueue;
 
-static inline void
-nearest_queue_push(Host *host, NearestQueue *queue, QueuedSubtree entry)
-{
-	size_t place = queue->heap.count;
-	QueuedSubtree *heap = ARRAY_PUSH(host, queue->heap) - place;
-
-	for (; place > 0 && entry.distance < heap[(place - 1) / 2].distance;
-		 place = (place - 1) / 2)
-		heap[place] = heap[(place - 1) / 2];
-	heap[place] = entry;
-}
-
-static inline QueuedSubtree
-nearest_queue_pop(NearestQueue *queue)
-{
-	QueuedSubtree *heap = queue->heap.items;
-	const QueuedSubtree first = heap[0];
-	const size_t count = --queue->heap.count;
-	size_t place = 0;
-
-	for (size_t child = 1; child < count; child = 2 * place + 1)
-	{
-		child += heap[child + 1].distance < heap[child].distance;
-		if (heap[count].distance <= heap[child].distance)
-			break;
-		heap[place] = heap[child];
-		place = child;
-	}
-	heap[place] = heap[count];
-	return first;
-}
-
-static inline void
-nearest_queue_start(Host *host, const BoxTree *tree, NearestQueue *queue)
-{
-	queue->tree = tree;
-	queue->heap.count = 0;
-	if (tree->levels > 0)
-		nearest_queue_push(host, queue, (QueuedSubtree){0, {tree->levels, 0}});
-}
+extern void nearest_queue_start(Host *host, const BoxTree *tree,
+								NodeDistances measure, void *context,
+								NearestQueue *queue);
 
 /*
  * Finds the items in the order of their boxes' distances.  False if the next
  * is beyond the limit, which may be raised to go on.
  */
-static inline __attribute__((always_inline)) bool
-nearest_queue_next(Host *host, NearestQueue *queue, double limit,
-				   BoxDistance distance, void *context, uint32_t *item)
-{
-	BoxMeasure measure = {queue->tree, distance, context, DBL_MAX};
-
-	while (queue->heap.count > 0 && queue->heap.items[0].distance <= limit)
-	{
-		const Subtree pair[2] = {nearest_queue_pop(queue).subtree};
-		double distances[BOXTREE_FANOUT];
-
-		*item = pair[0].index;
-		if (pair[0].height == 0)
-			return true;
-		for (unsigned slots =
-				 measure_child_boxes(&measure, pair, 0, distances);
-			 slots != 0; slots &= slots - 1)
-		{
-			const uint32_t slot = (uint32_t) __builtin_ctz(slots);
-
-			nearest_queue_push(
-				host, queue,
-				(QueuedSubtree){
-					distances[slot],
-					{pair[0].height - 1, *item * BOXTREE_FANOUT + slot}});
-		}
-	}
-	return false;
-}
+extern bool nearest_queue_next(Host *host, NearestQueue *queue, double limit,
+							   uint32_t *item);
 
 #endif /* DE9IM_NEAREST_FIRST_H */

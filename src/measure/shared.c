@@ -17,8 +17,12 @@
 typedef struct AreaSum
 {
 	Vertex origin;
-	DoubleDouble twice_area;
-	double magnitude; /* of all that was added, which bounds the error */
+
+	/* Twice the area is the sum of these, but for the rounding of the second.
+	 */
+	double leading;
+	double trailing;
+	double magnitude; /* of all that was rounded */
 } AreaSum;
 
 /* A number whose difference from any in the range is exact (Sterbenz). */
@@ -38,11 +42,16 @@ add_area(void *context, Vertex from, Vertex to)
 		two_product(from.x - sum->origin.x, to.y - sum->origin.y);
 	const DoubleDouble right =
 		two_product(from.y - sum->origin.y, to.x - sum->origin.x);
+	const DoubleDouble term = two_sum(left.high, -right.high);
+	const DoubleDouble total = two_sum(sum->leading, term.high);
 
-	sum->magnitude += fabs(left.high) + fabs(right.high) +
-					  fabs(sum->twice_area.high) +
-					  DBL_MIN / DOUBLE_DOUBLE_ERROR;
-	sum->twice_area = dd_add(sum->twice_area, dd_subtract(left, right));
+	sum->leading = total.high;
+	sum->trailing += (left.low - right.low) + (term.low + total.low);
+
+	/* The last part is for products that underflow. */
+	sum->magnitude += (fabs(left.low) + fabs(right.low)) +
+					  (fabs(term.low) + fabs(total.low)) +
+					  fabs(sum->trailing) + DBL_MIN / DBL_EPSILON;
 }
 
 /* A sum may not be its own operand, so two take turns. */
@@ -82,11 +91,12 @@ shared_area(Host *host, Prepared *a, Prepared *b)
 	const Box common = box_intersection(a->box, b->box);
 	AreaSum sum = {{exact_origin(common.xmin, common.xmax),
 					exact_origin(common.ymin, common.ymax)}};
+	DoubleDouble twice_area;
 
 	visit_shared_edges(host, a, b, SHARED_AREA, add_area, &sum);
-	if (dd_rounds_surely(sum.twice_area,
-						 2 * DOUBLE_DOUBLE_ERROR * sum.magnitude))
-		return sum.twice_area.high / 2;
+	twice_area = two_sum(sum.leading, sum.trailing);
+	if (dd_rounds_surely(twice_area, 2 * DBL_EPSILON * sum.magnitude))
+		return twice_area.high / 2;
 	return shared_area_exactly(host, a, b);
 }
 

@@ -49,6 +49,21 @@ typedef struct Cut
 	Counts change;
 } Cut;
 
+/* The changes at the ends of a segment. */
+typedef struct EndChanges
+{
+	Counts at_start;
+	int depth_at_end[2];
+} EndChanges;
+
+/* Of the shape that is being walked. */
+typedef enum Simplicity
+{
+	NOT_TESTED,
+	IS_SIMPLE, /* it is one chain, which does not meet itself */
+	MAY_MEET_ITSELF
+} Simplicity;
+
 typedef struct SharedWalk
 {
 	Host *host;
@@ -57,7 +72,9 @@ typedef struct SharedWalk
 	void *context;
 
 	Prepared *shapes[2];
+	Simplicity simplicity;
 	bool is_second; /* the other shape has been walked */
+	Box contact;	/* holds all places where that one met this one */
 
 	/* Each shape's depth, and the vertex that it is known at, or NULL. */
 	int depth[2];
@@ -66,10 +83,9 @@ typedef struct SharedWalk
 
 	/* The current run, and what meets each of its segments. */
 	const Run *run;
-	int meeting; /* the shape whose segments are being met */
-	bool is_met;
-	Counts at_start[RUN_SEGMENTS];
-	int depth_at_end[RUN_SEGMENTS][2];
+	int meeting;	  /* the shape whose segments are being met */
+	unsigned changed; /* a bit for each segment that has changes */
+	EndChanges changes[RUN_SEGMENTS];
 	ARRAY(Cut) cuts;
 } SharedWalk;
 
@@ -92,17 +108,26 @@ shifted_side(const Vertex ends[2])
 	return points_lower(ends[0], ends[1]) ? 1 : -1;
 }
 
+static inline EndChanges *
+changes_at(SharedWalk *walk, uint32_t place)
+{
+	if ((walk->changed >> place & 1) == 0)
+		memset(&walk->changes[place], 0, sizeof(EndChanges));
+	walk->changed |= 1U << place;
+	return &walk->changes[place];
+}
+
 static inline void
 add_change(SharedWalk *walk, const Vertex ends[2], Vertex at,
 		   const Counts *change)
 {
-	const ptrdiff_t place = ends - walk->run->vertices;
+	EndChanges *changes =
+		changes_at(walk, (uint32_t) (ends - walk->run->vertices));
 
 	if (vertex_equal(at, ends[0]))
-		counts_add(&walk->at_start[place], change);
+		counts_add(&changes->at_start, change);
 	else if (vertex_equal(at, ends[1]))
-		walk->depth_at_end[place][walk->meeting] +=
-			change->depth[walk->meeting];
+		changes->depth_at_end[walk->meeting] += change->depth[walk->meeting];
 	else
 		*ARRAY_PUSH(walk->host, walk->cuts) = (Cut){ends, at, *change};
 }
@@ -186,10 +211,12 @@ note_intersection(void *context, Segment own, Segment met,
 	const int winding = met.chain->winding;
 	Vertex common[2];
 
+	if (walk->meeting == OTHER && !walk->is_second)
+		walk->contact =
+			box_union(walk->contact, box_of_segment(own.ends[0], own.ends[1]));
 	if (winding == 0 &&
 		(walk->part == SHARED_AREA || intersection == INTERSECT_CROSSING))
 		return true;
-	walk->is_met = true;
 	if (intersection == INTERSECT_CROSSING)
 	{
 		add_depth_change(walk, own.ends, rounded_crossing(own.ends, met.ends),
@@ -305,7 +332,7 @@ find_own_changes(SharedWalk *walk, const Chain *chain)
 		if (turns_back)
 			note_neighbour(walk, (Segment){corner, chain}, -1);
 		else
-			walk->at_start[i].depth[OWN] +=
+			changes_at(walk, i)->at_start.depth[OWN] +=
 				chain->winding *
 				(shifted_side(corner) - shifted_side(corner - 1)) / 2;
 	}
@@ -364,85 +391,164 @@ compare_cuts(const void *a, const void *b, void *context)
 	return 0;
 }
 
+/* Reports the segment's pieces, and returns the next segment's first cut. */
+static size_t
+report_segment(SharedWalk *walk, const Chain *chain, uint32_t place,
+			   size_t next)
+{
+	const Vertex *ends = &walk->run->vertices[place];
+	const EndChanges *changes = changes_at(walk, place);
+	const Cut *cuts = walk->cuts.items;
+	const int side = shifted_side(ends);
+	Counts counts = {{walk->depth[OWN], walk->depth[OTHER]},
+					 {chain->winding, 0},
+					 {chain->winding == 0, 0}};
+	Vertex from = ends[0];
+	int direction;
+
+	if (walk->simplicity == IS_SIMPLE)
+		counts.depth[OWN] = side == chain->winding;
+	counts_add(&counts, &changes->at_start);
+	direction = piece_direction(walk->part, &counts, side);
+	while (next < walk->cuts.count && cuts[next].segment == ends)
+	{
+		const Cut *first = &cuts[next];
+		int after;
+
+		do
+			counts_add(&counts, &cuts[next++].change);
+		while (next < walk->cuts.count &&
+			   compare_cuts(first, &cuts[next], NULL) == 0);
+		after = piece_direction(walk->part, &counts, side);
+		if (after == direction)
+			continue;
+		report_piece(walk, from, first->at, direction);
+		from = first->at;
+		direction = after;
+	}
+	report_piece(walk, from, ends[1], direction);
+	for (int shape = OWN; shape <= OTHER; shape++)
+		walk->depth[shape] =
+			counts.depth[shape] + changes->depth_at_end[shape];
+	return next;
+}
+
 static void
 report_run(SharedWalk *walk, const Chain *chain)
 {
 	const Run *run = walk->run;
-	const Cut *cuts = walk->cuts.items;
+
+	/* That of a simple chain's segment that is inside the other shape. */
+	const int inner_direction =
+		walk->part == SHARED_AREA ? chain->winding : chain->winding == 0;
 	size_t next = 0;
 
 	ARRAY_SORT(walk->host, walk->cuts, compare_cuts, NULL);
 	for (uint32_t i = 0; i < run->segments; i++)
 	{
-		const Vertex *ends = &run->vertices[i];
-		const int side = shifted_side(ends);
-		Counts counts = {{walk->depth[OWN], walk->depth[OTHER]},
-						 {chain->winding, 0},
-						 {chain->winding == 0, 0}};
-		Vertex from = ends[0];
-		int direction;
-
-		counts_add(&counts, &walk->at_start[i]);
-		direction = piece_direction(walk->part, &counts, side);
-		while (next < walk->cuts.count && cuts[next].segment == ends)
-		{
-			const Cut *first = &cuts[next];
-			int after;
-
-			do
-				counts_add(&counts, &cuts[next++].change);
-			while (next < walk->cuts.count &&
-				   compare_cuts(first, &cuts[next], NULL) == 0);
-			after = piece_direction(walk->part, &counts, side);
-			if (after == direction)
-				continue;
-			report_piece(walk, from, first->at, direction);
-			from = first->at;
-			direction = after;
-		}
-		report_piece(walk, from, ends[1], direction);
-		for (int shape = OWN; shape <= OTHER; shape++)
-			walk->depth[shape] =
-				counts.depth[shape] + walk->depth_at_end[i][shape];
+		if (walk->simplicity != IS_SIMPLE || (walk->changed >> i & 1))
+			next = report_segment(walk, chain, i, next);
+		else if (walk->depth[OTHER] != 0)
+			report_piece(walk, run->vertices[i], run->vertices[i + 1],
+						 inner_direction);
 	}
 	assert(next == walk->cuts.count);
-	walk->known_at[OWN] = walk->known_at[OTHER] =
-		run->vertices + run->segments;
+	walk->known_at[OWN] = run->vertices + run->segments;
+}
+
+/* Whether it goes steadily along either axis. */
+static bool
+line_is_monotone(const Chain *line)
+{
+	unsigned ways = 0xF;
+
+	for (const Vertex *v = line->vertices; v < line->vertices + line->segments;
+		 v++)
+		ways &= (unsigned) (v[0].x < v[1].x) |
+				(unsigned) (v[0].x > v[1].x) << 1 |
+				(unsigned) (v[0].y < v[1].y) << 2 |
+				(unsigned) (v[0].y > v[1].y) << 3;
+	return ways != 0;
+}
+
+/* Whether it goes steadily, and once, round the middle of its box. */
+static bool
+ring_is_star_shaped(const Chain *ring)
+{
+	const Vertex middle = {ring->box.xmin / 2 + ring->box.xmax / 2,
+						   ring->box.ymin / 2 + ring->box.ymax / 2};
+	int passes = 0;
+
+	for (const Vertex *v = ring->vertices; v < ring->vertices + ring->segments;
+		 v++)
+	{
+		if (orient(middle, v[0], v[1]) != ring->winding)
+			return false;
+		passes += (v[0].y > middle.y) != (v[1].y > middle.y);
+	}
+	return passes == 2;
+}
+
+/* Most small shapes pass a test that is cheaper than searching themselves. */
+static bool
+is_plainly_simple(const Prepared *shape)
+{
+	return shape->short_chain != NULL &&
+		   (shape->short_winding == 0 ? line_is_monotone(shape->chains)
+									  : ring_is_star_shaped(shape->chains));
+}
+
+/* Most runs of the second shape are far from where the first one met it. */
+static inline bool
+may_meet_other(const SharedWalk *walk, uint32_t item)
+{
+	return item >= walk->inside_until &&
+		   (!walk->is_second ||
+			box_intersects(walk->contact,
+						   boxtree_item(&walk->shapes[OWN]->tree, item)));
 }
 
 static void
 walk_run(SharedWalk *walk, uint32_t item)
 {
-	const Run *run = &walk->shapes[OWN]->runs[item];
-	const Chain *chain = &walk->shapes[OWN]->chains[run->chain];
+	const Prepared *own = walk->shapes[OWN];
+	const Run *run = &own->runs[item];
+	const Chain *chain = &own->chains[run->chain];
 	const bool is_ring = chain->winding != 0;
-
-	/* A ring is a shared line only along a segment of the other shape. */
-	const bool needs_contact = walk->part == SHARED_LINES && is_ring;
 
 	if (walk->part == SHARED_AREA ? !is_ring : is_ring && walk->is_second)
 		return;
 
 	walk->run = run;
-	walk->is_met = false;
+	walk->changed = 0;
 	walk->cuts.count = 0;
-	memset(walk->at_start, 0, sizeof(walk->at_start));
-	memset(walk->depth_at_end, 0, sizeof(walk->depth_at_end));
-	if (item >= walk->inside_until)
-	{
+	if (may_meet_other(walk, item))
 		find_changes(walk, OTHER);
-		if (needs_contact && !walk->is_met)
-			return;
-		if (other_depth_at(walk, run->vertices) == 0 && !walk->is_met)
-		{
-			walk->known_at[OTHER] = run->vertices + run->segments;
-			return;
-		}
-	}
-	else if (needs_contact)
+
+	/* A ring is a shared line only along a segment of the other shape. */
+	if (walk->part == SHARED_LINES && is_ring && walk->changed == 0)
 		return;
-	find_own_changes(walk, chain);
-	report_run(walk, chain);
+	if (item < walk->inside_until ||
+		other_depth_at(walk, run->vertices) != 0 || walk->changed != 0)
+	{
+		if (walk->simplicity == NOT_TESTED)
+			walk->simplicity =
+				is_plainly_simple(own) ? IS_SIMPLE : MAY_MEET_ITSELF;
+		if (walk->simplicity == MAY_MEET_ITSELF)
+			find_own_changes(walk, chain);
+		report_run(walk, chain);
+	}
+	walk->known_at[OTHER] = run->vertices + run->segments;
+}
+
+static inline bool
+segment_may_reach(const Prepared *shape, Box box)
+{
+	SegmentSearch search;
+	Segment segment;
+
+	segment_search(shape, box, &search);
+	return segment_next(&search, &segment);
 }
 
 /* Runs that the other shape's segments do not reach are all in it, or out. */
@@ -451,13 +557,9 @@ runs_share_nothing(const void *context, Box box, uint32_t first, uint32_t last)
 {
 	SharedWalk *walk = *(SharedWalk *const *) context;
 	const Prepared *own = walk->shapes[OWN];
-	BoxSearch search;
-	uint32_t item;
 
-	if (first == last || first < walk->inside_until)
-		return false;
-	boxtree_search(&walk->shapes[OTHER]->tree, box, &search);
-	if (boxtree_next(&search, &item))
+	if (first == last || first < walk->inside_until ||
+		segment_may_reach(walk->shapes[OTHER], box))
 		return false;
 	if (walk->part == SHARED_LINES && box_is_empty(own->line_box))
 		return true;
@@ -480,7 +582,12 @@ walk_shape(SharedWalk *walk, Prepared *own, Prepared *other)
 	walk->shapes[OWN] = own;
 	walk->shapes[OTHER] = other;
 	walk->known_at[OWN] = walk->known_at[OTHER] = NULL;
+	walk->depth[OWN] = 0;
 	walk->inside_until = 0;
+	walk->simplicity = NOT_TESTED;
+	if (runs_share_nothing(&walk, box_of_segments(own), 0,
+						   own->tree.count - 1))
+		return;
 	boxtree_search(&own->tree, box_of_segments(other), &search);
 	for (size_t step = 0;
 		 boxtree_next_pruned(&search, &item, runs_share_nothing, &walk);
@@ -495,7 +602,7 @@ void
 visit_shared_edges(Host *host, Prepared *a, Prepared *b, SharedPart part,
 				   EdgeVisitor visit, void *context)
 {
-	SharedWalk walk = {host, part, visit, context};
+	SharedWalk walk = {host, part, visit, context, .contact = EMPTY_BOX};
 
 	if (a->dimension < (int) part || b->dimension < (int) part ||
 		!box_intersects(a->box, b->box))

@@ -20,14 +20,27 @@
 #define SNAPS_OF_MARGIN 4
 
 /* The boxes may be nearer the other way round the globe. */
-static double
+static inline double
 globe_box_distance(Box a, Box b)
 {
 	const double turn = a.xmin < b.xmin ? 360 : -360;
+	const Box turned = {a.xmin + turn, a.ymin, a.xmax + turn, a.ymax};
 
-	return lesser(lonlat_box_distance(a, b),
-				  lonlat_box_distance(
-					  (Box){a.xmin + turn, a.ymin, a.xmax + turn, a.ymax}, b));
+	return lonlat_box_distance(
+		boxes_gap(turned, b).x < boxes_gap(a, b).x ? turned : a, b);
+}
+
+static void
+globe_node_distances(const Box *from, const BoxNode *node,
+					 double distances[BOXTREE_FANOUT])
+{
+	for (uint32_t i = 0; i < BOXTREE_FANOUT; i++)
+	{
+		const Box box = boxnode_get(node, i);
+
+		distances[i] =
+			box_is_empty(box) ? INFINITY : globe_box_distance(*from, box);
+	}
 }
 
 static StoredShape
@@ -118,4 +131,5 @@ const Metric globe_metric = {
 	.store_snapped = sphere_store_snapped,
 	.flatten_pair = sphere_flatten_pair,
 	.shared_measure = sphere_shared_measure,
+	.node_distances = globe_node_distances,
 };

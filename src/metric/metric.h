@@ -105,6 +105,13 @@ typedef struct Metric
 	 */
 	double (*shared_measure)(Host *host, Prepared *a, Prepared *b,
 							 SharedPart part, double snap);
+
+	/*
+	 * And so is this: box_distance for each box of a node, or infinity for an
+	 * empty one.  All the boxes are rounded to floats.
+	 */
+	void (*node_distances)(const Box *from, const BoxNode *node,
+						   double distances[BOXTREE_FANOUT]);
 } Metric;
 
 extern const Metric plane_metric;  /* in the coordinates' own unit */

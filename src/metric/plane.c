@@ -31,6 +31,32 @@ plane_box_distance(Box a, Box b)
 		   (1 - 1e-12);
 }
 
+/* The square of a difference of floats cannot overflow or underflow. */
+static void
+plane_node_distances(const Box *from, const BoxNode *node,
+					 double distances[BOXTREE_FANOUT])
+{
+#ifdef __SSE2__
+#pragma GCC unroll 4
+	for (int i = 0; i < BOXTREE_FANOUT; i += 2)
+	{
+		const __m128d x =
+			_mm_max_pd(_mm_max_pd(_mm_loadu_pd(&node->xmin[i]) - from->xmax,
+								  from->xmin - _mm_loadu_pd(&node->xmax[i])),
+					   _mm_setzero_pd());
+		const __m128d y =
+			_mm_max_pd(_mm_max_pd(_mm_loadu_pd(&node->ymin[i]) - from->ymax,
+								  from->ymin - _mm_loadu_pd(&node->ymax[i])),
+					   _mm_setzero_pd());
+
+		_mm_storeu_pd(&distances[i], _mm_sqrt_pd(x * x + y * y) * (1 - 1e-12));
+	}
+#else
+	for (uint32_t i = 0; i < BOXTREE_FANOUT; i++)
+		distances[i] = plane_box_distance(*from, boxnode_get(node, i));
+#endif
+}
+
 StoredShape
 overlay_snapped(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 				double snap, CellSet cells, SnapAround snap_around)
@@ -122,4 +148,5 @@ const Metric plane_metric = {
 	.store_snapped = plane_store_snapped,
 	.flatten_pair = plane_flatten_pair,
 	.shared_measure = shared_measure,
+	.node_distances = plane_node_distances,
 };

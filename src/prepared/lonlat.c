@@ -93,13 +93,36 @@ lonlat_segment_distance(Vertex from, Vertex to, Vertex vertex)
 	return lonlat_distance(vertex, foot_on_segment(ends[0], ends[1], vertex));
 }
 
+/* From 0 to 90 degrees, Taylor's series falls short by under 1 in 6,000. */
+static inline double
+least_sine(double degrees)
+{
+	const double x = degrees * RADIANS;
+	const double square = x * x;
+
+	return x * (1 - square * (1.0 / 6) +
+				square * square * (1.0 / 120 - square * (1.0 / 5040)));
+}
+
+static inline double
+least_cosine(Box box)
+{
+	return least_sine(greater(90 - box_greatest_latitude(box), 0));
+}
+
+/* Searches call this often, so it bounds each function by a polynomial. */
 double
 lonlat_box_distance(Box a, Box b)
 {
-	return haversine_distance(boxes_gap(a, b),
-							  cosine_of(box_greatest_latitude(a)) *
-								  cosine_of(box_greatest_latitude(b)),
-							  (Vertex){LEAST_RADIUS, LEAST_RADIUS});
+	const Vertex gap = boxes_gap(a, b);
+	const double east = least_sine(lesser(gap.x, 180) / 2);
+	const double north = least_sine(lesser(gap.y, 180) / 2);
+	const double square =
+		north * north + east * east * least_cosine(a) * least_cosine(b);
+	const double sine = sqrt(lesser(square, 1));
+
+	return 2 * LEAST_RADIUS *
+		   (square < 0.1 ? sine * (1 + square * (1.0 / 6)) : asin(sine));
 }
 
 Vertex

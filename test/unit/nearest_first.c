@@ -23,6 +23,14 @@ lattice_vertex(Random *random)
 	return (Vertex){random_below(random, 30), random_below(random, 30)};
 }
 
+static void
+distances_from(void *context, const BoxNode *node,
+			   double distances[BOXTREE_FANOUT])
+{
+	for (uint32_t i = 0; i < BOXTREE_FANOUT; i++)
+		distances[i] = distance_from(context, boxnode_get(node, i), 0, 0);
+}
+
 static bool
 trial(Random *random)
 {
@@ -47,12 +55,11 @@ trial(Random *random)
 		visits[item]++;
 
 	/* The queue stops at the limit, and then goes on past it. */
-	nearest_queue_start(&work.host, &tree, &queue);
+	nearest_queue_start(&work.host, &tree, distances_from, &from, &queue);
 	for (int is_past = 0; is_past < 2; is_past++)
 	{
 		while (nearest_queue_next(&work.host, &queue,
-								  is_past ? INFINITY : limit, distance_from,
-								  &from, &item))
+								  is_past ? INFINITY : limit, &item))
 		{
 			const double distance =
 				distance_from(&from, boxtree_item(&tree, item), item, item);

@@ -259,11 +259,10 @@ prepare_target(NearestScan *scan)
 		srid_untagged(prepared->srid) != SRID_WGS84)
 		return true;
 	target->metric = metric_of(prepared->srid);
-	target->header = (ShapeHeader){prepared->srid, prepared->box};
-	if (prepared->linear_twin.bytes != NULL)
-		target->header = datum_get_header(target->value);
-	else if (!box_is_bounded(prepared->box))
-		target->header.box = box_as_stored(prepared->box);
+	target->header =
+		prepared->linear_twin.bytes != NULL
+			? datum_get_header(target->value)
+			: (ShapeHeader){prepared->srid, box_as_stored(prepared->box)};
 	if (scan->is_served)
 		scan->excess = excess_over_postgis(target);
 	return true;

@@ -147,6 +147,15 @@ table_source_finish(TableSource *source)
 			.tree;
 }
 
+static void
+measure_node(void *context, const BoxNode *node,
+			 double distances[BOXTREE_FANOUT])
+{
+	const NearestTarget *target = ((const TableSource *) context)->target;
+
+	target->metric->node_distances(&target->header.box, node, distances);
+}
+
 bool
 table_source_start(TableSource *source, const NearestTarget *target)
 {
@@ -156,24 +165,16 @@ table_source_start(TableSource *source, const NearestTarget *target)
 	source->target = target;
 	source->next_empty = source->tree.count;
 	source->unread = 0;
-	nearest_queue_start(&source->memory.host, &source->tree, &source->queue);
+	nearest_queue_start(&source->memory.host, &source->tree, measure_node,
+						source, &source->queue);
 	return true;
-}
-
-static inline double
-distance_from_target(void *context, Box box, uint32_t first, uint32_t last)
-{
-	const NearestTarget *target = ((const TableSource *) context)->target;
-
-	return target->metric->box_distance(target->header.box, box);
 }
 
 /* An item of the tree, or after the last of those, one with an empty box. */
 static inline bool
 next_item(TableSource *source, double limit, size_t count, uint32 *item)
 {
-	if (nearest_queue_next(&source->memory.host, &source->queue, limit,
-						   distance_from_target, source, item))
+	if (nearest_queue_next(&source->memory.host, &source->queue, limit, item))
 		return true;
 	if (limit < NO_DISTANCE || source->next_empty == count)
 		return false;
