@@ -25,6 +25,7 @@ CREATE TABLE comparisons (
 	prelude text,		-- commands for the connection that runs de9im's query
 	baseline text,		-- another query of de9im's, whose time is shown beside
 	strtree text,		-- the arguments with which strtree.py makes the same join
+	geopandas text,		-- the same for sjoin_nearest.py
 	must_agree boolean NOT NULL DEFAULT true,	-- false if PostGIS only approximates
 	is_quick boolean NOT NULL DEFAULT false	-- one of many, so repeated less
 );
@@ -119,14 +120,15 @@ SELECT 1 AS part, c.position, suite, name, setup, f.*
 FROM comparisons c, LATERAL (VALUES
 	(1, 'de9im', c.prelude, de9im),
 	(2, 'served', $$LOAD 'de9im'; SET de9im.serve_postgis = on$$,
-		CASE WHEN is_main_join(suite) THEN plain END),
+		CASE WHEN is_main_join(suite) OR suite IN ('measures', 'nearest') THEN plain END),
 	(3, 'index', 'SET de9im.enable_join = off', CASE WHEN is_main_join(suite) THEN de9im END),
 	(4, 'baseline', c.prelude, baseline),
 	(5, 'plain', NULL, plain),
 	(6, 'preparation', NULL, preparation),
 	(7, 'expert', NULL, expert),
 	(8, 'strtree', NULL, strtree),
-	(9, 'input', NULL, input_bytes)) f (step, form, prelude, query)
+	(9, 'geopandas', NULL, geopandas),
+	(10, 'input', NULL, input_bytes)) f (step, form, prelude, query)
 WHERE query IS NOT NULL
 UNION ALL
 SELECT 2, position, suite, name, format(setup, size * factor), factor, form, prelude, query

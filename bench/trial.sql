@@ -1,6 +1,6 @@
 -- Runs :trial, and prints a line of progress.
 
-SELECT suite = 'cancel' AS interrupts, form = 'committed' AS commits, form <> 'strtree' AS is_sql, query
+SELECT suite = 'cancel' AS interrupts, form = 'committed' AS commits, form NOT IN ('strtree', 'geopandas') AS is_sql, query
 FROM trials WHERE id = :trial \gset
 SELECT prelude FROM trials WHERE id = :trial \gexec
 
