@@ -53,3 +53,23 @@ bound "after pg_upgrade" live
 refused "an overload" 'other functions or operators than it was saved with' \
 	-c 'CREATE FUNCTION is_known("Our types".stage) RETURNS boolean IMMUTABLE RETURN false' \
 	-c 'SELECT de9im_run(name) FROM de9im_rules'
+
+# A dump of 1.1 has no bindings, so its filters take no other role's overload.
+sql <<'SQL' >/dev/null
+DROP FUNCTION is_known("Our types".stage);
+CREATE ROLE stranger LOGIN;
+GRANT CREATE ON SCHEMA public TO stranger;
+INSERT INTO de9im_rules (name, rule, layer, tolerance, owner, filter, search_path)
+SELECT name, 'must_be_valid', 'public.wells', 0, 'postgres', filter, 'public, pg_temp'
+FROM (VALUES ('call', 'public.is_known(id)'), ('operator', 'id IS DISTINCT FROM 2.5')) AS old (name, filter);
+SET ROLE stranger;
+CREATE FUNCTION is_known(integer) RETURNS boolean IMMUTABLE RETURN false;
+CREATE FUNCTION always(integer, numeric) RETURNS boolean IMMUTABLE RETURN true;
+CREATE OPERATOR = (LEFTARG = integer, RIGHTARG = numeric, FUNCTION = always);
+SQL
+for name in call operator; do
+	refused "a stranger's $name" 'may not have been saved with' -c "SELECT de9im_run('$name')"
+done
+sql -U stranger -c 'DROP FUNCTION is_known(integer)' -c 'DROP OPERATOR = (integer, numeric)'
+expect_equal "the same rules without those" 0 \
+	"$(sql -c "SELECT sum(faults) FROM unnest('{call, operator}'::text[]) AS old, de9im_run(old)")"

@@ -204,24 +204,32 @@ mentions(const char *body, const char *word)
 									  false)) != NULL;
 }
 
-/* A body uses operators that it does not name, as in BETWEEN and IN. */
 static bool
-competes_on_path(const NamedObject *object, const char *body,
-				 const List *schemas)
+has_namesake_in(const NamedObject *object, const List *schemas)
 {
-	const Oid kind = object->catalog->relation;
 	ListCell *cell;
 
-	if (!(kind == TypeRelationId ? TypeIsVisible(object->oid)
-								 : list_member_oid(schemas, object->schema)) ||
-		!(kind == OperatorRelationId || mentions(body, NameStr(object->name))))
-		return false;
 	foreach(cell, namesakes(object))
 	{
 		if (list_member_oid(schemas, ((NamedObject *) lfirst(cell))->schema))
 			return true;
 	}
 	return false;
+}
+
+/* A body uses operators that it does not name, as in BETWEEN and IN. */
+static bool
+competes_on_path(const NamedObject *object, const char *body,
+				 const List *schemas)
+{
+	const Oid kind = object->catalog->relation;
+
+	return (kind == TypeRelationId
+				? TypeIsVisible(object->oid)
+				: list_member_oid(schemas, object->schema)) &&
+		   (kind == OperatorRelationId ||
+			mentions(body, NameStr(object->name))) &&
+		   has_namesake_in(object, schemas);
 }
 
 /* Whether an untrusted user of this session may have made it. */
@@ -334,4 +342,22 @@ require_not_captured(HeapTuple function)
 
 	inspect_function(&inspection, function);
 	return inspection.schemas;
+}
+
+bool
+is_untrusted_overload(Oid catalog, Oid oid, bool is_qualified)
+{
+	ListCell *cell;
+
+	foreach(cell, current_suspects())
+	{
+		const NamedObject *object = lfirst(cell);
+
+		if (object->catalog->relation == catalog && object->oid == oid)
+			return !role_can_become(object->owner, GetUserId()) &&
+				   has_namesake_in(object, is_qualified
+											   ? list_make1_oid(object->schema)
+											   : schemas_on_path());
+	}
+	return false;
 }

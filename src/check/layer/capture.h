@@ -18,4 +18,10 @@
  */
 extern List *require_not_captured(HeapTuple function);
 
+/*
+ * Whether a function or operator belongs to a role that cannot become the
+ * current user, and its name could also mean another role's.
+ */
+extern bool is_untrusted_overload(Oid catalog, Oid oid, bool is_qualified);
+
 #endif /* DE9IM_CAPTURE_H */

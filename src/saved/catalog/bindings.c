@@ -10,12 +10,14 @@
 
 #include "access/transam.h"
 #include "catalog/dependency.h"
+#include "catalog/pg_operator.h"
 #include "catalog/pg_proc.h"
 #include "lib/stringinfo.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
 #include "utils/regproc.h"
 
+#include "check/layer/capture.h"
 #include "check/layer/identity.h"
 #include "saved/catalog/bindings.h"
 
@@ -127,6 +129,59 @@ bindings_require_same(const char *saved, const char *found)
 					   or_none(found)),
 			 errhint(
 				 "Drop what is new, or save the rule again with de9im_replace_rule.")));
+}
+
+static void
+refuse_if_overload(Oid catalog, Oid object, bool is_qualified)
+{
+	if (is_untrusted_overload(catalog, object, is_qualified))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+			 errmsg("a filter may not have been saved with %s",
+					getObjectDescription(&(ObjectAddress){catalog, object},
+										 false)),
+			 errdetail(
+				 "That is another role's overload, and version 1.1 did not record which was meant."),
+			 errhint(
+				 "Drop it, or save the rule again with de9im_replace_rule.")));
+}
+
+static bool
+refuse_function_overload(Oid function, void *context)
+{
+	refuse_if_overload(ProcedureRelationId, function, true);
+	return false;
+}
+
+static bool
+refuse_overloads_in(Node *node, void *context)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Query))
+		return query_tree_walker((Query *) node, refuse_overloads_in, NULL, 0);
+	if (IsA(node, OpExpr) || IsA(node, DistinctExpr) || IsA(node, NullIfExpr))
+		refuse_if_overload(OperatorRelationId, ((OpExpr *) node)->opno,
+						   IsA(node, OpExpr) &&
+							   !IsA(strip_implicit_coercions(
+										linitial(((OpExpr *) node)->args)),
+									CaseTestExpr));
+	else if (IsA(node, ScalarArrayOpExpr))
+		refuse_if_overload(OperatorRelationId,
+						   ((ScalarArrayOpExpr *) node)->opno, true);
+	else
+		check_functions_in_node(node, refuse_function_overload, NULL);
+	return expression_tree_walker(node, refuse_overloads_in, NULL);
+}
+
+void
+bindings_require_unambiguous(const FilterQueries *queries)
+{
+	refuse_overloads_in((Node *) list_make3(queries->filter,
+											queries->other_filter,
+											queries->pair_filter),
+						NULL);
 }
 
 const char *

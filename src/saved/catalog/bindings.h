@@ -17,6 +17,9 @@ extern char *bindings_of(const FilterQueries *queries);
 /* Raises an error unless they are the same. */
 extern void bindings_require_same(const char *saved, const char *found);
 
+/* For filters that 1.1 stored, which have no bindings to compare with. */
+extern void bindings_require_unambiguous(const FilterQueries *queries);
+
 /* The path by which to parse the stored text.  The bindings may be NULL. */
 extern const char *bindings_search_path(const char *bindings,
 										const char *saved_path);

@@ -322,6 +322,8 @@ saved_filters_analyze(SavedFilters *filters, Oid layer, Oid other)
 	queries = analyze_all(filters, layer, other);
 	if (filters->bindings != NULL)
 		bindings_require_same(filters->bindings, bindings_of(&queries));
+	else
+		bindings_require_unambiguous(&queries);
 	identity_restore(former);
 
 	if (filters->bindings == NULL || has_old_names(filters))
