@@ -88,6 +88,22 @@ SELECT faults, plan_of(faults, 'eagle') = plan_of(faults, 'heron') AS alike
 FROM unnest('{de9im_faults, de9im_fixed_faults}'::text[]) AS faults;
 RESET ROLE;
 
+-- Nor does a search of an index tell how far one reaches.
+CREATE TABLE burrows AS SELECT i AS id, format('POLYGON((%s 0, 9 0, 9 9, %1$s 9, %1$s 0))', i)::de9im_shape AS geom
+FROM generate_series(1, 2) AS i;
+SELECT greatest_reach FROM de9im_add_rule('burrows', 'must_not_overlap', 'burrows'), de9im_run('burrows');
+CREATE FUNCTION rows_removed(reach float8) RETURNS text SET enable_seqscan = off SET enable_sort = off LANGUAGE plpgsql AS $$
+DECLARE
+	plan json;
+BEGIN
+	EXECUTE format('EXPLAIN (ANALYZE, FORMAT JSON) SELECT FROM de9im_faults
+		WHERE rule_name = ''burrows'' AND NOT accepted AND reach > %s ORDER BY reach DESC NULLS LAST', reach) INTO plan;
+	RETURN jsonb_path_query_first(plan::jsonb, '$.** ? (@."Relation Name" == "de9im_faults")."Rows Removed by Filter"');
+END $$;
+SET ROLE regress_editor;
+SELECT rows_removed(1), rows_removed(100);
+RESET ROLE;
+
 -- A filter's function cannot read past row security that is forced on a view's owner.
 CREATE ROLE regress_keeper;
 CREATE TABLE rings AS SELECT 'top secret' AS code;

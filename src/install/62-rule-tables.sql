@@ -96,8 +96,6 @@ CREATE TABLE de9im_faults (
 	is_bad_row boolean NOT NULL DEFAULT false
 );
 CREATE INDEX de9im_faults_rule_name_idx ON de9im_faults (rule_name);
-CREATE INDEX de9im_faults_worst_idx
-	ON de9im_faults (rule_name, reach DESC NULLS LAST, fault_id) WHERE NOT accepted;
 CREATE INDEX de9im_faults_new_idx ON de9im_faults (rule_name) WHERE is_new;
 COMMENT ON TABLE de9im_faults IS
 	'the faults that the last run of each saved rule found';

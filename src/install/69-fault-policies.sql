@@ -15,6 +15,10 @@ ALTER TABLE de9im_fixed_faults
 	ALTER location SET STATISTICS 0, ALTER reach SET STATISTICS 0,
 	ALTER message SET STATISTICS 0;
 
+-- It would also search an index on reach itself.  Addition is not leakproof.
+CREATE INDEX de9im_faults_worst_idx
+	ON de9im_faults (rule_name, (reach + 0::float8) DESC NULLS LAST, fault_id) WHERE NOT accepted;
+
 CREATE FUNCTION de9im_names_include(names text[], wanted text[])
 	RETURNS boolean
 	AS 'arraycontains'

@@ -25,7 +25,7 @@ find_worst_fault(const RuleCatalog *catalog, const SavedRule *rule,
 		catalog,
 		"SELECT reach, message FROM @.de9im_faults "
 		"WHERE rule_name = $1 AND NOT accepted "
-		"ORDER BY reach DESC NULLS LAST, fault_id LIMIT 1",
+		"ORDER BY reach + 0 DESC NULLS LAST, fault_id LIMIT 1",
 		ARGUMENTS(text_argument(rule->name)));
 
 	if (worst->numvals == 0)
