@@ -117,6 +117,18 @@ FROM unnest(ARRAY[
 	]) tables, concat('SELECT count(*) FROM ', tables) query, node(query) n, value_of(query) result;
 COMMIT;
 
+-- A small table is shared out too, if its rows lead to much work.
+CREATE FUNCTION is_parallel(query text) RETURNS boolean
+	LANGUAGE plpgsql SET max_parallel_workers_per_gather = 2 AS $$
+DECLARE
+	plan text;
+BEGIN
+	EXECUTE 'EXPLAIN (FORMAT YAML) ' || query INTO plan;
+	RETURN plan ~ 'de9im Join"\s+Parallel Aware: true';
+END $$;
+SELECT is_parallel('SELECT count(*) FROM districts d JOIN cells c ON de9im_contains(d.geom, c.geom)') AS little,
+	is_parallel('SELECT count(*) FROM cells a JOIN cells b ON de9im_dwithin(a.geom, b.geom, 5)') AS much;
+
 -- Where it could be wrong it is not offered, and a few rows use the index.
 CREATE INDEX ON cells USING gist (geom);
 SELECT node(query) IS NOT NULL AS chosen, query FROM unnest(ARRAY[
@@ -130,6 +142,18 @@ SELECT node(query) IS NOT NULL AS chosen, query FROM unnest(ARRAY[
 	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom) WHERE a.id = 505',
 	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom) WHERE a.id < 10',
 	'SELECT FROM cells a JOIN cells b ON de9im_touches(a.geom, b.geom) LIMIT 3']) query;
+
+-- A nested loop does not win by sparing a sort, even under a costly expression.
+CREATE FUNCTION costly(id integer) RETURNS integer LANGUAGE plpgsql IMMUTABLE COST 1e6 AS 'BEGIN RETURN id; END';
+SELECT node(format(query, 'cells a JOIN cells b ON de9im_equals(a.geom, b.geom)')) IS NOT NULL AS chosen, query
+FROM unnest(ARRAY[
+	'SELECT DISTINCT ON (a.id) a.id, b.id FROM %s ORDER BY a.id, b.id',
+	'SELECT costly(b.id) FROM %s ORDER BY a.id',
+	'SELECT sum(costly(b.id)) FROM %s']) query;
+
+-- For one such filter it guesses a third of the rows, more than the other side.
+SELECT n -> 'Index Probes' AS index_probes, n -> 'Matches' AS matches
+FROM node('SELECT FROM scattered s JOIN cells c ON de9im_contains(c.geom, s.geom) WHERE s.id + 0 < 3') n;
 
 -- For such a filter the planner guesses a few rows.  The join finds out.
 SELECT n -> 'Index Probes' AS index_probes, n -> 'Matches' AS matches

@@ -114,7 +114,10 @@ batches_begin(BuildTable *table, Size memory_limit)
 		CurrentMemoryContext, "de9im batches", ALLOCSET_SMALL_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(context);
 	Batches *batches = palloc(sizeof(Batches));
-	TupleTableSlot *row = table->input->slot;
+
+	/* The input's own slot may hold the row that did not fit. */
+	TupleTableSlot *row = MakeSingleTupleTableSlot(
+		table->input->slot->tts_tupleDescriptor, &TTSOpsMinimalTuple);
 	RowFile stored = {0};
 	uint32 number;
 
@@ -145,6 +148,7 @@ batches_begin(BuildTable *table, Size memory_limit)
 		batches_add(batches, row, number, &key,
 					table_row_footprint(table, row));
 	}
+	ExecDropSingleTupleTableSlot(row);
 	row_file_close(&stored);
 	MemoryContextSwitchTo(caller);
 	return batches;

@@ -18,6 +18,8 @@ typedef struct JoinOperand
 	Expr *distance;		 /* NULL unless it is computed from this side */
 	List *hashed;		 /* an expression for each clause of STAGE_HASH */
 	List *hash_functions;
+	double inline_size;	 /* of an average shape, in bytes */
+	double toasted_size; /* what it has out of line besides */
 } JoinOperand;
 
 /* One join that the planner is considering. */
@@ -35,7 +37,8 @@ typedef struct JoinProblem
 	List *hash_collations;
 	List *filter;			/* on the rows that an outer join gives */
 	Selectivity candidates; /* the fraction of the pairs that are tried */
-	Cost index_probe_cost;	/* for each build row; 0 if a scan is expected */
+	Selectivity cheap_selectivity; /* the fraction of those that are related */
+	Cost index_probe_cost; /* for each build row; 0 if a scan is expected */
 } JoinProblem;
 
 /*

@@ -7,9 +7,8 @@
 
 #include "pg/join/clause.h"
 
-/* The fraction of the pairs whose boxes are near and whose hashes agree. */
-extern Selectivity estimate_candidates(const JoinProblem *join,
-									   SpecialJoinInfo *info);
+/* Fills in the candidates and the sizes of a problem that is classified. */
+extern void estimate_join(JoinProblem *join, SpecialJoinInfo *info);
 
 /* Fills in the costs of a path that has its rows and its target. */
 extern void cost_spatial_join(const JoinProblem *join, const Path *probe,
@@ -22,6 +21,15 @@ extern void cost_spatial_join(const JoinProblem *join, const Path *probe,
 extern Cost cost_of_better_index(const JoinProblem *join,
 								 const RelOptInfo *probes,
 								 const RelOptInfo *indexed);
+
+/*
+ * Raises the costs of the relation's nested loops over a spatial index to what
+ * they take.  Drops those that cost more than the given path and a sort.
+ */
+extern void recost_index_loops(const JoinProblem *join, const Path *ours);
+
+/* The workers that the join's own work is worth; 0 if none. */
+extern int workers_for_join(const JoinProblem *join);
 
 /* False if the relation may well have many times the rows estimated. */
 extern bool row_estimate_is_firm(const RelOptInfo *rel);

@@ -166,7 +166,8 @@ join_rescan(CustomScanState *node)
 	if (!join->is_built)
 		return;
 
-	if (join->spill.batches != NULL || build->chgParam != NULL)
+	if (join->spill.batches != NULL || build->chgParam != NULL ||
+		join_may_pool(join))
 	{
 		spill_reset_build(&join->spill);
 		join->is_built = false;

@@ -16,29 +16,61 @@
 #include "pg/join/pair.h"
 #include "pg/join/parallel.h"
 
+/* NULL after the last. */
+static TupleTableSlot *
+fetch_build_row(SpatialJoin *join)
+{
+	JoinInput *input = &join->inputs[BUILD_SIDE];
+	TupleTableSlot *row;
+	uint32 number;
+
+	if (join->pool.role == POOL_READER)
+		return row_file_read(&join->pool.rows, input->slot, &number)
+				   ? input->slot
+				   : NULL;
+	row = ExecProcNode(input->child);
+	return TupIsNull(row) ? NULL : row;
+}
+
+/* Whether this process gives its table's rows that found no partner. */
+static inline bool
+gives_unmatched_rows(const SpatialJoin *join)
+{
+	return join_keeps_unmatched(join, BUILD_SIDE) &&
+		   join->pool.role == POOL_NONE;
+}
+
 static void
 build_table(SpatialJoin *join)
 {
 	JoinInput *input = &join->inputs[BUILD_SIDE];
+	TupleTableSlot *row;
+	uint32 number;
 
 	Assert(join->table.rows.count == 0);
 	join->srids = NO_SRIDS;
-	for (uint32 number = 0;; number++)
+	for (number = 0; (row = fetch_build_row(join)) != NULL; number++)
 	{
-		TupleTableSlot *row = ExecProcNode(input->child);
 		JoinKey key;
 
-		if (TupIsNull(row))
-			break;
 		input_read_key(input, row, &key);
 		if (join->has_relation && !box_is_empty(key.box))
 			srid_bounds_add(&join->srids, key.srid);
-		if (!box_is_empty(key.window) ||
-			join_keeps_unmatched(join, BUILD_SIDE))
-			spill_add_build_row(&join->spill,
-								input_address_row(input, row, &key), number,
-								&key);
+		row = input_address_row(input, row, &key);
+		if (join->pool.role == POOL_WRITER)
+		{
+			if (number == PG_UINT32_MAX)
+				ereport(
+					ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+					errmsg("parallel spatial join has more than %u build rows",
+						   number));
+			row_file_write(&join->pool.rows, join->spill.memory, row, number);
+		}
+		if (!box_is_empty(key.window) || gives_unmatched_rows(join))
+			spill_add_build_row(&join->spill, row, number, &key);
 	}
+	if (join->pool.role == POOL_WRITER)
+		parallel_publish_rows(join, number);
 	spill_finish_build(&join->spill);
 	join->is_built = true;
 }
@@ -85,6 +117,10 @@ start_scan(SpatialJoin *join)
 	if (!ExecQual(join->gate, join->scan.ss.ps.ps_ExprContext))
 		return PHASE_DONE;
 	join->can_match = evaluate_constants(join);
+	if (!(join->can_match || keeps_probe || keeps_build) ||
+		!parallel_enter_pool(join))
+		return PHASE_DONE;
+	Assert(join->pool.role == POOL_NONE || !join->is_built);
 	if (!join->is_built && (join->can_match || keeps_build))
 		build_table(join);
 	join->can_match = join->can_match && join->table.rows.count > 0;
@@ -98,11 +134,11 @@ start_scan(SpatialJoin *join)
 	if (keeps_probe)
 		return PHASE_NEXT_PROBE;
 	if (!join->can_match)
-		return keeps_build ? PHASE_UNMATCHED : PHASE_DONE;
+		return PHASE_UNMATCHED;
 	Assert(!join_wants_one_partner(join, PROBE_SIDE) ||
 		   join->index_probe == NULL);
 	join->uses_index = index_is_cheaper(join);
-	return parallel_agree_on_index(join) ? PHASE_NEXT_PROBE : PHASE_DONE;
+	return parallel_agree_on_index(join) ? PHASE_NEXT_PROBE : PHASE_UNMATCHED;
 }
 
 /* Whether no probe row could change the result any more. */
@@ -417,9 +453,15 @@ find_partner(SpatialJoin *join)
 		join->counts.candidates++;
 		if (pair_matches(join, row))
 		{
-			join->counts.matches++;
+			const bool is_first =
+				!row->matched && (join->pool.role == POOL_NONE ||
+								  parallel_claim_match(join, row->number));
+
 			join->matched_rows += !row->matched;
 			row->matched = outer->matched = true;
+			if (!is_first && join_wants_one_partner(join, BUILD_SIDE))
+				continue;
+			join->counts.matches++;
 			return OUTCOME_PARTNER;
 		}
 	}
@@ -466,7 +508,7 @@ step_unmatched(SpatialJoin *join)
 {
 	const BuildRow *row;
 
-	if (!join_keeps_unmatched(join, BUILD_SIDE) ||
+	if (!gives_unmatched_rows(join) ||
 		join->next_unmatched == join->table.rows.count)
 	{
 		join->phase = PHASE_NEXT_BATCH;
@@ -474,11 +516,42 @@ step_unmatched(SpatialJoin *join)
 	}
 
 	/* A process that saw only some probe rows could not tell. */
-	Assert(!join->probe_is_partial);
+	Assert(!join->probe_is_partial || !IsParallelWorker());
 	row = &join->table.rows.items[join->next_unmatched++];
 	if (!row->matched)
 		pair_form(join, false, row);
 	return !row->matched;
+}
+
+static bool
+step_pooled_unmatched(SpatialJoin *join)
+{
+	TupleTableSlot *row = parallel_next_unmatched(join);
+	void *block;
+
+	if (row == NULL)
+	{
+		join->phase = PHASE_DONE;
+		return false;
+	}
+	slot_getallattrs(row);
+	MemoryContextReset(join->outer_memory.context);
+	block =
+		MemoryContextAlloc(join->outer_memory.context, packed_row_size(row));
+	pair_form(join, false,
+			  &(BuildRow){.columns = packed_row_fill(block, row)});
+	return true;
+}
+
+static JoinPhase
+next_batch(SpatialJoin *join)
+{
+	if (spill_next_batch(&join->spill))
+		return PHASE_NEXT_PROBE;
+	return join->pool.role != POOL_NONE && parallel_leave_pool(join) &&
+				   join_keeps_unmatched(join, BUILD_SIDE)
+			   ? PHASE_POOLED_UNMATCHED
+			   : PHASE_DONE;
 }
 
 static void
@@ -499,6 +572,8 @@ join_reset_scan(SpatialJoin *join)
 		table_release(&join->table, join->transient);
 	end_batch(join);
 	spill_reset_probe(&join->spill);
+	row_file_close(&join->pool.rows);
+	join->pool = (MatchPool){POOL_NONE};
 	join->phase = PHASE_START;
 }
 
@@ -520,9 +595,10 @@ step(SpatialJoin *join)
 		case PHASE_NEXT_BATCH:
 			spill_update_peak(&join->spill);
 			end_batch(join);
-			join->phase =
-				spill_next_batch(&join->spill) ? PHASE_NEXT_PROBE : PHASE_DONE;
+			join->phase = next_batch(join);
 			break;
+		case PHASE_POOLED_UNMATCHED:
+			return step_pooled_unmatched(join);
 		case PHASE_DONE:
 			break;
 	}

@@ -18,6 +18,9 @@
 #include "pg/join/or_join.h"
 #include "pg/join/row_identity.h"
 
+/* A parallel scan hands out whole pages. */
+#define LEAST_PAGES_PER_WORKER 8
+
 bool de9im_enable_join = true;
 
 static set_join_pathlist_hook_type previous_pathlist_hook = NULL;
@@ -119,39 +122,78 @@ make_join_path(const JoinProblem *join, Path *outer, Path *inner,
 }
 
 /*
- * The processes share out the rows of the left side, and each reads all of the
- * right: one that saw only a part could not tell that a row has no partner.
- * Where the left is the build side, each builds just its own part of the
- * table.
+ * PostgreSQL scans a small table in one process, however much work each of its
+ * rows leads to.  Returns NULL if the relation cannot be shared out.
+ */
+static Path *
+find_partial_path(const JoinProblem *join, RelOptInfo *rel)
+{
+	const Path *serial = rel->cheapest_total_path;
+	int workers;
+
+	if (rel->partial_pathlist != NIL)
+		return linitial(rel->partial_pathlist);
+	if (!rel->consider_parallel || !IS_SIMPLE_REL(rel) ||
+		serial->pathtype != T_SeqScan || !IsA(serial, Path) ||
+		rel->rel_parallel_workers == 0)
+		return NULL;
+	workers = (int) Min((BlockNumber) workers_for_join(join),
+						rel->pages / LEAST_PAGES_PER_WORKER);
+	return workers > 0 ? create_seqscan_path(join->root, rel, NULL, workers)
+					   : NULL;
+}
+
+/*
+ * The processes share out the rows of one side, and each reads all of the
+ * other.  If that is the build side, each prepares only its own shapes.  The
+ * right side can be shared out only as the probe side, where the processes can
+ * pool what they learn of the left.
  */
 static void
 add_partial_paths(const JoinProblem *join)
 {
-	List *outer = join->outer.rel->partial_pathlist;
-	Path *inner;
+	RelOptInfo *rel = join->rel;
+	Path *outer =
+		get_cheapest_parallel_safe_total_inner(join->outer.rel->pathlist);
+	Path *inner =
+		get_cheapest_parallel_safe_total_inner(join->inner.rel->pathlist);
+	Path *part;
 
-	if (!join->rel->consider_parallel || outer == NIL)
+	if (!rel->consider_parallel)
 		return;
-	inner = get_cheapest_parallel_safe_total_inner(join->inner.rel->pathlist);
-	if (inner == NULL)
-		return;
-	add_partial_path(join->rel,
-					 make_join_path(join, linitial(outer), inner, false));
-	add_partial_path(join->rel,
-					 make_join_path(join, linitial(outer), inner, true));
+	if (inner != NULL &&
+		(part = find_partial_path(join, join->outer.rel)) != NULL)
+	{
+		add_partial_path(rel, make_join_path(join, part, inner, false));
+		add_partial_path(rel, make_join_path(join, part, inner, true));
+	}
+	if (outer != NULL &&
+		(part = find_partial_path(join, join->inner.rel)) != NULL)
+	{
+		add_partial_path(rel, make_join_path(join, outer, part, true));
+		if (join->type == JOIN_INNER)
+			add_partial_path(rel, make_join_path(join, outer, part, false));
+	}
 }
 
+/*
+ * An inner join comes to the hook a second time, with its sides exchanged. All
+ * paths are offered again, since a nested loop may have ousted them meanwhile.
+ */
 static void
 add_paths(const JoinProblem *join)
 {
 	Path *outer = join->outer.rel->cheapest_total_path;
 	Path *inner = join->inner.rel->cheapest_total_path;
+	Path *builds_inner = make_join_path(join, outer, inner, false);
+	Path *builds_outer = make_join_path(join, outer, inner, true);
 
-	add_path(join->rel, make_join_path(join, outer, inner, false));
-
-	/* An inner join comes to the hook a second time, with sides exchanged. */
-	if (join->type != JOIN_INNER)
-		add_path(join->rel, make_join_path(join, outer, inner, true));
+	recost_index_loops(join,
+					   builds_inner->total_cost < builds_outer->total_cost
+						   ? builds_inner
+						   : builds_outer);
+	add_path(join->rel, builds_inner);
+	add_path(join->rel, builds_outer);
 	add_partial_paths(join);
 }
 
@@ -236,7 +278,7 @@ add_spatial_join_paths(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
 		is_joined_remotely(rel, outer, inner))
 		return;
 
-	join.candidates = estimate_candidates(&join, extra->sjinfo);
+	estimate_join(&join, extra->sjinfo);
 	join.index_probe_cost = cost_of_better_index(&join, outer, inner);
 	if (join.index_probe_cost > 0)
 		add_index_probe_path(&join);

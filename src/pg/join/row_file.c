@@ -7,6 +7,8 @@
  */
 #include "postgres.h"
 
+#include <fcntl.h>
+
 #include "access/htup_details.h"
 #include "commands/tablespace.h"
 
@@ -17,6 +19,26 @@ typedef struct RowPrefix
 	uint32 length;
 	uint32 tag;
 } RowPrefix;
+
+RowFile
+row_file_create_shared(FileSet *files, const char *name, MemoryContext context)
+{
+	MemoryContext caller = MemoryContextSwitchTo(context);
+	BufFile *file = BufFileCreateFileSet(files, name);
+
+	MemoryContextSwitchTo(caller);
+	return (RowFile){file};
+}
+
+RowFile
+row_file_open_shared(FileSet *files, const char *name, MemoryContext context)
+{
+	MemoryContext caller = MemoryContextSwitchTo(context);
+	BufFile *file = BufFileOpenFileSet(files, name, O_RDONLY, false);
+
+	MemoryContextSwitchTo(caller);
+	return (RowFile){file, true};
+}
 
 void
 row_file_write(RowFile *rows, MemoryContext context, TupleTableSlot *row,

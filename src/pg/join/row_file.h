@@ -15,6 +15,12 @@ typedef struct RowFile
 	bool is_being_read;
 } RowFile;
 
+/* A file that other processes may open once it has been closed. */
+extern RowFile row_file_create_shared(FileSet *files, const char *name,
+									  MemoryContext context);
+extern RowFile row_file_open_shared(FileSet *files, const char *name,
+									MemoryContext context);
+
 /* The context is for the file's buffer. */
 extern void row_file_write(RowFile *rows, MemoryContext context,
 						   TupleTableSlot *row, uint32 tag);

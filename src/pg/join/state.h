@@ -20,6 +20,7 @@ typedef enum JoinPhase
 	PHASE_PROBE,	  /* try its candidates */
 	PHASE_UNMATCHED,  /* give the build rows that found no partner */
 	PHASE_NEXT_BATCH,
+	PHASE_POOLED_UNMATCHED, /* give those that found none in any process */
 	PHASE_DONE
 } JoinPhase;
 
@@ -41,6 +42,21 @@ typedef struct OuterRow
 	bool is_searching;
 	ItemSearch search;
 } OuterRow;
+
+typedef enum PoolRole
+{
+	POOL_NONE,
+	POOL_WRITER, /* reads the build side's child, for all */
+	POOL_READER
+} PoolRole;
+
+/* This process's part in pooling matches with the others. */
+typedef struct MatchPool
+{
+	PoolRole role;
+	RowFile rows; /* of the build side, each tagged with its number */
+	pg_atomic_uint32 *matches; /* a bit for each number */
+} MatchPool;
 
 /* What EXPLAIN ANALYZE shows. */
 typedef struct JoinCounts
@@ -102,6 +118,7 @@ typedef struct SpatialJoin
 	size_t next_unmatched;
 
 	JoinCounts counts;
+	MatchPool pool;
 	struct SharedJoin *shared; /* while workers run; see parallel.c */
 } SpatialJoin;
 
@@ -111,6 +128,14 @@ join_keeps_unmatched(const SpatialJoin *join, JoinSide side)
 {
 	return (join->type == JOIN_LEFT || join->type == JOIN_ANTI) &&
 		   join->build_is_left == (side == BUILD_SIDE);
+}
+
+/* Whether a process must know of the others' matches, if there are others. */
+static inline bool
+join_may_pool(const SpatialJoin *join)
+{
+	return join->probe_is_partial && join->build_is_left &&
+		   join->type != JOIN_INNER;
 }
 
 /* Whether one partner is all that a row of the side needs. */
