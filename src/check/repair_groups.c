@@ -8,6 +8,8 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "index/disjoint_sets.h"
 #include "repair/suspects.h"
 #include "check/repair.h"
@@ -29,9 +31,10 @@ typedef struct Grouping
 	RepairRule rule; /* whose check is running */
 
 	ARRAY(LayerFault) faults;
-	uint32 *roots;	 /* by row */
-	uint32 *numbers; /* by row: its place in its group, or NO_REPAIR_ROW */
-	RowList members; /* by group, and then by key */
+	uint32 *roots;		 /* by row */
+	uint32 *numbers;	 /* by row: its place in its group, or NO_REPAIR_ROW */
+	bool *is_surrounded; /* by row, for lines */
+	RowList members;	 /* by group, and then by key */
 } Grouping;
 
 static uint32
@@ -162,6 +165,36 @@ find_area_faults(Grouping *grouping)
 	}
 }
 
+/* A line that bends keeps its junctions, however far from the fault they are.
+ */
+static void
+surround_lines(Grouping *grouping, Box fault)
+{
+	const RepairGroup *settings = &grouping->settings;
+	Layer *layer = grouping->layer;
+	ItemSearch search;
+	uint32 item;
+
+	row_index_search(&layer->sound, repair_window(settings, fault),
+					 row_index_all(&layer->sound), &search);
+	while (row_index_next(&search, &item))
+	{
+		const Row *row = layer->sound_rows[item];
+		const uint32 number = row_number(grouping, row);
+		const Box window =
+			repair_window(settings, repair_window(settings, row->box));
+
+		CHECK_FOR_INTERRUPTS();
+		if (!row_is_of(row, LINES) || grouping->is_surrounded[number])
+			continue;
+		grouping->is_surrounded[number] = true;
+		add_members(grouping, number, &layer->sound, layer->sound_rows,
+					window);
+		add_members(grouping, number, &layer->left_out, layer->left_out_rows,
+					window);
+	}
+}
+
 static void
 note_line_fault(const Fault *fault, void *context)
 {
@@ -173,6 +206,7 @@ note_line_fault(const Fault *fault, void *context)
 							box_of_shape(&location),
 							{row_number(grouping, fault->row),
 							 row_number(grouping, fault->other_row)}});
+	surround_lines(grouping, box_of_shape(&location));
 }
 
 static void
@@ -181,6 +215,8 @@ find_line_faults(Grouping *grouping)
 	const RepairGroup *settings = &grouping->settings;
 	FaultList faults = {.visit = note_line_fault, .visit_context = grouping};
 
+	grouping->is_surrounded = host_allocate_zeros(&grouping->job->memory.host,
+												  grouping->layer->rows.count);
 	for (RepairRules rules = settings->rules; rules != 0; rules &= rules - 1)
 	{
 		Pass pass = {.layer = grouping->layer,
@@ -336,8 +372,7 @@ repair_group(Grouping *grouping, Row **members, uint32 member_count,
 	if (grouping->dimension == AREAS)
 		repair_coverage(&group);
 	else
-		ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-						errmsg("lines cannot be repaired")));
+		repair_network(&group);
 	keep_changes(job, &group, members);
 }
 
