@@ -21,7 +21,7 @@ extern void triggers_remove_from_former_members(const RuleCatalog *catalog,
 												Oid table);
 
 /* ENABLE TRIGGER leaves a trigger off for replication.  This mends ours. */
-extern void triggers_enable_always(const RuleCatalog *catalog, Oid table);
+extern void triggers_enable_always(const RuleCatalog *catalog, Oid oid);
 
 /* The names of the rules that have a trigger on the table, which may be gone.
  */
