@@ -90,7 +90,13 @@ SELECT import('{}');
 SELECT import('{"name": "mine", "watched": true}');
 SELECT import('{"name": "mine"}');
 SELECT owner FROM de9im_rules WHERE name = 'mine';
+
+-- Someone else's filter that could do anything is exported only by name.
+SELECT de9im_add_rule('sly', 'must_be_valid', '"2024"', id_column => 'sheet', filter => $$current_setting('role') <> ''$$);
+SELECT jsonb_path_query_array(de9im_export_rules(), '$.name');
 RESET ROLE;
+SELECT jsonb_path_query_array(de9im_export_rules(), '$.name');
+SELECT jsonb_path_query_array(de9im_export_rules('{sly}'), '$.name'), de9im_drop_rule('sly');
 BEGIN;
 REVOKE EXECUTE ON ALL FUNCTIONS IN SCHEMA public FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION de9im_import_rules, de9im_export_rules TO regress_importer;

@@ -262,13 +262,6 @@ current_search_path(void)
 	return path.data;
 }
 
-static bool
-has_filter(const SavedFilters *filters)
-{
-	return filters->filter != NULL || filters->other_filter != NULL ||
-		   filters->pair_filter != NULL;
-}
-
 Check
 saved_filters_create(const CheckArguments *arguments, SavedFilters *filters)
 {
@@ -280,7 +273,7 @@ saved_filters_create(const CheckArguments *arguments, SavedFilters *filters)
 	*filters = (SavedFilters){arguments->filter, arguments->other_filter,
 							  arguments->pair_filter};
 	queries = analyze_all(filters, layer, other);
-	if (has_filter(filters))
+	if (saved_filters_exist(filters))
 	{
 		*filters = saved_filters_deparse(&queries, current_search_path());
 
@@ -313,7 +306,7 @@ saved_filters_analyze(SavedFilters *filters, Oid layer, Oid other)
 	FilterQueries queries = {NULL};
 	Identity former;
 
-	if (!has_filter(filters))
+	if (!saved_filters_exist(filters))
 		return queries;
 	former = identity_assume(GetUserId());
 	use_portable_settings();

@@ -25,6 +25,13 @@ typedef struct SavedFilters
 	const char *bindings;
 } SavedFilters;
 
+static inline bool
+saved_filters_exist(const SavedFilters *filters)
+{
+	return filters->filter != NULL || filters->other_filter != NULL ||
+		   filters->pair_filter != NULL;
+}
+
 /* Like check_prepare, for a rule that is to be saved with these filters. */
 extern Check saved_filters_create(const CheckArguments *arguments,
 								  SavedFilters *filters);
