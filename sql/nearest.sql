@@ -24,14 +24,40 @@ CREATE INDEX ON roads USING gist (geom);
 CREATE INDEX ON roads (district);
 TABLE trials;
 
+-- These keep to the index: a serializable transaction, and a table that is far
+-- too large for memory.
+BEGIN ISOLATION LEVEL SERIALIZABLE;
+SELECT * FROM try_forms('4MB');
+ROLLBACK;
+BEGIN;
+INSERT INTO roads SELECT i, 0, 0, format('POINT(%s 1000)', i) FROM generate_series(2001, 6000) i;
+SET LOCAL work_mem = '64kB';
+SET LOCAL hash_mem_multiplier = 1;
+SELECT node -> 'Searches of Index' AS searches
+FROM nearest_nodes('SELECT FROM roads t, LATERAL (SELECT FROM roads r ORDER BY de9im_distance(t.geom, r.geom) LIMIT 1) n
+	WHERE t.id > 5800') node;
+ROLLBACK;
+
 EXPLAIN (COSTS OFF) SELECT id FROM roads ORDER BY de9im_distance(geom, 'POINT(0.5 0.25)') LIMIT 3;
 SELECT node -> 'Searches of Index' AS searches, (node -> 'Rows Measured')::integer < 60 AS measures_few
 FROM nearest_nodes($$SELECT id FROM roads ORDER BY de9im_distance(geom, 'POINT(9.5 9.25)') LIMIT 3$$) node;
 
--- Other orders, locks and volatile conditions keep the plain plan.
+-- Other orders keep the plain plan.
 SELECT rest, (SELECT count(*) FROM nearest_nodes('SELECT id FROM roads ' || format(rest, $$de9im_distance(geom, 'POINT(0 0)')$$)))
 FROM unnest(ARRAY['ORDER BY %s LIMIT 1', 'ORDER BY %s', 'ORDER BY %s DESC LIMIT 1', 'ORDER BY %s NULLS FIRST LIMIT 1',
-	'ORDER BY id, %s LIMIT 1', 'ORDER BY %s LIMIT 1 FOR UPDATE', 'WHERE random() < 2 ORDER BY %s LIMIT 1']) rest;
+	'ORDER BY id, %s LIMIT 1']) rest;
+
+-- A volatile condition sees a row once in a search, even one that falls back.
+CREATE TABLE sightings (town integer, road integer, UNIQUE (town, road));
+CREATE FUNCTION is_open(town integer, road integer) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+	INSERT INTO sightings VALUES (town, road);
+	RETURN road % 3 > 0;
+END $$;
+\set query 'SELECT t.id, n.* FROM towns t, LATERAL (SELECT r.id FROM roads r WHERE r.district = t.id AND t.id > 0 AND is_open(t.id, r.id) ORDER BY de9im_distance(t.geom, r.geom), r.id LIMIT 3) n'
+SELECT answer(:'query') = plain_answer(replace(:'query', 'is_open(t.id, r.id)', 'r.id % 3 > 0')) AS same;
+TRUNCATE sightings;
+SELECT (node -> 'Searches by Scan')::integer > 0 AS falls_back FROM nearest_nodes(:'query') node;
 
 -- A join in the subquery, an expression for the key, a parameter, and an UPDATE
 CREATE TABLE classes AS SELECT class, class % 2 = 0 AS is_paved FROM generate_series(0, 6) class;

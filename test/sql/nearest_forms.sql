@@ -50,7 +50,7 @@ CREATE TABLE forms (name, query) AS VALUES
 		SELECT r.id FROM roads r WHERE r.class IN (SELECT o.class FROM towns o WHERE o.id = t.id + 1) OR r.id < 9
 		ORDER BY %1$s, r.id LIMIT 2) n WHERE t.id < 12'),
 	('within reach', 'SELECT t.id, n.* FROM towns t, LATERAL (
-		SELECT r.id FROM roads r WHERE de9im_intersects(r.geom, t.geom) ORDER BY %1$s, r.id LIMIT 9) n'),
+		SELECT r.id FROM roads r WHERE de9im_intersects(r.geom, t.geom) AND t.id > 1 ORDER BY %1$s, r.id LIMIT 9) n'),
 	('not itself', 'SELECT t.id, n.* FROM roads t, LATERAL (
 		SELECT r.id FROM roads r WHERE r.id <> t.id AND %1$s > 0 ORDER BY %1$s, r.id LIMIT 1) n WHERE t.id < 15'),
 	('least', 'SELECT t.id, (SELECT min(%1$s) FROM roads r) FROM towns t WHERE t.id > 30'),

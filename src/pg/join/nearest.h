@@ -22,8 +22,8 @@
  * If the conditions reject too many candidates, the search falls back on the
  * ordinary scan, which may have an index for them.
  *
- * Planning is in nearest_plan.c and nearest_parallel.c, and execution in
- * nearest_scan.c.
+ * Planning is in nearest_plan.c and nearest_parallel.c.  nearest_scan.c is the
+ * executor node, and nearest_search.c the search.
  */
 #ifndef DE9IM_NEAREST_NODE_H
 #define DE9IM_NEAREST_NODE_H
@@ -42,6 +42,7 @@ typedef enum NearestColumn
 	COLUMN_DISTANCE,
 	COLUMN_FIXED_CONDITIONS, /* those that no search changes */
 	COLUMN_OTHER_CONDITIONS,
+	COLUMN_VOLATILE_CONDITIONS, /* which the ordinary scan does not test */
 	NEAREST_COLUMN_COUNT
 } NearestColumn;
 
@@ -49,7 +50,10 @@ typedef enum NearestColumn
 #define ORDINARY_KEY 1
 #define ORDINARY_TID 2
 
-/* The plan's custom_private holds these integers; custom_exprs, the target. */
+/*
+ * The plan's custom_private holds these integers.  custom_exprs holds the
+ * target, and then the parameters that the ordinary scan does not have.
+ */
 typedef enum NearestSetting
 {
 	NEAREST_KEY,		   /* which argument of the distance is the key */

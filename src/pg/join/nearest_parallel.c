@@ -14,6 +14,7 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
+#include "optimizer/optimizer.h"
 #include "optimizer/paths.h"
 #include "optimizer/planner.h"
 #include "optimizer/restrictinfo.h"
@@ -80,6 +81,7 @@ search_is_parallel_safe(PlannerInfo *root, const RelOptInfo *table)
 
 	return get_rel_persistence(root->simple_rte_array[table->relid]->relid) !=
 			   RELPERSISTENCE_TEMP &&
+		   !contain_volatile_functions((Node *) expressions) &&
 		   is_parallel_safe(root, hide_outer_values((Node *) expressions,
 													root->parent_root));
 }

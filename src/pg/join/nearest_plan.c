@@ -171,11 +171,8 @@ find_sort_distance(PlannerInfo *root, RelOptInfo *rel, const PathKey *order,
 	return false;
 }
 
-/* Rows that are locked or changed need rechecks that the node does not make.
- */
 static bool
-table_is_suitable(const PlannerInfo *root, const RelOptInfo *rel,
-				  const RangeTblEntry *entry)
+table_is_suitable(const RelOptInfo *rel, const RangeTblEntry *entry)
 {
 	ListCell *cell;
 
@@ -188,8 +185,7 @@ table_is_suitable(const PlannerInfo *root, const RelOptInfo *rel,
 		   (entry->relkind == RELKIND_RELATION ||
 			entry->relkind == RELKIND_MATVIEW) &&
 		   !entry->inh && entry->tablesample == NULL &&
-		   rel->lateral_relids == NULL && root->rowMarks == NIL &&
-		   root->parse->commandType == CMD_SELECT;
+		   rel->lateral_relids == NULL;
 }
 
 static bool
@@ -199,30 +195,35 @@ has_policy(const PlannerInfo *root, const RelOptInfo *rel)
 }
 
 /*
- * Sets the two ANDs of conditions, which are in the order to be tested.  Rows
- * that a policy hides must not be loaded, so it has to be fixed.  A row may be
- * tested more than once, so nothing may be volatile.
+ * Sorts the conditions by NearestColumn, and keeps their order.  Rows that a
+ * policy hides must not be loaded, so it has to be fixed.  Nothing but the
+ * ordinary scan tells the planner which parameters a subquery uses.
  */
 static bool
-divide_conditions(PlannerInfo *root, List *conditions, List *parts[2])
+divide_conditions(PlannerInfo *root, List *conditions,
+				  List *parts[NEAREST_COLUMN_COUNT])
 {
 	ListCell *cell;
 
-	parts[0] = parts[1] = NIL;
 	foreach(cell, conditions)
 	{
 		const RestrictInfo *condition = lfirst_node(RestrictInfo, cell);
 		Node *clause = (Node *) condition->clause;
 		const bool is_policy =
 			condition->security_level < root->qual_security_level;
-		const bool varies = !is_policy && may_vary(clause, NULL);
+		NearestColumn part = COLUMN_FIXED_CONDITIONS;
 
 		if (condition->pseudoconstant)
 			continue;
-		if (contain_volatile_functions(clause) ||
-			(is_policy && is_correlated(clause, root)))
+		if (contain_volatile_functions(clause))
+			part = COLUMN_VOLATILE_CONDITIONS;
+		else if (is_policy ? is_correlated(clause, root)
+						   : may_vary(clause, NULL))
+			part = COLUMN_OTHER_CONDITIONS;
+		if ((is_policy && part != COLUMN_FIXED_CONDITIONS) ||
+			(part == COLUMN_VOLATILE_CONDITIONS && contain_subplans(clause)))
 			return false;
-		parts[varies] = lappend(parts[varies], clause);
+		parts[part] = lappend(parts[part], clause);
 	}
 	return true;
 }
@@ -338,12 +339,54 @@ ordinary_scan(PlannerInfo *root, const RelOptInfo *rel, Expr *key)
 	return retarget_scan(cheapest, set_pathtarget_cost_width(root, target));
 }
 
+/*
+ * The Result for a condition on no row is above the node too.  Beneath one, a
+ * scan would give the table's columns, and not the TID.
+ */
+static Plan *
+remove_gate(Plan *scan)
+{
+	if (IsA(scan, Result))
+	{
+		outerPlan(scan)->targetlist = scan->targetlist;
+		scan = outerPlan(scan);
+	}
+	if (IsA(scan, CustomScan))
+	{
+		CustomScan *lookup = (CustomScan *) scan;
+
+		lookup->custom_plans =
+			list_make1(remove_gate(linitial(lookup->custom_plans)));
+	}
+	return scan;
+}
+
+static bool
+collect_parameters(Node *node, void *parameters)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Param))
+		*(List **) parameters = lappend(*(List **) parameters, node);
+	return expression_tree_walker(node, collect_parameters, parameters);
+}
+
+/* A search may read a row twice, but must test it by these only once. */
+static void
+take_volatile_conditions(CustomScan *plan, List *conditions)
+{
+	Plan *ordinary = linitial(plan->custom_plans);
+
+	ordinary->qual = list_difference(ordinary->qual, conditions);
+	collect_parameters((Node *) conditions, &plan->custom_exprs);
+}
+
 static Plan *
 create_nearest_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path,
 					List *target_list, List *clauses, List *children)
 {
 	CustomScan *plan = makeNode(CustomScan);
-	List *conditions[2];
+	List *conditions[NEAREST_COLUMN_COUNT] = {NIL};
 
 	/* Only now are the conditions in order. */
 	if (!divide_conditions(root, clauses, conditions))
@@ -352,12 +395,13 @@ create_nearest_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path,
 	plan->scan.plan.targetlist = target_list;
 	plan->flags = path->flags;
 	plan->methods = &nearest_plan_methods;
-	plan->custom_plans = children;
+	plan->custom_plans = list_make1(remove_gate(linitial(children)));
 	plan->custom_private = linitial(path->custom_private);
 	plan->custom_exprs = list_make1(lthird(path->custom_private));
+	take_volatile_conditions(plan, conditions[COLUMN_VOLATILE_CONDITIONS]);
 	plan->custom_scan_tlist =
 		add_to_flat_tlist(NIL, lsecond(path->custom_private));
-	for (int i = 0; i < 2; i++)
+	for (int i = COLUMN_FIXED_CONDITIONS; i < NEAREST_COLUMN_COUNT; i++)
 		plan->custom_scan_tlist = lappend(
 			plan->custom_scan_tlist,
 			makeTargetEntry(
@@ -432,14 +476,14 @@ add_nearest_path(PlannerInfo *root, RelOptInfo *rel, Index index,
 				 RangeTblEntry *entry)
 {
 	SortDistance distance;
-	List *conditions[2];
+	List *conditions[NEAREST_COLUMN_COUNT] = {NIL};
 	Path *ordinary;
 
 	if (next_hook != NULL)
 		next_hook(root, rel, index, entry);
 	if (!de9im_enable_join || root->query_pathkeys == NIL ||
 		(root->parse->limitCount == NULL && root->limit_tuples <= 0) ||
-		!table_is_suitable(root, rel, entry) ||
+		!table_is_suitable(rel, entry) ||
 		!find_sort_distance(root, rel, linitial(root->query_pathkeys),
 							&distance) ||
 		!divide_conditions(root, rel->baserestrictinfo, conditions))

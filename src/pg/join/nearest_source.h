@@ -126,6 +126,7 @@ typedef struct TableSource
 	/* If there is a file, its blocks have the entries, and are the items. */
 	ARRAY(TableEntry) entries;
 	BufFile *file;
+	int spills; /* memoryfuls in it */
 	ARRAY(struct EntryBlock) blocks;
 	BoxTree tree;
 
@@ -138,9 +139,9 @@ typedef struct TableSource
 extern void table_source_create(TableSource *source, MemoryContext parent);
 extern void table_source_destroy(TableSource *source);
 
-/* Returns false if the row does not fit in memory, and it may not spill. */
+/* Returns false if there are so many rows that the index is the faster. */
 extern bool table_source_add(TableSource *source, KeyedRow row,
-							 bool may_spill);
+							 bool has_index);
 extern void table_source_finish(TableSource *source);
 
 /* Returns false if some shape has another SRID than the target. */

@@ -19,6 +19,9 @@
 
 #define BLOCK_ENTRIES 32
 
+/* Beyond this, a search of a GiST index takes less than reading the blocks. */
+#define MOST_SPILLS_WITH_INDEX 3
+
 typedef struct EntryBlock
 {
 	FloatBox box;
@@ -94,17 +97,18 @@ spill_entries(TableSource *source)
 				 source->entries.count, sizeof(TableEntry), entry_box);
 	write_blocks(source, source->entries.items, source->entries.count);
 	source->entries.count = 0;
+	source->spills++;
 }
 
 bool
-table_source_add(TableSource *source, KeyedRow row, bool may_spill)
+table_source_add(TableSource *source, KeyedRow row, bool has_index)
 {
 	TableEntry *entry;
 
 	if (source->entries.count >=
 		Min(get_hash_memory_limit() / BYTES_PER_ENTRY, PG_INT32_MAX))
 	{
-		if (!may_spill)
+		if (has_index && source->spills == MOST_SPILLS_WITH_INDEX)
 			return false;
 		spill_entries(source);
 	}
