@@ -184,3 +184,36 @@ arc_compute_box(const Arc *arc, Box *box)
 				 box->ymax + margin};
 	return fits;
 }
+
+static inline double
+manhattan_distance(Vertex a, Vertex b)
+{
+	return fabs(a.x - b.x) + fabs(a.y - b.y);
+}
+
+/*
+ * No point of an arc is further from its start than a diameter, which is the
+ * chord over the sine of the angle at the middle point.  Where that angle is
+ * obtuse, none is further than the chord.
+ */
+Box
+arc_loose_box(Vertex from, Vertex middle, Vertex to)
+{
+	const Vertex in = {middle.x - from.x, middle.y - from.y};
+	const Vertex out = {to.x - middle.x, to.y - middle.y};
+	const double legs =
+		manhattan_distance(from, middle) * manhattan_distance(middle, to);
+	const double cross = fabs(in.x * out.y - in.y * out.x);
+	const double least = 1e-6 * legs + DBL_MIN / DBL_EPSILON;
+	double reach = manhattan_distance(from, to);
+
+	if (vertex_equal(from, to))
+		reach = manhattan_distance(from, middle);
+	else if (!(in.x * out.x + in.y * out.y > least))
+		reach = cross > least ? reach * (legs / cross) : INFINITY;
+
+	reach = 1.001 * reach + 8 * DBL_EPSILON * (fabs(from.x) + fabs(from.y)) +
+			2 * DBL_MIN;
+	return (Box){from.x - reach, from.y - reach, from.x + reach,
+				 from.y + reach};
+}

@@ -45,6 +45,13 @@ extern Arc arc_through(Vertex from, Vertex middle, Vertex to);
  */
 extern bool arc_compute_box(const Arc *arc, Box *box);
 
+/*
+ * A box, up to several times too large, that takes no exact arithmetic.  It is
+ * endless if the points are nearly on a line and the middle one is not
+ * between.
+ */
+extern Box arc_loose_box(Vertex from, Vertex middle, Vertex to);
+
 /* Writes the ends of all chords but the arc's start: arc->chords vertices. */
 extern void arc_write_chords(const Arc *arc, Vertex *vertices);
 

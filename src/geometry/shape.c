@@ -303,6 +303,52 @@ shape_compute_box(const Shape *shape, Box *box, ShapeError *fault)
 	return true;
 }
 
+static inline bool
+fits_in_floats(Box box)
+{
+	return box.xmin > -FLT_MAX && box.ymin > -FLT_MAX && box.xmax < FLT_MAX &&
+		   box.ymax < FLT_MAX;
+}
+
+/* Returns false if it does not fit in floats. */
+static inline bool
+extend_loose_box(Box *box, Box part)
+{
+	*box = box_union(*box, part);
+	return fits_in_floats(part);
+}
+
+/* A stored box can be trusted for all but the arcs. */
+bool
+shape_loose_box(const Shape *shape, Box *box)
+{
+	const float *stored = shape->box;
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+	bool fits = true;
+
+	*box = EMPTY_BOX;
+	if (stored != NULL)
+		fits = extend_loose_box(
+			box, (Box){stored[0], stored[2], stored[1], stored[3]});
+	while (fits && shape_next(&cursor, &element))
+	{
+		const double *ordinates = element.ordinates;
+		const bool has_arcs = element.type == SHAPE_CIRCULARSTRING;
+
+		for (size_t i = 0;
+			 (stored == NULL || has_arcs) && i < element.vertex_count; i++)
+			fits &= extend_loose_box(
+				box, box_of_vertex(shape_vertex(shape, ordinates, i)));
+		for (size_t i = 0; has_arcs && i + 2 < element.vertex_count; i += 2)
+			fits &= extend_loose_box(
+				box, arc_loose_box(shape_vertex(shape, ordinates, i),
+								   shape_vertex(shape, ordinates, i + 1),
+								   shape_vertex(shape, ordinates, i + 2)));
+	}
+	return fits && cursor.pending == 0 && !box_is_empty(*box);
+}
+
 float
 stored_lower_bound(double value)
 {

@@ -249,6 +249,14 @@ typedef struct ShapeError
 extern bool shape_compute_box(const Shape *shape, Box *box, ShapeError *fault);
 
 /*
+ * Finds a box that covers that one, in a fraction of the time if there are
+ * arcs. The shape may come from shape_peek.  Returns false if it is empty or
+ * corrupt, or if the box would not fit in floats.  Like a stored box, it may
+ * overlook a NaN.
+ */
+extern bool shape_loose_box(const Shape *shape, Box *box);
+
+/*
  * Round as a stored box does: outward, but no further than FLT_MAX.  Boxes
  * that meet still meet when both are rounded so, but a rounded box must never
  * be compared with an exact one.

@@ -56,6 +56,7 @@ chords_of(Vertex from, Vertex middle, Vertex to)
 	slack = 4e-6 * ((tight.xmax - tight.xmin) + (tight.ymax - tight.ymin)) +
 			8 * DBL_EPSILON * box_magnitude(tight) + 2 * DBL_MIN;
 	REQUIRE(box_covers(chords.box, tight));
+	REQUIRE(box_covers(arc_loose_box(from, middle, to), tight));
 	REQUIRE(box_covers((Box){tight.xmin - slack, tight.ymin - slack,
 							 tight.xmax + slack, tight.ymax + slack},
 					   chords.box));

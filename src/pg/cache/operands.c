@@ -22,6 +22,7 @@ typedef struct Operand
 	struct varlena *value;
 	ShapeHeader header;
 	bool not_finite;
+	bool is_loose; /* the header's box may be too large */
 } Operand;
 
 /* An arc takes few bytes, but hundreds of chords. */
@@ -46,6 +47,17 @@ is_remembered(const Operand *operand)
 	return memo->key != NULL &&
 		   (memo->is_constant ||
 			varlena_bytes_equal(memo->key, operand->value));
+}
+
+static inline bool
+is_ordinary(const Operand *operand)
+{
+	const ShapeHeader header = operand->header;
+
+	return !operand->not_finite && !box_is_empty(header.box) &&
+		   box_is_bounded(header.box) &&
+		   (!srid_is_geodetic(header.srid) ||
+			header.srid == SRID_GEODETIC + SRID_WGS84);
 }
 
 /* Takes over the pin of an entry, which may be NULL. */
@@ -99,16 +111,64 @@ fetch_header(const CallSite *site, Operand *operand)
 	}
 }
 
+/* The true box of an arc takes much longer than a call whose boxes miss. */
+static pg_noinline bool
+peek_loose_header(const struct varlena *value, ShapeHeader *header)
+{
+	ShortBuffer buffer;
+	Shape shape;
+
+	if (!varlena_is_at_hand(value))
+		return false;
+	value = varlena_align(value, &buffer);
+	if (!shape_peek(value, VARSIZE(value), &shape) || shape.geodetic ||
+		shape.type < SHAPE_COLLECTION)
+		return false;
+	header->srid = shape.srid;
+	return shape_loose_box(&shape, &header->box);
+}
+
 static inline void
 read_header(const CallSite *site, Operand *operand)
 {
 	const ArgumentMemo *memo = operand->memo;
 
-	operand->not_finite = false;
+	operand->not_finite = operand->is_loose = false;
 	if (memo->is_constant && memo->has_header)
 		operand->header = memo->header;
 	else if (!search_peek_header(operand->value, &operand->header))
-		fetch_header(site, operand);
+	{
+		operand->is_loose =
+			!memo->is_constant &&
+			peek_loose_header(operand->value, &operand->header);
+		if (!operand->is_loose)
+			fetch_header(site, operand);
+	}
+}
+
+/*
+ * Returns false if loose boxes have shown that the shapes are over the
+ * distance apart.  Otherwise both headers are true ones.
+ */
+static inline bool
+read_headers(const CallSite *site, Operand pair[2], double distance)
+{
+	read_header(site, &pair[0]);
+	read_header(site, &pair[1]);
+	if (likely(!pair[0].is_loose && !pair[1].is_loose))
+		return true;
+
+	if (pair[0].header.srid == pair[1].header.srid && is_ordinary(&pair[0]) &&
+		is_ordinary(&pair[1]) &&
+		!box_filter_passes(BOXES_MEET, pair[0].header.box, pair[1].header.box,
+						   distance))
+		return false;
+	for (int i = 0; i < 2; i++)
+	{
+		if (pair[i].is_loose)
+			fetch_header(site, &pair[i]);
+	}
+	return true;
 }
 
 /*
@@ -141,8 +201,8 @@ static inline bool
 boxes_rule_out(FmgrInfo *function, Operand pair[2], BoxFilter filter,
 			   double distance)
 {
-	read_header(function->fn_extra, &pair[0]);
-	read_header(function->fn_extra, &pair[1]);
+	if (!read_headers(function->fn_extra, pair, distance))
+		return true;
 	if (unlikely(pair[0].header.srid != pair[1].header.srid ||
 				 pair[0].not_finite || pair[1].not_finite))
 		return search_passes_over(function, pair, filter, distance);
@@ -273,17 +333,6 @@ operands_fetch(FunctionCallInfo fcinfo, const SpatialCondition *condition,
 	return true;
 }
 
-static inline bool
-is_ordinary(const Operand *operand)
-{
-	const ShapeHeader header = operand->header;
-
-	return !operand->not_finite && !box_is_empty(header.box) &&
-		   box_is_bounded(header.box) &&
-		   (!srid_is_geodetic(header.srid) ||
-			header.srid == SRID_GEODETIC + SRID_WGS84);
-}
-
 bool
 operands_fetch_ordinary(FunctionCallInfo fcinfo, double distance,
 						Operands *operands)
@@ -292,8 +341,8 @@ operands_fetch_ordinary(FunctionCallInfo fcinfo, double distance,
 	Operand pair[2];
 
 	read_arguments(fcinfo, site, pair);
-	read_header(site, &pair[0]);
-	read_header(site, &pair[1]);
+	if (!read_headers(site, pair, distance))
+		return false;
 	if (!is_ordinary(&pair[0]) || !is_ordinary(&pair[1]) ||
 		pair[0].header.srid != pair[1].header.srid)
 	{

@@ -10,17 +10,15 @@
 #include "access/htup_details.h"
 #include "catalog/pg_statistic.h"
 #include "catalog/pg_type.h"
-#include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
-#include "optimizer/plancat.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/selfuncs.h"
 
 #include "index/float_box.h"
 #include "snap/condition.h"
-#include "sphere/vector.h"
+#include "sphere/geocentric.h"
 #include "pg/type/search.h"
 #include "pg/gist/search_box.h"
 #include "pg/planner/distance_bound.h"
@@ -171,12 +169,6 @@ column_type(Node *column)
 	return getBaseType(exprType(strip_relabels(column)));
 }
 
-static List *
-pair_as_type(Node *a, Node *b, Oid type)
-{
-	return list_make2(relabel_as(a, type), relabel_as(b, type));
-}
-
 /*
  * Boxes meet about as often as a point falls into a square whose side is the
  * sum of theirs.  A distance lengthens that side.
@@ -190,7 +182,7 @@ allow_for_distance(Selectivity meeting, const VariableStatData *a,
 	if (distance == 0)
 		return meeting;
 
-	/* The histogram of a geography is of the unit sphere, seen from a pole. */
+	/* The histogram of a geography is of the unit sphere. */
 	if (postgis_type(column_type(a->var)) == POSTGIS_GEOGRAPHY ||
 		postgis_type(column_type(b->var)) == POSTGIS_GEOGRAPHY)
 		distance /= EARTH_RADIUS;
@@ -211,15 +203,24 @@ sample_selectivity(const VariableStatData *column, SearchWindow window)
 					: DEFAULT_MEETING_SELECTIVITY;
 }
 
+/* The histogram of a geography is of the unit sphere, seen from a pole. */
+static Box
+histogram_window(PostgisType type, Box box, double distance)
+{
+	GeocentricBox space;
+
+	if (type == POSTGIS_GEOMETRY)
+		return box_expand(box, distance);
+	space = geocentric_box_around(box, distance);
+	return (Box){space.low.x, space.low.y, space.high.x, space.high.y};
+}
+
 static Selectivity
 constant_selectivity(const Estimate *estimate, const VariableStatData *column,
-					 const Const *constant, int relid)
+					 const Const *constant)
 {
-	const Oid type = column_type(column->var);
-	const Oid overlap = postgis_operator("&&", type);
-	const double distance = estimate->distance;
+	const PostgisType type = postgis_type(column_type(column->var));
 	Selectivity fraction;
-	Const *window;
 	bool not_finite;
 	ShapeHeader header;
 
@@ -228,24 +229,15 @@ constant_selectivity(const Estimate *estimate, const VariableStatData *column,
 	header = search_get_header(constant->constvalue, &not_finite);
 	if (box_is_empty(header.box))
 		return 0;
-	if (HeapTupleIsValid(column->statsTuple) && !column->acl_ok)
-		return DEFAULT_MEETING_SELECTIVITY;
-	if (!OidIsValid(overlap))
+	if (type == NOT_POSTGIS)
 		return sample_selectivity(
-			column, search_window(estimate->filter, header, distance));
-	if (postgis_type(type) == POSTGIS_GEOMETRY &&
-		histogram_box_fraction(column, box_expand(header.box, distance),
-							   &fraction))
-		return fraction;
-
-	window = makeConst(type, -1, InvalidOid, -1,
-					   postgis_type(type) == POSTGIS_GEOGRAPHY
-						   ? box_get_geography(header.box, distance)
-						   : box_get_shape(box_expand(header.box, distance)),
-					   false, false);
-	return restriction_selectivity(
-		estimate->root, overlap,
-		pair_as_type(column->var, (Node *) window, type), InvalidOid, relid);
+			column,
+			search_window(estimate->filter, header, estimate->distance));
+	return histogram_box_fraction(
+			   column, histogram_window(type, header.box, estimate->distance),
+			   &fraction)
+			   ? fraction
+			   : DEFAULT_MEETING_SELECTIVITY;
 }
 
 /*
@@ -384,7 +376,7 @@ restriction_estimate(Estimate estimate, int relid)
 
 	if (IsA(other, Const))
 		selectivity =
-			constant_selectivity(&estimate, &column, (Const *) other, relid);
+			constant_selectivity(&estimate, &column, (Const *) other);
 	else
 	{
 		/* An index is probed with each row of another table. */
