@@ -125,6 +125,14 @@ SELECT name, estimate(format('pings p JOIN %s z ON de9im_within(p.geom, z.geom)'
 	(15 * 2000 * 400 * 0.04 ^ 2) BETWEEN 0.2 AND 5 AS close
 FROM unnest('{zones,parted}'::text[]) name;
 
+-- A prepared search for a few rows is soon planned no more.  A large one is estimated.
+CREATE INDEX ON pings USING gist (geom);
+PREPARE few (geometry) AS SELECT count(*) FROM pings WHERE de9im_dwithin(geom, $1, 0.001);
+DO $$BEGIN FOR i IN 1..9 LOOP EXECUTE format('EXECUTE few(ST_Point(%s, 0.5))', i / 10.0); END LOOP; END$$;
+SELECT generic_plans, custom_plans FROM pg_prepared_statements WHERE name = 'few';
+EXPLAIN (COSTS OFF) SELECT FROM pings WHERE de9im_dwithin(geom, 'POINT(0 0)', 0.001);
+EXPLAIN (COSTS OFF) SELECT FROM pings WHERE de9im_dwithin(geom, 'POINT(0 0)', 1000);
+
 -- The histograms that the session keeps give way to newer ones.
 CREATE TABLE drifting AS SELECT geom FROM lattice WHERE ST_X(geom) < 10;
 DO $$

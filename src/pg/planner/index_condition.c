@@ -26,6 +26,16 @@
 #include "pg/planner/distance_bound.h"
 #include "pg/planner/index_condition.h"
 #include "pg/planner/postgis.h"
+#include "pg/planner/selectivity.h"
+
+/* What PostGIS assumes that a search finds, if it cannot see the box. */
+#define POSTGIS_DEFAULT_SELECTIVITY 0.0001
+
+/* Up to here, that assumption leads to no parallel or compiled plan. */
+#define MAX_ASSUMED_ROWS 200
+
+/* A search for so many rows has the same best plan as one for a single row. */
+#define SMALL_SEARCH_ROWS 10
 
 typedef struct IndexSearch
 {
@@ -183,28 +193,47 @@ srids_are_known_to_agree(const IndexSearch *search)
 	return srid != UNKNOWN_SRID && srid == known_srid(search->other);
 }
 
-/* Leaves it invalid if the function is missing or forbidden. */
+/*
+ * PostGIS's estimate for a constant box decompresses its histogram, which
+ * takes longer than a small search.  For any other operand it assumes a fixed
+ * share of the table.  Where that is near enough, the box is hidden from it.
+ * The plan then costs what a generic one does, so a prepared statement keeps
+ * that.
+ */
+static bool
+is_small_search(const IndexSearch *search, const ConditionExpr *test,
+				const RelOptInfo *table)
+{
+	const double assumed_rows = POSTGIS_DEFAULT_SELECTIVITY * table->tuples;
+
+	return search->operators.type != exprType(search->key) &&
+		   IsA(search->other, Const) && assumed_rows <= MAX_ASSUMED_ROWS &&
+		   test_selectivity(search->root, test, (int) table->relid) *
+				   table->tuples <=
+			   Max(assumed_rows, SMALL_SEARCH_ROWS);
+}
+
+/* Leaves the function invalid if it is missing or forbidden. */
 static void
-find_search_box(IndexSearch *search, const IndexOptInfo *index, int column,
-				bool checks_srid)
+find_search_box(IndexSearch *search, const char *name, List *place)
 {
 	const Oid shape_type = exprType(search->key);
-	const Oid schema = type_schema(shape_type);
 	const Oid types[] = {shape_type, FLOAT8OID, TEXTOID, REGCLASSOID, INT4OID};
 
 	search->root->glob->dependsOnRole = true;
-	if (checks_srid)
-		search->search_box = find_function(schema, "de9im_index_search_box",
-										   types, lengthof(types));
-	if (OidIsValid(search->search_box))
-		search->place = list_make2(
-			makeConst(REGCLASSOID, -1, InvalidOid, sizeof(Oid),
-					  ObjectIdGetDatum(index->indexoid), false, true),
-			makeConst(INT4OID, -1, InvalidOid, sizeof(int32),
-					  Int32GetDatum(column + 1), false, true));
-	else
-		search->search_box =
-			find_function(schema, "de9im_search_box", types, 3);
+	search->search_box = find_function(type_schema(shape_type), name, types,
+									   3 + list_length(place));
+	search->place = place;
+}
+
+static List *
+make_place(const IndexOptInfo *index, int column)
+{
+	return list_make2(makeConst(REGCLASSOID, -1, InvalidOid, sizeof(Oid),
+								ObjectIdGetDatum(index->indexoid), false,
+								true),
+					  makeConst(INT4OID, -1, InvalidOid, sizeof(int32),
+								Int32GetDatum(column + 1), false, true));
 }
 
 List *
@@ -217,7 +246,7 @@ make_index_conditions(PlannerInfo *root, IndexOptInfo *index, int column,
 						  .distance = test->distance};
 	bool key_covers;
 	bool key_is_covered;
-	bool checks_srid;
+	bool is_small;
 	List *conditions = NIL;
 
 	if (!test->filter.meet ||
@@ -234,10 +263,16 @@ make_index_conditions(PlannerInfo *root, IndexOptInfo *index, int column,
 	key_is_covered =
 		test->filter.covers[1 - key] && OidIsValid(search.operators.within) &&
 		function_is_permitted(get_opcode(search.operators.within));
-	checks_srid = !index->hypothetical && !srids_are_known_to_agree(&search);
-	if (checks_srid || key_covers || key_is_covered ||
-		!other_is_its_own_box(&search))
-		find_search_box(&search, index, column, checks_srid);
+	is_small = is_small_search(&search, test, index->rel);
+	if (!index->hypothetical &&
+		(is_small || !srids_are_known_to_agree(&search)))
+		find_search_box(&search,
+						is_small ? "de9im_small_search_box"
+								 : "de9im_index_search_box",
+						make_place(index, column));
+	if (!OidIsValid(search.search_box) &&
+		(key_covers || key_is_covered || !other_is_its_own_box(&search)))
+		find_search_box(&search, "de9im_search_box", NIL);
 	if (!OidIsValid(search.search_box))
 		return search.distance != NULL || search.operators.keys != KEYS_COVER
 				   ? NIL
