@@ -70,6 +70,7 @@ SELECT name, reason FROM (VALUES
 	('short line', 'LINESTRING(180 0,179.999999999995 0)'),
 	('spike', 'POLYGON((179 0,180 0,180 1,180 2,180 1,179.999999999995 0.5,179 0))'),
 	('spike from a cut', 'MULTIPOLYGON(((179 0,180 0,180 1,-179 2,180 1,179 0)),((-179 0,-180 0,-180 1,-179 0)))'),
+	('no shell to speak of', 'POLYGON((0 0,4 0,0 1e-300,0 0),(3 3,4 3,3 4,3 3))'),
 	('bow tie', 'POLYGON((179 0,179.999999999995 1,179.999999999995 0,179 1,179 0))')
 ) AS near (name, wkt) LEFT JOIN LATERAL (
 	SELECT min(reason) AS reason FROM de9im_validate(de9im_geography(wkt::de9im_shape))) v ON true;

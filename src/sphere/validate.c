@@ -12,6 +12,7 @@
 #include "sphere/validate.h"
 
 #include "geometry/linearize.h"
+#include "geometry/members.h"
 #include "valid/validation.h"
 #include "sphere/prepare.h"
 #include "sphere/touches.h"
@@ -44,7 +45,8 @@ compare_planar_rings(const void *a, const void *b, void *context)
 
 /* Writes a polygon, and returns the end of its rings. */
 static const Chain *
-write_planar_polygon(Builder *builder, const Chain *first, const Chain *end)
+write_planar_polygon(Builder *builder, const Chain *first, const Chain *end,
+					 bool has_lost_shell)
 {
 	const size_t opened = builder_open(builder, SHAPE_POLYGON);
 	const Chain *ring = first;
@@ -52,7 +54,9 @@ write_planar_polygon(Builder *builder, const Chain *first, const Chain *end)
 	/* Each has a frame of its own size, so that frames share no edge. */
 	const double side = CHART_FRAME * (1 + first->element);
 
-	if (first->is_hole)
+	if (first->is_hole && has_lost_shell)
+		builder_end_ring(builder, 0);
+	else if (first->is_hole)
 		builder_add_ring(builder,
 						 (const Vertex[]){{-side, -side},
 										  {side, -side},
@@ -66,20 +70,25 @@ write_planar_polygon(Builder *builder, const Chain *first, const Chain *end)
 	return ring;
 }
 
-/* A collection with a multipolygon for each member. */
+/*
+ * A collection with a multipolygon for each member.  Of the rings that were
+ * projected, those of a few nanometres may have collapsed.
+ */
 static StoredShape
-store_planar_rings(Host *host, const Prepared *planar)
+store_planar_rings(Host *host, const Prepared *planar, size_t ring_count)
 {
 	Builder builder = builder_start(host, 0);
 	const size_t collection = builder_open(&builder, SHAPE_COLLECTION);
 	ARRAY(Chain) rings = {0};
 	size_t members = 0;
+	bool has_frame = false;
 
 	for (uint32_t i = 0; i < planar->chain_count; i++)
 	{
 		Chain ring = planar->chains[i];
 
 		host_poll_at(host, i);
+		has_frame |= chart_is_frame(ring.vertices[0]);
 		ring.is_hole = !encloses_its_area(&ring);
 		if (is_proper_ring(&ring) && !chart_is_frame(ring.vertices[0]))
 			*ARRAY_PUSH(host, rings) = ring;
@@ -94,7 +103,8 @@ store_planar_rings(Host *host, const Prepared *planar)
 
 		for (; ring < end && ring->member == rings.items[first].member;
 			 parts++)
-			ring = write_planar_polygon(&builder, ring, end);
+			ring = write_planar_polygon(
+				&builder, ring, end, !has_frame && rings.count < ring_count);
 		builder_close(&builder, opened, parts);
 		first = (size_t) (ring - rings.items);
 	}
@@ -111,7 +121,8 @@ add_ring_faults(Host *host, const Prepared *shape, size_t limit,
 	Chart chart = chart_of_cap(host, shape->srid,
 							   (Cap){shape->spherical->cap.centre, M_PI});
 	Prepared *planar = chart_project(&chart, noded != NULL ? noded : shape);
-	const StoredShape stored = store_planar_rings(host, planar);
+	const StoredShape stored =
+		store_planar_rings(host, planar, shape->chain_count);
 	const Shape view = stored_shape_view(stored);
 	const ValidityFaultList found = validate_shape(host, &view, NULL, limit);
 
@@ -267,8 +278,8 @@ is_valid_as_read(Host *host, const Shape *shape, unsigned reading)
 	return effects == reading && faults.count == 0;
 }
 
-ValidityFaultList
-sphere_validate(Host *host, const Shape *shape, Prepared *prepared,
+static ValidityFaultList
+validate_member(Host *host, const Shape *shape, Prepared *prepared,
 				size_t limit)
 {
 	ValidityFaultList faults = find_faults(host, shape, prepared, limit);
@@ -282,6 +293,34 @@ sphere_validate(Host *host, const Shape *shape, Prepared *prepared,
 	{
 		if (is_valid_as_read(host, shape, reading))
 			faults.count = 0;
+	}
+	return faults;
+}
+
+/* Each member has a chart of its own, so that no other bears on its validity.
+ */
+ValidityFaultList
+sphere_validate(Host *host, const Shape *shape, Prepared *prepared,
+				size_t limit)
+{
+	ValidityFaultList faults = {0};
+	ShapeCursor cursor;
+	Shape member;
+
+	if (shape->type != SHAPE_COLLECTION && shape->type != SHAPE_TIN &&
+		shape->type != SHAPE_POLYHEDRALSURFACE)
+		return validate_member(host, shape, prepared, limit);
+
+	cursor = shape_members(shape);
+	while (faults.count < limit && shape_next_member(&cursor, &member))
+	{
+		const ValidityFaultList found =
+			sphere_validate(host, &member, NULL, limit);
+
+		host->poll(host);
+		for (size_t i = 0; i < found.count; i++)
+			*ARRAY_PUSH(host, faults) = found.items[i];
+		host_release(host, found.items);
 	}
 	return faults;
 }

@@ -8,6 +8,7 @@
  */
 #include "valid/make_valid.h"
 
+#include "geometry/members.h"
 #include "geometry/portable.h"
 #include "graph/derive.h"
 #include "valid/enclosed_area.h"
@@ -107,30 +108,6 @@ collect(const Mender *mender, ShapeType parent, ShapeList members)
 		collect_members(mender->host, parent, members.items, members.count));
 }
 
-/* Reads the next element, and gives a view of it with all its members. */
-static bool
-next_with_view(ShapeCursor *cursor, Element *element, Shape *view)
-{
-	*view = *cursor->shape;
-	view->body = cursor->next;
-	view->box = NULL;
-	if (!shape_next(cursor, element))
-		return false;
-	view->type = element->type;
-	return true;
-}
-
-static void
-skip_members(ShapeCursor *cursor, const Element *parent, Shape *view)
-{
-	const uint64_t after = shape_pending_after(cursor, parent);
-	Element member;
-
-	while (cursor->pending > after && shape_next(cursor, &member))
-		;
-	view->end = cursor->next;
-}
-
 /* NULL if the shape is empty. */
 static const double *
 first_vertex(const Shape *shape)
@@ -227,14 +204,39 @@ mend_line(const Mender *mender, const Shape *line)
 
 /* The lists are of points and of lines. */
 static void
-add_remains(const Mender *mender, const Shape *line, ShapeList remains[2])
+add_remains(const Mender *mender, const Shape *shape, ShapeList remains[2])
 {
-	Mended mended;
+	ShapeCursor cursor = shape_walk(shape);
+	Element element;
+	Shape part;
 
-	if (first_vertex(line) == NULL)
+	if (first_vertex(shape) == NULL)
 		return;
-	mended = mend(mender, line);
-	*ARRAY_PUSH(mender->host, remains[!mended.has_collapsed]) = mended.shape;
+	mender->host->poll(mender->host);
+	if (is_line_type(shape->type))
+	{
+		const Mended line = mend(mender, shape);
+
+		*ARRAY_PUSH(mender->host, remains[!line.has_collapsed]) = line.shape;
+		return;
+	}
+
+	/* It has members, or rings, or is a triangle. */
+	shape_next(&cursor, &element);
+	while (shape_next_member(&cursor, &part))
+		add_remains(mender, &part, remains);
+	for (size_t ring = 0, first = 0; first < element.vertex_count; ring++)
+	{
+		const size_t count = element.type == SHAPE_POLYGON
+								 ? element.ring_sizes[ring]
+								 : element.count;
+
+		part = path_shape(mender->host, SHAPE_LINESTRING, shape,
+						  element.ordinates + first * (size_t) shape->stride,
+						  count);
+		add_remains(mender, &part, remains);
+		first += count;
+	}
 }
 
 /* Its rings and lines that have a length, or else its points. */
@@ -242,37 +244,10 @@ static Mended
 collapse(const Mender *mender, const Shape *shape)
 {
 	ShapeList remains[2] = {{0}, {0}};
-	ShapeCursor cursor = shape_walk(shape);
-	Element element;
-	Shape line;
 	ShapeType parent;
 	int dimension;
 
-	while (next_with_view(&cursor, &element, &line))
-	{
-		const bool is_polygon = element.type == SHAPE_POLYGON;
-		const double *ordinates = element.ordinates;
-
-		if (is_line_type(element.type))
-		{
-			skip_members(&cursor, &element, &line);
-			add_remains(mender, &line, remains);
-			continue;
-		}
-		for (uint32_t i = 0;
-			 element.vertex_count > 0 && i < (is_polygon ? element.count : 1);
-			 i++)
-		{
-			const size_t count =
-				is_polygon ? element.ring_sizes[i] : element.count;
-
-			line = path_shape(mender->host, SHAPE_LINESTRING, shape, ordinates,
-							  count);
-			add_remains(mender, &line, remains);
-			ordinates += count * (size_t) shape->stride;
-		}
-	}
-
+	add_remains(mender, shape, remains);
 	dimension = remains[1].count > 0;
 	parent = dimension == 0 ? SHAPE_MULTIPOINT : SHAPE_MULTILINESTRING;
 	for (size_t i = 0; i < remains[1].count; i++)
@@ -305,21 +280,15 @@ mend_members(const Mender *mender, const Shape *parent)
 {
 	ShapeList kept = {0};
 	ShapeList collapsed = {0};
-	ShapeCursor cursor = shape_walk(parent);
-	Element element;
+	ShapeCursor cursor = shape_members(parent);
 	Shape member;
 	bool keeps_any = false;
 
-	shape_next(&cursor, &element);
-	while (next_with_view(&cursor, &element, &member))
+	while (shape_next_member(&cursor, &member))
 	{
-		Mended mended;
+		const Mended mended = mend(mender, &member);
 
 		mender->host->poll(mender->host);
-		if (element.type == SHAPE_COLLECTION)
-			continue;
-		skip_members(&cursor, &element, &member);
-		mended = mend(mender, &member);
 		if (mended.has_collapsed)
 		{
 			*ARRAY_PUSH(mender->host, collapsed) = mended.shape;
