@@ -14,7 +14,7 @@ to_table() {
 
 # to_copy NUMBER OGR2OGR_ARGUMENT...: writes a layer's working copy.
 to_copy() {
-	gdal -f GPKG "$work/$1.gpkg" "${@:2}" -nln layer -overwrite -preserve_fid \
+	gdal -f GPKG "$work/$1.gpkg" "${@:2}" -nln layer -overwrite \
 		-lco FID=de9im_fid -lco GEOMETRY_NAME=de9im_geom -lco SPATIAL_INDEX=NO
 }
 
@@ -89,7 +89,7 @@ load_gis_layer() {
 	local source=("$dataset" "$2")
 
 	[[ $2 != -* ]] || source=("$dataset" -dialect OGRSQL -sql "SELECT * FROM \"${2//\"/\\\"}\"")
-	to_copy "$1" "${source[@]}"
+	to_copy "$1" "${source[@]}" -preserve_fid
 	to_table declared "${source[@]}" -limit 0 -select ''
 	to_table staged "$work/$1.gpkg" -nlt NONE -sql 'SELECT *, hex(de9im_geom) AS de9im_blob FROM layer'
 	sql --set=number="$1" --set=name="$2" --set=driver="$driver" \
@@ -136,8 +136,8 @@ write_layer() {
 	[[ ! -e $2 ]] || options+=(-update)
 
 	# By default, text keeps 15 digits, and is rounded further where they repeat.
-	OGR_WKT_PRECISION=17 OGR_WKT_ROUND=NO \
-		gdal "$2" "$work/$1.gpkg" layer -preserve_fid "${options[@]}"
+	# Below 1 they count from the point, so 17 are too few.
+	OGR_WKT_PRECISION=25 OGR_WKT_ROUND=NO gdal "$2" "$work/$1.gpkg" layer "${options[@]}"
 }
 
 # write_faults FILE: replaces it.

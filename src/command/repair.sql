@@ -13,7 +13,8 @@ BEGIN
 	IF layer.dimension > 0 THEN
 		-- The repair keeps to the type of the column.
 		EXECUTE format($sql$SELECT array_agg(DISTINCT rtrim(GeometryType(geom), 'M') || ('{"",M,Z,ZM}'::text[])[ST_Zmflag(geom) + 1])
-			FROM %s, CAST(%I AS geometry) AS geom WHERE geom IS NOT NULL$sql$, layer.relation, layer.shape_column) INTO types;
+			FROM (SELECT %I::geometry FROM %s) AS shapes (geom) WHERE geom IS NOT NULL$sql$,
+			layer.shape_column, layer.relation) INTO types;
 		IF cardinality(types) = 1 AND rtrim(types[1], 'ZM') = rtrim(layer.declared_type, 'M') THEN
 			EXECUTE format('ALTER TABLE %s ALTER %I TYPE geometry(%s, %s) USING %2$I::geometry',
 				layer.relation, layer.shape_column, types[1], layer.srid);
@@ -37,15 +38,15 @@ DECLARE
 	types text[];
 BEGIN
 	options := ARRAY['-nln', layer.name] || CASE format
-		WHEN 'gpkg' THEN ARRAY['-lco', 'GEOMETRY_NAME=' || layer.shape_column, '-lco', 'FID=' || coalesce(
+		WHEN 'gpkg' THEN ARRAY['-preserve_fid', '-lco', 'GEOMETRY_NAME=' || layer.shape_column, '-lco', 'FID=' || coalesce(
 			layer.fid_column, CASE WHEN command.find_column(layer.relation, 'fid') IS NULL THEN 'fid' END, 'feature_id')]
 		WHEN 'shp' THEN '{-lco,ENCODING=UTF-8}'
 		WHEN 'csv' THEN ARRAY['-lco', 'GEOMETRY=AS_WKT', '-lco', 'GEOMETRY_NAME=' || layer.shape_column]
 		-- Its index would sort the rows, and drop those with no geometry.
 		WHEN 'fgb' THEN '{-lco,SPATIAL_INDEX=NO}'
 		-- GeoJSON takes its precision in decimal places, or else rounds.
-		WHEN 'geojson' THEN '{-lco,COORDINATE_PRECISION=25}'
-		WHEN 'json' THEN '{-lco,COORDINATE_PRECISION=25}'
+		WHEN 'geojson' THEN '{-preserve_fid,-lco,COORDINATE_PRECISION=25}'
+		WHEN 'json' THEN '{-preserve_fid,-lco,COORDINATE_PRECISION=25}'
 	END;
 	IF coalesce(layer.srid, 0) = 0 THEN
 		options := options || '{-a_srs,NONE}';

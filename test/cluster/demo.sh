@@ -20,6 +20,7 @@ expect_line 'touches +\| points +\| +2$' "$SCRATCH/tour"
 expect_line '^2 Orchard \(a\) overlaps 4 Church Acre' "$SCRATCH/tour"
 expect_line "^1 Mill Field \\(a\\) contains 5 Miller's" "$SCRATCH/tour"
 expect_line 'Bow Tie .*POINT\(310 40\)' "$SCRATCH/tour"
+expect_line '^ 7 +\| .*parcels 7 becomes valid' "$SCRATCH/tour"
 expect_line '</html>' "$SCRATCH/report.html"
 
 cd "$SCRATCH" || exit
