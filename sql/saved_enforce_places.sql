@@ -125,6 +125,13 @@ SET client_min_messages = debug1;
 UPDATE grid SET geom = rectangle(20, -1, 21, 1) WHERE id = 20;
 RESET client_min_messages;
 
+-- Closing a long bay is refused, however many bad rows lie beside its mouth.
+CREATE TABLE bay (LIKE model INCLUDING ALL);
+INSERT INTO bay VALUES (1, 'POLYGON((0 0,900 0,900 -900,990 -900,990 90,0 90,0 10,980 10,980 -890,910 -890,910 8,0 8,0 0))');
+INSERT INTO bay SELECT 400 + n, 'POLYGON((-0.5 9,-50 8,-60 12,-60 8,-50 12,-0.5 9))' FROM generate_series(1, 300) AS n;
+SELECT de9im_add_rule('bay', 'must_not_have_gaps', 'bay'), de9im_enforce('bay');
+SELECT try('INSERT INTO bay VALUES (2, rectangle(-1, 7, 0, 11))');
+
 -- On the sphere.
 CREATE TABLE seas (LIKE model INCLUDING ALL);
 INSERT INTO seas VALUES (1, 'GEOGRAPHY;POLYGON((170 0,-175 0,-175 10,170 10,170 0))'),

@@ -42,7 +42,7 @@ typedef struct FilterQueries
 	Query *pair_filter;
 } FilterQueries;
 
-/* What a run learns of its layers as a whole. */
+/* What a check learns of its layers as a whole. */
 typedef struct CheckSummary
 {
 	int64 row_count;		 /* of the rows read, which passed the filter */
@@ -61,7 +61,7 @@ extern Check check_find_layers(const CheckArguments *arguments);
 extern void check_set_saved_filters(Check *check,
 									const FilterQueries *queries);
 
-/* Whether a re-check can be less than a full run. */
+/* Whether a re-check can be less than a full check. */
 extern bool check_can_recheck(const Check *check);
 
 /* Whether edits that are far apart can never be at fault together. */

@@ -1,6 +1,6 @@
 /*
  * execute.c
- *	  A full run of a check.
+ *	  A check of whole layers.
  */
 #include "postgres.h"
 

@@ -153,6 +153,8 @@ trace_faces(const GapProbe *probe, Job *job)
 				 .host = scratch_host(job->scratch)};
 	StoredShapeList faces;
 
+	/* Bad rows must not stop the tracing at the limit of faults. */
+	job->faults.limit = 0;
 	job_inspect(job, probe->srid);
 	layer_index(pass.layer);
 	faces = trace_gaps(

@@ -1,6 +1,6 @@
 /*
  * job.h
- *	  The steps of a check, which a full run and a re-check share.
+ *	  The steps of a check, which a full check and a re-check share.
  */
 #ifndef DE9IM_JOB_H
 #define DE9IM_JOB_H

@@ -1,6 +1,6 @@
 /*
  * read_budget.c
- *	  Limits a re-check to about the cost of a full run.
+ *	  Limits a re-check to about the cost of a full check.
  */
 #include "postgres.h"
 

@@ -1,6 +1,6 @@
 /*
  * read_budget.h
- *	  Limits a re-check to about the cost of a full run.
+ *	  Limits a re-check to about the cost of a full check.
  */
 #ifndef DE9IM_READ_BUDGET_H
 #define DE9IM_READ_BUDGET_H

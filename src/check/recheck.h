@@ -44,13 +44,13 @@ typedef struct Recheck
 
 /*
  * Adds faults to the store, as check_execute does.  Together with the stored
- * ones that they do not supersede, they are those of a full run.
+ * ones that they do not supersede, they are those of a full check.
  */
 extern Recheck *check_recheck(const Check *check,
 							  const RecheckRequest *request,
 							  Tuplestorestate *store, TupleDesc columns);
 
-/* For a fault with no anchor, pass EMPTY_BOX. */
+/* For a fault with no anchor, give EMPTY_BOX. */
 static inline bool
 recheck_supersedes(const Recheck *recheck, Box anchor)
 {

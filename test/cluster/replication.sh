@@ -11,7 +11,7 @@ publisher=$(cluster_host publisher)
 subscriber=$(cluster_host subscriber)
 
 # The publisher's tables come from an update, and the subscriber's are fresh.
-sql -h "$publisher" -c "CREATE EXTENSION de9im VERSION '1.0'"
+sql -h "$publisher" -c "CREATE EXTENSION de9im VERSION '1.0'" -c 'ALTER EXTENSION de9im UPDATE'
 sql -h "$subscriber" -c 'CREATE EXTENSION de9im'
 for host in "$publisher" "$subscriber"; do
 	sql -h "$host" -c 'CREATE TABLE wells (id integer PRIMARY KEY, geom de9im_shape)'
@@ -27,7 +27,6 @@ SELECT de9im_add_rule('apart', 'must_be_disjoint', 'wells');
 SELECT de9im_add_rule('deep', 'must_be_disjoint', 'deep_wells');
 SELECT de9im_run();
 RESET ROLE;
-ALTER EXTENSION de9im UPDATE;
 CREATE PUBLICATION everything FOR ALL TABLES;
 SQL
 connection="host=$publisher port=$PGPORT user=postgres dbname=postgres"

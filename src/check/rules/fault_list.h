@@ -41,7 +41,7 @@ typedef struct Fault
 /* Where a fault is, for a re-check. */
 typedef struct FaultScope
 {
-	Box anchor; /* the same in every run that finds the fault */
+	Box anchor; /* the same in every check that finds the fault */
 	Box extent; /* covers it, and meets each row that the fault depends on */
 } FaultScope;
 

@@ -245,6 +245,9 @@ rule_catalog_read(const RuleCatalog *catalog, const char *sql,
 	const Identity former = identity_assume(GetUserId());
 
 	identity_set("search_path", SAFE_SEARCH_PATH);
+
+	/* Estimates on many faults would have a report spend seconds compiling. */
+	identity_set("jit", "off");
 	execute_as_caller(catalog, sql, arguments, count,
 					  (SPIExecuteOptions){.read_only = true});
 	identity_restore(former);

@@ -100,8 +100,7 @@ extern void rule_catalog_collect(const RuleCatalog *catalog, const char *sql,
 								 const Argument *arguments, int count,
 								 Tuplestorestate *rows);
 
-/* Calls one of our SQL functions just as the user would, with their settings.
- */
+/* Calls one of our SQL functions as the user would, with their settings. */
 extern void rule_catalog_call(const RuleCatalog *catalog, const char *sql,
 							  const Argument *arguments, int count);
 

@@ -156,8 +156,7 @@ require_rule_trigger(FunctionCallInfo fcinfo)
 	return trigger;
 }
 
-/* The deferred trigger, through which SET CONSTRAINTS brings the check
- * forward. */
+/* The deferred trigger, which SET CONSTRAINTS can bring forward. */
 PG_FUNCTION_INFO_V1(de9im_verify);
 Datum
 de9im_verify(PG_FUNCTION_ARGS)

@@ -130,8 +130,7 @@ extend_claim(const Edits *edits, BoxSet *claimed, BoxList regions)
 static bool
 is_conclusive(Edits *edits, FaultComparison *comparison, BoxSet *claimed)
 {
-	/* Edits that were verified earlier may have taken a former fault's room.
-	 */
+	/* Edits verified earlier may have taken a former fault's room. */
 	if (comparison->boxes.count < edits->boxes.count &&
 		(comparison->has_reshaped ||
 		 (comparison->has_open && edits->has_reshaped_faults)))

@@ -7,10 +7,10 @@
 
 #include "saved/watch/edits.h"
 
-/* Notes that the current command's edits must pass the rule. */
+/* Notes that the current command's edits must satisfy the rule. */
 extern void enforce_this_command(Edits *edits);
 
-/* Raises an error unless the edits that are not yet verified pass. */
+/* Raises an error if the edits that are not yet verified add a fault. */
 extern void enforce_rule(Edits *edits);
 
 /*

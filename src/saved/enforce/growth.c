@@ -248,8 +248,7 @@ collect_locations(Host *host, const List *locations)
 	return together;
 }
 
-/* Returns the pieces for which there is no room, and the shares of the rest.
- */
+/* Returns the pieces that find no room, and the shares of the rest. */
 static Fit
 fit_location(Host *host, const Location *location, const LocationTree *current,
 			 const LocationTree *former)
@@ -261,8 +260,7 @@ fit_location(Host *host, const Location *location, const LocationTree *current,
 	List *taken = NIL;
 	ListCell *cell;
 
-	/* Where no other fault needs room, it is all one which former fault gives
-	 * it. */
+	/* If no other fault needs this room, any former fault may give it. */
 	if (list_length(rooms) > 1 &&
 		!overlaps_another(host, location, neighbours))
 		rooms = list_make1(collect_locations(host, rooms));

@@ -21,8 +21,7 @@ extern void digest_text(Digest *digest, const char *text);
 extern void digest_number(Digest *digest, uint64 number);
 extern void digest_vertex(Digest *digest, Vertex vertex);
 
-/* Adds the digests of a fault's rows, whose order counts only across layers.
- */
+/* Adds those of a fault's rows.  Their order counts only across layers. */
 extern void digest_pair(Digest *digest, pg_uuid_t row, pg_uuid_t other_row,
 						bool has_two_layers);
 

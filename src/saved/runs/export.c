@@ -61,8 +61,7 @@ test_filters(void *argument)
 							check.pair_untrackable == NULL;
 }
 
-/* A file names no owner, so its filters get the rights of whoever imports it.
- */
+/* A file names no owner, so its filters get the importer's rights. */
 static bool
 could_gain_rights(const RuleCatalog *catalog, const SavedRule *rule)
 {

@@ -14,8 +14,7 @@
 #include "saved/runs/fingerprint.h"
 #include "saved/runs/release_1_0.h"
 
-/* The found faults, each with its subscript in the arrays that go with them.
- */
+/* The found faults, each with its subscript in the array arguments. */
 #define NUMBERED_FOUND                                                        \
 	"(SELECT *, row_number() OVER () AS n FROM found) AS found"
 

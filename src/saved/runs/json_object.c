@@ -68,8 +68,7 @@ read_value(JsonbValue *value, const JsonField *field)
 	if (field->type == JSONBOID)
 		return PointerGetDatum(value->val.binary.data);
 
-	/* The input function of regclass would take a name of digits for an OID.
-	 */
+	/* regclassin would take a name of digits for an OID. */
 	error_context_stack = &context;
 	getTypeInputInfo(field->type, &input, &parameter);
 	datum =

@@ -143,8 +143,7 @@ compile(const RuleCatalog *catalog, const SPITupleTable *row)
 		.is_valid = true, .context = context,
 		.row_xmin = HeapTupleHeaderGetRawXmin(copy->t_data)};
 
-	/* It hears of changes from here on, but is current only with an address.
-	 */
+	/* It hears of changes from now on, but has no address until it is done. */
 	MemoryContextSwitchTo(CacheMemoryContext);
 	compiled_rules = lappend(compiled_rules, rule);
 	MemoryContextSetParent(context, CacheMemoryContext);

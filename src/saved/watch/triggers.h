@@ -14,8 +14,7 @@ extern void triggers_add(const RuleCatalog *catalog, const SavedRule *rule);
 
 extern void triggers_remove(const RuleCatalog *catalog, const char *rule_name);
 
-/* From the table and its partitions or children, if they have left the layers.
- */
+/* From the table and those below it, if they have left the layers. */
 extern void triggers_remove_from_former_members(const RuleCatalog *catalog,
 												const SavedRule *rule,
 												Oid table);
@@ -23,8 +22,7 @@ extern void triggers_remove_from_former_members(const RuleCatalog *catalog,
 /* ENABLE TRIGGER leaves a trigger off for replication.  This mends ours. */
 extern void triggers_enable_always(const RuleCatalog *catalog, Oid oid);
 
-/* The names of the rules that have a trigger on the table, which may be gone.
- */
+/* The names, as String nodes, of the rules with a trigger on the table. */
 extern List *rules_of_table(const RuleCatalog *catalog, Oid table,
 							bool even_if_disabled);
 
@@ -36,7 +34,7 @@ extern bool trigger_is_for_rule(Relation triggers, HeapTuple row,
 extern bool layers_have_triggers(const RuleCatalog *catalog,
 								 const SavedRule *rule);
 
-/* Whether the current edits of this table must pass the rule at commit. */
+/* Whether the current edits of this table are checked at commit. */
 extern bool table_enforces(const RuleCatalog *catalog, Relation table,
 						   const char *rule_name);
 
