@@ -10,13 +10,29 @@ source "$ROOT/scripts/lib/packages.sh"
 [[ -e $ROOT/.git ]] || skip "not a git checkout"
 has_apt || skip "not Debian or Ubuntu"
 need_postgresql
-need_packages unzip
+need_postgis
+need_gdal
+need_packages jq unzip
 umask 022
+
+# try_command NAME: as an ordinary user, on the last mirror made.
+try_command() {
+	local home=$SCRATCH/home-$1 status=0
+
+	install --directory --owner="$SERVER_USER" "$home"
+	install --mode=644 "$ROOT/scripts/demo/parcels.tsv" "$home"
+	as_server_user "$STAGE_BINDIR/de9im" check "$home/parcels.tsv" &>"$home/log" || status=$?
+	expect_equal "$1: the status of a check: $(cat "$home/log")" 1 "$status"
+	quietly as_server_user "$STAGE_BINDIR/de9im" repair "$home"/{parcels.tsv,repaired.gpkg} --max-move 99 ||
+		(($? == 1)) || die "$1: the repair failed"
+	[[ $(ogrinfo -so -al "$home/repaired.gpkg") == *'Feature Count: 7'* ]] || die "$1: rows were lost"
+}
 
 # try_readme CLUSTER FILE: runs its examples on the last mirror made.
 try_readme() {
 	cluster_start "$1"
 	"$ROOT/test/examples.sh" "$2"
+	try_command "$1"
 	sql --command='CREATE EXTENSION sparse_bytes'
 
 	# The last release's scripts are installed too, with a path from them.
@@ -47,6 +63,7 @@ try_readme archive README.md
 # The Debian package.
 package=$("$ROOT/scripts/deb" "$SCRATCH" | grep -v dbgsym)
 expect_equal "package's version" "$version" "$(dpkg-deb --field "$package" Version)"
+[[ $(dpkg-deb --info "$package" postinst) == */usr/bin/de9im* ]] || die "the package does not link the command"
 installation_mirror
 dpkg-deb --extract "$package" "$STAGE"
 try_readme package "$STAGE"/usr/share/doc/postgresql-*-de9im/README.md
