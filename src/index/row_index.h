@@ -96,7 +96,7 @@ typedef struct ItemSearch
 	BoxSearch in_tree;
 } ItemSearch;
 
-static inline void
+static inline __attribute__((always_inline)) void
 row_index_search(RowIndex *index, Box window, RowRange range,
 				 ItemSearch *search)
 {

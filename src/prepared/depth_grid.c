@@ -20,6 +20,8 @@
 #define MAX_BOX_CELLS 16  /* past which the tree is quicker */
 #define MAX_SCAN_CELLS 64 /* cells that are searched for a clear one */
 #define BLOCK_SHIFT 2	  /* a block is 4 by 4 cells */
+#define MAX_COVERINGS 32
+#define ASPECT_SAMPLE 256 /* runs */
 #define HAS_SEGMENT INT8_MIN
 
 typedef struct DepthGrid
@@ -28,6 +30,12 @@ typedef struct DepthGrid
 	Scale y;
 	int8_t depths[]; /* by row, then the blocks'; HAS_SEGMENT if not clear */
 } DepthGrid;
+
+typedef struct GridCell
+{
+	int column;
+	int row;
+} GridCell;
 
 static inline int
 blocks_for(int cells)
@@ -74,48 +82,64 @@ divide_axis(double low, double high, int cells, Scale *scale)
 	return true;
 }
 
-/*
- * Counts the segments' boxes that reach each cell, in rows one longer than
- * the grid's.  Each box changes only four corners, which are then summed.
- */
-static int *
-count_boxes(Host *host, const Prepared *shape, Scale x, Scale y)
+/* Of the cells, or with BLOCK_SHIFT the blocks, from one cell to another. */
+static inline void
+mark_between(DepthGrid *grid, int shift, GridCell low, GridCell high)
 {
-	const int width = x.cells + 1;
-	const size_t size = (size_t) width * (size_t) (y.cells + 1) * sizeof(int);
-	int *counts = host_allocate_zeros(host, size);
+	const int left = low.column >> shift;
+	const size_t width = (size_t) ((high.column >> shift) - left) + 1;
 
-	for (uint32_t item = 0; item < shape->tree.count; item++)
+	for (int row = low.row >> shift; row <= high.row >> shift; row++)
+	{
+		int8_t *start = &grid->depths[depth_index(grid, shift, left, row)];
+
+		if (width <= 2)
+			start[0] = start[width - 1] = HAS_SEGMENT;
+		else
+			memset(start, HAS_SEGMENT, width);
+	}
+}
+
+static inline GridCell
+cell_at(const DepthGrid *grid, Vertex vertex)
+{
+	return (GridCell){scale_cell(grid->x, vertex.x),
+					  scale_cell(grid->y, vertex.y)};
+}
+
+/*
+ * Marks the cells that the segments' boxes reach.  Returns false if those
+ * cover the grid so many times over that few cells can be clear.
+ */
+static bool
+mark_segments(Host *host, const Prepared *shape, DepthGrid *grid)
+{
+	int64_t allowance =
+		(int64_t) MAX_COVERINGS * grid->x.cells * grid->y.cells;
+
+	for (uint32_t item = 0; item < shape->tree.count && allowance > 0; item++)
 	{
 		const Run *run = &shape->runs[item];
+		GridCell from = cell_at(grid, run->vertices[0]);
 
 		host_poll_at(host, item);
-		for (uint32_t i = 0; i < run->segments; i++)
+		for (uint32_t i = 1; i <= run->segments; i++)
 		{
-			const Box box =
-				box_of_segment(run->vertices[i], run->vertices[i + 1]);
-			const int left = scale_cell(x, box.xmin);
-			const int right = scale_cell(x, box.xmax) + 1;
-			const int bottom = scale_cell(y, box.ymin) * width;
-			const int top = (scale_cell(y, box.ymax) + 1) * width;
+			const GridCell to = cell_at(grid, run->vertices[i]);
+			const GridCell low = {from.column < to.column ? from.column
+														  : to.column,
+								  from.row < to.row ? from.row : to.row};
+			const GridCell high = {from.column + to.column - low.column,
+								   from.row + to.row - low.row};
 
-			counts[bottom + left]++;
-			counts[bottom + right]--;
-			counts[top + left]--;
-			counts[top + right]++;
+			mark_between(grid, 0, low, high);
+			mark_between(grid, BLOCK_SHIFT, low, high);
+			allowance -= (int64_t) (high.column - low.column + 1) *
+						 (high.row - low.row + 1);
+			from = to;
 		}
 	}
-	for (int row = 0; row < y.cells; row++)
-	{
-		int sum = 0;
-
-		for (int cell = row * width; cell < row * width + x.cells; cell++)
-		{
-			sum += counts[cell];
-			counts[cell] = sum + (row > 0 ? counts[cell - width] : 0);
-		}
-	}
-	return counts;
+	return allowance > 0;
 }
 
 /* Casts a ray only as far as the next clear cell right of the column. */
@@ -137,47 +161,70 @@ locate_in_row(const Prepared *shape, const DepthGrid *grid, const int8_t *row,
 	return location;
 }
 
-/* From right to left, as probe_from needs. */
-static void
-fill_row(Host *host, const Prepared *shape, DepthGrid *grid, int number,
-		 const int *counts)
+/* Where the clear cells that end here start.  They are still zeros. */
+static inline int
+stretch_start(const int8_t *row, int end)
 {
-	const int width = grid->x.cells;
-	int8_t *row = &grid->depths[(ptrdiff_t) number * width];
+	const uint64_t zeros = 0;
 
-	for (int column = width - 1; column >= 0; column--)
+	while (end >= (int) sizeof(zeros) &&
+		   memcmp(row + end - sizeof(zeros), &zeros, sizeof(zeros)) == 0)
+		end -= (int) sizeof(zeros);
+	while (end > 0 && row[end - 1] == 0)
+		end--;
+	return end;
+}
+
+/* That of a clear cell below the stretch, or else by a ray from its end. */
+static int8_t
+stretch_depth(Host *host, const Prepared *shape, const DepthGrid *grid,
+			  int number, int start, int end)
+{
+	const int8_t *row = &grid->depths[depth_index(grid, 0, 0, number)];
+	int depth;
+
+	for (int column = start; number > 0 && column < end; column++)
 	{
-		if (counts[column] > 0)
-			row[column] = HAS_SEGMENT;
-		else if (column + 1 < width && row[column + 1] != HAS_SEGMENT)
-			row[column] = row[column + 1];
-		else if (number > 0 && row[column - width] != HAS_SEGMENT)
-			row[column] = row[column - width];
-		else
-		{
-			const Vertex middle = {middle_of(grid->x, column),
-								   middle_of(grid->y, number)};
-			const int depth =
-				locate_in_row(shape, grid, row, column, middle).depth;
+		if (row[column - grid->x.cells] != HAS_SEGMENT)
+			return row[column - grid->x.cells];
+	}
+	host->poll(host);
+	depth = locate_in_row(shape, grid, row, end - 1,
+						  (Vertex){middle_of(grid->x, end - 1),
+								   middle_of(grid->y, number)})
+				.depth;
+	return (int8_t) (depth > INT8_MIN && depth <= INT8_MAX ? depth
+														   : HAS_SEGMENT);
+}
 
-			host->poll(host);
-			row[column] =
-				(int8_t) (depth > INT8_MIN && depth <= INT8_MAX ? depth
-																: HAS_SEGMENT);
-		}
+/* From right to left, so that a ray can stop at a cell that is filled. */
+static void
+fill_row(Host *host, const Prepared *shape, DepthGrid *grid, int number)
+{
+	int8_t *row = &grid->depths[depth_index(grid, 0, 0, number)];
+
+	for (int end = grid->x.cells; end > 0;)
+	{
+		const int start = stretch_start(row, end);
+
+		if (start < end)
+			memset(row + start,
+				   stretch_depth(host, shape, grid, number, start, end),
+				   (size_t) (end - start));
+		end = start - 1;
 	}
 }
 
+/* The cells of a clear block all have the depth of its first. */
 static void
 fill_blocks(DepthGrid *grid, int row)
 {
-	for (int column = 0; column < grid->x.cells; column++)
+	for (int column = 0; column < grid->x.cells; column += 1 << BLOCK_SHIFT)
 	{
-		const int8_t depth = grid->depths[depth_index(grid, 0, column, row)];
 		int8_t *block = &grid->depths[block_of(grid, column, row)];
 
-		if ((column | row) % (1 << BLOCK_SHIFT) == 0 || depth == HAS_SEGMENT)
-			*block = depth;
+		if (*block != HAS_SEGMENT)
+			*block = grid->depths[depth_index(grid, 0, column, row)];
 	}
 }
 
@@ -186,17 +233,17 @@ fill_blocks(DepthGrid *grid, int row)
  * segments which a level line and an upright one cross on average.
  */
 static double
-best_aspect(Host *host, const Prepared *shape)
+best_aspect(const Prepared *shape)
 {
 	const Box box = shape->area_box;
 	double across = 0;
 	double up = 0;
 
-	for (uint32_t item = 0; item < shape->tree.count; item++)
+	for (size_t item = 0; item < shape->tree.count;
+		 item += shape->tree.count / ASPECT_SAMPLE + 1)
 	{
 		const Run *run = &shape->runs[item];
 
-		host_poll_at(host, item);
 		for (const Vertex *v = run->vertices;
 			 v < run->vertices + run->segments; v++)
 		{
@@ -215,38 +262,36 @@ depth_grid_build(Host *host, Prepared *shape)
 		lesser((double) CELLS_PER_RUN * shape->tree.count, MAX_CELLS);
 
 	/* greater turns a NaN into its second argument. */
-	const int columns =
-		(int) lesser(greater(sqrt(cells * best_aspect(host, shape)), MIN_SIDE),
-					 cells / MIN_SIDE);
+	const int columns = (int) lesser(
+		greater(sqrt(cells * best_aspect(shape)), MIN_SIDE), cells / MIN_SIDE);
 	const int rows = (int) cells / columns;
 	const size_t size =
 		sizeof(DepthGrid) + (size_t) columns * (size_t) rows +
 		(size_t) blocks_for(columns) * (size_t) blocks_for(rows);
 	Scale x;
 	Scale y;
-	int *counts;
 	DepthGrid *draft;
 
 	if (!divide_axis(box.xmin, box.xmax, columns, &x) ||
 		!divide_axis(box.ymin, box.ymax, rows, &y))
 		return;
 
-	counts = count_boxes(host, shape, x, y);
-	draft = host_allocate(host, size);
+	draft = host_allocate_zeros(host, size);
 	draft->x = x;
 	draft->y = y;
-	for (int row = 0; row < rows; row++)
+	if (mark_segments(host, shape, draft))
 	{
-		fill_row(host, shape, draft, row,
-				 &counts[(ptrdiff_t) row * (columns + 1)]);
-		fill_blocks(draft, row);
-	}
+		for (int row = 0; row < rows; row++)
+			fill_row(host, shape, draft, row);
+		for (int row = 0; row < rows; row += 1 << BLOCK_SHIFT)
+			fill_blocks(draft, row);
 
-	/* The shape outlives an interruption, so it gets only a finished grid. */
-	shape->grid = memcpy(host_allocate(shape->host, size), draft, size);
-	shape->size += size;
+		/* The shape outlives an interruption, so it gets only a finished grid.
+		 */
+		shape->grid = memcpy(host_allocate(shape->host, size), draft, size);
+		shape->size += size;
+	}
 	host_release(host, draft);
-	host_release(host, counts);
 }
 
 PointLocation

@@ -28,7 +28,7 @@ locate_by_ray(Host *host, Prepared *shape, Vertex vertex)
 
 	/* Build the grid once rays have cost about as much as it will. */
 	if (shape->grid == NULL && shape->tree.count >= GRID_LEAST_RUNS &&
-		++shape->locations >= shape->tree.count / 2 + 32)
+		++shape->locations >= shape->tree.count / 8 + 32)
 	{
 		shape->locations = 0;
 		depth_grid_build(host, shape);
