@@ -39,6 +39,10 @@
 /* In operators: a search of a GiST index, and fetching a row that it gives. */
 #define DESCENT_OPERATORS 500
 #define FETCH_OPERATORS 40
+#define COMPARED_BYTE_OPERATORS 0.01
+
+/* Calls take so many times as long to prepare and relate the same shapes. */
+#define CALL_OVERHEAD 1.5
 
 /* Likewise: storing and indexing a build row, and one search of the table. */
 #define BUILD_OPERATORS 30
@@ -321,6 +325,7 @@ cost_of_index_loop(const JoinProblem *join, const Path *path)
 {
 	const JoinPath *loop = (const JoinPath *) path;
 	const Path *driver;
+	double bytes;
 	double outer_rows = join->outer.rel->rows;
 	double inner_rows = join->inner.rel->rows;
 
@@ -334,13 +339,18 @@ cost_of_index_loop(const JoinProblem *join, const Path *path)
 		inner_rows = driver->rows;
 	else
 		return 0;
+
+	/* A call knows a shape by its bytes, and copies a new one to the cache. */
+	bytes = join->outer.inline_size + join->inner.inline_size;
 	return driver->total_cost +
 		   cpu_operator_cost *
 			   (driver->rows * DESCENT_OPERATORS +
 				count_candidates(join, outer_rows, inner_rows) *
-					FETCH_OPERATORS) +
-		   cost_of_relating(join, outer_rows, inner_rows) +
-		   path->rows * cost_per_result(join);
+					(FETCH_OPERATORS + bytes * COMPARED_BYTE_OPERATORS)) +
+		   CALL_OVERHEAD * cost_of_relating(join, outer_rows, inner_rows) +
+		   path->rows * cost_per_result(join) +
+		   (path->parallel_workers > 0) * WORKER_START_SETUPS *
+			   parallel_setup_cost;
 }
 
 /* Takes the loops out of the list, with their new costs. */
