@@ -20,11 +20,17 @@ INSERT INTO growths (name, size, setup, query, prelude) VALUES
 	 'SELECT count(*) FROM squares a JOIN squares b ON a.id < b.id AND de9im_touches(a.geom, b.geom)',
 	 NULL);
 
-INSERT INTO contrasts (suite, name, query, before, after, target)
-SELECT 'parallel', name, de9im, 'SET max_parallel_workers_per_gather = 0',
-	'SET max_parallel_workers_per_gather = 1', CASE WHEN suite = 'points' THEN 1.7 END
-FROM comparisons WHERE suite = 'points' OR name = 'relate_country_road'
-ORDER BY position;
+INSERT INTO contrasts (suite, name, query, target, before, after)
+SELECT 'parallel', *, 'SET max_parallel_workers_per_gather = 0', 'SET max_parallel_workers_per_gather = 1'
+FROM ((
+	SELECT name, de9im, CASE WHEN suite = 'points' THEN 0.9 END
+	FROM comparisons WHERE suite = 'points' OR name = 'relate_country_road' ORDER BY position)
+	UNION ALL VALUES
+	('counties_left_join_points', $$
+		SELECT count(*), count(b.id) FROM counties a LEFT JOIN pts_us b ON de9im_contains(a.geom, b.geom)$$, 0.9),
+	('points_left_join_counties', $$
+		SELECT count(*), count(a.id) FROM pts_us b LEFT JOIN counties a ON de9im_contains(a.geom, b.geom)$$, 0.9),
+	('plain_sql', 'SELECT sum(id::numeric * id % 7) FROM pts_us', NULL)) w;
 
 INSERT INTO contrasts (suite, name, query, before, after)
 SELECT 'few', *, 'SET de9im.enable_join = off', 'SET de9im.enable_join = on'

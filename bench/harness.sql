@@ -24,6 +24,7 @@ CREATE TABLE comparisons (
 	input_bytes text,	-- a query for the size that bounds peak memory
 	prelude text,		-- commands for the connection that runs de9im's query
 	baseline text,		-- another query of de9im's, whose time is shown beside
+	floor text,			-- a query that only reads and decompresses the inputs
 	strtree text,		-- the arguments with which strtree.py makes the same join
 	geopandas text,		-- the same for sjoin_nearest.py
 	must_agree boolean NOT NULL DEFAULT true,	-- false if PostGIS only approximates
@@ -88,7 +89,7 @@ CREATE TABLE trials (
 	prelude text,
 	query text,
 	milliseconds float8,
-	first_milliseconds float8,	-- before the connection has cached anything
+	first_milliseconds float8,	-- the best as the first query of a connection
 	megabytes float8,
 	result text,
 	timed_out boolean NOT NULL DEFAULT false
@@ -102,7 +103,7 @@ FROM trials;
 CREATE VIEW disagreements AS
 SELECT name, string_agg(form || ' gives ' || coalesce(result, 'nothing in time'), ', ' ORDER BY id)
 FROM trials
-WHERE form NOT IN ('preparation', 'input', 'baseline')
+WHERE form NOT IN ('preparation', 'input', 'baseline', 'floor')
 GROUP BY suite, name
 HAVING count(DISTINCT result) > 1 AND (suite, name) NOT IN (
 		SELECT suite, name FROM growths
@@ -114,6 +115,11 @@ HAVING count(DISTINCT result) > 1 AND (suite, name) NOT IN (
 CREATE FUNCTION is_main_join(suite text) RETURNS boolean
 	LANGUAGE sql
 	RETURN suite IN ('matrices', 'predicates', 'points');
+
+-- These run under PostgreSQL's default settings; the rest, in one process.
+CREATE FUNCTION is_headline_join(suite text) RETURNS boolean
+	LANGUAGE sql
+	RETURN is_main_join(suite) OR suite = 'middle';
 
 CREATE VIEW catalogue AS
 SELECT 1 AS part, c.position, suite, name, setup, f.*
@@ -128,7 +134,8 @@ FROM comparisons c, LATERAL (VALUES
 	(7, 'expert', NULL, expert),
 	(8, 'strtree', NULL, strtree),
 	(9, 'geopandas', NULL, geopandas),
-	(10, 'input', NULL, input_bytes)) f (step, form, prelude, query)
+	(10, 'floor', NULL, floor),
+	(11, 'input', NULL, input_bytes)) f (step, form, prelude, query)
 WHERE query IS NOT NULL
 UNION ALL
 SELECT 2, position, suite, name, format(setup, size * factor), factor, form, prelude, query
@@ -201,8 +208,16 @@ CREATE FUNCTION allocated_megabytes() RETURNS float8
 	LANGUAGE sql
 	RETURN (SELECT sum(total_bytes) / 2 ^ 20 FROM pg_backend_memory_contexts);
 
--- Takes the best of five runs or more, or of fewer if they are slow.  A quick
--- trial stops after an eighth of the time.
+-- The further connections in which a trial's first run is timed again.
+CREATE FUNCTION further_connections(trial_id integer, is_quick_run boolean) RETURNS integer
+	LANGUAGE sql
+	RETURN coalesce((SELECT CASE WHEN is_quick OR is_quick_run OR first_milliseconds > 500 THEN 1 ELSE 4 END
+		FROM trials t JOIN comparisons USING (suite, name)
+		WHERE t.id = trial_id AND form NOT IN ('preparation', 'input') AND first_milliseconds < 2000), 0);
+
+-- Takes the first run, and the best of five runs or more, or of fewer if they
+-- are slow.  A quick trial stops after an eighth of the time.  A trial that has
+-- been timed before runs only once.
 CREATE PROCEDURE time_trial(trial_id integer, is_quick_run boolean)
 	LANGUAGE plpgsql
 	AS $$
@@ -231,7 +246,8 @@ BEGIN
 				RAISE;
 			END;
 			times := times || milliseconds_since(start);
-			EXIT WHEN trial.form IN ('preparation', 'input') OR milliseconds_since(began) >
+			EXIT WHEN trial.form IN ('preparation', 'input') OR trial.milliseconds IS NOT NULL;
+			EXIT WHEN milliseconds_since(began) >
 				CASE WHEN cardinality(times) < 5 THEN 3000 ELSE 600 END /
 				CASE WHEN is_quick THEN 8 ELSE 1 END;
 		END LOOP;
@@ -241,8 +257,9 @@ BEGIN
 	END;
 
 	UPDATE trials
-	SET megabytes = peak_megabytes(), result = trial.result, timed_out = trial.timed_out,
-		milliseconds = (SELECT min(t) FROM unnest(times) t), first_milliseconds = times[1]
+	SET megabytes = greatest(megabytes, peak_megabytes()), result = trial.result, timed_out = trial.timed_out,
+		milliseconds = least(milliseconds, (SELECT min(t) FROM unnest(times) t)),
+		first_milliseconds = least(first_milliseconds, times[1])
 	WHERE id = trial_id;
 END
 $$;

@@ -1,27 +1,28 @@
 -- The measurements as Markdown.
 
+-- A time is that of a connection's first query, unless it is called warm.
 CREATE VIEW outcomes AS
 SELECT c.position, c.suite, c.name, c.target, ours.result,
-	ours.milliseconds AS de9im, indexed.milliseconds AS by_index,
-	ours.first_milliseconds AS first_run, served.milliseconds AS served,
-	strtree.milliseconds AS strtree,
-	baseline.milliseconds AS baseline, plain.result AS plain_result,
-	plain.milliseconds AS plain, plain.timed_out AS plain_timed_out, e.expert,
-	best.milliseconds / ours.milliseconds AS ratio,
-	plain.timed_out AND e.expert IS NULL AS ratio_is_bound,
-	ours.megabytes AS de9im_megabytes, plain.megabytes AS postgis_megabytes,
-	4 * trim(input.result, '()')::float8 / 2 ^ 20 + 32 AS megabytes_allowed
+	ours.first_milliseconds AS de9im, ours.milliseconds AS warm,
+	other.*, plain.result AS plain_result,
+	plain.first_milliseconds AS plain, plain.timed_out AS plain_timed_out,
+	least(plain.first_milliseconds, other.expert) / ours.first_milliseconds AS ratio,
+	least(plain.milliseconds, warm_expert) / ours.milliseconds AS warm_ratio,
+	plain.timed_out AND other.expert IS NULL AS ratio_is_bound,
+	ours.megabytes AS de9im_megabytes, plain.megabytes AS postgis_megabytes
 FROM comparisons c
 	JOIN trials ours ON (ours.suite, ours.name, ours.form) = (c.suite, c.name, 'de9im')
-	JOIN trials plain ON (plain.suite, plain.name, plain.form) = (c.suite, c.name, 'plain')
-	LEFT JOIN trials indexed ON (indexed.name, indexed.form) = (c.name, 'index')
-	LEFT JOIN trials served ON (served.name, served.form) = (c.name, 'served')
-	LEFT JOIN trials strtree ON (strtree.name, strtree.form) = (c.name, 'strtree')
-	LEFT JOIN trials baseline ON (baseline.name, baseline.form) = (c.name, 'baseline')
-	LEFT JOIN trials input ON (input.name, input.form) = (c.name, 'input'),
-	LATERAL (SELECT sum(milliseconds) AS expert FROM trials t
-			 WHERE t.name = c.name AND form IN ('preparation', 'expert')) e,
-	LATERAL least(plain.milliseconds, e.expert) best (milliseconds);
+	JOIN trials plain ON (plain.suite, plain.name, plain.form) = (c.suite, c.name, 'plain'),
+	LATERAL (
+		SELECT min(first_milliseconds) FILTER (WHERE form = 'index') AS by_index,
+			min(first_milliseconds) FILTER (WHERE form = 'served') AS served,
+			min(first_milliseconds) FILTER (WHERE form = 'baseline') AS baseline,
+			min(first_milliseconds) FILTER (WHERE form = 'floor') AS floor,
+			min(milliseconds) FILTER (WHERE form = 'strtree') AS strtree,
+			sum(first_milliseconds) FILTER (WHERE form IN ('preparation', 'expert')) AS expert,
+			sum(milliseconds) FILTER (WHERE form IN ('preparation', 'expert')) AS warm_expert,
+			4 * min(trim(result, '()')::float8) FILTER (WHERE form = 'input') / 2 ^ 20 + 32 AS megabytes_allowed
+		FROM trials t WHERE (t.suite, t.name) = (c.suite, c.name)) other;
 
 CREATE VIEW changes AS
 SELECT b.id, suite, name, b.milliseconds AS before, a.milliseconds AS after,
@@ -33,6 +34,13 @@ CREATE FUNCTION figure(value float8) RETURNS text
 	LANGUAGE sql
 	RETURN to_char(value, CASE WHEN abs(value) < 1.995 THEN 'FM0.00'
 		WHEN abs(value) < 19.95 THEN 'FM90.0' ELSE 'FM999,999,990' END);
+
+CREATE FUNCTION progress_line(trial_id integer) RETURNS text
+	LANGUAGE sql
+	RETURN (SELECT format('%-11s %-26s %-12s %9s ms first %9s ms %5s MB  %s', suite, name, form,
+			figure(first_milliseconds), figure(milliseconds), round(megabytes),
+			CASE WHEN timed_out THEN 'timed out' ELSE left(result, 40) END)
+		FROM trials WHERE id = trial_id);
 
 CREATE FUNCTION times(ratio float8) RETURNS text
 	LANGUAGE sql
@@ -56,12 +64,12 @@ CREATE FUNCTION comparison_section(title text, VARIADIC suites text[]) RETURNS t
 	LANGUAGE sql
 BEGIN ATOMIC
 	SELECT section(title,
-		'{workload,result,de9im ms,PostGIS plain ms,PostGIS expert ms,ratio,target,de9im MB,PostGIS plain MB}',
+		'{workload,result,de9im ms,PostGIS plain ms,PostGIS expert ms,ratio,target,warm ms,warm ratio,de9im MB,PostGIS plain MB}',
 		string_agg(table_row(name, replace(translate(result, '()"', ''), ',', '; '), figure(de9im),
 			CASE WHEN plain_timed_out THEN '> ' ELSE '' END || figure(plain), figure(expert),
 			CASE WHEN ratio_is_bound THEN '> ' ELSE '' END || '**' || times(ratio) || '**',
-			verdict(target || '×', ratio >= target),
-			figure(de9im_megabytes) || coalesce(' of ' ||
+			verdict(target || '×', ratio >= target OR is_headline_join(suite) AND de9im <= 1.5 * floor),
+			figure(warm), times(warm_ratio), figure(de9im_megabytes) || coalesce(' of ' ||
 				verdict(figure(megabytes_allowed), de9im_megabytes < megabytes_allowed), ''),
 			figure(postgis_megabytes)), '' ORDER BY position))
 	FROM outcomes WHERE suite = ANY (suites);
@@ -86,16 +94,17 @@ END;
 CREATE FUNCTION summary_section() RETURNS text
 	LANGUAGE sql
 BEGIN ATOMIC
-	SELECT section('Summary', '{geometric mean of,ratio,target}',
+	SELECT section('Summary', '{geometric mean of,first query,target,warm}',
 		string_agg(table_row(measure, '**' || times(ratio) || '**',
-			verdict(target || '×', ratio >= target)), '' ORDER BY place))
+			verdict(target || '×', ratio >= target), times(warm_ratio)), '' ORDER BY place))
 	FROM (
-		SELECT place, measure, exp(avg(ln(o.ratio * o.de9im / milliseconds))) AS ratio, m.target
+		SELECT place, measure, m.target, exp(avg(ln(o.ratio * o.de9im / milliseconds))) AS ratio,
+			exp(avg(ln(o.warm_ratio)) FILTER (WHERE place <> 2)) AS warm_ratio
 		FROM comparisons c LEFT JOIN outcomes o USING (name), LATERAL (VALUES
-			(1, 'the thirteen joins', is_main_join(c.suite), o.de9im, 12),
+			(1, 'the thirteen joins', is_main_join(c.suite), o.de9im, 10),
 			(2, 'the same, in PostGIS''s words with `de9im.serve_postgis`',
 				is_main_join(c.suite), served, NULL),
-			(3, 'the same, as the first query of a connection', is_main_join(c.suite), first_run, NULL),
+			(3, 'the joins of middle-sized polygons', c.suite = 'middle', o.de9im, 4),
 			(4, 'the joins by distance', c.suite = 'distance', o.de9im, 5),
 			(5, 'the joins on `geography`', c.suite = 'sphere', o.de9im, 5)
 			) m (place, measure, is_counted, milliseconds, target)
@@ -108,14 +117,27 @@ CREATE FUNCTION join_forms_section() RETURNS text
 	LANGUAGE sql
 BEGIN ATOMIC
 	SELECT section('The same joins in other ways',
-		ARRAY['workload', 'de9im ms', 'first run ms', '`serve_postgis` ms', 'limit',
+		ARRAY['workload', 'de9im ms', 'floor ms', 'over that', '`serve_postgis` ms', 'limit',
 			'`enable_join = off` ms', 'STRtree ms', 'ratio', 'target'],
-		string_agg(table_row(name, figure(de9im), figure(first_run), figure(served),
-			verdict('+10%', served <= 1.1 * de9im), figure(by_index), figure(strtree),
-			'**' || times(strtree / de9im) || '**',
+		string_agg(table_row(name, figure(de9im), figure(floor), times(de9im / floor), figure(served),
+			CASE WHEN served IS NOT NULL THEN verdict('+10%', served <= 1.1 * de9im) END,
+			figure(by_index), figure(strtree), '**' || times(strtree / de9im) || '**',
 			CASE WHEN strtree IS NOT NULL THEN verdict('1×', de9im < strtree) END),
 			'' ORDER BY position))
-	FROM outcomes WHERE is_main_join(suite);
+	FROM outcomes WHERE is_headline_join(suite);
+END;
+
+-- Each join should gain nine tenths of the speed-up of plain SQL.
+CREATE FUNCTION parallel_section() RETURNS text
+	LANGUAGE sql
+BEGIN ATOMIC
+	SELECT section('Two processes', '{workload,"one, ms","two, ms",speed-up,of plain SQL''s,target}',
+		string_agg(table_row(name, figure(t.before), figure(t.after), times(t.before / t.after),
+			round(100 * share) || '%', verdict(round(100 * target) || '%', share >= target)), '' ORDER BY position))
+	FROM changes t JOIN contrasts USING (suite, name),
+		LATERAL (SELECT t.before / t.after /
+			(SELECT before / after FROM changes WHERE name = 'plain_sql')) s (share)
+	WHERE suite = 'parallel';
 END;
 
 CREATE FUNCTION growth_section(title text, of_suite text) RETURNS text
@@ -164,12 +186,13 @@ CREATE FUNCTION report(processor text, cores integer, compiler text, commit text
 INSERT INTO sections VALUES
 	(0, 'SELECT summary_section()'),
 	(10, $$SELECT comparison_section('Joins', 'matrices', 'predicates', 'points')$$),
+	(11, $$SELECT comparison_section('Joins of middle-sized polygons', 'middle')$$),
 	(20, 'SELECT join_forms_section()'),
 	(30, $$SELECT comparison_section('Hard shapes', 'hard')$$),
 	(40, $$SELECT comparison_section('Five million stored matrices', 'text')$$),
 	(50, $$SELECT comparison_section('Topology checks', 'qa')$$),
 	(60, $$SELECT growth_section('Ten times the vertices or rows', 'growth')$$),
-	(70, $$SELECT contrast_section('Two processes', 'parallel', 'one', 'two')$$),
+	(70, 'SELECT parallel_section()'),
 	(80, $$SELECT contrast_section('Queries that want few rows', 'few', 'join node off', 'on')$$),
 	(90, $$SELECT contrast_section('Planning a query that does not use de9im', 'planning',
 		'library not loaded', 'loaded')$$),

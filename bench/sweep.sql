@@ -1,7 +1,7 @@
 -- A seeded sweep of query forms over made-up layers.  Each must give PostGIS's
--- rows, and should take at most 1.5 times its time plus 5 ms.
+-- rows, and should take at most 1.2 times its time plus 1 ms.
 
-SELECT setseed(0.14) \gset
+SELECT setseed(:seed) \gset
 
 CREATE FUNCTION one_of(VARIADIC choices text[]) RETURNS text
 	LANGUAGE sql
@@ -57,7 +57,10 @@ CREATE FUNCTION sweep_query(a sweep_layers, b sweep_layers) RETURNS text
 		'SELECT count(*), sum(a.id) FROM %s a WHERE NOT EXISTS (SELECT FROM %s b WHERE %s)',
 		'SELECT count(*) FROM (SELECT a.id, b.id FROM %s a JOIN %s b ON %s LIMIT ' || one_of('1', '10', '1000') || ') s',
 		'SELECT count(*), sum(id) FROM (SELECT a.id FROM %s a JOIN %s b ON %s ORDER BY a.id LIMIT 20) s',
-		'SELECT count(*), max(n) FROM (SELECT count(*) AS n FROM %s a JOIN %s b ON %s GROUP BY a.id) s'),
+		'SELECT count(*), max(n) FROM (SELECT count(*) AS n FROM %s a JOIN %s b ON %s GROUP BY a.id) s',
+		'SELECT count(*), sum(id) FROM (SELECT DISTINCT ON (a.id) b.id FROM %s a JOIN %s b ON %s ORDER BY a.id, b.id) s',
+		'SELECT count(*), sum(id) FROM (SELECT a.id FROM %s a JOIN %s b ON %s UNION SELECT 0) s',
+		'SELECT count(*), sum(st_npoints(st_convexhull(a.geom))) FROM %s a JOIN %s b ON %s'),
 		sweep_input(a.name), sweep_input(b.name), sweep_predicate(a.kind, b.kind) ||
 		one_of('', '', '', '', ' AND a.k = b.k', ' AND a.owner = b.owner', ' AND a.id = b.id', ' AND a.id < b.id',
 			' AND current_setting(''jit'') = ''off'''));
@@ -71,19 +74,45 @@ FROM (
 		SELECT a, b FROM sweep_layers a, sweep_layers b
 		WHERE a.size::bigint * b.size <= CASE WHEN b.is_indexed THEN 3e9 ELSE 2e6 END
 		ORDER BY random() / ln(a.size * 1.0 * b.size) ^ 2 LIMIT 240) pairs) forms,
-	(SELECT 'SELECT setseed(0.14);' || string_agg(format(
+	(SELECT format('SELECT setseed(%s);', :seed) || string_agg(format(
 		'CREATE TABLE %1$s AS SELECT * FROM sweep_layer(%2$L, %3$s, %4$L); ALTER TABLE %1$s ADD PRIMARY KEY (id);' ||
 		CASE WHEN is_indexed THEN 'CREATE INDEX ON %1$s USING gist (geom);' ELSE '' END,
 		name, kind, size, is_skewed), '' ORDER BY name) FROM sweep_layers) s (setup);
+
+-- Forms that tempt the planner to a nested loop, on clustered layers.  Only the
+-- predicates are ported, as the other calls are in lower case.
+INSERT INTO comparisons (suite, name, is_quick, setup, de9im, plain)
+SELECT 'sweep', name, true, format($$
+	SELECT setseed(%s);
+	CREATE TABLE pings AS
+	SELECT i AS id, ST_Point(i %% 5 * 30 + random(), i %% 5 * 10 + random(), 4326) AS geom,
+		ST_Point(i %% 5 * 30 + random(), i %% 5 * 10 + random(), 4326) AS other
+	FROM generate_series(1, 100000) i;
+	CREATE TABLE zones AS
+	SELECT i AS id, ST_Buffer(ST_Point(i %% 5 * 30 + random(), i %% 5 * 10 + random(), 4326), 0.012, 4) AS geom
+	FROM generate_series(1, 10000) i;
+	ALTER TABLE pings ADD PRIMARY KEY (id);
+	ALTER TABLE zones ADD PRIMARY KEY (id);
+	CREATE INDEX ON pings USING gist (geom);
+	CREATE INDEX ON zones USING gist (geom)$$, :seed), ported(plain), plain
+FROM (VALUES
+	('sweep_distinct_on', 'count(*), sum(id) FROM (SELECT DISTINCT ON (p.id) z.id FROM %s ORDER BY p.id, z.id) s'),
+	('sweep_order_by', 'count(*), sum(id) FROM (SELECT z.id FROM %s ORDER BY p.id) s'),
+	('sweep_union', 'count(*) FROM (SELECT p.id FROM %s UNION SELECT 0) s'),
+	('sweep_costly', 'round(sum(st_x(st_transform(p.geom, 3857))) / 1e6) FROM %s'),
+	('sweep_or', 'count(*) FROM %s OR ST_Within(p.other, z.geom)'),
+	('sweep_few_pings', 'count(*) FROM %s WHERE p.id + 0 < 9')
+	) w (name, form),
+	format('SELECT ' || form, 'pings p JOIN zones z ON ST_Within(p.geom, z.geom)') plain;
 
 CREATE FUNCTION sweep_section() RETURNS text
 	LANGUAGE sql
 BEGIN ATOMIC
 	SELECT section('A sweep of query forms',
-		'{forms,ratio in the geometric mean,least ratio,over 1.5 times PostGIS plus 5 ms}',
+		'{forms,ratio in the geometric mean,least ratio,over 1.2 times PostGIS plus 1 ms}',
 		table_row(count(*)::text, '**' || times(exp(avg(ln(ratio)))) || '**', times(min(ratio)),
 			coalesce(string_agg(format('%s (%s ms against %s)', name, figure(de9im), figure(plain)), ', '
-				ORDER BY position) FILTER (WHERE de9im > 1.5 * plain + 5) || ' **missed**', 'none')))
+				ORDER BY position) FILTER (WHERE de9im > 1.2 * plain + 1) || ' **missed**', 'none')))
 	FROM outcomes WHERE suite = 'sweep' HAVING count(*) > 0;
 END;
 

@@ -1,7 +1,10 @@
--- Runs :trial, and prints a line of progress.
+-- Runs :trial.
 
 SELECT suite = 'cancel' AS interrupts, form = 'committed' AS commits, form NOT IN ('strtree', 'geopandas') AS is_sql, query
 FROM trials WHERE id = :trial \gset
+SELECT format('SET %s = %L', s.name, boot_val) FROM trials t, pg_settings s
+WHERE id = :trial AND is_headline_join(suite) AND NOT :one_process
+	AND s.name IN ('max_parallel_workers_per_gather', 'jit') \gexec
 SELECT prelude FROM trials WHERE id = :trial \gexec
 
 \if :interrupts
@@ -22,13 +25,9 @@ SELECT prelude FROM trials WHERE id = :trial \gexec
 \elif :commits
 	CALL time_transactions(:trial);
 \elif :is_sql
-	-- Loading PostGIS takes some milliseconds, which are no query's.
+	-- Loading a library takes some milliseconds, which are no query's.
 	SELECT postgis_lib_version() \g /dev/null
+	SELECT $$LOAD 'de9im'$$ FROM trials WHERE id = :trial AND query ~ 'de9im' \gexec
 	SET statement_timeout = :'timeout';
 	CALL time_trial(:trial, :quick);
 \endif
-
-SELECT format('%-11s %-26s %-12s %10s ms %5s MB  %s', suite, name, form,
-	round(milliseconds::numeric, 2), round(megabytes),
-	CASE WHEN timed_out THEN 'timed out' ELSE left(result, 40) END)
-FROM trials WHERE id = :trial;

@@ -32,14 +32,20 @@ SELECT $$CASE
 		CASE WHEN ST_IsEmpty(ST_Boundary(b.geom)) THEN '1F2FF1FF2' ELSE '102FF1FF2' END
 	ELSE ST_Relate(a.geom, b.geom) END$$ AS line_matrix \gset
 
+-- The least that a join must do: scan and decompress both tables.
+CREATE FUNCTION reading(large text, small text) RETURNS text
+	LANGUAGE sql
+	RETURN format('SELECT (SELECT sum(ST_MemSize(geom)) FROM %s), (SELECT %s FROM %s)', large,
+		CASE WHEN small ~ '^(cities|pts_)' THEN 'count(geom)' ELSE 'sum(ST_MemSize(geom))' END, small);
+
 -- The number of pairs and of distinct matrices.
 CREATE FUNCTION census(matrix text, pairs text) RETURNS text
 	LANGUAGE sql STRICT
 	RETURN format('SELECT count(*), count(DISTINCT m) FROM (SELECT %s AS m FROM %s OFFSET 0) s',
 		matrix, pairs);
 
-INSERT INTO comparisons (suite, name, target, de9im, plain, expert)
-SELECT 'matrices', name, target, ported(plain), plain,
+INSERT INTO comparisons (suite, name, target, de9im, plain, floor, expert)
+SELECT 'matrices', name, target, ported(plain), plain, reading(large, small),
 	census(shortcut, pinned(large, small, condition))
 FROM (VALUES
 	('relate_county_county', 4, 'counties', 'counties', 'a.id < b.id AND a.geom && b.geom', NULL),
@@ -56,8 +62,8 @@ CREATE FUNCTION against_pieces(small text) RETURNS text
 	RETURN format('(SELECT DISTINCT a.id, b.id FROM %s) s',
 		pinned(small || '_pieces', small, 'ST_Intersects(a.geom, b.geom)'));
 
-INSERT INTO comparisons (suite, name, target, de9im, plain, strtree, expert, preparation)
-SELECT suite, name, 4, ported(plain), plain, concat_ws(' ', large, small, relation),
+INSERT INTO comparisons (suite, name, target, de9im, plain, floor, strtree, expert, preparation)
+SELECT suite, name, 4, ported(plain), plain, reading(large, small), concat_ws(' ', large, small, relation),
 	'SELECT count(*) FROM ' || expert,
 	CASE WHEN expert = against_pieces(small) THEN format(
 		'CREATE TABLE %1$s_pieces AS SELECT id, ST_Subdivide(geom, 256) AS geom FROM countries;
@@ -87,6 +93,24 @@ FROM (VALUES
 	('points', 'points_in_counties', 'counties', 'pts_us', 'contains',
 		'ST_Contains(a.geom, b.geom)', NULL)
 	) w (suite, name, large, small, relation, condition, expert),
+	format('SELECT count(*) FROM %s a JOIN %s b ON %s', large, small, condition) plain;
+
+-- Thousands of polygons of a few kilobytes each, which mostly are not TOASTed.
+INSERT INTO comparisons (suite, name, target, setup, de9im, plain, floor, strtree)
+SELECT 'middle', name, 4, $$
+	CREATE TABLE dense AS SELECT id, ST_Segmentize(geom, 0.008) AS geom FROM counties;
+	CREATE TABLE catchments AS SELECT id, ST_Buffer(geom, 0.1 + id % 7 / 20.0, 40) AS geom FROM cities WHERE id % 20 = 0;
+	CREATE INDEX ON dense USING gist (geom);
+	CREATE INDEX ON catchments USING gist (geom)$$,
+	ported(plain), plain, reading(large, small), concat_ws(' ', large, small, relation)
+FROM (VALUES
+	('intersects_dense_road', 'dense', 'roads', 'intersects', 'ST_Intersects(a.geom, b.geom)'),
+	('contains_dense_city', 'dense', 'cities', 'contains', 'ST_Contains(a.geom, b.geom)'),
+	('touches_dense_dense', 'dense', 'dense', 'touches', 'a.id < b.id AND ST_Touches(a.geom, b.geom)'),
+	('points_in_dense', 'dense', 'pts_us', 'contains', 'ST_Contains(a.geom, b.geom)'),
+	('intersects_catchment_road', 'catchments', 'roads', 'intersects', 'ST_Intersects(a.geom, b.geom)'),
+	('contains_catchment_city', 'catchments', 'cities', 'contains', 'ST_Contains(a.geom, b.geom)')
+	) w (name, large, small, relation, condition),
 	format('SELECT count(*) FROM %s a JOIN %s b ON %s', large, small, condition) plain;
 
 INSERT INTO comparisons (suite, name, target, setup, de9im, plain, expert)
