@@ -126,6 +126,7 @@ typedef struct TableSource
 	/* If there is a file, its blocks have the entries, and are the items. */
 	ARRAY(TableEntry) entries;
 	BufFile *file;
+	off_t file_size;
 	int spills; /* memoryfuls in it */
 	ARRAY(struct EntryBlock) blocks;
 	BoxTree tree;

@@ -64,22 +64,15 @@ write_blocks(TableSource *source, const TableEntry *entries, size_t count)
 	for (size_t start = 0; start < count; start += BLOCK_ENTRIES)
 	{
 		const uint32 size = (uint32) Min(count - start, BLOCK_ENTRIES);
-		const EntryBlock *last =
-			source->blocks.count > 0
-				? &source->blocks.items[source->blocks.count - 1]
-				: NULL;
-		const off_t offset =
-			last != NULL
-				? last->offset + (off_t) (last->count * sizeof(TableEntry))
-				: 0;
 		Box box = EMPTY_BOX;
 
 		for (uint32 i = 0; i < size; i++)
 			box = box_union(box, entry_box(&entries[start + i]));
 		*ARRAY_PUSH(&source->memory.host, source->blocks) =
-			(EntryBlock){narrow_box(box), size, offset};
+			(EntryBlock){narrow_box(box), size, source->file_size};
 		BufFileWrite(source->file, (void *) &entries[start],
 					 size * sizeof(TableEntry));
+		source->file_size += (off_t) (size * sizeof(TableEntry));
 	}
 }
 
