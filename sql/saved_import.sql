@@ -91,12 +91,20 @@ SELECT import('{"name": "mine", "watched": true}');
 SELECT import('{"name": "mine"}');
 SELECT owner FROM de9im_rules WHERE name = 'mine';
 
--- Someone else's filter that could do anything is exported only by name.
-SELECT de9im_add_rule('sly', 'must_be_valid', '"2024"', id_column => 'sheet', filter => $$current_setting('role') <> ''$$);
+-- A filter is exported only for a role whose privileges its owner has.
+SELECT de9im_add_rule('sly', 'must_be_valid', '"2024"', id_column => 'sheet', filter => 'sheet IS NOT NULL');
 SELECT jsonb_path_query_array(de9im_export_rules(), '$.name');
 RESET ROLE;
 SELECT jsonb_path_query_array(de9im_export_rules(), '$.name');
-SELECT jsonb_path_query_array(de9im_export_rules('{sly}'), '$.name'), de9im_drop_rule('sly');
+\set VERBOSITY default
+SELECT de9im_export_rules('{mine, sly}');
+\set VERBOSITY terse
+CREATE ROLE regress_team ROLE regress_importer;
+SET ROLE regress_team;
+SELECT jsonb_path_query_array(de9im_export_rules('{sly}'), '$.name');
+RESET ROLE;
+DROP ROLE regress_team;
+SELECT de9im_drop_rule('sly');
 BEGIN;
 REVOKE EXECUTE ON ALL FUNCTIONS IN SCHEMA public FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION de9im_import_rules, de9im_export_rules TO regress_importer;

@@ -9,7 +9,6 @@
 #include "utils/acl.h"
 #include "utils/builtins.h"
 
-#include "saved/catalog/attempt.h"
 #include "saved/catalog/saved_rule.h"
 
 /* A column's own name, and those of a key as id_column takes them. */
@@ -41,63 +40,46 @@ static const char export_sql[] =
 	"FROM @.de9im_rules WHERE name = ANY ($1)";
 /* clang-format on */
 
-typedef struct FilterTest
-{
-	const RuleCatalog *catalog;
-	const SavedRule *rule;
-	bool reads_only_rows;
-} FilterTest;
-
-static void
-test_filters(void *argument)
-{
-	FilterTest *test = argument;
-	const Identity caller = saved_rule_assume_owner_for_editor(test->rule);
-	const Check check = saved_rule_resolve(test->catalog, test->rule);
-
-	identity_restore(caller);
-	test->reads_only_rows = check.layer.filter_untrackable == NULL &&
-							check.other.filter_untrackable == NULL &&
-							check.pair_untrackable == NULL;
-}
-
 /* A file names no owner, so its filters get the importer's rights. */
 static bool
-could_gain_rights(const RuleCatalog *catalog, const SavedRule *rule)
+could_gain_rights(const SavedRule *rule)
 {
-	FilterTest test = {catalog, rule};
-
-	if (!saved_filters_exist(rule->filters) ||
-		(OidIsValid(rule->owner->oid) &&
-		 has_privs_of_role(rule->owner->oid, GetUserId())))
-		return false;
-	attempt(test_filters, &test);
-	return !test.reads_only_rows;
+	return saved_filters_exist(rule->filters) &&
+		   !has_privs_of_role(rule->owner->oid, GetUserId());
 }
 
 static Argument
-all_safe_names(const RuleCatalog *catalog)
+names_to_export(const RuleCatalog *catalog, Argument chosen)
 {
 	const SPITupleTable *rules = rule_catalog_read(
-		catalog, "SELECT * FROM @.de9im_rules ORDER BY name", NO_ARGUMENTS);
+		catalog,
+		"SELECT * FROM @.de9im_rules WHERE $1 IS NULL OR name = ANY ($1) ORDER BY name",
+		&chosen, 1);
 	ArrayBuildState *names = array_start(TEXTOID);
 
 	for (uint64 row = 0; row < rules->numvals; row++)
 	{
 		const SavedRule rule = saved_rule_from_row(rules, row);
 
-		if (!could_gain_rights(catalog, &rule))
+		if (!could_gain_rights(&rule))
 			array_add(names, CStringGetTextDatum(rule.name));
 		else
 			ereport(
-				WARNING,
-				(errmsg(
-					 "skipping saved rule \"%s\", which belongs to role \"%s\"",
+				chosen.is_null ? WARNING : ERROR,
+				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				 errmsg(
+					 chosen.is_null
+						 ? "skipping saved rule \"%s\", which belongs to role \"%s\""
+						 : "cannot export saved rule \"%s\", which belongs to role \"%s\"",
 					 rule.name, reference_last_name(rule.owner)),
 				 errdetail(
-					 "Its filter could do more than read a row, with the rights of whoever imports it."),
-				 errhint(
-					 "If you trust the filter, export the rule by its name.")));
+					 "Its filter would gain the rights of whoever imports it."),
+				 OidIsValid(rule.owner->oid)
+					 ? errhint(
+						   "Export and import it after SET ROLE %s.",
+						   quote_identifier(reference_last_name(rule.owner)))
+					 : errhint(
+						   "Its owner was dropped, so replace it first.")));
 	}
 	return array_argument(names);
 }
@@ -107,14 +89,14 @@ Datum
 de9im_export_rules(PG_FUNCTION_ARGS)
 {
 	const RuleCatalog catalog = rule_catalog_open(fcinfo);
-	const Argument names = PG_ARGISNULL(0)
-							   ? all_safe_names(&catalog)
-							   : (Argument){PG_GETARG_DATUM(0), TEXTARRAYOID};
+	const Argument chosen = {PG_GETARG_DATUM(0), TEXTARRAYOID,
+							 PG_ARGISNULL(0)};
+	const Argument names = names_to_export(&catalog, chosen);
 	const Identity former = identity_assume(GetUserId());
 	Datum rules;
 
 	use_portable_settings();
-	require_known_rules(&catalog, names);
+	require_known_rules(&catalog, chosen);
 	rules = SPI_datumTransfer(
 		result_value(rule_catalog_read(&catalog, export_sql, &names, 1), 0,
 					 "rules")
