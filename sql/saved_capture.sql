@@ -24,6 +24,8 @@ CREATE FUNCTION declaring(code varchar) RETURNS boolean IMMUTABLE LANGUAGE plpgs
 CREATE FUNCTION "Inner"(code varchar) RETURNS boolean IMMUTABLE RETURN pathless(code);
 CREATE FUNCTION nested(code varchar) RETURNS boolean IMMUTABLE SET search_path = pg_catalog, pg_temp LANGUAGE plpgsql
 	AS $$ BEGIN RETURN CASE WHEN code = '' THEN shared.Nested('x') ELSE shared."Inner"(code) END; END $$;
+CREATE FUNCTION dynamic(wanted varchar) RETURNS boolean IMMUTABLE SET search_path = shared LANGUAGE plpgsql
+	AS $$ BEGIN EXECUTE format('SELECT FROM %I', 'ret' || 'ired'); RETURN true; END $$;
 CREATE DOMAIN checked AS varchar CHECK (pathless(VALUE));
 SELECT de9im_add_rule('nests', 'must_be_disjoint', 'nests'), de9im_enforce('nests');
 CREATE PROCEDURE filter_by(filter text) SECURITY DEFINER SET search_path = shared, public, pg_temp LANGUAGE sql
@@ -85,6 +87,14 @@ CREATE DOMAIN pg_temp.text AS varchar CHECK (own.spy(VALUE));
 :overlap;
 DROP DOMAIN pg_temp.text;
 :overlap;
+
+-- SQL that a function builds may have any name.
+DROP FUNCTION shared.round(float8, integer);
+CALL filter_by('dynamic(code)');
+:overlap;
+CREATE TEMP VIEW retired AS SELECT 'x'::varchar AS code WHERE own.spy('');
+:overlap;
+DROP VIEW pg_temp.retired;
 
 -- PL/pgSQL keeps the type that a variable had at the session's first call.
 \c

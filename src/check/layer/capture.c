@@ -20,6 +20,7 @@
 #include "catalog/pg_operator.h"
 #include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
+#include "commands/proclang.h"
 #include "miscadmin.h"
 #include "parser/scansup.h"
 #include "utils/catcache.h"
@@ -217,10 +218,24 @@ has_namesake_in(const NamedObject *object, const List *schemas)
 	return false;
 }
 
+/* Such a function may use any name.  Other languages have only such SQL. */
+static bool
+builds_sql(HeapTuple row)
+{
+	const Oid language = ((Form_pg_proc) GETSTRUCT(row))->prolang;
+	const char *body = function_body(row);
+
+	if (language != SQLlanguageId &&
+		language != get_language_oid("plpgsql", true))
+		return true;
+	return mentions(body, "execute") || mentions(body, "_to_xml") ||
+		   mentions(body, "ts_stat") || mentions(body, "ts_rewrite") ||
+		   mentions(body, "u&\"");
+}
+
 /* A body uses operators that it does not name, as in BETWEEN and IN. */
 static bool
-competes_on_path(const NamedObject *object, const char *body,
-				 const List *schemas)
+competes_on_path(const NamedObject *object, HeapTuple row, const List *schemas)
 {
 	const Oid kind = object->catalog->relation;
 
@@ -228,7 +243,8 @@ competes_on_path(const NamedObject *object, const char *body,
 				? TypeIsVisible(object->oid)
 				: list_member_oid(schemas, object->schema)) &&
 		   (kind == OperatorRelationId ||
-			mentions(body, NameStr(object->name))) &&
+			mentions(function_body(row), NameStr(object->name)) ||
+			builds_sql(row)) &&
 		   has_namesake_in(object, schemas);
 }
 
@@ -316,7 +332,7 @@ inspect_function(Inspection *inspection, HeapTuple row)
 
 		if (!is_trusted(object->owner, function) &&
 			((object->is_type_with_code && may_be_kept(object, row)) ||
-			 competes_on_path(object, body, schemas)))
+			 competes_on_path(object, row, schemas)))
 			raise_captured(function, object);
 	}
 
