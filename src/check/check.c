@@ -108,6 +108,9 @@ set_pair_query(Check *check, Query *query)
 {
 	if (query == NULL)
 		return;
+	source_require_unchanged(&check->layer, query, PAIR_A + 1);
+	source_require_unchanged(check->has_other ? &check->other : &check->layer,
+							 query, PAIR_B + 1);
 	check->pair_query = query;
 	check->pair_untrackable = filter_untrackable_reason(
 		query, source_condition_reader(&check->layer, query));

@@ -121,6 +121,7 @@ select_rows_with_standing(const RepairRequest *request)
 				 source->table));
 	const List *tests = castNode(BoolExpr, query->jointree->quals)->args;
 
+	source_require_unchanged(source, query, 1);
 	add_column(query, linitial_node(NullTest, tests)->arg);
 	add_column(query, lsecond(tests));
 	add_column(query, lthird(tests));

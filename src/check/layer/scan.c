@@ -38,6 +38,7 @@ select_rows(const Source *source, const List *extras)
 {
 	StringInfoData sql;
 	const ListCell *cell;
+	Query *query;
 
 	initStringInfo(&sql);
 	appendStringInfo(&sql, "SELECT %s, %s", source->key, source->geometry);
@@ -54,7 +55,9 @@ select_rows(const Source *source, const List *extras)
 														  column, false)));
 	}
 	appendStringInfo(&sql, " FROM %s", source->table);
-	return filter_analyze(NULL, sql.data);
+	query = filter_analyze(NULL, sql.data);
+	source_require_unchanged(source, query, 1);
+	return query;
 }
 
 /* The columns of its table for which a query needs the privilege SELECT. */

@@ -11,6 +11,7 @@
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "parser/parse_coerce.h"
+#include "optimizer/optimizer.h"
 #include "parser/parsetree.h"
 #include "rewrite/rewriteHandler.h"
 #include "utils/builtins.h"
@@ -419,10 +420,50 @@ source_find(LayerArguments arguments, Oid schema, bool is_other)
 		source.key = psprintf("ROW(%s)", source.key);
 	source.geometry =
 		quote_columns(&choice, list_make1_int(source.geometry_number));
-
-	/* The lock keeps these names true until the rows are read. */
+	source.columns = CreateTupleDescCopy(RelationGetDescr(relation));
 	relation_close(relation, NoLock);
 	return source;
+}
+
+/* A saved filter may use a column's former name, as an alias. */
+static bool
+column_is_unchanged(const Source *source, const RangeTblEntry *entry,
+					const Var *column)
+{
+	const FormData_pg_attribute *former;
+
+	if (column->varattno <= 0)
+		return true;
+	if (column->varattno > source->columns->natts)
+		return false;
+	former = TupleDescAttr(source->columns, column->varattno - 1);
+	return column->vartype == former->atttypid &&
+		   (entry->alias != NULL ||
+			strcmp(
+				strVal(list_nth(entry->eref->colnames, column->varattno - 1)),
+				NameStr(former->attname)) == 0);
+}
+
+void
+source_require_unchanged(const Source *source, const Query *query,
+						 int relation_index)
+{
+	const RangeTblEntry *entry = rt_fetch(relation_index, query->rtable);
+	bool is_unchanged = entry->relid == source->relation;
+	ListCell *cell;
+
+	foreach(cell, pull_vars_of_level((Node *) query, 0))
+	{
+		const Var *column = lfirst_node(Var, cell);
+
+		is_unchanged &= column->varno != relation_index ||
+						column_is_unchanged(source, entry, column);
+	}
+	if (!is_unchanged)
+		ereport(ERROR,
+				(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				 errmsg("layer \"%s\" was altered while it was being read",
+						source->name)));
 }
 
 void
@@ -439,7 +480,7 @@ source_set_filter_query(Source *source, Query *query)
 {
 	if (query == NULL)
 		return;
-	Assert(rt_fetch(1, query->rtable)->relid == source->relation);
+	source_require_unchanged(source, query, 1);
 	source->filter_query = query;
 	source->filter_untrackable = filter_untrackable_reason(
 		query, source_condition_reader(source, query));

@@ -5,6 +5,8 @@
 #ifndef DE9IM_SOURCE_H
 #define DE9IM_SOURCE_H
 
+#include "access/tupdesc.h"
+
 #include "check/layer/decode.h"
 #include "check/layer/filter.h"
 
@@ -26,6 +28,7 @@ typedef struct Source
 	char *key; /* one expression */
 	char *geometry;
 
+	TupleDesc columns; /* as they were when it was found */
 	List *key_numbers; /* of the columns; the key may be ctid */
 	int geometry_number;
 	Oid geometry_type; /* beneath any domain */
@@ -48,6 +51,14 @@ typedef struct Source
  * is the extension's; is_other makes hints name the second layer's arguments.
  */
 extern Source source_find(LayerArguments arguments, Oid schema, bool is_other);
+
+/*
+ * Queries name the relation and its columns, and its lock stops neither a
+ * filter's own DDL nor the renaming of its schema.  So each query must pass
+ * this for its range table's entry, or values could be read as another type.
+ */
+extern void source_require_unchanged(const Source *source, const Query *query,
+									 int relation_index);
 
 /* The filter may be NULL.  Raises an error if it does not fit the columns. */
 extern void source_set_filter(Source *source, const Filter *filter);

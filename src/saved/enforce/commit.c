@@ -9,6 +9,7 @@
 #include "catalog/pg_trigger.h"
 #include "executor/executor.h"
 #include "utils/lsyscache.h"
+#include "utils/portal.h"
 #include "utils/snapmgr.h"
 
 #include "saved/watch/dirty_areas.h"
@@ -23,6 +24,29 @@ static bool is_check_due = false;
 
 /* Whether a row trigger has fired since the statement's end was queued. */
 static bool has_later_rows = false;
+
+/*
+ * Set while the rules are checked.  Anyone's filter may run then, and its edit
+ * could come after the last check of another rule, or move the boxes in use.
+ */
+static bool is_checking = false;
+
+static void
+run_checks(void (*checks)(void))
+{
+	if (is_checking)
+		return;
+	is_checking = true;
+	PG_TRY();
+	{
+		checks();
+	}
+	PG_FINALLY();
+	{
+		is_checking = false;
+	}
+	PG_END_TRY();
+}
 
 /* Always all rules, so that their claims come in one order. */
 static void
@@ -62,7 +86,12 @@ at_transaction_event(XactEvent event, void *argument)
 	statement_began_in = InvalidSubTransactionId;
 	if ((event == XACT_EVENT_PRE_COMMIT || event == XACT_EVENT_PRE_PREPARE) &&
 		edits_of_all_rules() != NIL)
-		before_commit();
+	{
+		run_checks(before_commit);
+
+		/* A cursor that a filter left open would outlive its transaction. */
+		PreCommit_Portals(event == XACT_EVENT_PRE_PREPARE);
+	}
 }
 
 static void
@@ -78,6 +107,13 @@ edits_to_commit(const RuleCatalog *catalog, const char *rule_name)
 {
 	static bool is_registered = false;
 
+	if (is_checking)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_TRIGGERED_DATA_CHANGE_VIOLATION),
+			 errmsg(
+				 "cannot edit a layer of saved rule \"%s\" while edits are being checked",
+				 rule_name)));
 	if (!is_registered)
 	{
 		RegisterXactCallback(at_transaction_event, NULL);
@@ -165,7 +201,7 @@ de9im_verify(PG_FUNCTION_ARGS)
 	if (statement_began_in != InvalidSubTransactionId)
 		is_check_due = true;
 	else
-		enforce_all_rules();
+		run_checks(enforce_all_rules);
 	return PointerGetDatum(NULL);
 }
 
@@ -189,6 +225,6 @@ de9im_end_statement(PG_FUNCTION_ARGS)
 		queue_end_of_statement(&catalog);
 	}
 	else
-		enforce_all_rules();
+		run_checks(enforce_all_rules);
 	return PointerGetDatum(NULL);
 }

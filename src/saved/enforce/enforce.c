@@ -223,9 +223,19 @@ raise_violation(const Enforcement *state)
 void
 enforce_this_command(Edits *edits)
 {
+	const CommandId command = GetActiveSnapshot()->curcid;
+
 	edits->must_verify = true;
-	edits->first_command =
-		Min(edits->first_command, GetActiveSnapshot()->curcid);
+	if (command >= edits->first_command)
+		return;
+
+	/*
+	 * A statement's triggers fire after those of any that it ran, which so
+	 * took its faults for former ones.
+	 */
+	edits->first_command = command;
+	edits->captured = NIL;
+	edits->verified = (EditMark){0};
 }
 
 void
