@@ -38,6 +38,10 @@ CALL lay(tile(0, 0, 100, 100), tile(40, 40, 50, 50), tile(200, 0, 210, 10), tile
 SELECT id, new_geom, moved FROM de9im_repair('plots', 'infinity', '{must_not_overlap}');
 SELECT id FROM de9im_repair('plots', 'infinity', '{must_not_overlap}', priority => '-rank', filter => 'id < 3');
 
+-- A building that stands over a corner of the terrain is not off.
+CALL lay(tile(0, 0, 50, 50), tile(50, 0, 99, 50), tile(0, 50, 50, 99), tile(50, 50, 99, 99), tile(49, 49, 59, 59));
+SELECT id, area(old_geom) - area(new_geom) AS loss FROM de9im_repair('plots', 'infinity', '{must_not_overlap}');
+
 -- An outranked row may lose over half, and be cut in two.
 CALL lay(tile(0, 0, 10, 2), tile(1, -1, 9, 3));
 SELECT id, new_geom FROM de9im_repair('plots', 9, '{must_not_overlap}', priority => 'rank');

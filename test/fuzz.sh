@@ -39,7 +39,7 @@ sow() {
 	wkt) shapes | tool seed text "$2" ;;
 	wkb | stored) shapes | tool seed "$1" "$2" ;;
 	make_valid) shapes | tool seed wkb "$2" ;;
-	graph | relate | snap | sphere)
+	coverage | graph | relate | snap | sphere)
 		random_pairs | sed 's/\t/,/; s/.*/GEOMETRYCOLLECTION(&)/' | tool seed wkb "$2"
 		;;
 	*) die "there is no fuzzer named $1" ;;

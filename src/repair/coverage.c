@@ -146,13 +146,27 @@ rules_mended(const Coverage *coverage, uint32_t number)
 	return mended != 0 ? mended : REPAIR_MATCHING_VERTICES;
 }
 
+/* Rounding can undo a change that is thin enough. */
+static bool
+proposes_a_change(const CoverageRow *row)
+{
+	const ptrdiff_t size = row->start.end - row->start.body;
+	Shape proposed;
+
+	if (row->proposal.restored.bytes == NULL)
+		return false;
+	proposed = stored_shape_view(row->proposal.restored);
+	return proposed.end - proposed.body != size ||
+		   memcmp(proposed.body, row->start.body, (size_t) size) != 0;
+}
+
 static void
 deliver_row(Coverage *coverage, uint32_t number)
 {
 	const CoverageRow *row = &coverage->rows[number];
 	RepairRow *given = row->given;
 
-	if (row->proposal.restored.bytes != NULL)
+	if (proposes_a_change(row))
 	{
 		given->repaired = row->proposal.restored;
 		given->moved = distance_moved(coverage, number);

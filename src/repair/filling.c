@@ -240,6 +240,7 @@ keep_if_long(Filler *filler, uint32_t first, NumberList *cells,
 	const size_t start = kept->count;
 	double sides = 0;
 	double width = 0;
+	double excess = 0; /* of its area over what rounding can make */
 
 	cells->count = 0;
 	*ARRAY_PUSH(coverage->host, *cells) = first;
@@ -254,6 +255,7 @@ keep_if_long(Filler *filler, uint32_t first, NumberList *cells,
 		coverage->faces[cell].taker = NO_ROW;
 		list_sides(filler, &cell, 1, false);
 		sides += filler->total;
+		excess += coverage->faces[cell].area - coverage->faces[cell].noise;
 		width = greater(width, coverage->gaps.widths[cell]);
 		for (size_t i = 0; i < filler->edges.count; i++)
 		{
@@ -264,7 +266,7 @@ keep_if_long(Filler *filler, uint32_t first, NumberList *cells,
 				*ARRAY_PUSH(coverage->host, *cells) = beyond;
 		}
 	}
-	if (sides < 2 * CRACK_ASPECT * width)
+	if (sides < 2 * CRACK_ASPECT * width || excess <= 0)
 		kept->count = start;
 }
 

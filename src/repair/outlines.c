@@ -234,8 +234,7 @@ must_match(const Outliner *outliner, const TracedRing *ring, uint32_t step)
 	 * Rounding can join two segments for a stretch, with no vertex at its end.
 	 */
 	if (node->turning_row == NO_ROW)
-		return shares_in != shares_out &&
-			   (node->is_new || repairs(coverage, REPAIR_OVERLAPS));
+		return shares_in != shares_out && node->is_new;
 	if (node->is_new)
 		return true;
 	if (node->turning_row == ring->row)

@@ -14,6 +14,9 @@
 /* Of its longer edge: a vertex further from another is not that one, moved. */
 #define MAX_TWIN_SHARE 0.5
 
+/* A row with more of it under others is misplaced, and not merely off. */
+#define MAX_OFF_SHARE 0.25
+
 /* A vertex that only one row has. */
 typedef struct LoneVertex
 {
@@ -28,6 +31,7 @@ typedef struct NodeUse
 	uint32_t row; /* one that has it as a vertex, or NO_ROW */
 	bool is_shared;
 	bool is_at_fault;
+	bool is_loose; /* an edge there lacks a row on its other side */
 	double longest; /* of the segments that end there */
 } NodeUse;
 
@@ -64,6 +68,7 @@ use_of_node(const Coverage *coverage, const GraphNode *node)
 
 		use.is_at_fault |=
 			face_is_at_fault(coverage, graph_left_face(graph, edge));
+		use.is_loose |= count == 1 && sources->input < coverage->row_count;
 		for (uint32_t k = 0; k < count; k++)
 		{
 			const Vertex *ends = source_segment(graph, &sources[k]);
@@ -119,7 +124,7 @@ gather_vertices(Ballot *ballot)
 		const NodeUse use = use_of_node(coverage, node);
 
 		host_poll_at(host, i);
-		if (use.is_shared && use.is_at_fault)
+		if (use.is_shared && use.is_at_fault && use.is_loose)
 			*ARRAY_PUSH(host, ballot->shared) = i;
 		else if (!use.is_shared && use.row != NO_ROW)
 			*ARRAY_PUSH(host, ballot->lone) =
@@ -179,6 +184,21 @@ count_vertices(const Prepared *area)
 	return count;
 }
 
+static double
+overlapped_area(const Coverage *coverage, const CoverageRow *row)
+{
+	double area = 0;
+
+	for (size_t i = 0; i < row->old_faces.count; i++)
+	{
+		const uint32_t face = row->old_faces.items[i];
+
+		if (graph_face_cover(&coverage->graph, face).count > 1)
+			area += coverage->faces[face].area;
+	}
+	return area;
+}
+
 static int
 compare_standing(const void *a, const void *b, void *context)
 {
@@ -212,6 +232,8 @@ rank_rows(Coverage *coverage)
 	{
 		CoverageRow *row = &coverage->rows[i];
 
+		if (overlapped_area(coverage, row) > MAX_OFF_SHARE * row->size)
+			row->outvoted = 0;
 		if (row->outvoted > 0)
 			row->outvoted /= count_vertices(row->area);
 		*ARRAY_PUSH(host, order) = row;

@@ -1,7 +1,7 @@
 -- Layers to repair that are made, not loaded.  The benchmark uses them too.
 
 -- A clean coverage of so many Voronoi cells, of a hectare each on average.
-CREATE FUNCTION make_cells(name text, count integer) RETURNS void LANGUAGE plpgsql AS $$
+CREATE PROCEDURE make_cells(name text, count integer) LANGUAGE plpgsql AS $$
 BEGIN
 	PERFORM setseed(0.42);
 	EXECUTE format($query$
@@ -22,8 +22,7 @@ BEGIN
 END $$;
 
 -- A copy in which each vertex of so many cells is moved by up to 3.5 cm each way.
-CREATE FUNCTION shake_cells(name text, cells regclass, count integer) RETURNS void
-	LANGUAGE plpgsql AS $$
+CREATE PROCEDURE shake_cells(name text, cells regclass, count integer) LANGUAGE plpgsql AS $$
 BEGIN
 	EXECUTE format('CREATE TABLE %I AS TABLE %s', name, cells);
 	EXECUTE format($query$

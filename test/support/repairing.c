@@ -17,6 +17,9 @@
 /* Points on each edge that are tried for contract 3. */
 #define SAMPLES 8
 
+/* Of a collection's areas, so that the oracle is quick. */
+#define MAX_ROWS 6
+
 Outcome
 repair_cadastre(const Cadastre *before)
 {
@@ -241,4 +244,59 @@ find_unsafe_change(const Cadastre *before, const Outcome *outcome)
 	if ((before->rules & REPAIR_OVERLAPS) && overlaps > outcome->left)
 		return "an overlap is left, and not counted";
 	return NULL;
+}
+
+static bool
+has_no_vertex(const Figure *ring, const void *context)
+{
+	return ring->count == 0;
+}
+
+static Cadastre
+cadastre_of(const Figure *collection, Box box, Random *random)
+{
+	Cadastre cadastre = {
+		.rules = random_one_in(random, 2)
+					 ? ALL_AREA_RULES
+					 : (RepairRules) random_between(random, 1, ALL_AREA_RULES),
+		.max_move = greater(
+			lesser(ldexp(box.xmax - box.xmin, -random_below(random, 8)),
+				   DBL_MAX),
+			DBL_MIN),
+		.has_only_polygons = random_one_in(random, 4)};
+
+	for (size_t i = 0; i < collection->count && cadastre.count < MAX_ROWS; i++)
+	{
+		Figure *member = collection->parts[i];
+
+		if ((member->kind == FIGURE_POLYGON ||
+			 member->kind == FIGURE_MULTIPOLYGON) &&
+			!every_ring(member, has_no_vertex, NULL))
+			cadastre.parcels[cadastre.count++] = (Parcel){
+				member,
+				random_one_in(random, 6) ? (RepairRole) random_below(random, 3)
+										 : ROLE_FREE,
+				random_one_in(random, 4)};
+	}
+	return cadastre;
+}
+
+bool
+repairs_safely(const Figure *collection, Box box, Random *random)
+{
+	const Cadastre before = cadastre_of(collection, box, random);
+	const char *broken;
+	Outcome outcome;
+
+	if (before.count == 0)
+		return true;
+	outcome = repair_cadastre(&before);
+	broken = find_unsafe_change(&before, &outcome);
+	if (broken != NULL)
+	{
+		printf("%s in\n", broken);
+		cadastre_print(&before);
+	}
+	cadastre_free(&outcome.after);
+	return broken == NULL;
 }

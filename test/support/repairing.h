@@ -7,6 +7,7 @@
 
 #include "repair/repair.h"
 #include "oracle/distance.h"
+#include "support/random.h"
 
 #define MAX_PARCELS 48
 
@@ -39,6 +40,9 @@ typedef struct Outcome
 	int changed_count;
 	size_t left;
 } Outcome;
+
+/* Takes the collection's areas for rows, with any options.  It has the box. */
+extern bool repairs_safely(const Figure *collection, Box box, Random *random);
 
 extern Outcome repair_cadastre(const Cadastre *before);
 extern void cadastre_free(Cadastre *cadastre);
