@@ -75,6 +75,17 @@ CALL lay('SRID=28992;CURVEPOLYGON ZM(COMPOUNDCURVE ZM((0 10 1 1,16 10 5 9,16 0 5
 	'SRID=28992;POLYGON((12 0,20 0,20 10,12 10,12 0))');
 SELECT id, new_geom FROM de9im_repair('plots', 5);
 
+-- A hole for a round building is an arc, unless that would change the type for no chosen rule.
+CALL lay(tile(0, 0, 9, 9), 'CURVEPOLYGON(COMPOUNDCURVE(CIRCULARSTRING(2 4,4 6,6 4),(6 4,2 4)))');
+SELECT id, new_geom FROM de9im_repair('plots', 5);
+SELECT id, left(new_geom::text, 30) FROM de9im_repair('plots', 5, '{must_not_overlap}');
+
+-- An arc that a neighbour has a vertex on becomes its chords.
+CALL lay('POLYGON((4 6,5 9,3 9,4 6))', 'CURVEPOLYGON(COMPOUNDCURVE(CIRCULARSTRING(2 4,4 6,6 4),(6 4,2 4)))');
+SELECT count(*) FROM de9im_check('must_have_matching_vertices', 'plots');
+SELECT id, new_geom::text ~ 'CIRCULAR' AS has_arc, message FROM de9im_repair('plots', 0.1, apply => true);
+SELECT count(*) FROM de9im_check('must_have_matching_vertices', 'plots');
+
 -- An invalid row is made valid, if that leaves it an area.
 CALL lay('POLYGON((0 0,2 2,2 0,0 2,0 0))', 'POLYGON((5 5,6 6,5 5,5 5))', NULL, 'POLYGON EMPTY');
 SELECT id, new_geom, moved, message FROM de9im_repair('plots', 0.1);

@@ -12,6 +12,7 @@
 
 #include "index/disjoint_sets.h"
 #include "repair/suspects.h"
+#include "valid/unmatched_vertex.h"
 #include "check/repair.h"
 #include "check/rules/pass.h"
 
@@ -31,6 +32,7 @@ typedef struct Grouping
 	RepairRule rule; /* whose check is running */
 
 	ARRAY(LayerFault) faults;
+	Box last_window;	 /* whose rows are known to be in one group */
 	uint32 *roots;		 /* by row */
 	uint32 *numbers;	 /* by row: its place in its group, or NO_REPAIR_ROW */
 	bool *is_surrounded; /* by row, for lines */
@@ -78,6 +80,13 @@ add_fault(Grouping *grouping, const Row *row, RepairFault fault)
 
 	*ARRAY_PUSH(&grouping->job->memory.host, grouping->faults) =
 		(LayerFault){fault, number};
+
+	/* In a stack of rows, fault after fault has the same ones near it. */
+	if (grouping->faults.count > 1 &&
+		box_covers(grouping->last_window, window) &&
+		box_intersects(window, row->box))
+		return;
+	grouping->last_window = window;
 	add_members(grouping, number, &layer->sound, layer->sound_rows, window);
 	add_members(grouping, number, &layer->left_out, layer->left_out_rows,
 				window);
@@ -110,6 +119,35 @@ reports_pair(Layer *layer, const Row *row, const Row *other)
 											: row_precedes(layer, row, other);
 }
 
+static Outline
+row_outline(Layer *layer, Row *row)
+{
+	const Prepared *edges = layer_shape(layer, row)->prepared;
+
+	return (Outline){edges, edges->linear_twin.bytes != NULL
+								? layer_vertices(layer, row)
+								: NULL};
+}
+
+/*
+ * Chords that match do not show whether their ends are vertices of both rows.
+ */
+static void
+find_vertices_on_arcs(Grouping *grouping, Row *row, Row *other)
+{
+	const Outline own = row_outline(grouping->layer, row);
+	const Outline others = row_outline(grouping->layer, other);
+
+	if ((own.vertices != NULL || others.vertices != NULL) &&
+		find_unmatched_vertices(grouping->settings.host, own, others,
+								(Radius){0})
+				.bytes != NULL)
+		add_fault(grouping, row,
+				  (RepairFault){REPAIR_MATCHING_VERTICES,
+								box_intersection(row->box, other->box),
+								{NO_REPAIR_ROW, NO_REPAIR_ROW}});
+}
+
 static void
 find_suspects_around(Grouping *grouping, Row *row)
 {
@@ -124,10 +162,14 @@ find_suspects_around(Grouping *grouping, Row *row)
 	for (size_t i = 0; i < neighbours.count; i++)
 	{
 		Row *other = neighbours.items[i];
+		const bool reports = reports_pair(layer, row, other);
 
-		if (box_intersects(row->box, other->box))
-			suspects_compare(&suspects, layer_shape(layer, other)->prepared,
-							 reports_pair(layer, row, other));
+		if (!box_intersects(row->box, other->box))
+			continue;
+		suspects_compare(&suspects, layer_shape(layer, other)->prepared,
+						 reports);
+		if (reports && (rules & REPAIR_MATCHING_VERTICES))
+			find_vertices_on_arcs(grouping, row, other);
 	}
 	if (rules & REPAIR_NARROW_GAPS)
 		*ARRAY_PUSH(suspects.host, neighbours) = row;
@@ -165,8 +207,7 @@ find_area_faults(Grouping *grouping)
 	}
 }
 
-/* A line that bends keeps its junctions, however far from the fault they are.
- */
+/* A line that bends keeps its junctions, however far off they are. */
 static void
 surround_lines(Grouping *grouping, Box fault)
 {

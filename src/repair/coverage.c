@@ -172,6 +172,11 @@ deliver_row(Coverage *coverage, uint32_t number)
 		given->moved = distance_moved(coverage, number);
 		given->mended = rules_mended(coverage, number);
 	}
+	else if (row->with_cut_arcs.bytes != NULL)
+	{
+		given->repaired = row->with_cut_arcs;
+		given->mended = REPAIR_MATCHING_VERTICES;
+	}
 	if (row->made_valid.bytes == NULL || is_filtered(row))
 		return;
 	if (given->repaired.bytes == NULL && repairs(coverage, REPAIR_VALID))
@@ -225,6 +230,7 @@ repair_once(RepairGroup *group, double *shares_lost)
 	}
 	host->sort(coverage.rows, group->row_count, sizeof(CoverageRow),
 			   compare_shapes, NULL);
+	cut_unmatched_arcs(&coverage);
 	build_graph(&coverage);
 	rank_rows(&coverage);
 	while (!attempt_repair(&coverage))

@@ -35,6 +35,10 @@ typedef struct CoverageRow
 	StoredShape made_valid; /* its bytes, if they are not the given ones */
 	bool may_be_made_valid;
 	Prepared *area;
+	Prepared
+		*vertices; /* of the shape that it would have, if that is curved */
+	StoredShape with_cut_arcs; /* the start's bytes, if any arc is */
+	NumberList lenders;		   /* rows with arcs, whose edges it has taken */
 	NumberList old_faces;
 	double size; /* this and all other areas are in Coverage.scale */
 
@@ -129,6 +133,7 @@ extern bool is_within_reach(Coverage *coverage, uint32_t face, uint32_t row);
 extern double distance_moved(Coverage *coverage, uint32_t row);
 
 /* The stages, each in the file that the README names. */
+extern void cut_unmatched_arcs(Coverage *coverage);
 extern void rank_rows(Coverage *coverage);
 extern void settle_overlaps(Coverage *coverage);
 extern void fill_gaps(Coverage *coverage);
@@ -145,6 +150,30 @@ extern void count_pairs_left(Coverage *coverage);
 /* In overlaps.c.  It lasts until the next call. */
 extern Contest *contest_between(Coverage *coverage, uint32_t loser,
 								uint32_t winner);
+
+/* In verify.c.  Visits each pair whose boxes meet, as proposed, once. */
+typedef void (*RowPairVisitor)(Coverage *coverage, uint32_t a, uint32_t b);
+extern void visit_pairs(Coverage *coverage, RowPairVisitor visit);
+
+/* In arcs.c.  Sets the proposal's restored shape. */
+extern void restore_proposal(Coverage *coverage, CoverageRow *row);
+
+/* The first must come before the second, which may give NO_SHAPE. */
+extern void note_proposed_vertices(Coverage *coverage);
+extern StoredShape unmatched_vertices(const Coverage *coverage, uint32_t a,
+									  uint32_t b);
+
+static inline Prepared *
+proposed_area(const CoverageRow *row)
+{
+	return row->proposal.area != NULL ? row->proposal.area : row->area;
+}
+
+static inline bool
+has_curves(const CoverageRow *row)
+{
+	return row->area->linear_twin.bytes != NULL;
+}
 
 static inline bool
 is_filtered(const CoverageRow *row)

@@ -539,6 +539,42 @@ replace_proposal(Host *host, Proposal *proposal, StoredShape linear)
 }
 
 static void
+add_lender(Host *host, NumberList *lenders, uint32_t row)
+{
+	for (size_t i = lenders->count; i-- > 0;)
+	{
+		if (lenders->items[i] == row)
+			return;
+	}
+	*ARRAY_PUSH(host, *lenders) = row;
+}
+
+static void
+list_lenders(const Outliner *outliner, const TracedRing *ring)
+{
+	const Coverage *coverage = outliner->coverage;
+
+	for (uint32_t k = 0; k < ring->length; k++)
+	{
+		const Passage *passage = passage_at(outliner, ring, k);
+		uint32_t count;
+		const EdgeSource *sources =
+			graph_sources(outliner->graph, passage->out, &count);
+
+		for (uint32_t i = 0;
+			 i < count && outliner->nodes[passage->node].is_new; i++)
+		{
+			const uint32_t input = sources[i].input;
+
+			if (input < coverage->row_count && input != ring->row &&
+				has_curves(&coverage->rows[input]))
+				add_lender(coverage->host, &coverage->rows[ring->row].lenders,
+						   input);
+		}
+	}
+}
+
+static void
 write_proposals(Outliner *outliner)
 {
 	const Coverage *coverage = outliner->coverage;
@@ -551,7 +587,7 @@ write_proposals(Outliner *outliner)
 		coverage->host->poll(coverage->host);
 		while (end < outliner->rings.count &&
 			   rings[end].row == rings[start].row)
-			end++;
+			list_lenders(outliner, &rings[end++]);
 		replace_proposal(
 			coverage->host, &row->proposal,
 			!row->is_frozen &&

@@ -11,6 +11,9 @@
 /* A row that has refused so many yields to none, or stacks would take long. */
 #define MAX_REFUSALS 8
 
+/* What refusing counts for if one other row alone would take over half. */
+#define DUPLICATE_REFUSALS 3
+
 Contest *
 contest_between(Coverage *coverage, uint32_t loser, uint32_t winner)
 {
@@ -30,13 +33,19 @@ outranks(const CoverageRow *a, const CoverageRow *b)
 }
 
 static bool
+is_firm(const CoverageRow *row)
+{
+	return row->is_frozen || row->refusals >= MAX_REFUSALS;
+}
+
+static bool
 may_yield(const Coverage *coverage, uint32_t loser, uint32_t winner)
 {
 	const CoverageRow *row = &coverage->rows[loser];
 	const CoverageRow *other = &coverage->rows[winner];
 	uint32_t number;
 
-	if (row->is_frozen || row->refusals >= MAX_REFUSALS ||
+	if (is_firm(row) ||
 		(outranks(row, other) && other->given->role != ROLE_LOCKED))
 		return false;
 	number = pair_map_find(&coverage->contest_numbers, loser, winner);
@@ -71,6 +80,7 @@ settle_face(Coverage *coverage, uint32_t face, NumberList *claimants)
 	const GraphCover cover = graph_face_cover(&coverage->graph, face);
 	uint32_t *rows;
 	size_t keepers = 0;
+	bool are_all_firm = true;
 
 	claimants->count = 0;
 	for (uint32_t i = 0; i < cover.count; i++)
@@ -85,17 +95,19 @@ settle_face(Coverage *coverage, uint32_t face, NumberList *claimants)
 	{
 		const uint32_t row = rows[i];
 		uint32_t *claim = claim_of(coverage, face, row);
-		size_t still = 0;
+		const bool is_pliant = !is_firm(&coverage->rows[row]);
+		size_t still = are_all_firm ? keepers : 0;
 
 		host_poll_at(coverage->host, i);
-		for (size_t k = 0; k < keepers && *claim == FACE_KEPT; k++)
+		for (size_t k = 0; is_pliant && k < keepers && *claim == FACE_KEPT;
+			 k++)
 		{
 			if (may_yield(coverage, row, rows[k]))
 				*claim = rows[k];
 		}
 		if (*claim != FACE_KEPT)
 			continue;
-		for (size_t k = 0; k < keepers; k++)
+		for (size_t k = still; k < keepers; k++)
 		{
 			if (may_yield(coverage, rows[k], row))
 				*claim_of(coverage, face, rows[k]) = row;
@@ -104,16 +116,15 @@ settle_face(Coverage *coverage, uint32_t face, NumberList *claimants)
 		}
 		rows[still] = row;
 		keepers = still + 1;
+		are_all_firm &= !is_pliant;
 	}
 }
 
-/* Returns false if it refused a contest. */
-static bool
+static void
 tally_losses(Coverage *coverage, uint32_t face)
 {
 	const GraphCover cover = graph_face_cover(&coverage->graph, face);
 	const FaceState *state = &coverage->faces[face];
-	bool holds = true;
 
 	for (uint32_t i = 0; i < cover.count; i++)
 	{
@@ -128,13 +139,59 @@ tally_losses(Coverage *coverage, uint32_t face)
 		contest->area += state->area;
 		contest->noise += state->noise;
 		coverage->rows[loser].lost += state->area;
-		if (contest->is_refused || is_within_reach(coverage, face, loser))
-			continue;
+	}
+}
 
-		/* The overlap is deeper than max_move, so neither row need yield. */
-		refuse(contest, OBSTACLE_MAX_MOVE);
-		refuse(contest_between(coverage, winner, loser), OBSTACLE_MAX_MOVE);
-		holds = false;
+/* This and the next three return false if they refuse a contest. */
+static bool
+spare_duplicates(Coverage *coverage)
+{
+	bool holds = true;
+
+	for (size_t i = 0; i < coverage->contests.count; i++)
+	{
+		Contest *contest = &coverage->contests.items[i];
+		CoverageRow *loser = &coverage->rows[contest->loser];
+
+		if (contest->is_live && 2 * contest->area > loser->size &&
+			!outranks(&coverage->rows[contest->winner], loser))
+		{
+			refuse(contest, OBSTACLE_LOSS);
+			loser->refusals += DUPLICATE_REFUSALS;
+			holds = false;
+		}
+	}
+	return holds;
+}
+
+/* If an overlap is deeper than max_move, neither row need yield. */
+static bool
+limit_moves(Coverage *coverage)
+{
+	bool holds = true;
+
+	for (size_t i = 0; i < coverage->overlaps.count; i++)
+	{
+		const uint32_t face = coverage->overlaps.items[i];
+		const GraphCover cover = graph_face_cover(&coverage->graph, face);
+
+		host_poll_at(coverage->host, i);
+		for (uint32_t k = 0; k < cover.count; k++)
+		{
+			const uint32_t loser = cover.items[k].input;
+			const uint32_t winner =
+				coverage->lost_to[coverage->faces[face].first_claim + k];
+
+			if (winner == FACE_KEPT ||
+				contest_between(coverage, loser, winner)->is_refused ||
+				is_within_reach(coverage, face, loser))
+				continue;
+			refuse(contest_between(coverage, loser, winner),
+				   OBSTACLE_MAX_MOVE);
+			refuse(contest_between(coverage, winner, loser),
+				   OBSTACLE_MAX_MOVE);
+			holds = false;
+		}
 	}
 	return holds;
 }
@@ -189,7 +246,7 @@ typedef struct Losses
 	double worst_score;
 } Losses;
 
-/* One that is too much by itself; or else one that the other row can bear. */
+/* Best is a large one that the other row can bear. */
 static double
 refusal_score(const Coverage *coverage, const Contest *contest)
 {
@@ -199,8 +256,6 @@ refusal_score(const Coverage *coverage, const Contest *contest)
 
 	if (outranks(winner, loser))
 		return share;
-	if (share > 0.5)
-		return 6 + share;
 	if (may_yield(coverage, contest->winner, contest->loser) &&
 		2 * (winner->lost + contest->area) <= winner->size)
 		return 4 + share;
@@ -284,21 +339,20 @@ void
 settle_overlaps(Coverage *coverage)
 {
 	NumberList claimants = {0};
-	bool holds;
 
 	do
 	{
 		restore_claims(coverage);
 		if (!repairs(coverage, REPAIR_OVERLAPS))
 			break;
-		holds = true;
 		for (size_t i = 0; i < coverage->overlaps.count; i++)
 		{
 			host_poll_at(coverage->host, i);
 			settle_face(coverage, coverage->overlaps.items[i], &claimants);
-			holds &= tally_losses(coverage, coverage->overlaps.items[i]);
+			tally_losses(coverage, coverage->overlaps.items[i]);
 		}
-	} while (!(holds && spare_slivers_on_frozen_rows(coverage) &&
+	} while (!(spare_duplicates(coverage) && limit_moves(coverage) &&
+			   spare_slivers_on_frozen_rows(coverage) &&
 			   limit_losses(coverage)));
 	host_release(coverage->host, claimants.items);
 }

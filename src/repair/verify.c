@@ -9,8 +9,6 @@
 
 #include "index/hilbert.h"
 #include "repair/suspects.h"
-#include "valid/restore.h"
-#include "valid/unmatched_vertex.h"
 
 typedef struct PlacedRow
 {
@@ -41,9 +39,8 @@ place_rows(const Coverage *coverage)
 		const CoverageRow *row = &coverage->rows[i];
 
 		if (row->area->dimension == 2)
-			*ARRAY_PUSH(host, placement.rows) = (PlacedRow){
-				row->proposal.area != NULL ? row->proposal.area : row->area,
-				i};
+			*ARRAY_PUSH(host, placement.rows) =
+				(PlacedRow){proposed_area(row), i};
 	}
 	hilbert_sort(host, placement.rows.items, placement.rows.count,
 				 sizeof(PlacedRow), box_of_placed_row);
@@ -55,11 +52,8 @@ place_rows(const Coverage *coverage)
 	return placement;
 }
 
-typedef void (*PairVisitor)(Coverage *coverage, PlacedRow a, PlacedRow b);
-
-/* Visits each pair whose boxes meet, once. */
-static void
-visit_pairs(Coverage *coverage, PairVisitor visit)
+void
+visit_pairs(Coverage *coverage, RowPairVisitor visit)
 {
 	Host *host = coverage->host;
 	const Placement placement = place_rows(coverage);
@@ -74,8 +68,8 @@ visit_pairs(Coverage *coverage, PairVisitor visit)
 		while (boxtree_next(&search, &other) && other < i)
 		{
 			host->poll(host);
-			visit(coverage, placement.rows.items[i],
-				  placement.rows.items[other]);
+			visit(coverage, placement.rows.items[i].row,
+				  placement.rows.items[other].row);
 		}
 	}
 	host_release(host, placement.rows.items);
@@ -98,7 +92,7 @@ verify_shape(Coverage *coverage, CoverageRow *row)
 		freeze_row(row, OBSTACLE_NEW_FAULT);
 		return;
 	}
-	proposal->restored = restore_shape(host, &row->start, &linear);
+	restore_proposal(coverage, row);
 	if (!column_holds(coverage, row,
 					  stored_shape_view(proposal->restored).type))
 		freeze_row(row, OBSTACLE_COLUMN_TYPE);
@@ -117,14 +111,16 @@ has_failed(const CoverageRow *row)
 }
 
 static void
-verify_pair(Coverage *coverage, PlacedRow a, PlacedRow b)
+verify_pair(Coverage *coverage, uint32_t a, uint32_t b)
 {
-	CoverageRow *first = &coverage->rows[a.row];
-	CoverageRow *second = &coverage->rows[b.row];
+	CoverageRow *first = &coverage->rows[a];
+	CoverageRow *second = &coverage->rows[b];
 
 	if ((first->proposal.is_verified && second->proposal.is_verified) ||
 		(!is_changed(first) && !is_changed(second)) || has_failed(first) ||
-		has_failed(second) || !areas_overlap(coverage->host, a.area, b.area) ||
+		has_failed(second) ||
+		!areas_overlap(coverage->host, proposed_area(first),
+					   proposed_area(second)) ||
 		areas_overlap(coverage->host, first->area, second->area))
 		return;
 	freeze_row(!is_changed(second) ||
@@ -184,35 +180,40 @@ obstacle_between(const Coverage *coverage, uint32_t a, uint32_t b)
 		return coverage->rows[low].obstacle;
 	if (coverage->rows[high].is_frozen)
 		return coverage->rows[high].obstacle;
-	return coverage->rows[low].refusals > 0 ? OBSTACLE_LOSS
-											: OBSTACLE_NEW_FAULT;
+	return coverage->rows[low].refusals + coverage->rows[high].refusals > 0
+			   ? OBSTACLE_LOSS
+			   : OBSTACLE_NEW_FAULT;
 }
 
 static void
-count_pair(Coverage *coverage, PlacedRow a, PlacedRow b)
+count_pair(Coverage *coverage, uint32_t a, uint32_t b)
 {
 	Host *host = coverage->host;
-	const CoverageRow *first = &coverage->rows[a.row];
-	const CoverageRow *second = &coverage->rows[b.row];
+	const CoverageRow *first = &coverage->rows[a];
+	const CoverageRow *second = &coverage->rows[b];
 	StoredShape unmatched;
 
 	if (is_filtered(first) || is_filtered(second))
 		return;
 	if (repairs(coverage, REPAIR_OVERLAPS) &&
-		areas_overlap(host, a.area, b.area))
-		coverage->group->left[obstacle_between(coverage, a.row, b.row)]++;
+		areas_overlap(host, proposed_area(first), proposed_area(second)))
+		coverage->group->left[obstacle_between(coverage, a, b)]++;
 	if (!repairs(coverage, REPAIR_MATCHING_VERTICES) ||
-		!(first->is_frozen || second->is_frozen))
+		!(first->is_frozen || second->is_frozen || first->vertices != NULL ||
+		  second->vertices != NULL))
 		return;
-	unmatched = find_unmatched_vertices(host, (Outline){a.area},
-										(Outline){b.area}, (Radius){0});
+	unmatched = unmatched_vertices(coverage, a, b);
 	if (unmatched.bytes != NULL)
-		coverage->group->left[(first->is_frozen ? first : second)->obstacle]++;
+		coverage->group->left[first->is_frozen	  ? first->obstacle
+							  : second->is_frozen ? second->obstacle
+												  : OBSTACLE_COLUMN_TYPE]++;
 	host_release(host, unmatched.bytes);
 }
 
 void
 count_pairs_left(Coverage *coverage)
 {
+	if (repairs(coverage, REPAIR_MATCHING_VERTICES))
+		note_proposed_vertices(coverage);
 	visit_pairs(coverage, count_pair);
 }

@@ -21,6 +21,8 @@ typedef struct NewVertex
 	/* The arc that leaves it, if that is whole. */
 	const double *arc_middle;
 	uint32_t arc_chords;
+	bool has_lent_arc; /* then the middle has another shape's Z and M */
+	bool is_inside_arc;
 } NewVertex;
 
 typedef struct NewRing
@@ -38,9 +40,12 @@ typedef struct Restorer
 {
 	Host *host;
 	OldRings old;
+	ARRAY(OldRings) lenders;
+	const Prepared *cuts;
 	bool *survives; /* by old vertex */
 	ARRAY(NewRing) rings;
 	uint32_t shell_count;
+	bool has_arcs;
 	Builder builder;
 } Restorer;
 
@@ -83,12 +88,12 @@ runs_backward(const OldRings *old, const NewRing *ring)
 		   (model->is_clockwise != (model->is_hole != ring->is_hole));
 }
 
-/* The vertex nearest to its model's start; inside an arc only if all are. */
+/* The vertex nearest to its model's start, of those that are in no arc. */
 static uint32_t
 choose_start(const OldRings *old, const NewRing *ring)
 {
-	const OldVertex *vertices = old->vertices.items;
-	const Vertex start = vertices[old->rings.items[ring->model].first].at;
+	const Vertex start =
+		old->vertices.items[old->rings.items[ring->model].first].at;
 	double least = INFINITY;
 	uint32_t nearest = 0;
 
@@ -98,8 +103,8 @@ choose_start(const OldRings *old, const NewRing *ring)
 		const double distance =
 			hypot(vertex->at.x - start.x, vertex->at.y - start.y);
 
-		if (distance < least && (vertex->old == NO_OLD_VERTEX ||
-								 !vertices[vertex->old].is_inside_arc))
+		if (!vertex->is_inside_arc &&
+			(distance < least || ring->vertices[nearest].is_inside_arc))
 		{
 			least = distance;
 			nearest = i;
@@ -108,41 +113,61 @@ choose_start(const OldRings *old, const NewRing *ring)
 	return nearest;
 }
 
+/* Whether a vertex need not be stored, should an arc pass through it. */
 static bool
-keeps_arc(const OldRings *old, const NewRing *ring, uint32_t start, bool back)
+may_be_inside_arc(const Restorer *restorer, const NewVertex *vertex)
 {
-	uint32_t vertex = ring->vertices[start].old;
-	const uint32_t chords = old->vertices.items[vertex].arc_chords[back];
+	return !vertex->is_inside_arc && vertex->arc_middle == NULL &&
+		   (vertex->old == NO_OLD_VERTEX ||
+			restorer->old.vertices.items[vertex->old].is_inside_arc) &&
+		   (restorer->cuts == NULL ||
+			prepared_point_at(restorer->cuts, vertex->at) == NULL);
+}
 
-	if (chords == 0 || chords > ring->count - start)
-		return false;
+/* Makes an arc of the chords from this step on, if they are those of one. */
+static void
+take_arc(Restorer *restorer, NewRing *ring, uint32_t start,
+		 const OldRings *source, uint32_t vertex, bool back)
+{
+	const OldVertex *first = &source->vertices.items[vertex];
+	const uint32_t chords = first->arc_chords[back];
+	NewVertex *from = &ring->vertices[start];
+
+	if (chords == 0 || chords > ring->count || from->arc_middle != NULL ||
+		from->is_inside_arc)
+		return;
 	for (uint32_t i = 1; i <= chords; i++)
 	{
-		vertex = old_vertex_step(old, vertex, back);
-		if (!vertex_equal(old->vertices.items[vertex].at,
-						  ring->vertices[(start + i) % ring->count].at))
-			return false;
+		const NewVertex *next = &ring->vertices[(start + i) % ring->count];
+
+		vertex = old_vertex_step(source, vertex, back);
+		if (!vertex_equal(source->vertices.items[vertex].at, next->at) ||
+			(i < chords ? !may_be_inside_arc(restorer, next)
+						: next->is_inside_arc))
+			return;
 	}
-	return true;
+	for (uint32_t i = 1; i < chords; i++)
+		ring->vertices[(start + i) % ring->count].is_inside_arc = true;
+	from->arc_middle = first->arc_middle[back];
+	from->arc_chords = chords;
+	from->has_lent_arc = source != &restorer->old;
+	restorer->has_arcs = ring->has_arcs = true;
 }
 
 static void
-find_arcs(const OldRings *old, NewRing *ring)
+find_arcs(Restorer *restorer, NewRing *ring, const OldRings *source)
 {
 	for (uint32_t i = 0; i < ring->count; i++)
 	{
-		NewVertex *vertex = &ring->vertices[i];
+		const uint32_t vertex =
+			source == &restorer->old
+				? ring->vertices[i].old
+				: old_vertex_at(source, ring->vertices[i].at,
+								ring->vertices[(i + 1) % ring->count].at);
 
-		for (int back = 0; vertex->old != NO_OLD_VERTEX && back < 2; back++)
-		{
-			if (!keeps_arc(old, ring, i, back))
-				continue;
-			vertex->arc_middle =
-				old->vertices.items[vertex->old].arc_middle[back];
-			vertex->arc_chords =
-				old->vertices.items[vertex->old].arc_chords[back];
-			ring->has_arcs = true;
-		}
+		host_poll_at(restorer->host, i);
+		for (int back = 0; vertex != NO_OLD_VERTEX && back < 2; back++)
+			take_arc(restorer, ring, i, source, vertex, back);
 	}
 }
 
@@ -190,12 +215,15 @@ add_ring(Restorer *restorer, const Vertex *vertices, uint32_t count,
 	}
 	ring->shell_model = is_hole ? ring[-1].shell_model : ring->model;
 
+	find_arcs(restorer, ring, &restorer->old);
+	for (size_t i = 0; i < restorer->lenders.count; i++)
+		find_arcs(restorer, ring, &restorer->lenders.items[i]);
+
 	/* Three reversals make a rotation. */
 	start = choose_start(&restorer->old, ring);
 	reverse_vertices(ring->vertices, start);
 	reverse_vertices(ring->vertices + start, count - start);
 	reverse_vertices(ring->vertices, count);
-	find_arcs(&restorer->old, ring);
 }
 
 static void
@@ -348,8 +376,12 @@ write_stretch(Restorer *restorer, const NewRing *ring, uint32_t *step)
 	while (*step < ring->count &&
 		   (ring->vertices[*step].arc_middle != NULL) == is_curved)
 	{
-		if (is_curved)
-			write_ordinates(restorer, ring->vertices[*step].arc_middle);
+		const double *middle = ring->vertices[*step].arc_middle;
+
+		if (ring->vertices[*step].has_lent_arc)
+			write_new_vertex(restorer, (Vertex){middle[0], middle[1]});
+		else if (is_curved)
+			write_ordinates(restorer, middle);
 		*step += is_curved ? ring->vertices[*step].arc_chords : 1;
 		count += is_curved + write_vertex(restorer, ring, *step, !is_curved);
 	}
@@ -493,16 +525,18 @@ static void
 write_shape(Restorer *restorer)
 {
 	const ShapeType original = restorer->old.shape->type;
-	const ShapeType type = container_type(original, restorer->shell_count);
+	ShapeType type = container_type(original, restorer->shell_count);
 	size_t members = restorer->shell_count;
 	size_t container = 0;
 
 	if (original == SHAPE_TRIANGLE && restorer->rings.count == 1 &&
-		restorer->rings.items->count == 3)
+		restorer->rings.items->count == 3 && !restorer->has_arcs)
 	{
 		write_triangle(restorer);
 		return;
 	}
+	if (type == SHAPE_MULTIPOLYGON && restorer->has_arcs)
+		type = SHAPE_MULTISURFACE;
 	if (type != SHAPE_NO_TYPE)
 		container = builder_open(&restorer->builder, type);
 	for (size_t ring = 0; ring < restorer->rings.count;)
@@ -514,10 +548,15 @@ write_shape(Restorer *restorer)
 }
 
 StoredShape
-restore_shape(Host *host, const Shape *original, const Shape *rebuilt)
+restore_shape_matching(Host *host, const Shape *original, const Shape *rebuilt,
+					   ArcMatching matching)
 {
-	Restorer restorer = {host, old_rings_read(host, original)};
+	Restorer restorer = {host, old_rings_read(host, original),
+						 .cuts = matching.cuts};
 
+	for (size_t i = 0; i < matching.lender_count; i++)
+		*ARRAY_PUSH(host, restorer.lenders) =
+			old_rings_read(host, &matching.lenders[i]);
 	restorer.survives =
 		host_allocate_zeros(host, restorer.old.vertices.count * sizeof(bool));
 	add_rings(&restorer, rebuilt);
@@ -532,6 +571,15 @@ restore_shape(Host *host, const Shape *original, const Shape *rebuilt)
 		host_release(host, restorer.rings.items[i].vertices);
 	host_release(host, restorer.rings.items);
 	host_release(host, restorer.survives);
+	for (size_t i = 0; i < restorer.lenders.count; i++)
+		old_rings_free(&restorer.lenders.items[i]);
+	host_release(host, restorer.lenders.items);
 	old_rings_free(&restorer.old);
 	return builder_finish(&restorer.builder);
+}
+
+StoredShape
+restore_shape(Host *host, const Shape *original, const Shape *rebuilt)
+{
+	return restore_shape_matching(host, original, rebuilt, (ArcMatching){0});
 }

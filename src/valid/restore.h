@@ -5,7 +5,7 @@
 #ifndef DE9IM_RESTORE_H
 #define DE9IM_RESTORE_H
 
-#include "geometry/builder.h"
+#include "prepared/prepared.h"
 
 /*
  * The original is an area with a vertex, and the rebuilt shape is polygons
@@ -21,6 +21,24 @@
  */
 extern StoredShape restore_shape(Host *host, const Shape *original,
 								 const Shape *rebuilt);
+
+/* How an area's arcs are to match those of its neighbours. */
+typedef struct ArcMatching
+{
+	/*
+	 * New edges that are all the chords of one of their arcs become that arc.
+	 */
+	const Shape *lenders;
+	size_t lender_count;
+
+	/* An arc with one of these points inside it stays as chords.  Or NULL. */
+	const Prepared *cuts;
+} ArcMatching;
+
+/* The type changes if it cannot hold an arc that is lent. */
+extern StoredShape restore_shape_matching(Host *host, const Shape *original,
+										  const Shape *rebuilt,
+										  ArcMatching matching);
 
 /* The type that restore_shape gives a result of several polygons. */
 extern ShapeType type_with_parts(ShapeType original);

@@ -86,6 +86,16 @@ FROM changes, arcs_of(old_geom) arc
 WHERE arc::bytea NOT IN (SELECT kept::bytea FROM arcs_of(new_geom) kept) AND NOT EXISTS (
 	SELECT FROM de9im_check('must_not_overlap', 'before') fault WHERE de9im_dwithin(arc, location, 1e-6));
 
+-- With its gaps and vertices too.  Deeper overlaps are left.
+CREATE TABLE mended AS TABLE ground;
+SELECT format('ground, all rules: %s rows changed', count(*)) FROM de9im_repair('mended', 0.5, apply => true);
+SELECT expect(rule, count(message))
+FROM unnest('{must_not_overlap,must_not_have_narrow_gaps,must_have_matching_vertices}'::text[]) rule
+	LEFT JOIN de9im_check(rule, 'mended', tolerance => CASE WHEN rule ~ 'narrow' THEN 0.5 ELSE 0 END)
+		ON rule <> 'must_not_overlap' OR reach < 0.5
+GROUP BY rule;
+SELECT expect('rows that a second repair changes', count(*)) FROM de9im_repair('mended', 0.5);
+
 CREATE TABLE crack AS TABLE crack_rows;
 SELECT repair('crack', 0.1);
 DELETE FROM crack WHERE id >= 200;
