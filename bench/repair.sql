@@ -54,6 +54,9 @@ INSERT INTO growths (suite, name, size, setup, query) VALUES
 	('repair_growth', 'repair_all_shaken_growth', 2000, shaken_cells('%1$s', '%1$s'),
 		$$SELECT count(*) FROM de9im_repair('damaged', 0.2)$$);
 
+INSERT INTO interruptions (name, setup, query) VALUES
+	('cancel_repair', shaken_cells('300', '300'), $$SELECT count(*) FROM de9im_repair('damaged', 0.2)$$);
+
 CREATE FUNCTION repair_result_section() RETURNS text
 	LANGUAGE sql
 BEGIN ATOMIC

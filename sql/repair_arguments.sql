@@ -62,11 +62,15 @@ CREATE FUNCTION object() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
 	IF TG_ARGV[0] = 'raise' THEN
 		RAISE 'not this one';
+	ELSIF TG_ARGV[0] = 'cancel' THEN
+		PERFORM pg_cancel_backend(pg_backend_pid()), pg_sleep(60);
 	END IF;
 	RETURN NULL;
 END $$;
 CREATE TRIGGER object BEFORE UPDATE ON plots FOR EACH ROW WHEN (NEW.id = 3) EXECUTE FUNCTION object('raise');
 \set VERBOSITY terse
+SELECT id FROM de9im_repair('plots', 2, apply => true);
+CREATE OR REPLACE TRIGGER object BEFORE UPDATE ON plots FOR EACH ROW WHEN (NEW.id = 3) EXECUTE FUNCTION object('cancel');
 SELECT id FROM de9im_repair('plots', 2, apply => true);
 \set VERBOSITY default
 CREATE OR REPLACE TRIGGER object BEFORE UPDATE ON plots FOR EACH ROW WHEN (NEW.id = 3) EXECUTE FUNCTION object();

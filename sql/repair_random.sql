@@ -1,5 +1,6 @@
 -- After a repair of random layers, in groups, the checks themselves find nothing.
 SET client_min_messages = warning;
+SET jit = off;
 CREATE TABLE plots (id integer PRIMARY KEY, geom de9im_shape);
 
 -- A warped grid, in which one cell in so many has its corners moved.

@@ -31,7 +31,7 @@ typedef struct NodeUse
 	uint32_t row; /* one that has it as a vertex, or NO_ROW */
 	bool is_shared;
 	bool is_at_fault;
-	bool is_loose; /* an edge there lacks a row on its other side */
+	bool is_loose;	/* an edge there lacks a row on its other side */
 	double longest; /* of the segments that end there */
 } NodeUse;
 
