@@ -8,6 +8,9 @@
  *
  * Shapes that are only near have a vertex near an edge or a vertex.  A cross
  * drawn on each vertex turns that into a meeting.
+ *
+ * Where a meeting at a point is ignored, shapes that share more than that
+ *point have an edge that leaves it along, or inside, the other shape.
  */
 #include "graph/contacts.h"
 
@@ -16,8 +19,23 @@
 /* Past this many steps for each vertex, the contacts are dense. */
 #define MAX_STEPS_PER_VERTEX 16
 
-/* A cell of a list of shapes.  Lists share their tails, and 0 is the empty
- * one. */
+/* What a path stands for.  Its owner is its shape's number, then these bits.
+ */
+typedef enum PathKind
+{
+	PATH_FACETS,
+	PATH_LEVEL_ARM, /* of a cross */
+	PATH_UPRIGHT_ARM,
+	PATH_MEMBER,	  /* may be inside another member, and so no boundary */
+	PATH_BOUNDARY_END /* a point that marks the end of a line */
+} PathKind;
+
+#define PATH_KIND_BITS 3
+
+/* Paths at an event go by kind, and by whether it is on their boundary. */
+#define PATH_CLASSES (2 * PATH_BOUNDARY_END)
+
+/* A cell of a list of shapes.  Lists share their tails; 0 is the empty one. */
 typedef struct CoverCell
 {
 	uint32_t shape;
@@ -30,20 +48,37 @@ typedef struct ContactSearch
 	ARRAY(CoverCell) cells;
 	ShapeContactList contacts;
 	uint32_t *last_partners; /* by shape; they spare most repeats */
-	ARRAY(uint32_t) present; /* the shapes at the current event */
+	const ContactFinder *finder;
+	size_t *last_ends; /* by shape: the last event that was a boundary end */
+	size_t event_number;
+	ARRAY(uint32_t) present[PATH_CLASSES]; /* the shapes at this event */
+	unsigned classes;					   /* a bit for each that has some */
 	size_t steps;
+	size_t max_steps;
 } ContactSearch;
+
+static inline uint32_t
+shape_of(const MonotoneChain *chain)
+{
+	return chain->owner >> PATH_KIND_BITS;
+}
+
+static inline PathKind
+kind_of(const MonotoneChain *chain)
+{
+	return chain->owner & ((1 << PATH_KIND_BITS) - 1);
+}
 
 static void
 add_path(ContactFinder *finder, const Vertex *vertices, size_t segments,
-		 int winding)
+		 int winding, PathKind kind)
 {
 	const size_t size = (segments + 1) * sizeof(Vertex);
 	const size_t chains_before = finder->sweep.chains.count;
 
 	sweep_add(&finder->sweep,
 			  memcpy(host_allocate(finder->sweep.host, size), vertices, size),
-			  segments, winding, finder->shape_count);
+			  segments, winding, finder->shape_count << PATH_KIND_BITS | kind);
 	finder->vertex_count += segments + 1;
 	finder->used += size + (finder->sweep.chains.count - chains_before) *
 							   sizeof(MonotoneChain);
@@ -55,8 +90,10 @@ add_cross(ContactFinder *finder, Vertex at, double margin)
 {
 	const Box arms = box_expand(box_of_vertex(at), 1.5 * margin);
 
-	add_path(finder, (Vertex[]){{arms.xmin, at.y}, {arms.xmax, at.y}}, 1, 0);
-	add_path(finder, (Vertex[]){{at.x, arms.ymin}, {at.x, arms.ymax}}, 1, 0);
+	add_path(finder, (Vertex[]){{arms.xmin, at.y}, {arms.xmax, at.y}}, 1, 0,
+			 PATH_LEVEL_ARM);
+	add_path(finder, (Vertex[]){{at.x, arms.ymin}, {at.x, arms.ymax}}, 1, 0,
+			 PATH_UPRIGHT_ARM);
 }
 
 bool
@@ -69,7 +106,8 @@ contact_finder_add(ContactFinder *finder, const Prepared *shape, double margin)
 		const Chain *chain = &shape->chains[i];
 
 		host_poll_at(finder->sweep.host, i);
-		add_path(finder, chain->vertices, chain->segments, chain->winding);
+		add_path(finder, chain->vertices, chain->segments, chain->winding,
+				 shape->needs_union ? PATH_MEMBER : PATH_FACETS);
 		for (uint32_t j = 0;
 			 has_margin && j < chain->segments && finder->used <= finder->room;
 			 j++)
@@ -81,10 +119,16 @@ contact_finder_add(ContactFinder *finder, const Prepared *shape, double margin)
 		if (has_margin)
 			add_cross(finder, shape->points[i].at, margin);
 		else if (shape->points[i].ends == 0)
-			add_path(finder, &shape->points[i].at, 0, 0);
+			add_path(finder, &shape->points[i].at, 0, 0, PATH_FACETS);
+		if (finder->ignored != IGNORE_NONE && !shape->needs_union &&
+			ends_are_boundary(shape->points[i].ends, finder->rule))
+			add_path(finder, &shape->points[i].at, 0, 0, PATH_BOUNDARY_END);
 	}
+	if (has_margin && finder->ignored == IGNORE_POINTS)
+		finder->ignored = IGNORE_BOUNDARY_POINTS;
 	finder->shape_count++;
-	return finder->used <= finder->room;
+	return finder->used <= finder->room &&
+		   finder->shape_count <= UINT32_MAX >> PATH_KIND_BITS;
 }
 
 static void
@@ -125,54 +169,128 @@ remove_from_cover(ContactSearch *search, size_t cover, uint32_t shape)
 }
 
 static void
-list_owners(ContactSearch *search, MonotoneChainList chains)
+note_cover(ContactSearch *search, uint32_t shape, size_t cover)
+{
+	for (; cover != 0; cover = search->cells.items[cover].rest)
+		note_contact(search, shape, search->cells.items[cover].shape);
+}
+
+static bool
+may_be_ignored(const ContactSearch *search, const MonotoneChain *chain)
+{
+	if (search->finder->ignored != IGNORE_BOUNDARY_POINTS)
+		return search->finder->ignored == IGNORE_POINTS;
+	return (chain->winding != 0 && kind_of(chain) == PATH_FACETS) ||
+		   search->last_ends[shape_of(chain)] == search->event_number;
+}
+
+static void
+classify_paths(ContactSearch *search, MonotoneChainList chains)
 {
 	for (size_t i = 0; i < chains.count; i++)
 	{
-		const uint32_t owner = chains.items[i]->owner;
+		const MonotoneChain *chain = chains.items[i];
+		const unsigned class =
+			2 * kind_of(chain) + may_be_ignored(search, chain);
 
-		if (search->present.count == 0 ||
-			search->present.items[search->present.count - 1] != owner)
-			*ARRAY_PUSH(search->host, search->present) = owner;
+		if (kind_of(chain) == PATH_BOUNDARY_END)
+			continue;
+		if (!(search->classes >> class & 1))
+			search->present[class].count = 0;
+		else if (search->present[class].items[search->present[class].count -
+											  1] == shape_of(chain))
+			continue;
+		search->classes |= 1U << class;
+		*ARRAY_PUSH(search->host, search->present[class]) = shape_of(chain);
+	}
+}
+
+/* Crosses that overlap also meet at right angles, so parallel arms do not
+ * count. */
+static bool
+classes_meet(unsigned a, unsigned b)
+{
+	return !(a & b & 1) && !(a / 2 == b / 2 && (a / 2 == PATH_LEVEL_ARM ||
+												a / 2 == PATH_UPRIGHT_ARM));
+}
+
+/* Pairs each shape of the class with the cover, and with those before it. */
+static void
+note_class(ContactSearch *search, unsigned class, size_t cover)
+{
+	for (size_t i = 0; i < search->present[class].count &&
+					   search->steps <= search->max_steps;
+		 i++)
+	{
+		const uint32_t shape = search->present[class].items[i];
+
+		note_cover(search, shape, cover);
+		for (unsigned left = search->classes & ((2U << class) - 1); left != 0;
+			 left &= left - 1)
+		{
+			const unsigned other = (unsigned) __builtin_ctz(left);
+			const size_t count =
+				other == class ? i : search->present[other].count;
+
+			for (size_t j = 0; j < count && classes_meet(class, other); j++)
+				note_contact(search, shape, search->present[other].items[j]);
+		}
+	}
+}
+
+/* Gives each chain its cover, and notes what it runs along or inside. */
+static void
+visit_leaving(ContactSearch *search, MonotoneChainList chains, size_t cover)
+{
+	const bool ignores = search->finder->ignored != IGNORE_NONE;
+	size_t bundle = 0;
+
+	for (size_t i = 0; i < chains.count && search->steps <= search->max_steps;
+		 i++)
+	{
+		MonotoneChain *chain = chains.items[i];
+		const uint32_t shape = shape_of(chain);
+
+		if (!chain->overlaps_previous)
+			bundle = i;
+		if (ignores &&
+			(kind_of(chain) == PATH_FACETS || kind_of(chain) == PATH_MEMBER))
+		{
+			note_cover(search, shape, cover);
+			for (size_t j = bundle; j < i; j++)
+				note_contact(search, shape, shape_of(chains.items[j]));
+		}
+		if (chain->winding != 0)
+			cover = chain->winding > 0
+						? add_to_cover(search, cover, shape)
+						: remove_from_cover(search, cover, shape);
+		chain->label = cover;
 	}
 }
 
 static void
-visit_event(ContactSearch *search, const SweepEvent *event, size_t max_steps)
+visit_event(ContactSearch *search, const SweepEvent *event)
 {
-	size_t cover = event->below != NULL ? event->below->label : 0;
+	const size_t cover = event->below != NULL ? event->below->label : 0;
 
-	search->present.count = 0;
-	list_owners(search, event->arriving);
-	list_owners(search, event->leaving);
-	list_owners(search, event->points);
-	for (size_t i = 0; i < search->present.count && search->steps <= max_steps;
-		 i++)
+	search->event_number++;
+	for (size_t i = 0; i < event->points.count; i++)
 	{
-		const uint32_t shape = search->present.items[i];
-
-		for (size_t j = 0; j < i; j++)
-			note_contact(search, shape, search->present.items[j]);
-		for (size_t cell = cover; cell != 0;
-			 cell = search->cells.items[cell].rest)
-			note_contact(search, shape, search->cells.items[cell].shape);
+		if (kind_of(event->points.items[i]) == PATH_BOUNDARY_END)
+			search->last_ends[shape_of(event->points.items[i])] =
+				search->event_number;
 	}
+	search->classes = 0;
+	classify_paths(search, event->arriving);
+	classify_paths(search, event->leaving);
+	classify_paths(search, event->points);
+	for (unsigned left = search->classes; left != 0; left &= left - 1)
+		note_class(search, (unsigned) __builtin_ctz(left), cover);
 
 	/* At a bend in one chain, what lies above it stays the same. */
-	if (event->arriving.count == 1 && event->leaving.count == 1 &&
-		event->arriving.items[0] == event->leaving.items[0])
-		return;
-	for (size_t i = 0; i < event->leaving.count && search->steps <= max_steps;
-		 i++)
-	{
-		MonotoneChain *chain = event->leaving.items[i];
-
-		if (chain->winding != 0)
-			cover = chain->winding > 0
-						? add_to_cover(search, cover, chain->owner)
-						: remove_from_cover(search, cover, chain->owner);
-		chain->label = cover;
-	}
+	if (event->arriving.count != 1 || event->leaving.count != 1 ||
+		event->arriving.items[0] != event->leaving.items[0])
+		visit_leaving(search, event->leaving, cover);
 }
 
 static int
@@ -205,10 +323,13 @@ bool
 contact_finder_run(ContactFinder *finder, ShapeContactList *contacts)
 {
 	Host *host = finder->sweep.host;
-	const size_t max_steps = MAX_STEPS_PER_VERTEX * finder->vertex_count;
-	ContactSearch search = {host};
+	ContactSearch search = {host, .finder = finder,
+							.max_steps =
+								MAX_STEPS_PER_VERTEX * finder->vertex_count};
 	const SweepEvent *event;
 
+	search.last_ends =
+		host_allocate_zeros(host, finder->shape_count * sizeof(size_t));
 	search.last_partners =
 		host_allocate(host, finder->shape_count * sizeof(uint32_t));
 	for (uint32_t i = 0; i < finder->shape_count; i++)
@@ -217,8 +338,8 @@ contact_finder_run(ContactFinder *finder, ShapeContactList *contacts)
 
 	while ((event = sweep_next(&finder->sweep)) != NULL)
 	{
-		visit_event(&search, event, max_steps);
-		if (++search.steps > max_steps ||
+		visit_event(&search, event);
+		if (++search.steps > search.max_steps ||
 			finder->used + search.cells.count * sizeof(CoverCell) +
 					search.contacts.count * sizeof(ShapeContact) >
 				finder->room)

@@ -16,11 +16,24 @@ typedef struct ShapeContact
 
 typedef ARRAY(ShapeContact) ShapeContactList;
 
-/* Start it as {.sweep = {host}, .room = bytes}. */
+/*
+ * Meetings that need not be listed.  Many shapes can meet at one node, and all
+ * their pairs would be too many.
+ */
+typedef enum IgnoredContacts
+{
+	IGNORE_NONE,
+	IGNORE_BOUNDARY_POINTS, /* a point on the boundary of both */
+	IGNORE_POINTS			/* any one point; under a margin, only the above */
+} IgnoredContacts;
+
+/* Start it as {.sweep = {host}, .room = bytes}, and maybe the next two. */
 typedef struct ContactFinder
 {
 	Sweep sweep;
 	size_t room; /* the memory that it may take */
+	IgnoredContacts ignored;
+	BoundaryRule rule;
 	size_t used;
 	size_t vertex_count;
 	uint32_t shape_count;

@@ -51,6 +51,15 @@ plane_snap(const LocalPlane *plane)
 	return metric_radius(plane->metric, plane->snap);
 }
 
+/* At least the length, in the plane's coordinates, anywhere in the box. */
+static inline double
+plane_length_bound(const LocalPlane *plane, double length, Box box)
+{
+	return plane->is_chart
+			   ? length * chart_greatest_scale(box)
+			   : radius_bound(metric_radius(plane->metric, length), box);
+}
+
 static inline Prepared *
 plane_project(LocalPlane *plane, Prepared *shape)
 {

@@ -70,6 +70,15 @@ extern Vertex chart_project_vertex(const Chart *chart, Vertex degrees);
 /* The inverse.  The result is not a unit vector. */
 extern Vector chart_vector_at(const Chart *chart, Vertex planar);
 
+/* A bound on how much a chart stretches a metre, anywhere in the box. */
+static inline double
+chart_greatest_scale(Box planar)
+{
+	const double r = box_magnitude(planar) / EARTH_RADIUS;
+
+	return r < 0.9 ? 1.01 + 2 * r * r : 16 * r * r;
+}
+
 static inline bool
 chart_is_frame(Vertex planar)
 {

@@ -53,6 +53,17 @@ random_shape(Random *random, int side)
 	return subject_read(wkt);
 }
 
+/* Whether a finder must list a pair that has this matrix. */
+static bool
+must_list(const ContactFinder *finder, Matrix matrix)
+{
+	const Matrix contact = matrix & MATRIX_CONTACT;
+
+	return finder->ignored == IGNORE_POINTS
+			   ? matrix_greatest(contact) > 0
+			   : (contact & ~MATRIX_OF(CELL_BB, 0)) != 0;
+}
+
 static bool
 trial(Random *random)
 {
@@ -63,7 +74,11 @@ trial(Random *random)
 	Subject *shapes[MOST_SHAPES];
 	bool listed[MOST_SHAPES][MOST_SHAPES] = {{false}};
 	TestHost work = test_host();
-	ContactFinder finder = {.sweep = {&work.host}, .room = SIZE_MAX};
+	ContactFinder finder = {
+		.sweep = {&work.host},
+		.room = SIZE_MAX,
+		.ignored = random_between(random, IGNORE_NONE, IGNORE_POINTS),
+		.rule = random_between(random, BOUNDARY_MOD2, BOUNDARY_ENDPOINT)};
 	ShapeContactList contacts;
 
 	for (int i = 0; i < count; i++)
@@ -91,7 +106,13 @@ trial(Random *random)
 			&work.host, shapes[a]->prepared, shapes[b]->prepared,
 			listed[a][b] ? 3.001 * margin : margin);
 
-		REQUIRE(listed[a][b] == (a != b && is_near));
+		if (finder.ignored == IGNORE_NONE || listed[a][b] || a == b)
+			REQUIRE(listed[a][b] == (a != b && is_near));
+		else
+			REQUIRE(!must_list(&finder,
+							   snapped_matrix(&work.host, shapes[a]->prepared,
+											  shapes[b]->prepared, finder.rule,
+											  margin)));
 	}
 
 	test_host_reclaim(&work);
@@ -103,5 +124,5 @@ trial(Random *random)
 int
 main(int argc, char **argv)
 {
-	return run_trials(argc, argv, 2000, trial);
+	return run_trials(argc, argv, 4000, trial);
 }

@@ -10,8 +10,8 @@
 
 #include "miscadmin.h"
 
-#include "graph/contacts.h"
 #include "graph/derive.h"
+#include "metric/local_plane.h"
 #include "check/rules/contact_table.h"
 
 /* With no more candidates than this for each subject, boxes do well enough. */
@@ -25,6 +25,21 @@
 
 /* The first few subjects say little about the rest. */
 #define MAX_EXTRAPOLATION 64
+
+/* The sweep needs straight edges, and so on the sphere a chart. */
+typedef struct ContactSweep
+{
+	ContactFinder finder;
+	LocalPlane plane;
+} ContactSweep;
+
+static double
+table_margin(const ContactTable *table)
+{
+	return table->is_exact
+			   ? 0
+			   : greater(table->margin, table->other->metric->least_snap);
+}
 
 static double
 layer_bytes(const Layer *layer)
@@ -51,33 +66,40 @@ estimate_vertices(const ContactTable *table)
 static bool
 sweep_would_pay(ContactTable *table, uint32 subjects_done)
 {
-	/* The sweep needs edges that are straight in the coordinates. */
-	if (table->box_work <= (double) USUAL_CANDIDATES * subjects_done ||
-		!table->other->metric->has_straight_edges)
+	if (table->box_work <= (double) USUAL_CANDIDATES * subjects_done)
 		return false;
 	if (table->vertex_count == 0)
 		table->vertex_count = estimate_vertices(table);
 	return table->box_work * Min((double) table->subject_count / subjects_done,
 								 MAX_EXTRAPOLATION) >
 		   table->vertex_count * CANDIDATES_PER_VERTEX *
-			   (table->margin > 0 ? CROSS_FACTOR : 1);
+			   (table_margin(table) > 0 ? CROSS_FACTOR : 1);
 }
 
 static bool
-add_shape(const ContactTable *table, ContactFinder *finder,
-		  const Prepared *shape)
+add_shape(const ContactTable *table, ContactSweep *sweep, Prepared *shape)
 {
-	const Radius margin = metric_radius(table->other->metric, table->margin);
+	Prepared *planar = plane_project(&sweep->plane, shape);
+	const double margin = table_margin(table);
+	const double bound =
+		plane_length_bound(&sweep->plane, margin, planar->box);
 
-	return contact_finder_add(finder, shape, radius_bound(margin, shape->box));
+	/* Crosses of many sizes on one vertex would take quadratic time. */
+	const bool has_room =
+		contact_finder_add(&sweep->finder, planar,
+						   bound == margin ? margin : exp2(ceil(log2(bound))));
+
+	if (planar != shape)
+		prepared_free(planar);
+	return has_room;
 }
 
 static bool
-add_layer(const ContactTable *table, ContactFinder *finder, Layer *layer)
+add_layer(const ContactTable *table, ContactSweep *sweep, Layer *layer)
 {
 	for (uint32 i = 0; i < layer->sound.tree.count; i++)
 	{
-		if (!add_shape(table, finder,
+		if (!add_shape(table, sweep,
 					   layer_shape(layer, layer->sound_rows[i])->prepared))
 			return false;
 	}
@@ -85,18 +107,19 @@ add_layer(const ContactTable *table, ContactFinder *finder, Layer *layer)
 }
 
 static bool
-add_subjects(const ContactTable *table, ContactFinder *finder)
+add_subjects(const ContactTable *table, ContactSweep *sweep)
 {
 	bool has_room = true;
 
 	if (table->layer != NULL)
-		return add_layer(table, finder, table->layer);
+		return add_layer(table, sweep, table->layer);
 	for (uint32 i = 0; has_room && i < table->subject_count; i++)
 	{
-		Prepared *shape = prepare_stored(finder->sweep.host, table->shapes[i]);
+		Prepared *shape =
+			prepare_any_stored(sweep->finder.sweep.host, table->shapes[i]);
 
 		CHECK_FOR_INTERRUPTS();
-		has_room = add_shape(table, finder, shape);
+		has_room = add_shape(table, sweep, shape);
 		prepared_free(shape);
 	}
 	return has_room;
@@ -129,19 +152,29 @@ store_contacts(ContactTable *table, ShapeContactList found)
 }
 
 static void
-try_sweep(ContactTable *table)
+try_sweep(ContactTable *table, uint32 subject)
 {
 	ContextHost memory = context_host(AllocSetContextCreate(
 		table->context, "de9im contacts", ALLOCSET_DEFAULT_SIZES));
-	ContactFinder finder = {.sweep = {&memory.host},
-							.room = (size_t) maintenance_work_mem * 1024};
+	ContactSweep sweep = {{.sweep = {&memory.host},
+						   .room = (size_t) maintenance_work_mem * 1024,
+						   .ignored = table->ignored,
+						   .rule = table->rule}};
+	const Prepared *focus =
+		table->layer != NULL
+			? layer_shape(table->layer, table->layer->sound_rows[subject])
+				  ->prepared
+			: prepare_any_stored(&memory.host, table->shapes[subject]);
 	ShapeContactList found;
 
 	table->was_tried = true;
-	if (add_subjects(table, &finder) &&
+	plane_around(&memory.host, table->other->metric, focus, INFINITY,
+				 &sweep.plane);
+	sweep.plane.chart.remembers = false;
+	if (add_subjects(table, &sweep) &&
 		(table->layer == table->other ||
-		 add_layer(table, &finder, table->other)) &&
-		contact_finder_run(&finder, &found))
+		 add_layer(table, &sweep, table->other)) &&
+		contact_finder_run(&sweep.finder, &found))
 	{
 		store_contacts(table, found);
 		elog(DEBUG1, "swept layer \"%s\" for contacts within %g",
@@ -154,7 +187,7 @@ bool
 contact_table_find(ContactTable *table, uint32 subject, ItemRange *found)
 {
 	if (!table->was_tried && sweep_would_pay(table, subject + 1))
-		try_sweep(table);
+		try_sweep(table, subject);
 	if (table->starts == NULL)
 		return false;
 	*found = (ItemRange){table->items.items + table->starts[subject],

@@ -5,6 +5,7 @@
 #ifndef DE9IM_CONTACT_TABLE_H
 #define DE9IM_CONTACT_TABLE_H
 
+#include "graph/contacts.h"
 #include "check/layer/layer.h"
 
 /*
@@ -21,6 +22,11 @@ typedef struct ContactTable
 	const StoredShape *shapes;
 	uint32 subject_count;
 	double margin; /* in the other layer's metric */
+
+	/* Set these to leave out meetings that the rule allows. */
+	IgnoredContacts ignored;
+	BoundaryRule rule;
+	bool is_exact; /* not even the least snap matters */
 
 	double box_work;	 /* the searches', in units of one pair tested */
 	double vertex_count; /* of all the shapes, roughly; 0 until it is needed */

@@ -172,11 +172,35 @@ check_pair_across_layers(Pass *pass, Row *partner)
 		report_pair(pass, pass->cached, cached);
 }
 
+/* The meetings that are too slight for any clause of the relation. */
+static IgnoredContacts
+allowed_contacts(const PatternSet *relation)
+{
+	const Matrix points = MATRIX_OF(CELL_II, 0) | MATRIX_OF(CELL_IB, 0) |
+						  MATRIX_OF(CELL_BI, 0) | MATRIX_OF(CELL_BB, 0);
+	IgnoredContacts allowed = IGNORE_POINTS;
+
+	for (int i = 0; i < relation->count; i++)
+	{
+		const Matrix needed =
+			relation->clauses[i].pattern.needed & MATRIX_CONTACT;
+
+		if ((needed & ~MATRIX_OF(CELL_BB, 0)) == 0)
+			return IGNORE_NONE;
+		if ((needed & ~points) == 0)
+			allowed = IGNORE_BOUNDARY_POINTS;
+	}
+	return allowed;
+}
+
 void
 check_forbidden_pairs(Pass *pass)
 {
 	const bool symmetric = relation_is_symmetric(&pass->relation);
 
+	pass->contacts.ignored = allowed_contacts(&pass->relation);
+	pass->contacts.rule = pass->boundary;
+	pass->contacts.is_exact = rule_forbids_area_overlap(&pass->rule);
 	while (pass_next(pass))
 	{
 		PartnerSearch search;
