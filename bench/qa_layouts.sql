@@ -32,6 +32,11 @@ FROM (VALUES
 		UNION ALL
 		SELECT ST_MakePolygon(ST_ExteriorRing(ST_Expand(ST_Extent(hole)::geometry, 2)),
 			array_agg(ST_ExteriorRing(hole))) FROM holes$$),
+	('qa_intersect_fan', 500, 'must_not_intersect', $$
+		SELECT ST_MakeLine(ST_Point(0, 0), ST_Point(cosd(i * 360.0 / n), sind(i * 360.0 / n)))
+		FROM generate_series(1, n) i$$),
+	('qa_connected_identical', 2000, 'must_be_connected',
+		'SELECT ST_MakeEnvelope(0, 0, 1, 1) FROM generate_series(1, n) i'),
 	-- It drifts, or its crossings would outgrow its vertices.
 	('qa_track_wandering', 7200, 'must_not_self_intersect', $$
 		SELECT ST_MakeLine(ST_Point(x, y) ORDER BY i)
@@ -50,6 +55,14 @@ INSERT INTO growths (suite, name, size, contact_growth, setup, query) VALUES
 	SELECT 1 AS id, ST_MakeLine(ST_Point(hashint4(i), hashint4(i + 99999)) ORDER BY i) AS geom
 	FROM generate_series(1, %s) i
 $$, faults_of($$'must_not_self_intersect', 'layout'$$));
+
+-- Long slanting lines, side by side, on the globe.
+INSERT INTO growths (suite, name, size, setup, query) VALUES
+('qa_layouts', 'qa_intersect_geography', 500, $$
+	CREATE TABLE layout AS
+	SELECT i AS id, ST_MakeLine(ST_Point(x, 40), ST_Point(x + 3, 43))::geography AS geom
+	FROM generate_series(1, %1$s) i, CAST(i / %1$s.0 AS float8) x
+$$, faults_of($$'must_not_intersect', 'layout'$$));
 
 INSERT INTO sections VALUES
 	(61, $$SELECT growth_section('Checks on awkward layouts, at ten times the rows', 'qa_layouts')$$);

@@ -66,7 +66,30 @@ GROUP BY snap ORDER BY snap;
 SELECT count(*) AS faults, bool_and(id::int % 10 = 1) AS all_pass
 FROM de9im_check('must_not_overlap', 'bands', pair_filter => 'least(a.id, b.id) % 10 = 1');
 
+-- 400 lines end at one node, which is no fault.  One more passes through the node
+-- and along two of them, and another runs along a third.  So also on the globe.
 SET client_min_messages = warning;
+CREATE TABLE fan AS
+SELECT i AS id, format('LINESTRING(0 0,%s %s)', cosd(0.9 * i), sind(0.9 * i))::de9im_shape AS geom
+FROM generate_series(1, 400) i
+UNION ALL VALUES (401, 'LINESTRING(0 -0.5,0 0.5)'::de9im_shape), (402, 'LINESTRING(0 0,0.5 0)');
+CREATE VIEW round_fan AS SELECT id, de9im_geography(geom) AS geom FROM fan;
+SET client_min_messages = debug1;
+SELECT layer, snap, array_agg(id || '-' || other_id) AS faults
+FROM unnest('{fan,round_fan}'::regclass[]) layer, unnest('{0,1e-9}'::float8[]) snap,
+	de9im_check('must_not_intersect', layer, snap => snap)
+GROUP BY 1, 2 ORDER BY 1, 2;
+
+SET client_min_messages = warning;
+
+-- Three stacks of identical rows, of which two meet.
+CREATE TABLE stacks AS
+SELECT i AS id, (ARRAY['LINESTRING(0 0,9 9)', 'LINESTRING(0 1,0 9,1 9)',
+	'MULTILINESTRING((0 5,0 5.5),(8 0,9 0),(8 9,8.5 9))'])[1 + i % 3]::de9im_shape AS geom
+FROM generate_series(1, 300) i;
+SELECT message FROM de9im_check('must_be_connected', 'stacks');
+DROP VIEW round_fan;
+DROP TABLE fan, stacks;
 
 -- A track of 60 chords of a parabola, each of which crosses those that its ends lie between.
 CREATE TABLE stops AS SELECT i, i * 23 % 61 AS x FROM generate_series(0, 60) i;

@@ -49,6 +49,7 @@ start_search(Layer *layer, const RowQuery *query, RowSearch *search)
 	const PairValues *values;
 
 	search->layer = layer;
+	search->skips = NULL;
 	search->dimensions = query->dimensions;
 	search->partner_of = query->partner_of;
 	if (layer->pair_filter == NULL || query->partner_of == NULL)
@@ -82,10 +83,31 @@ is_wanted(const RowSearch *search, const Row *row)
 			rows_are_partners(search->layer, search->partner_of, row));
 }
 
+static bool
+is_skipped(const void *context, Box box, uint32 first, uint32 last)
+{
+	const RowSearch *search = context;
+
+	return row_range_excludes(&search->boxes.range, box, first, last) ||
+		   search->skips(search->skip_context, box, first, last);
+}
+
+static inline bool
+next_item(RowSearch *search)
+{
+	ItemSearch *boxes = &search->boxes;
+
+	if (search->skips != NULL && (boxes->method == SEARCH_BY_TREE ||
+								  boxes->method == SEARCH_BY_PART_OF_TREE))
+		return boxtree_next_pruned(&boxes->in_tree, &search->item, is_skipped,
+								   search);
+	return row_index_next(boxes, &search->item);
+}
+
 Row *
 row_next(RowSearch *search)
 {
-	while (row_index_next(&search->boxes, &search->item))
+	while (next_item(search))
 	{
 		Row *row = search->layer->sound_rows[search->item];
 
@@ -100,16 +122,19 @@ typedef struct NearestRowSearch
 	RowSearch rows;
 	RowRange range;
 	Box from;
+	bool by_squares; /* in the coordinates' own unit, which spares a root */
 } NearestRowSearch;
 
 static inline double
 distance_to_box(void *context, Box box, uint32 first, uint32 last)
 {
 	const NearestRowSearch *search = context;
+	const Vertex gap = boxes_gap(search->from, box);
 
-	CHECK_FOR_INTERRUPTS();
-	return row_range_excludes(&search->range, box, first, last)
-			   ? INFINITY
+	if (row_range_excludes(&search->range, box, first, last))
+		return INFINITY;
+	return search->by_squares
+			   ? lesser(gap.x * gap.x + gap.y * gap.y, DBL_MAX)
 			   : search->rows.layer->metric->box_distance(search->from, box);
 }
 
@@ -117,7 +142,8 @@ Row *
 row_nearest(Layer *layer, RowQuery query, RowDistance distance_to,
 			void *context, double *least)
 {
-	NearestRowSearch search = {.from = query.box};
+	NearestRowSearch search = {.from = query.box,
+							   .by_squares = !layer->metric->in_metres};
 	NearestBoxSearch boxes;
 	Row *nearest = NULL;
 	uint32 item;
@@ -125,13 +151,16 @@ row_nearest(Layer *layer, RowQuery query, RowDistance distance_to,
 	*least = INFINITY;
 	search.range = start_search(layer, &query, &search.rows);
 	boxtree_nearest_search(&layer->sound.tree, &boxes);
-	while (
-		boxtree_nearest_next(&boxes, *least, distance_to_box, &search, &item))
+	while (boxtree_nearest_next(
+		&boxes, search.by_squares ? squared_limit(*least) : *least,
+		distance_to_box, &search, &item))
 	{
 		Row *row = layer->sound_rows[item];
 		const double distance = is_wanted(&search.rows, row)
 									? distance_to(row, context)
 									: INFINITY;
+
+		CHECK_FOR_INTERRUPTS();
 
 		/* Otherwise the search could have pruned the nearest row. */
 		Assert(distance >= layer->metric->box_distance(query.box, row->box));

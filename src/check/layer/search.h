@@ -33,6 +33,10 @@ typedef struct RowSearch
 	const Row *partner_of;
 	ItemSearch boxes;
 	uint32 item; /* of the row last found */
+
+	/* May be set once the search has started, to skip items in bulk. */
+	BoxPruner skips;
+	const void *skip_context;
 } RowSearch;
 
 extern void row_search(Layer *layer, RowQuery query, RowSearch *search);

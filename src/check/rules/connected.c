@@ -3,18 +3,24 @@
  *	  The rule that a layer's rows form one network.
  *
  * Union-find over the pairs that meet gives the connected components.  Each
- * but the largest is an island.
+ * but the largest is an island.  Where many rows are stacked, nearly all pairs
+ * are joined already, so a search skips whole subtrees of its own component.
  */
 #include "postgres.h"
 
 #include "check/rules/partner_search.h"
 
+/* How many different shapes with one box are remembered, to find their copies.
+ */
+#define MAX_ORIGINALS 16
+
 /* A row in the forest. */
 typedef struct NetworkRow
 {
 	uint32 parent;
-	uint32 next; /* in a circular list of the component's rows */
-	uint32 size; /* of the component, if this is its root */
+	uint32 next;  /* in a circular list of the component's rows */
+	uint32 size;  /* of the component, if this is its root */
+	bool is_copy; /* of another row's shape */
 } NetworkRow;
 
 /* Rows are numbered by their places in the layer. */
@@ -22,6 +28,13 @@ typedef struct Network
 {
 	Pass *pass;
 	NetworkRow *forest;
+
+	/* For each item of the index: those from it to this one are joined. */
+	uint32 *joined_to;
+
+	/* Recent rows that have the current row's box. */
+	Row *originals[MAX_ORIGINALS];
+	int original_count;
 } Network;
 
 static inline uint32
@@ -63,14 +76,66 @@ unite(Network *network, uint32 a, uint32 b)
 	forest[child].next = after_root;
 }
 
+/* A BoxPruner: whether all the items are in the current row's component. */
+static bool
+are_joined(const void *context, Box box, uint32 first, uint32 last)
+{
+	const Network *network = context;
+	Row *const *rows = network->pass->layer->sound_rows;
+	const uint32 root = find_root(network, network->pass->row);
+	uint32 *end = &network->joined_to[first];
+
+	if (find_root(network, rows[first]) != root)
+		return false;
+	while (*end < last && find_root(network, rows[*end + 1]) == root)
+		*end = network->joined_to[*end + 1];
+	return *end >= last;
+}
+
+/* An earlier row of the same shape, which has met all that this one would. */
+static Row *
+find_original(Network *network)
+{
+	Pass *pass = network->pass;
+	const Shape *own = &pass->cached->shape;
+
+	if (network->original_count > 0 &&
+		!box_equal(network->originals[0]->box, pass->row->box))
+		network->original_count = 0;
+	for (int i = 0; i < network->original_count; i++)
+	{
+		const Shape *other =
+			&layer_shape(pass->layer, network->originals[i])->shape;
+
+		if (other->stride == own->stride &&
+			other->end - other->body == own->end - own->body &&
+			memcmp(other->body, own->body, own->end - own->body) == 0)
+			return network->originals[i];
+	}
+	if (network->original_count < MAX_ORIGINALS)
+		network->originals[network->original_count++] = pass->row;
+	return NULL;
+}
+
 static void
 join_partners(Network *network)
 {
 	Pass *pass = network->pass;
+	Row *partner =
+		pass->layer->pair_filter == NULL ? find_original(network) : NULL;
 	PartnerSearch search;
-	Row *partner;
 
+	if (partner != NULL)
+	{
+		network->forest[row_number(network, pass->row)].is_copy = true;
+		if (find_root(network, partner) != find_root(network, pass->row))
+			unite(network, find_root(network, partner),
+				  find_root(network, pass->row));
+		return;
+	}
 	search_partners(pass, pass->row->box, &search);
+	search.rows.skips = are_joined;
+	search.rows.skip_context = network;
 	while ((partner = next_partner(&search)) != NULL)
 	{
 		const uint32 a = find_root(network, pass->row);
@@ -118,6 +183,24 @@ distance_from_island(Row *row, void *context)
 			   : distance_to_partner(row, &island->from);
 }
 
+/* The island's shape, to measure from.  Copies would only slow that down. */
+static Prepared *
+prepare_island(const Network *network, RowList rows, StoredShape whole)
+{
+	Pass *pass = network->pass;
+	RowList originals = {0};
+
+	for (size_t i = 0; i < rows.count; i++)
+	{
+		if (!network->forest[row_number(network, rows.items[i])].is_copy)
+			*ARRAY_PUSH(pass->host, originals) = rows.items[i];
+	}
+	return prepare_any_stored(pass->host,
+							  originals.count < rows.count
+								  ? collect_rows(pass, pass->host, originals)
+								  : whole);
+}
+
 static void
 report_island(const Network *network, uint32 root)
 {
@@ -125,7 +208,7 @@ report_island(const Network *network, uint32 root)
 	const RowList rows = list_component(network, root);
 	Fault fault = {rows.items[0],
 				   .location = collect_rows(pass, pass->host, rows)};
-	Prepared *shape = prepare_any_stored(pass->host, fault.location);
+	Prepared *shape = prepare_island(network, rows, fault.location);
 	Island island = {network, root, {pass, shape, INFINITY}};
 	const char *nearest = note_nearest_by(pass, &fault, shape->box,
 										  distance_from_island, &island);
@@ -165,12 +248,16 @@ check_connected(Pass *pass)
 	ContextHost lasting = context_host(pass->context);
 	const size_t count = pass->layer->rows.count;
 	Network network = {
-		pass, host_allocate(&lasting.host, count * sizeof(NetworkRow))};
+		pass, host_allocate(&lasting.host, count * sizeof(NetworkRow)),
+		host_allocate(&lasting.host, count * sizeof(uint32))};
 	RowList rows = {0};
 	uint32 main_root;
 
 	for (uint32 i = 0; i < count; i++)
+	{
 		network.forest[i] = (NetworkRow){i, i, 1};
+		network.joined_to[i] = i;
+	}
 	while (pass_next(pass))
 	{
 		*ARRAY_PUSH(&lasting.host, rows) = pass->row;
