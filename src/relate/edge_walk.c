@@ -11,10 +11,16 @@
 #include "relate/edge_walk.h"
 
 #include "relate/node_topology.h"
+#include "prepared/distinct_segments.h"
 #include "prepared/segment_intersector.h"
 
 /* Past this many, a visit is quicker than showing that none is needed. */
 #define MAX_THIRD_SEGMENTS 16
+
+/* With more meetings than this for each run, lines may be retracing
+ * themselves. */
+#define MEETINGS_PER_RUN 64
+#define FREE_MEETINGS 256
 
 /* A walk along one shape's segments, past the other's. */
 typedef struct EdgeWalk
@@ -230,7 +236,7 @@ visit_intersection(void *context, Segment a, Segment b,
 		!vertex_equal(b.ends[0], a.ends[0]) &&
 		!vertex_equal(b.ends[0], a.ends[1]))
 		meet_at_vertex(walk, a, b, b.ends[0]);
-	return state->wanted != 0;
+	return state->wanted != 0 && --state->meetings_left > 0;
 }
 
 /* Where the rings of two members meet, their union's boundary may turn. */
@@ -295,13 +301,17 @@ walk_self_intersections(RelateState *state, Prepared *shape, Box window)
 	find_intersections(state->host, shape, NULL, window, &intersector);
 }
 
-void
-relate_at_intersections(RelateState *state)
+/* False if it was given up. */
+static bool
+walk_shapes(RelateState *state, int64_t meetings)
 {
 	Prepared *const *shapes = state->shapes;
 	const Box window = box_intersection(state->boxes[0], state->boxes[1]);
 	const int smaller = shapes[1]->tree.count < shapes[0]->tree.count;
-	const Box skipped = walk_shape(state, smaller, window);
+	Box skipped;
+
+	state->meetings_left = meetings;
+	skipped = walk_shape(state, smaller, window);
 
 	/* The other shape may leave a stretch in the middle of a skipped run. */
 	if (!box_is_empty(skipped) && state->wanted != 0)
@@ -312,4 +322,65 @@ relate_at_intersections(RelateState *state)
 		if (shapes[i]->needs_union && state->wanted != 0)
 			walk_self_intersections(state, shapes[i], window);
 	}
+	return state->meetings_left > 0;
+}
+
+/* The walk takes the ends of chains to have been visited. */
+static void
+visit_chain_ends(RelateState *state, const Prepared *shape)
+{
+	const Box window = box_intersection(state->boxes[0], state->boxes[1]);
+
+	for (uint32_t i = 0; i < shape->chain_count && state->wanted != 0; i++)
+	{
+		for (int end = 0; end < 2; end++)
+		{
+			if (box_covers_vertex(window, shape->chains[i].vertices[end]))
+				relate_state_visit_vertex(state,
+										  shape->chains[i].vertices[end]);
+		}
+	}
+}
+
+/* A track that stays on a few places would meet another one quadratically. */
+static void
+walk_distinct_segments(RelateState *state)
+{
+	Prepared *originals[2] = {state->shapes[0], state->shapes[1]};
+
+	for (int i = 0; i < 2; i++)
+	{
+		Prepared *distinct =
+			originals[i]->dimension == 1
+				? prepare_distinct_segments(state->host, originals[i])
+				: NULL;
+
+		state->shapes[i] = distinct != NULL ? distinct : originals[i];
+	}
+	for (int i = 0; i < 2; i++)
+	{
+		if (state->shapes[i] != originals[i])
+			visit_chain_ends(state, state->shapes[i]);
+	}
+	if (state->wanted != 0)
+		walk_shapes(state, INT64_MAX);
+	for (int i = 0; i < 2; i++)
+	{
+		if (state->shapes[i] != originals[i])
+			prepared_free(state->shapes[i]);
+		state->shapes[i] = originals[i];
+	}
+}
+
+void
+relate_at_intersections(RelateState *state)
+{
+	const Prepared *a = state->shapes[0];
+	const Prepared *b = state->shapes[1];
+	const int64_t runs = (int64_t) a->tree.count + b->tree.count;
+
+	if (!walk_shapes(state, a->dimension == 1 || b->dimension == 1
+								? FREE_MEETINGS + MEETINGS_PER_RUN * runs
+								: INT64_MAX))
+		walk_distinct_segments(state);
 }

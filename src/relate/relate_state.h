@@ -29,6 +29,8 @@ typedef struct RelateState
 	Matrix known;	 /* only grows */
 	Matrix wanted;	 /* bits not known that could change the answer */
 
+	int64_t meetings_left; /* of segments, before the walk is given up */
+
 	/* Recent visits, since a busy vertex is met by many pairs of segments. */
 	uint64_t slots_used;
 	VisitedNode visited[VISITED_SLOTS];
