@@ -54,6 +54,22 @@ SELECT 'snap_hard', name, format('CREATE TABLE h AS' || generator, size),
 	uncached() || '; SET bench.snap = 0', uncached() || '; SET bench.snap = 1e-9'
 FROM hard_shapes;
 
+-- Under a snap, every vertex of these is on the other line.
+INSERT INTO growths (name, size, prelude, setup, query)
+SELECT 'growth_collinear_snapped', growth_size, uncached(), 'CREATE TABLE h AS' || generator,
+	'SELECT de9im_relate(a, b, snap => 1e-9) FROM h'
+FROM hard_shapes WHERE name = 'collinear';
+
+-- Two tracks that stay on a lattice of 3 by 3 points.
+INSERT INTO growths (name, size, prelude, setup, query) VALUES
+('growth_lattice_tracks', 1000, uncached(), $$
+	CREATE TABLE h AS
+	SELECT ST_MakeLine(at ORDER BY i) FILTER (WHERE i < 0) AS a,
+		ST_MakeLine(at ORDER BY i) FILTER (WHERE i > 0) AS b
+	FROM generate_series(-%1$s, %1$s) i,
+		ST_Point(abs(mod(hashint4(i), 3)), abs(mod(hashint4(i) / 3, 3))) at
+$$, 'SELECT de9im_relate(a, b) FROM h');
+
 INSERT INTO sections VALUES
 	(27, $$SELECT comparison_section('Joins by distance', 'distance')$$),
 	(28, $$SELECT baseline_section('Joins with a snap of 1e-9, beside `ST_Snap` both ways', 'snap', 'exact', 2)$$),

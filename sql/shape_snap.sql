@@ -95,3 +95,29 @@ SELECT de9im_draw(:pair, 'NaN');
 SELECT de9im_dwithin(:pair, -1);
 SELECT de9im_dwithin(:pair, 'NaN');
 SELECT de9im_distance('SRID=1;POINT(0 0)', 'SRID=2;POINT(0 0)');
+
+-- The distance of small shapes is the least for which de9im_dwithin holds: at
+-- any scale, and on a lattice, where pairs tie and distances are doubles.
+WITH places AS (
+	SELECT i, unit, array_agg(format('%s %s', hashint4(9 * i + k) % cells * unit, hashint4(-9 * i - k) % cells * unit)
+		ORDER BY k) AS at
+	FROM (VALUES (5, 1), (7, 0.1), (1000000, 1e-5), (5, 1e-160), (5, 1e160)) v (cells, whole),
+		CAST(whole AS float8) unit, generate_series(1, 40) i, generate_series(1, 3) k
+	GROUP BY i, unit),
+shapes AS MATERIALIZED (
+	SELECT unit, format((ARRAY['POINT(%s)', 'LINESTRING(%s,%s)', 'LINESTRING(%s,%s,%s)', 'POLYGON((%s,%s,%s,%1$s))'])
+		[1 + i % 4], VARIADIC at)::de9im_shape AS shape
+	FROM places)
+SELECT count(*) AS pairs, count(*) FILTER (WHERE NOT de9im_dwithin(a.shape, b.shape, d)
+	OR (d > 0 AND de9im_dwithin(a.shape, b.shape, d * (1 - 2::float8 ^ -53)))) AS wrong
+FROM shapes a JOIN shapes b USING (unit), de9im_distance(a.shape, b.shape) d;
+
+-- Long lines that touch exactly need no snapping.  But one vertex that strays,
+-- or an end that comes back, is still snapped.
+SELECT name, de9im_relate(a, b) AS exact, de9im_relate(a, b, snap => 0.001) AS snapped
+FROM (VALUES ('on it', 0, '%s'), ('strays', 0.0005, '%s'),
+		('comes back', 0, '%s,10000 5,100.5 0.0005')) v (name, stray, ending),
+	LATERAL (SELECT format('LINESTRING(%s)', format(ending, string_agg(2 * i || ' 0', ',' ORDER BY i))) AS a,
+			format('LINESTRING(%s)', string_agg(2 * i + 1 || ' ' || CASE i WHEN 4000 THEN stray ELSE 0 END, ',' ORDER BY i)
+				FILTER (WHERE i < 5000)) AS b
+		FROM generate_series(0, 5000) i) lines;

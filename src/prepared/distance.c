@@ -179,6 +179,8 @@ least_vertex_distance(Vertex a, Vertex b)
 	const DoubleDouble root = two_sum(
 		guess, (fma(-guess, guess, square.high) + square.low) / (2 * guess));
 
+	if (vertex_equal(a, b))
+		return 0;
 	if (!is_moderate(square.high))
 		return search_distance(a, a, b, hypot(x.high, y.high));
 	if (x.high == 0 || y.high == 0)

@@ -39,26 +39,6 @@ squared_limit(double distance)
 	return distance * distance * (1 + 0x1p-40) + FILTER_FLOOR;
 }
 
-/* At most the squared distance, give or take what squared_limit allows. */
-static inline double
-segment_square_bound(Vertex from, Vertex to, Vertex vertex)
-{
-	const Vertex along = {to.x - from.x, to.y - from.y};
-	const double left = along.x * (vertex.y - from.y);
-	const double right = along.y * (vertex.x - from.x);
-	const double cross =
-		greater(fabs(left - right) - 0x1p-50 * (fabs(left) + fabs(right)), 0);
-	const double length = along.x * along.x + along.y * along.y;
-
-	if (!(length > FILTER_FLOOR && length < DBL_MAX))
-		return 0;
-	if (along.x * (vertex.x - from.x) + along.y * (vertex.y - from.y) <= 0)
-		return squared_distance(from, vertex);
-	if (along.x * (vertex.x - to.x) + along.y * (vertex.y - to.y) >= 0)
-		return squared_distance(to, vertex);
-	return cross / length * cross;
-}
-
 extern bool vertices_within_distance(Vertex a, Vertex b, double distance);
 
 /* The segment's ends may be equal. */

@@ -8,6 +8,8 @@
  */
 #include "snap/snap.h"
 
+#include "geometry/orientation.h"
+#include "prepared/facet_distance.h"
 #include "relate/relate.h"
 #include "snap/snap_contact.h"
 #include "snap/snap_crossings.h"
@@ -18,6 +20,10 @@
  * each of its vertices however close they lie.
  */
 #define RIGID_MAX_RUNS 16
+
+/* Shapes with this many runs are first searched for anything that would move.
+ */
+#define TOUCH_TEST_RUNS 512
 
 /* From the equator, this reaches to within 5 km of a pole. */
 #define MAX_DEGREE_RATIO 1000
@@ -126,6 +132,49 @@ snap_round(Snapper *snapper, void (*find_near)(SnapSites *sites))
 	return found;
 }
 
+/* Counts exact touches, and stops at any other near pair. */
+static bool
+count_touch(FacetVisitor *visitor, Vertex vertex, const Facet *facet)
+{
+	const Vertex *ends = facet->ends;
+
+	*(size_t *) visitor->context += !facet_has_end(facet, vertex);
+	for (int i = 0; i < 2; i++)
+	{
+		if (!vertex_equal(ends[i], vertex) &&
+			vertices_within_distance(ends[i], vertex, visitor->distance))
+			return false;
+	}
+	return facet_has_end(facet, vertex) ||
+		   (box_covers_vertex(box_of_segment(ends[0], ends[1]), vertex) &&
+			orient(ends[0], ends[1], vertex) == 0);
+}
+
+/*
+ * True only if nothing would move, as all that is near touches exactly.  Long
+ * shapes that share their course are thus spared a site at every vertex.
+ */
+static bool
+only_touch(const Snapper *snapper)
+{
+	Host *host = snapper->host;
+	Prepared *a = snapper->originals[0];
+	Prepared *b = snapper->originals[1];
+	size_t touches = 0;
+	FacetVisitor visitor = {count_touch, &touches, snapper->snap};
+
+	if (a->tree.count < TOUCH_TEST_RUNS || b->tree.count < TOUCH_TEST_RUNS ||
+		a->needs_union || b->needs_union || snapper->window != NULL ||
+		!visit_near_pairs(host, a, b, &visitor))
+		return false;
+
+	/* A site also draws in its own shape.  For a few sites, snapping is
+	 * quicker. */
+	return touches == 0 || (touches > (size_t) a->tree.count + b->tree.count &&
+							visit_near_pairs(host, a, a, &visitor) &&
+							visit_near_pairs(host, b, b, &visitor));
+}
+
 static void
 snap_both(Snapper *snapper)
 {
@@ -135,7 +184,8 @@ snap_both(Snapper *snapper)
 
 	if (snapper->snap == 0 ||
 		!box_intersects(box_expand(originals[0]->box, snapper->snap),
-						originals[1]->box))
+						originals[1]->box) ||
+		only_touch(snapper))
 		return;
 
 	found = snap_round(snapper, snap_sites_find_near);

@@ -7,6 +7,7 @@
 #include "access/transam.h"
 #include "nodes/primnodes.h"
 
+#include "measure/shape_distance.h"
 #include "metric/metric.h"
 #include "pg/cache/operands.h"
 #include "pg/functions/distance_arguments.h"
@@ -92,12 +93,32 @@ de9im_dwithin(PG_FUNCTION_ARGS)
 							  checked_distance(PG_GETARG_FLOAT8(2))));
 }
 
+static inline bool
+peek_argument(FunctionCallInfo fcinfo, int number, ShortBuffer *buffer,
+			  Shape *shape)
+{
+	const struct varlena *value = PG_GETARG_RAW_VARLENA_P(number);
+
+	if (!varlena_is_at_hand(value))
+		return false;
+	value = varlena_align(value, buffer);
+	return (uintptr_t) value % ALIGNOF_DOUBLE == 0 &&
+		   shape_peek(value, VARSIZE(value), shape);
+}
+
 PG_FUNCTION_INFO_V1(de9im_distance);
 Datum
 de9im_distance(PG_FUNCTION_ARGS)
 {
+	ShortBuffer buffers[2];
+	Shape shapes[2];
 	Operands operands;
+	double distance;
 
+	if (peek_argument(fcinfo, 0, &buffers[0], &shapes[0]) &&
+		peek_argument(fcinfo, 1, &buffers[1], &shapes[1]) &&
+		small_shapes_distance(&shapes[0], &shapes[1], &distance))
+		PG_RETURN_FLOAT8(distance);
 	operands_fetch(fcinfo, NULL, &operands);
 	if (operands.shapes[0]->dimension < 0 || operands.shapes[1]->dimension < 0)
 		PG_RETURN_NULL();
