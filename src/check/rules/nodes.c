@@ -5,10 +5,15 @@
  */
 #include "postgres.h"
 
+#include "common/hashfn.h"
+
 #include "valid/junction.h"
 #include "valid/near_miss.h"
 #include "metric/local_plane.h"
 #include "check/rules/partner_search.h"
+
+/* Rows come along a curve, so those that share a node come close together. */
+#define RECENT_ENDS 1024
 
 static Junction
 find_junction(Pass *pass, Vertex at, int limit)
@@ -50,20 +55,12 @@ report_node(Pass *pass, Vertex at, Fault fault, const char *complaint)
 	pass_report(pass, fault);
 }
 
-static bool
-is_dangle(Pass *pass, PointOrEndpoint end)
-{
-	return end.ends == 1 && find_junction(pass, end.at, 0).lines <= 1;
-}
-
 static void
 check_dangle(Pass *pass, PointOrEndpoint end)
 {
 	Fault fault;
 	const char *nearest;
 
-	if (!is_dangle(pass, end))
-		return;
 	fault = fault_at(pass, end.at);
 	nearest = note_nearest(pass, &fault,
 						   prepare_any_stored(pass->host, fault.location));
@@ -136,8 +133,6 @@ check_overshoot(Pass *pass, PointOrEndpoint end)
 {
 	NearMiss miss;
 
-	if (!is_dangle(pass, end))
-		return;
 	miss = find_near_miss(pass, end.at);
 	if (miss.overshoot.owner != NULL)
 		report_near_miss(pass, end.at, miss.overshoot, "overshoots");
@@ -148,8 +143,6 @@ check_undershoot(Pass *pass, PointOrEndpoint end)
 {
 	NearMiss miss;
 
-	if (!is_dangle(pass, end))
-		return;
 	miss = find_near_miss(pass, end.at);
 	if (miss.overshoot.owner == NULL && miss.undershoot.owner != NULL)
 		report_near_miss(pass, end.at, miss.undershoot, "undershoots");
@@ -190,16 +183,39 @@ check_pseudo_node(Pass *pass, PointOrEndpoint end)
 	}
 }
 
-static void
-check_ends(Pass *pass, void (*check_end)(Pass *pass, PointOrEndpoint end))
+/* An end needs no search if an earlier row, which is a partner, ended there.
+ */
+static bool
+is_dangle(Pass *pass, PointOrEndpoint end, Vertex recent[RECENT_ENDS])
 {
+	Vertex *slot =
+		&recent[hash_bytes((const unsigned char *) &end.at, sizeof(Vertex)) %
+				RECENT_ENDS];
+
+	if (pass->layer->pair_filter == NULL && vertex_equal(*slot, end.at))
+		return false;
+	*slot = end.at;
+	return end.ends == 1 && find_junction(pass, end.at, 0).lines <= 1;
+}
+
+static void
+check_ends(Pass *pass, void (*check_end)(Pass *pass, PointOrEndpoint end),
+		   bool only_dangles)
+{
+	Vertex recent[RECENT_ENDS];
+
+	for (int i = 0; i < RECENT_ENDS; i++)
+		recent[i] = (Vertex){NAN, NAN};
 	while (pass_next(pass))
 	{
 		for (uint32 i = 0; i < pass->shape->point_count; i++)
 		{
+			const PointOrEndpoint end = pass->shape->points[i];
+
 			pass->host->poll(pass->host);
-			if (pass->shape->points[i].ends > 0)
-				check_end(pass, pass->shape->points[i]);
+			if (end.ends > 0 &&
+				(!only_dangles || is_dangle(pass, end, recent)))
+				check_end(pass, end);
 		}
 	}
 }
@@ -207,23 +223,23 @@ check_ends(Pass *pass, void (*check_end)(Pass *pass, PointOrEndpoint end))
 void
 check_dangles(Pass *pass)
 {
-	check_ends(pass, check_dangle);
+	check_ends(pass, check_dangle, true);
 }
 
 void
 check_overshoots(Pass *pass)
 {
-	check_ends(pass, check_overshoot);
+	check_ends(pass, check_overshoot, true);
 }
 
 void
 check_undershoots(Pass *pass)
 {
-	check_ends(pass, check_undershoot);
+	check_ends(pass, check_undershoot, true);
 }
 
 void
 check_pseudo_nodes(Pass *pass)
 {
-	check_ends(pass, check_pseudo_node);
+	check_ends(pass, check_pseudo_node, false);
 }
