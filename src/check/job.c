@@ -16,7 +16,7 @@
 #define PACKED_KNOWN (INT64CONST(1) << 39)
 #define PACKED_STRAY_HOLES (INT64CONST(1) << 40)
 
-/* Then no row must be at fault with itself. */
+/* If so, a row must not be paired with itself. */
 static bool
 pairs_rows_of_one_table(const Check *check)
 {

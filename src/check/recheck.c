@@ -77,7 +77,7 @@ sample_layers(RecheckState *state, size_t rows, Profile *profile)
 	return complete;
 }
 
-/* Whether rows like those seen choose the variants that the profile does. */
+/* Whether the rows seen so far choose the same variants as the profile. */
 static bool
 proves_profile(const RecheckState *state, const Job *job,
 			   const Dimensions seen[2])
@@ -126,7 +126,7 @@ confirm_profile(RecheckState *state, const Job *job)
 	return true;
 }
 
-/* Asks for what the selected rows are sure to search, before they do. */
+/* Widens the regions in advance, by the windows that the rule will search. */
 static void
 foresee_searches(RecheckState *state, const Job *job)
 {

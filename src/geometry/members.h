@@ -10,7 +10,8 @@
 /* A walk that has passed the first element, which has members. */
 extern ShapeCursor shape_members(const Shape *shape);
 
-/* A view of the next, with its own members.  A collection is opened instead.
+/*
+ * A view of the next, with its own members.  A collection is opened instead.
  */
 extern bool shape_next_member(ShapeCursor *cursor, Shape *member);
 

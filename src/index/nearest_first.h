@@ -197,7 +197,8 @@ boxtree_nearest_next(NearestBoxSearch *search, double limit,
 	return found;
 }
 
-/* Sets a lower bound for each of the node's boxes; infinity for an empty one.
+/*
+ * Sets a lower bound for each of the node's boxes; infinity for an empty one.
  */
 typedef void (*NodeDistances)(void *context, const BoxNode *node,
 							  double distances[BOXTREE_FANOUT]);

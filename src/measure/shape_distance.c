@@ -41,7 +41,8 @@ typedef struct PairScan
 	const Vertex *vertex;
 } PairScan;
 
-/* Ranks the pair; or if it is to be settled, measures it unless it is too far.
+/*
+ * Ranks the pair; or if it is to be settled, measures it unless it is too far.
  */
 static inline void
 offer_pair(PairScan *scan, bool settles, double square, const Vertex *from,
@@ -119,7 +120,8 @@ offer_all_pairs(PairScan *scan, bool settles, Polyline a, Polyline b)
 		offer_segments(scan, settles, w, a);
 }
 
-/* The distance of lines that do not cross, if it is less.  Both are moderate.
+/*
+ * The distance of lines that do not cross, if it is less.  Both are moderate.
  */
 static double
 lower_between(Polyline a, Polyline b, double least)
@@ -280,7 +282,8 @@ small_shapes_distance(const Shape *a, const Shape *b, double *distance)
 		!read_polyline(b, &lines[1], &boxes[1]))
 		return false;
 
-	/* Only a point against a point or a line needs no test for intersection.
+	/*
+	 * Only a point against a point or a line needs no test for intersection.
 	 */
 	if (box_intersects(boxes[0], boxes[1]) &&
 		a->type + b->type > SHAPE_POINT + SHAPE_LINESTRING)

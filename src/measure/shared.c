@@ -18,7 +18,8 @@ typedef struct AreaSum
 {
 	Vertex origin;
 
-	/* Twice the area is the sum of these, but for the rounding of the second.
+	/*
+	 * Twice the area is the sum of these, but for the rounding of the second.
 	 */
 	double leading;
 	double trailing;

@@ -101,7 +101,8 @@ typedef struct Metric
 	bool (*flatten_pair)(Host *host, Prepared *a, Prepared *b, double snap,
 						 Prepared *flat[2]);
 
-	/* As shared_measure.  It too is there if metric_of can return the metric.
+	/*
+	 * As shared_measure.  It too is there if metric_of can return the metric.
 	 */
 	double (*shared_measure)(Host *host, Prepared *a, Prepared *b,
 							 SharedPart part, double snap);

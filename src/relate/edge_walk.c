@@ -17,8 +17,10 @@
 /* Past this many, a visit is quicker than showing that none is needed. */
 #define MAX_THIRD_SEGMENTS 16
 
-/* With more meetings than this for each run, lines may be retracing
- * themselves. */
+/*
+ * With more meetings than this for each run, lines may be retracing
+ * themselves.
+ */
 #define MEETINGS_PER_RUN 64
 #define FREE_MEETINGS 256
 

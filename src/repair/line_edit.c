@@ -1,7 +1,7 @@
 /*
  * line_edit.c
  *	  Adds vertices to a shape's lines and changes their ends, keeping all
- *else.
+ *	  else.
  *
  * Edits name the segments of the prepared shape, which has chords for arcs and
  * no repeated vertex.  So this counts segments as it walks the stored shape.
@@ -341,7 +341,8 @@ edit_lines(Host *host, const Shape *shape, LineEditList *edits)
 	editor.builder.has_z = shape->has_z;
 	editor.builder.has_m = shape->has_m;
 
-	/* Lines are numbered as in the linear twin, where a curve has no members.
+	/*
+	 * Lines are numbered as in the linear twin, where a curve has no members.
 	 */
 	for (uint32_t number = 1; shape_next(&cursor, &element); number++)
 	{

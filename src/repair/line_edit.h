@@ -1,7 +1,7 @@
 /*
  * line_edit.h
  *	  Adds vertices to a shape's lines and changes their ends, keeping all
- *else.
+ *	  else.
  */
 #ifndef DE9IM_LINE_EDIT_H
 #define DE9IM_LINE_EDIT_H

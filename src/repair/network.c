@@ -4,8 +4,8 @@
  *
  * Each round finds the stray ends as the rules do, and makes the edits that do
  * not get in each other's way.  An end that has been mended touches a line,
- *and a segment that bends first gains a vertex wherever another touches it. So
- *no end comes loose, each is mended once, and the rounds come to an end.
+ * and a segment that bends first gains a vertex wherever another touches it.
+ * So no end comes loose, each is mended once, and the rounds come to an end.
  */
 #include "repair/network.h"
 
@@ -393,7 +393,8 @@ mend_stray_ends(LineNetwork *network)
 	host_release(network->host, strays.items);
 }
 
-/* Gives the row the vertex in each segment that has it inside, or at a chord.
+/*
+ * Gives the row the vertex in each segment that has it inside, or at a chord.
  */
 static void
 add_vertex(LineNetwork *network, LineRow *row, Vertex at)
@@ -512,7 +513,8 @@ repair_network(RepairGroup *group)
 {
 	LineNetwork network = start_network(group);
 
-	/* A new vertex may let an end be cut, and a cut arc brings new vertices.
+	/*
+	 * A new vertex may let an end be cut, and a cut arc brings new vertices.
 	 */
 	do
 	{

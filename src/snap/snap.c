@@ -21,7 +21,8 @@
  */
 #define RIGID_MAX_RUNS 16
 
-/* Shapes with this many runs are first searched for anything that would move.
+/*
+ * Shapes with this many runs are first searched for anything that would move.
  */
 #define TOUCH_TEST_RUNS 512
 
@@ -168,8 +169,10 @@ only_touch(const Snapper *snapper)
 		!visit_near_pairs(host, a, b, &visitor))
 		return false;
 
-	/* A site also draws in its own shape.  For a few sites, snapping is
-	 * quicker. */
+	/*
+	 * A site also draws in its own shape.  For a few sites, snapping is
+	 * quicker.
+	 */
 	return touches == 0 || (touches > (size_t) a->tree.count + b->tree.count &&
 							visit_near_pairs(host, a, a, &visitor) &&
 							visit_near_pairs(host, b, b, &visitor));

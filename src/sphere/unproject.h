@@ -4,7 +4,7 @@
  *
  * A vertex that the chart projected comes back as it was, in normalized
  * degrees.  The bends that the chart put in arcs, and its frames, are left
- *out.
+ * out.
  */
 #ifndef DE9IM_UNPROJECT_H
 #define DE9IM_UNPROJECT_H

@@ -142,7 +142,8 @@ add_ring_faults(Host *host, const Prepared *shape, size_t limit,
 	chart_free(&chart);
 }
 
-/* Joining an area at the antimeridian cuts off a spike there as a short ring.
+/*
+ * Joining an area at the antimeridian cuts off a spike there as a short ring.
  */
 static void
 add_seam_spikes(Host *host, const Prepared *shape, ValidityFaultList *faults)
@@ -284,7 +285,8 @@ validate_member(Host *host, const Shape *shape, Prepared *prepared,
 {
 	ValidityFaultList faults = find_faults(host, shape, prepared, limit);
 
-	/* They are sorted, and the kinds before this one are no matter of place.
+	/*
+	 * They are sorted, and the kinds before this one are no matter of place.
 	 */
 	if (faults.count == 0 || faults.items[0].kind < INVALID_SHORT_LINE)
 		return faults;
@@ -297,7 +299,8 @@ validate_member(Host *host, const Shape *shape, Prepared *prepared,
 	return faults;
 }
 
-/* Each member has a chart of its own, so that no other bears on its validity.
+/*
+ * Each member has a chart of its own, so that no other bears on its validity.
  */
 ValidityFaultList
 sphere_validate(Host *host, const Shape *shape, Prepared *prepared,

@@ -73,8 +73,10 @@ replace_entry(Host *host, CachedShape *cached, StoredShape stored)
 	prepare_entry(host, cached, stored);
 }
 
-/* The store takes no more shapes, so this is done each time that one is
- * loaded. */
+/*
+ * The store takes no more shapes, so this is done each time that one is
+ * loaded.
+ */
 static void
 mend_entry(Layer *layer, CachedShape *cached)
 {

@@ -193,9 +193,10 @@ layer_depend_on(Layer *layer, Box window)
 }
 
 /*
- * Nearer rows are likely among those not read, so at first only a part of the
- * distance is asked for: a multiple of the box's size, which the re-check
- * raises each time round.  A point has no size but that of its coordinates.
+ * In a re-check, the nearest row may be one that has not been read.  To read
+ * the whole distance could be far too much, so this asks for a multiple of the
+ * box's size, which grows with each round.  For a point, the size is a
+ * millionth of its coordinates.
  */
 void
 layer_depend_on_nearest(Layer *layer, Box from, double distance)

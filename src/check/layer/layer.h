@@ -134,7 +134,7 @@ extern void layer_index(Layer *layer);
 /* Notes that the fault being sought depends on the rows in the window. */
 extern void layer_depend_on(Layer *layer, Box window);
 
-/* The same for a distance that may only be great for want of unread rows. */
+/* The same for a nearest row, though an unread row may be nearer. */
 extern void layer_depend_on_nearest(Layer *layer, Box from, double distance);
 
 extern int row_compare_keys(Layer *layer, const Row *a, const Row *b);

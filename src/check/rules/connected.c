@@ -10,7 +10,8 @@
 
 #include "check/rules/partner_search.h"
 
-/* How many different shapes with one box are remembered, to find their copies.
+/*
+ * How many different shapes with one box are remembered, to find their copies.
  */
 #define MAX_ORIGINALS 16
 

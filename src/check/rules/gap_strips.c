@@ -7,7 +7,8 @@
  * one begins, which is the front.  The other faces are open, and so is the
  * outside, which a frame makes a face.  The rows around the open faces are
  * carried into the next strip.  The rest leave false faces where they were,
- *but those end before the former front, as do the gaps that are already known.
+ * but those end before the former front, as do the gaps that are already
+ * known.
  */
 #include "postgres.h"
 
@@ -224,7 +225,8 @@ want_rows_around(GapStrips *strips, const Element *face)
 	}
 }
 
-/* Keeps the faces that end between the two fronts, and the rows still needed.
+/*
+ * Keeps the faces that end between the two fronts, and the rows still needed.
  */
 static void
 pass_front(GapStrips *strips, StoredShapeList *faces, double former,

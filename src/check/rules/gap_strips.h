@@ -8,12 +8,16 @@
 #include "graph/edge_sum.h"
 #include "check/rules/pass.h"
 
-/* The gaps under the pass's snap.  They are from the sum's host, and it is
- * freed. */
+/*
+ * The gaps under the pass's snap.  They are from the sum's host, and it is
+ * freed.
+ */
 extern StoredShapeList gaps_of_edge_sum(Pass *pass, EdgeSum *sum);
 
-/* Whether a sum of the first rows has outgrown the memory, and strips can
- * help. */
+/*
+ * Whether a sum of the first rows has outgrown the memory, and strips can
+ * help.
+ */
 extern bool gaps_need_strips(const Pass *pass, const EdgeSum *sum);
 
 /* The gaps are in the context, and last until this returns. */

@@ -81,6 +81,9 @@ find_snap_effect(const Pass *pass)
 void
 pass_run(Pass pass)
 {
+	Assert(pass.layer->metric == pass.metric &&
+		   pass.other->metric == pass.metric);
+	Assert(pass.snap >= 0 && pass.tolerance >= 0);
 	pass.boundary = pass.rule.by_ends ? BOUNDARY_ENDPOINT : BOUNDARY_MOD2;
 	if (pass.rule.other_dimensions == 0)
 		pass.rule.other_dimensions = pass.rule.dimensions;
@@ -123,6 +126,7 @@ pass_next(Pass *pass)
 			layer->searched = pass->other->searched = EMPTY_BOX;
 			pass->cached = layer_pin(layer, pass->row);
 			pass->shape = pass->cached->prepared;
+			Assert(pass->shape != NULL && pass->shape->dimension >= 0);
 			pass->box_snap = radius_bound(
 				metric_radius(pass->metric, pass->snap), pass->row->box);
 			return true;
@@ -196,13 +200,20 @@ pass_report(Pass *pass, Fault fault)
 {
 	FaultScope scope;
 
+	Assert(fault.message != NULL);
+	Assert(!fault.has_reach ||
+		   (fault.reach >= 0 && fault.location.bytes != NULL));
 	if (fault.has_reach && pass_tolerates(pass, fault.reach))
 		return;
 	scope = scope_of(pass, &fault);
+
+	/* A re-check finds stored faults by their extents. */
+	Assert(box_equal(scope.anchor, WHOLE_PLANE) ||
+		   box_intersects(scope.extent, scope.anchor));
 	if (fault.location.bytes != NULL)
 		repair_location(pass, &fault);
 
-	/* Only id may name a row of the first layer, and a fault has one owner. */
+	/* A reversed pass checks the other layer's rows, which other_id names. */
 	if (pass->reversed)
 	{
 		fault.other_row = fault.row;
