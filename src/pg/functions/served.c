@@ -7,6 +7,7 @@
 #include "utils/float.h"
 #include "utils/lsyscache.h"
 
+#include "sphere/ellipsoid.h"
 #include "metric/metric.h"
 #include "pg/cache/operands.h"
 #include "pg/functions/catalog.h"
@@ -28,8 +29,10 @@ static const Doubt plane_doubt = {1e-9, 1e-11};
  */
 static const Doubt globe_doubt = {0.01, 1};
 
-/* Its rounding in the plane grows with the coordinates, by under this share.
- */
+/* Between points on the spheroid, both take the geodesic. */
+static const Doubt geodesic_doubt = {1e-9, 1e-3};
+
+/* Its rounding in the plane is under this share of the coordinates. */
 #define COORDINATE_DOUBT 0x1p-40
 
 /* Its squares must not overflow, nor its distances exceed a float. */
@@ -82,6 +85,20 @@ reaches_into_area(Host *host, Prepared *a, Prepared *b, double depth)
 							   b, BOUNDARY_MOD2);
 }
 
+static Verdict
+verdict_on_geodesic(Vertex a, Vertex b, double outer_distance)
+{
+	const DistanceBounds bounds =
+		ellipsoid_bounds(vector_of_degrees(a), vector_of_degrees(b));
+	const double limit =
+		(outer_distance - globe_doubt.length) / (1 + globe_doubt.share);
+	const double doubt = limit * geodesic_doubt.share + geodesic_doubt.length;
+
+	return bounds.least > limit + doubt		 ? VERDICT_NO
+		   : bounds.greatest < limit - doubt ? VERDICT_YES
+											 : VERDICT_UNSURE;
+}
+
 Verdict
 served_verdict(Host *host, ServedTest test, Prepared *a, Prepared *b,
 			   double outer_distance)
@@ -95,6 +112,16 @@ served_verdict(Host *host, ServedTest test, Prepared *a, Prepared *b,
 	Assert(test != NOT_SERVED && outer_distance > 0);
 	if (!is_comparable(a) || !is_comparable(b) || a->srid != b->srid)
 		return VERDICT_UNSURE;
+
+	/* A geography without a spherical form is a point; see prepare_point. */
+	if (test == SERVED_GEODESIC && a->spherical == NULL &&
+		b->spherical == NULL)
+	{
+		Assert(is_one_point(a) && is_one_point(b));
+		return verdict_on_geodesic(a->points[0].at, b->points[0].at,
+								   outer_distance);
+	}
+
 	metric = metric_of(a->srid);
 	if (!srid_is_geodetic(a->srid))
 	{
@@ -112,7 +139,7 @@ served_verdict(Host *host, ServedTest test, Prepared *a, Prepared *b,
 	else if (inner_distance > 0)
 		holds = metric->within(host, a, b, inner_distance);
 	else
-		holds = test != SERVED_DISTANCE_LT &&
+		holds = test != SERVED_DISTANCE_LT && test != SERVED_GEODESIC &&
 				reaches_into_area(host, a, b, doubt.length + slack);
 	return holds ? VERDICT_YES : VERDICT_UNSURE;
 }
@@ -187,12 +214,14 @@ serve(FunctionCallInfo fcinfo, ServedTest test)
 	const double outer_distance = served_outer_distance(
 		served_test_has_distance(test) ? PG_GETARG_FLOAT8(2) : 0,
 		PG_NARGS() != 3);
+	const ServedTest kind =
+		PG_NARGS() == 4 && PG_GETARG_BOOL(3) ? SERVED_GEODESIC : test;
 	Verdict verdict = VERDICT_UNSURE;
 	Operands operands;
 
 	if (outer_distance >= 0 && isfinite(outer_distance))
 		verdict = operands_fetch_ordinary(fcinfo, outer_distance, &operands)
-					  ? served_verdict(&operands.memory.host, test,
+					  ? served_verdict(&operands.memory.host, kind,
 									   operands.shapes[0], operands.shapes[1],
 									   outer_distance)
 					  : VERDICT_NO;

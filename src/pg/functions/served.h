@@ -17,6 +17,7 @@ typedef enum ServedTest
 	SERVED_DWITHIN,
 	SERVED_DISTANCE_LT,
 	SERVED_DISTANCE_LE,
+	SERVED_GEODESIC, /* for a verdict: one of those, with use_spheroid */
 	/* The rest have no distance, and are served only on geography. */
 	SERVED_INTERSECTS,
 	SERVED_COVERS,

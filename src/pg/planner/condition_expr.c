@@ -42,13 +42,24 @@ describe_search(ConditionExpr *test, Oid function, List *arguments,
 static bool
 served_get_condition(Oid function, List *arguments, ConditionExpr *test)
 {
-	const ServedTest served = function_get_served_test(function);
+	ServedTest served = function_get_served_test(function);
 	Oid schema;
 	Oid shape_type;
 	bool is_geodetic;
 
 	if (served == NOT_SERVED)
 		return false;
+
+	/* The join does not evaluate use_spheroid, which may be NULL. */
+	if (list_length(arguments) == 4)
+	{
+		const Const *use_spheroid = lfourth(arguments);
+
+		if (!IsA(use_spheroid, Const) || use_spheroid->constisnull)
+			return false;
+		if (DatumGetBool(use_spheroid->constvalue))
+			served = SERVED_GEODESIC;
+	}
 	schema = get_func_namespace(get_func_support(function));
 	shape_type = find_shape_type(schema);
 	is_geodetic = postgis_type(getBaseType(exprType(linitial(arguments)))) ==
@@ -135,6 +146,7 @@ add_alternative(ConditionExpr *test, const ConditionExpr *other)
 		relation->clauses[relation->count++] =
 			first == 0 ? clause : clause_transpose(clause);
 	}
+	Assert(relation->count <= RELATION_MAX_PATTERNS);
 	test->filter = relation_box_filter(relation);
 	test->functions =
 		list_concat_unique_oid(test->functions, other->functions);

@@ -236,11 +236,17 @@ translate_predicate(const Translator *translator, PostgisFunction function,
 	return translation;
 }
 
-/* A column of geographies may declare an SRID with another spheroid. */
+/*
+ * A column of geographies may declare an SRID with another spheroid.  A test
+ * can use an index only if its use_spheroid is known.
+ */
 static Expr *
 make_served_test(const Translator *translator, PostgisFunction function,
 				 const char *name, List *arguments)
 {
+	if (list_length(arguments) == 4 &&
+		known_value(translator, lfourth(arguments)) == NULL)
+		return NULL;
 	for (int i = 0; function.kind == POSTGIS_GEOGRAPHY && i < 2; i++)
 	{
 		const int32 srid = known_srid(list_nth(arguments, i));
