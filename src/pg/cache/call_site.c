@@ -17,7 +17,7 @@ typedef struct QueryScope
 	MemoryContext context;
 	QueryNumber number;
 
-	/* An exclusion constraint's every call has a new FmgrInfo; they share. */
+	/* Shared, as an exclusion constraint has a new FmgrInfo for each call. */
 	CallSite *direct_calls;
 
 	dlist_node link;
@@ -145,6 +145,7 @@ call_site_create(const FmgrInfo *function)
 
 	arguments = is_funcclause(call) ? ((const FuncExpr *) call)->args
 									: ((const OpExpr *) call)->args;
+	Assert(list_length(arguments) >= 2);
 	site = allocate_call_site(scope);
 	site->kind = classify_call(linitial(arguments), lsecond(arguments));
 	for (int i = 0; i < 2; i++)

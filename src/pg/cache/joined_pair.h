@@ -4,9 +4,9 @@
  *
  * A function in the join's conditions or output, or in a node above it, is
  * given the very pointers that the join has, and asks the join to prepare
- *those shapes.  A pointer is a safe key only while the join holds the rows, so
- *the join withdraws its pair before it moves on, is rescanned or ends.  An
- *abort withdraws it too.
+ * those shapes.  A pointer is a safe key only while the join holds the rows,
+ * so the join withdraws its pair before it moves on, is rescanned or ends.  An
+ * abort withdraws it too.
  */
 #ifndef DE9IM_JOINED_PAIR_H
 #define DE9IM_JOINED_PAIR_H

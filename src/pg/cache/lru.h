@@ -43,6 +43,7 @@ lru_add(Lru *lru, LruNode *node, size_t size)
 static inline void
 lru_remove(Lru *lru, LruNode *node)
 {
+	Assert(lru->count > 0 && lru->size >= node->size);
 	dlist_delete(&node->link);
 	lru->count--;
 	lru->size -= node->size;
@@ -74,6 +75,7 @@ lru_pin(Lru *lru, LruNode *node)
 static inline void
 lru_unpin(Lru *lru, LruNode *node)
 {
+	Assert(node->pins > 0);
 	if (--node->pins == 0)
 		lru_add(lru, node, node->size);
 }

@@ -25,7 +25,7 @@ typedef struct Operand
 	bool is_loose; /* the header's box may be too large */
 } Operand;
 
-/* An arc takes few bytes, but hundreds of chords. */
+/* A curve is never small: each of its arcs becomes hundreds of chords. */
 static inline bool
 is_small(const struct varlena *value)
 {
@@ -97,7 +97,7 @@ fetch_header(const CallSite *site, Operand *operand)
 		operand->header =
 			search_get_header(PointerGetDatum(value), &operand->not_finite);
 
-		/* A geography has had to be read whole, which is worth doing once. */
+		/* A geography's box takes a full read, so the result is cached. */
 		if (srid_is_geodetic(operand->header.srid) && !is_small(value))
 			remember_entry(memo, shape_cache_add(value, site->query));
 	}
@@ -330,6 +330,8 @@ operands_fetch(FunctionCallInfo fcinfo, const SpatialCondition *condition,
 	if (unlikely(shapes[0] == NULL || shapes[1] == NULL ||
 				 shapes[0]->srid != shapes[1]->srid))
 		raise_unrelatable(site, pair, &operands->memory.host);
+	Assert(shapes[0] != NULL && shapes[1] != NULL &&
+		   shapes[0]->srid == shapes[1]->srid);
 	return true;
 }
 

@@ -35,7 +35,7 @@ typedef struct Loan
 	MemoryContextCallback at_end;
 } Loan;
 
-/* Every byte counts, and this is the server's fastest way through them. */
+/* Shapes may differ in one vertex, so all bytes are hashed, by fast CRC. */
 static inline uint32
 key_hash(const struct varlena *key)
 {
@@ -69,8 +69,10 @@ static size_t borrowed_size;
 static void
 remove_from_table(const CacheEntry *entry)
 {
-	slots_delete_item(slots,
-					  slots_lookup_hash(slots, entry->key, entry->hash));
+	CacheSlot *slot = slots_lookup_hash(slots, entry->key, entry->hash);
+
+	Assert(slot != NULL && slot->entry == entry);
+	slots_delete_item(slots, slot);
 }
 
 static void
@@ -134,9 +136,11 @@ shape_cache_find(const struct varlena *value, QueryNumber query)
 	const CacheSlot *slot = slots_lookup(slots, value);
 	CacheEntry *entry;
 
+	Assert(!VARATT_IS_EXTERNAL(value) || VARATT_IS_EXTERNAL_ONDISK(value));
 	if (slot == NULL)
 		return NULL;
 	entry = slot->entry;
+	Assert(!entry->is_stale);
 	if (VARATT_IS_EXTERNAL(value) && entry->verified_in != query)
 	{
 		entry->is_stale =
@@ -206,6 +210,7 @@ end_loan(void *argument)
 {
 	const Loan *loan = argument;
 
+	Assert(borrowed_size >= loan->size);
 	borrowed_size -= loan->size;
 	shape_cache_unpin(loan->entry);
 }

@@ -39,7 +39,7 @@ key_get_box(Datum key)
 }
 
 static Size
-bytes_that_settle_box(const struct varlena *value)
+cache_key_size(const struct varlena *value)
 {
 	const Size size = VARSIZE_ANY(value);
 	ShapeHeader header;
@@ -54,7 +54,7 @@ static ShapeHeader
 query_get_header(FmgrInfo *function, Datum query)
 {
 	const struct varlena *value = (struct varlena *) DatumGetPointer(query);
-	const Size size = bytes_that_settle_box(value);
+	const Size size = cache_key_size(value);
 	QueryCache *cache = function->fn_extra;
 	ShapeHeader header;
 
@@ -64,7 +64,7 @@ query_get_header(FmgrInfo *function, Datum query)
 
 	header = datum_get_header(query);
 
-	/* An address may come back with other contents. */
+	/* An indirect value's bytes are an address, which may be reused. */
 	if (VARATT_IS_EXTERNAL_INDIRECT(value))
 		return header;
 
@@ -84,6 +84,8 @@ query_get_header(FmgrInfo *function, Datum query)
 static bool
 leaf_is_consistent(StrategyNumber strategy, Box key, Box query)
 {
+	Assert(box_is_bounded(key) && box_is_bounded(query) &&
+		   box_intersects(key, query));
 	switch (strategy)
 	{
 		case RTOverlapStrategyNumber:
@@ -123,7 +125,7 @@ de9im_gist_consistent(PG_FUNCTION_ARGS)
 	if (strategy == RTSameStrategyNumber && box_is_empty(query))
 		query = ORIGIN;
 
-	/* In some of its releases, one contains and lies within everything. */
+	/* In some releases of PostGIS, ~ and @ hold if either shape is empty. */
 	*recheck = true;
 	if ((strategy == RTContainsStrategyNumber ||
 		 strategy == RTContainedByStrategyNumber) &&
@@ -177,6 +179,7 @@ de9im_gist_compress(PG_FUNCTION_ARGS)
 	if (box_is_empty(box))
 		box = ORIGIN;
 
+	Assert(box_covers(EVERYWHERE, box));
 	key = palloc(sizeof(BOX));
 	*key = (BOX){.low = {box.xmin, box.ymin}, .high = {box.xmax, box.ymax}};
 	compressed = palloc(sizeof(GISTENTRY));
@@ -194,7 +197,7 @@ compare_keys(Datum a, Datum b, SortSupport support)
 	return (key_a > key_b) - (key_a < key_b);
 }
 
-/* Where a Datum is narrow, it takes the high bits. */
+/* A 32-bit Datum keeps the high bits of the Hilbert key. */
 static Datum
 abbreviate_key(Datum key, SortSupport support)
 {

@@ -94,8 +94,7 @@ window_get_operand(Box window, KeyKind keys)
 	if (keys == KEYS_GEOCENTRIC)
 		return box_get_geography(window, 0);
 
-	/* box_expand would make a thin window that has no end as wide as the
-	 * plane. */
+	/* box_expand's margin would make a thin, endless window wide too. */
 	if (keys == KEYS_OMIT_BULGES)
 		window =
 			(Box){window.xmin - OMITTED_BULGE, window.ymin - OMITTED_BULGE,
@@ -110,6 +109,7 @@ search_box(SearchWindow window, SearchPart part)
 	const double distance = window.distance;
 	const double margin = 1.01 * box_cover_margin(box, distance);
 
+	Assert(!box_is_empty(box) && distance >= 0 && part != SEARCH_GEOCENTRIC);
 	switch (part)
 	{
 		case SEARCH_AROUND:

@@ -4,7 +4,7 @@
  *
  * The histogram is a grid of equal cells, within each of which the rows are
  * taken to be spread evenly.  PostGIS's own estimators know of no distance,
- *and in a join they take all the shapes of a cell to meet.
+ * and in a join they take all the shapes of a cell to meet.
  */
 #include "postgres.h"
 
@@ -22,7 +22,7 @@
 /* The places of one column around which the other is counted. */
 #define SAMPLE_POINTS 32
 
-/* Decompressing one takes longer than a whole lookup, so the last few stay. */
+/* Decompressing one takes longer than a lookup, so the last few are cached. */
 #define KEPT_HISTOGRAMS 8
 
 /* The numbers of the slot.  Only the first two axes are in use. */
@@ -263,6 +263,7 @@ histogram_meeting_fraction(PlannerInfo *root, const VariableStatData *a,
 
 	if (of_a == NULL || of_b == NULL)
 		return false;
+	Assert(a->acl_ok && b->acl_ok && distance >= 0);
 	size_a = typical_size(root, a);
 	size_b = typical_size(root, b);
 	*fraction = near_fraction(

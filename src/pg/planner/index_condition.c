@@ -139,13 +139,14 @@ compare_key_with_part(const IndexSearch *search, SearchPart part)
 	if (search->place == NIL && IsA(search->other, Const) &&
 		IsA(distance, Const))
 		box = eval_const_expressions(search->root, box);
+	Assert(OidIsValid(search->search_box));
 	return compare_key(search,
 					   part == SEARCH_AROUND ? search->operators.within
 											 : search->operators.meets,
 					   box);
 }
 
-/* Whether it is a planar constant whose box is plain to PostGIS too. */
+/* Whether it is a planar constant whose box is the same to PostGIS. */
 static bool
 is_plainly_boxed(const Node *shape)
 {
@@ -249,6 +250,7 @@ make_index_conditions(PlannerInfo *root, IndexOptInfo *index, int column,
 	bool is_small;
 	List *conditions = NIL;
 
+	Assert(key == 0 || key == 1);
 	if (!test->filter.meet ||
 		!is_pseudo_constant_for_index(root, search.other, index) ||
 		(search.distance != NULL &&
@@ -292,5 +294,6 @@ make_index_conditions(PlannerInfo *root, IndexOptInfo *index, int column,
 	if (!key_covers && (!key_is_covered || may_be_geodetic(&search)))
 		conditions =
 			lappend(conditions, compare_key_with_part(&search, SEARCH_NEAR));
+	Assert(conditions != NIL);
 	return conditions;
 }

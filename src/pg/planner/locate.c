@@ -3,8 +3,8 @@
  *	  Tells de9im_locate which cells a query keeps.
  *
  * A small cell of a large shape is found far sooner than all of them.  So
- *under a condition such as cell = 'II', the scan calls de9im_locate_cells
- *instead. The condition stays, and decides.
+ * under a condition such as cell = 'II', the scan calls de9im_locate_cells
+ * instead.  The condition stays, and decides.
  */
 #include "postgres.h"
 

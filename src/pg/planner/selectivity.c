@@ -3,7 +3,7 @@
  *	  How often two shapes pass a box filter.
  *
  * Geometry and geography columns have PostGIS's histograms.  Shape columns
- *have the sample that analyze.c takes.
+ * have the sample that analyze.c takes.
  */
 #include "postgres.h"
 
@@ -32,10 +32,10 @@
 /* The boxes that a row of the larger layer meets, if nothing else is known. */
 #define DEFAULT_PARTNERS 2
 
-/* No more of each sample than this is tried in pairs. */
+/* The most boxes of each sample that are compared with each other. */
 #define JOIN_SAMPLE_BOXES 128
 
-/* Whether a row has a partner is not told by how many pairs there are. */
+/* However many pairs there are, some rows are taken to have no partner. */
 #define MAX_SEMI_SELECTIVITY 0.9
 
 /* The bytes of a point with a height; any line has more. */
@@ -241,9 +241,9 @@ constant_selectivity(const Estimate *estimate, const VariableStatData *column,
 }
 
 /*
- * Equal boxes are not counted: in a self join they are one row, which the
- * samples hold far more often than the pairs of the table do.  If no pair
- * meets, the guess stands as far as the samples are too small to refute it.
+ * Equal boxes are not counted: a self join compares a sample with itself,
+ * which overstates them.  If no sampled pair meets, returns the guess, but no
+ * more than one in the number of pairs tried.
  */
 static Selectivity
 fraction_of_pairs(const Estimate *estimate, const Sample *a, const Sample *b,
@@ -392,6 +392,7 @@ restriction_estimate(Estimate estimate, int relid)
 		ReleaseVariableStats(probes);
 	}
 	ReleaseVariableStats(column);
+	Assert(selectivity >= 0 && selectivity <= 1);
 	return selectivity;
 }
 

@@ -69,7 +69,7 @@ simplify_call(const FuncExpr *call)
 	return (Node *) copy;
 }
 
-/* Most pairs of shapes are far apart, so this settles whether most pass. */
+/* Whether the relation can hold of disjoint shapes, as most pairs are. */
 static bool
 holds_apart(const PatternSet *relation)
 {

@@ -59,6 +59,7 @@ varlena_get_shape(const struct varlena *value)
 {
 	Shape shape;
 
+	Assert(!VARATT_IS_EXTENDED(value));
 	if (!shape_open(value, VARSIZE(value), &shape))
 		raise_unreadable(value);
 	return shape;
@@ -121,7 +122,7 @@ vertex_text(Vertex vertex)
 			   : "";
 }
 
-/* Returns if the fault is not one that only the sphere has. */
+/* Raises the errors that arise only on the sphere, and returns for others. */
 static void
 raise_geodetic_fault(const ShapeError *fault)
 {

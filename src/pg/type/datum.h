@@ -56,6 +56,7 @@ varlena_align(const struct varlena *value, ShortBuffer *buffer)
 {
 	size_t size;
 
+	Assert(varlena_is_at_hand(value));
 	if (!VARATT_IS_SHORT(value))
 		return value;
 	size = VARSIZE_SHORT(value) - VARHDRSZ_SHORT;

@@ -24,8 +24,7 @@ typedef struct SearchWindow
 	double distance; /* in the units of the box */
 } SearchWindow;
 
-/* Boxes of curved edges are too loose to show that one shape covers another.
- */
+/* Boxes of curved edges are too loose to show that one covers another. */
 static inline SearchWindow
 search_window(BoxFilter filter, ShapeHeader second, double distance)
 {
@@ -59,7 +58,7 @@ extern ShapeHeader search_get_header(Datum datum, bool *not_finite);
 
 /*
  * The same for the commonest values, in a few instructions: those at hand that
- * have a stored box and no room for an arc, or one or two vertices.  The box
+ * have a stored box and a type without arcs, or one or two vertices.  The box
  * of the latter is not rounded.  On the sphere, only most points qualify.
  * Returns false for any other value, and if the box reaches the end of the
  * floats.
