@@ -4,14 +4,11 @@
  */
 #include "postgres.h"
 
-#include "access/relation.h"
 #include "catalog/pg_authid.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "rewrite/rewriteHandler.h"
 #include "utils/lsyscache.h"
-#include "utils/partcache.h"
-#include "utils/rel.h"
 
 #include "check/layer/authors.h"
 #include "check/layer/reader_role.h"
@@ -181,35 +178,4 @@ reader_may_call(Reader reader, Oid function)
 {
 	return role_may_call(OidIsValid(reader.role) ? reader.role : GetUserId(),
 						 function);
-}
-
-List *
-open_partitioned_tables(const List *tables)
-{
-	List *opened = NIL;
-	ListCell *cell;
-
-	foreach(cell, tables)
-	{
-		Relation table;
-		Identity former;
-
-		if (get_rel_relkind(lfirst_oid(cell)) != RELKIND_PARTITIONED_TABLE)
-			continue;
-		table = relation_open(lfirst_oid(cell), NoLock);
-		former = reader_assume((Reader){table->rd_rel->relowner});
-		RelationGetPartitionKey(table);
-		identity_restore(former);
-		opened = lappend(opened, table);
-	}
-	return opened;
-}
-
-void
-close_partitioned_tables(const List *opened)
-{
-	ListCell *cell;
-
-	foreach(cell, opened)
-		relation_close(lfirst(cell), NoLock);
 }

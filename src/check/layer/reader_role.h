@@ -53,12 +53,4 @@ extern void reader_restore(Reader reader, Identity former);
 
 extern bool reader_may_call(Reader reader, Oid function);
 
-/*
- * DDL on a partitioned table loads its key, and so runs its owner's code. This
- * loads each key as that owner; it stays loaded until the tables are closed.
- * The tables must be locked.
- */
-extern List *open_partitioned_tables(const List *tables);
-extern void close_partitioned_tables(const List *opened);
-
 #endif /* DE9IM_READER_ROLE_H */
