@@ -190,7 +190,7 @@ find_gap_window(const Check *check, int32 srid, Box edited, ReadBudget *budget,
 	ContextHost memory = context_host(CurrentMemoryContext);
 
 	/* Only all rows tell whether a face is over half of the sphere. */
-	if (srid_is_geodetic(srid))
+	if (!check_metric(check, srid)->has_straight_edges)
 		return false;
 
 	/* Room for rounding: a face's crossings are not exactly on the rows. */

@@ -244,11 +244,9 @@ select_faults(RecheckState *state, const RecheckRequest *request)
 			*ARRAY_PUSH(host, stale) = request->stored[i].anchor;
 	}
 
-	/*
-	 * On the sphere, the chart that cracks are found in depends on all rows.
-	 */
+	/* The chart that cracks are found in depends on all rows. */
 	if (locality_of(state) == LOCALITY_GAPS && rule_searches(state) &&
-		srid_is_geodetic(state->profile.srid))
+		!check_metric(state->check, state->profile.srid)->has_straight_edges)
 		return false;
 	if (locality_of(state) == LOCALITY_GAPS && !rule_searches(state))
 	{
