@@ -1,7 +1,6 @@
 /*
  * repair_groups.c
- *	  Finds a layer's faults, groups those that interact, and repairs each
- *group.
+ *	  Groups a layer's faults that interact, and repairs each group.
  *
  * Two faults interact if one row is near both.  Only the group in hand has its
  * shapes in memory.

@@ -10,7 +10,7 @@
  * drawn on each vertex turns that into a meeting.
  *
  * Where a meeting at a point is ignored, shapes that share more than that
- *point have an edge that leaves it along, or inside, the other shape.
+ * point have an edge that leaves it along, or inside, the other shape.
  */
 #include "graph/contacts.h"
 
@@ -19,7 +19,8 @@
 /* Past this many steps for each vertex, the contacts are dense. */
 #define MAX_STEPS_PER_VERTEX 16
 
-/* What a path stands for.  Its owner is its shape's number, then these bits.
+/*
+ * What a path stands for.  Its owner is its shape's number, then these bits.
  */
 typedef enum PathKind
 {
@@ -205,8 +206,10 @@ classify_paths(ContactSearch *search, MonotoneChainList chains)
 	}
 }
 
-/* Crosses that overlap also meet at right angles, so parallel arms do not
- * count. */
+/*
+ * Crosses that overlap also meet at right angles, so parallel arms do not
+ * count.
+ */
 static bool
 classes_meet(unsigned a, unsigned b)
 {

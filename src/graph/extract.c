@@ -46,7 +46,8 @@ next_on_border(const RingTracer *tracer, uint32_t half_edge)
 	return next;
 }
 
-/* A walk begins at its least node, where it turns from leftward to rightward.
+/*
+ * A walk begins at its least node, where it turns from leftward to rightward.
  */
 static void
 note_start(RingTracer *tracer, uint32_t border)

@@ -59,7 +59,8 @@ typedef struct EdgeSource
 	bool is_forward; /* it runs the way of the even half-edge */
 } EdgeSource;
 
-/* Edges are in the order of their lesser nodes, and then from the bottom up.
+/*
+ * Edges are in the order of their lesser nodes, and then from the bottom up.
  */
 typedef struct GraphEdge
 {

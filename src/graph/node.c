@@ -121,7 +121,8 @@ compare_sources(const void *a, const void *b, void *context)
 						  (Vertex){second->chain, second->segment});
 }
 
-/* Makes one edge of the leaving chains that overlap, and labels them with it.
+/*
+ * Makes one edge of the leaving chains that overlap, and labels them with it.
  */
 static void
 add_leaving_edges(Noder *noder, MonotoneChainList leaving)

@@ -303,7 +303,8 @@ write_members(const OverlayResult *result, Builder *builder)
 	}
 }
 
-/* Opens the simplest collection that holds the members, unless there is one.
+/*
+ * Opens the simplest collection that holds the members, unless there is one.
  */
 static void
 write_parent(const OverlayResult *result, Builder *builder)

@@ -158,7 +158,8 @@ index_hot_pixels(PixelRouter *router)
 	boxtree_finish(&router->tree);
 }
 
-/* The pixels of an edge make a staircase, within the box of its ends' pixels.
+/*
+ * The pixels of an edge make a staircase, within the box of its ends' pixels.
  */
 static void
 add_pixels_between(PixelRouter *router, const GraphEdge *edge, Vertex from,

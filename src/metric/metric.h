@@ -3,11 +3,11 @@
  *	  What coordinates mean: how shapes in them are related and measured.
  *
  * Shapes and boxes are in coordinates; a snap, a distance or a reach is in the
- * metric's unit.  Code that uses a Metric calls its members and reads its
- * traits, and never asks which one it has.
+ * metric's unit.  Code that has a Metric should call its members and read its
+ * traits, and not ask which one it has.
  *
- * To add a metric, fill in a Metric in a new file here, declare it below, and
- * return it from metric_of or metric_for_units.
+ * "Adding a metric" in CONTRIBUTING.md lists what a new one must touch, and
+ * the code that still tells the globe by its SRID.
  */
 #ifndef DE9IM_METRIC_H
 #define DE9IM_METRIC_H
@@ -82,16 +82,16 @@ typedef struct Metric
 	size_t (*append_outline)(Builder *builder, const Prepared *shape,
 							 Box window);
 
-	/* The rest may be NULL.  This one is there if the edges are straight. */
+	/* Only for straight edges; otherwise NULL. */
 	Prepared *(*snap_to_itself)(Host *host, Prepared *shape, double snap);
 
-	/* These are there if they are not.  The window holds the focus's snap. */
+	/* Only for curved edges.  The chart shows all within the focus's snap. */
 	Chart (*chart_around)(Host *host, const Prepared *focus, double snap);
 	Chart (*chart_at)(Host *host, int32_t srid, Vertex focus, double snap);
 
 	/*
-	 * These show a snapped pair whole, and are there if metric_of can return
-	 * the metric.  They are as their namesakes in sphere/overlay.h.
+	 * Checks use none of the rest, so it is NULL unless metric_of can return
+	 * the metric.  The next three are as their namesakes in sphere/overlay.h.
 	 */
 	Matrix (*overlay_each_cell)(Host *host, Prepared *a, Prepared *b,
 								double snap, CellSet cells,
@@ -101,15 +101,13 @@ typedef struct Metric
 	bool (*flatten_pair)(Host *host, Prepared *a, Prepared *b, double snap,
 						 Prepared *flat[2]);
 
-	/*
-	 * As shared_measure.  It too is there if metric_of can return the metric.
-	 */
+	/* As shared_measure. */
 	double (*shared_measure)(Host *host, Prepared *a, Prepared *b,
 							 SharedPart part, double snap);
 
 	/*
-	 * And so is this: box_distance for each box of a node, or infinity for an
-	 * empty one.  All the boxes are rounded to floats.
+	 * The box_distance of each box of a node, or infinity for an empty one.
+	 * All the boxes are rounded to floats.
 	 */
 	void (*node_distances)(const Box *from, const BoxNode *node,
 						   double distances[BOXTREE_FANOUT]);

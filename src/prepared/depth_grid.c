@@ -286,7 +286,8 @@ depth_grid_build(Host *host, Prepared *shape)
 		for (int row = 0; row < rows; row += 1 << BLOCK_SHIFT)
 			fill_blocks(draft, row);
 
-		/* The shape outlives an interruption, so it gets only a finished grid.
+		/*
+		 * The shape outlives an interruption, so it gets only a finished grid.
 		 */
 		shape->grid = memcpy(host_allocate(shape->host, size), draft, size);
 		shape->size += size;

@@ -35,8 +35,9 @@ typedef struct CoverageRow
 	StoredShape made_valid; /* its bytes, if they are not the given ones */
 	bool may_be_made_valid;
 	Prepared *area;
-	Prepared
-		*vertices; /* of the shape that it would have, if that is curved */
+
+	/* Of the shape that it would have, if that is curved. */
+	Prepared *vertices;
 	StoredShape with_cut_arcs; /* the start's bytes, if any arc is */
 	NumberList lenders;		   /* rows with arcs, whose edges it has taken */
 	NumberList old_faces;
@@ -44,8 +45,9 @@ typedef struct CoverageRow
 
 	/* Of two rows, the one of lesser rank yields. */
 	uint32_t rank;
-	double
-		outvoted; /* the share of its vertices that others place elsewhere */
+
+	/* The share of its vertices that others place elsewhere. */
+	double outvoted;
 
 	/* It will not change: it is locked or filtered, or its change failed. */
 	bool is_frozen;

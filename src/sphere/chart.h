@@ -35,8 +35,9 @@ typedef struct Chart
 	Vector east;
 	Vector north;
 	Vector up;
-	Vertex
-		stretch; /* the lengths of east and north; see chart_fit_ellipsoid */
+
+	/* The lengths of east and north; see chart_fit_ellipsoid. */
+	Vertex stretch;
 
 	/* Shapes are right only in this square, and may be cut short outside. */
 	Box window;

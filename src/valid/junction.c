@@ -24,7 +24,8 @@ has_left(const Junction *junction, Vertex vertex)
 				 junction->snap.in_metres});
 }
 
-/* Counts a line's stay at the junction, if this segment is where it arrives.
+/*
+ * Counts a line's stay at the junction, if this segment is where it arrives.
  */
 static void
 add_arrival(Host *host, Junction *junction, Segment segment, void *owner)

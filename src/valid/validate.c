@@ -4,8 +4,8 @@
  *	  JTS's IsValidOp does.
  *
  * The checks go from each ring's vertices, to the places where rings
- *intersect, to the way that they nest.  A polygon or multipolygon whose rings
- *cross or overlap has no inside or outside, so its nesting is not checked.
+ * intersect, to the way that they nest.  A polygon or multipolygon whose rings
+ * cross or overlap has no inside or outside, so its nesting is not checked.
  */
 #include "valid/validate.h"
 

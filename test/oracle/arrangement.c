@@ -414,7 +414,8 @@ classify_shared(const Arrangement *arrangement, SharedEdge *edge)
 	}
 	rational_point_clear(&middle);
 
-	/* Side 0 is the right of an edge that rises, and the left of a level one.
+	/*
+	 * Side 0 is the right of an edge that rises, and the left of a level one.
 	 */
 	edge->dimension = area[0] || area[1] ? 2 : 1;
 	if (area[0] != (mpq_equal(edge->from->y, edge->to->y) != 0))

@@ -28,7 +28,8 @@ typedef enum FigureKind
 	FIGURE_COLLECTION
 } FigureKind;
 
-/* Points, lines and rings are leaves, and have positions; others have parts.
+/*
+ * Points, lines and rings are leaves, and have positions; others have parts.
  */
 typedef struct Figure
 {

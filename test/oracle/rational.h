@@ -52,8 +52,10 @@ extern void exact_segments_clear(ExactSegments *segments);
 extern bool exact_segment_has(const ExactSegment *segment,
 							  const RationalPoint *point);
 
-/* Whether it crosses a level ray that starts a hair above the point and runs
- * to the right.  A segment through the point does not. */
+/*
+ * Whether it crosses a level ray that starts a hair above the point and runs
+ * to the right.  A segment through the point does not.
+ */
 extern bool exact_segment_is_right_of(const ExactSegment *segment,
 									  const RationalPoint *point);
 

@@ -32,7 +32,8 @@ extern const char *find_sphere_disagreement(Random *random, const Subject *a,
 											BoundaryRule rule, double snap,
 											Matrix expected);
 
-/* The same for the located cells, the snapped shapes and the flattened ones.
+/*
+ * The same for the located cells, the snapped shapes and the flattened ones.
  */
 extern const char *find_sphere_overlay_fault(const Subject *a,
 											 const Subject *b, double snap,

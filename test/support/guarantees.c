@@ -157,7 +157,8 @@ extract_if_valid(Graph *graph, const bool *is_chosen)
 	return NULL;
 }
 
-/* Samples that are too near a segment for rounding to be ignored tell nothing.
+/*
+ * Samples that are too near a segment for rounding to be ignored tell nothing.
  */
 static bool
 samples_agree(Random *random, const Figure *area, const Figure *found,

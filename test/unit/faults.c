@@ -66,7 +66,8 @@ locate(void *context)
 	locate_everything(&job->work.host, job->a, job->b);
 }
 
-/* Each attempt starts from shapes just prepared, so that no point is missed.
+/*
+ * Each attempt starts from shapes just prepared, so that no point is missed.
  */
 static bool
 survives_every_fault(Pair pair, void (*work)(void *context))

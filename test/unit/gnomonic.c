@@ -2,7 +2,7 @@
  * gnomonic.c
  *	  Figures on a small integer lattice, put anywhere on the sphere and at any
  *	  size by an inverse gnomonic projection, keep what the oracle says of
- *them.
+ *	  them.
  */
 #include <math.h>
 

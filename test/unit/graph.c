@@ -42,7 +42,8 @@ near_copy(Random *random, const Position corners[CORNERS], int units)
 	return figure_add_part(figure_new(FIGURE_POLYGON), ring);
 }
 
-/* Stacks of copies of the cells of a turned grid, which may hold the origin.
+/*
+ * Stacks of copies of the cells of a turned grid, which may hold the origin.
  */
 static void
 add_near_copies(Random *random, Figure *layer, int side, int copies)

@@ -2,7 +2,7 @@
  * noise.c
  *	  A snap undoes noise: figures on a small integer lattice, given more
  *	  vertices and then shaken, have the matrix that the oracle gave them
- *before.
+ *	  before.
  */
 #include <math.h>
 

@@ -101,7 +101,8 @@ find_exact_mistake(Question question, const Figure *found, Layers layers)
 	return NULL;
 }
 
-/* Samples that are too near a segment for rounding to be ignored tell nothing.
+/*
+ * Samples that are too near a segment for rounding to be ignored tell nothing.
  */
 static const char *
 find_sampled_mistake(Scene *scene, Question question, const Figure *found)
@@ -164,7 +165,8 @@ locates_cells(Scene *scene, Question question)
 	return upholds(mistake, pair);
 }
 
-/* The gaps are what a frame has outside the area, but for its outermost part.
+/*
+ * The gaps are what a frame has outside the area, but for its outermost part.
  */
 static Figure *
 gaps_in_frame(Figure *area)

@@ -117,7 +117,8 @@ touches_only_itself(const Figure *area)
 	return touches;
 }
 
-/* A copy with the second ring spliced into the first; NULL if they are apart.
+/*
+ * A copy with the second ring spliced into the first; NULL if they are apart.
  */
 static Figure *
 splice(Random *random, const Figure *area, RingIndex kept, RingIndex lost)

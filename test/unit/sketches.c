@@ -208,7 +208,8 @@ planar_trial(Random *random)
 	}
 	REQUIRE(strlen(svg) < (size_t) 5 * SIZE * SIZE);
 
-	/* Scaling by a power of two is exact, from subnormal to nearly overflow.
+	/*
+	 * Scaling by a power of two is exact, from subnormal to nearly overflow.
 	 */
 	REQUIRE(strcmp(svg, draw(host, ring, count, window, -1074)) == 0);
 	if (box_covers((Box){1 - GRID, 1 - GRID, GRID - 1, GRID - 1}, window))

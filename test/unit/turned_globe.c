@@ -2,8 +2,8 @@
  * turned_globe.c
  *	  Turning the globe changes no matrix, and a distance only by the
  *	  flattening, even for shapes that fit in no hemisphere.  Random shapes are
- *well separated, apart from the vertices and edges that one is given from the
- *other.
+ *	  well separated, apart from the vertices and edges that one is given from
+ *	  the other.
  */
 #include <math.h>
 

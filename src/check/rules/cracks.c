@@ -20,8 +20,9 @@ typedef struct CrackFinder
 	Chart chart;
 	Prepared *inputs[2]; /* the outline, and the cuts */
 	Graph graph;
-	uint32
-		*owners; /* by edge: an item of the layer's index, once it is known */
+
+	/* By edge: an item of the layer's index, once it is known. */
+	uint32 *owners;
 	NarrowGaps gaps;
 } CrackFinder;
 

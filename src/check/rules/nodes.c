@@ -183,7 +183,8 @@ check_pseudo_node(Pass *pass, PointOrEndpoint end)
 	}
 }
 
-/* An end needs no search if an earlier row, which is a partner, ended there.
+/*
+ * An end needs no search if an earlier row, which is a partner, ended there.
  */
 static bool
 is_dangle(Pass *pass, PointOrEndpoint end, Vertex recent[RECENT_ENDS])

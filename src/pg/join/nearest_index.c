@@ -14,7 +14,8 @@
 
 #include "pg/join/nearest_source.h"
 
-/* PostGIS's boxes are floats, and on the globe it measures a sphere's chords.
+/*
+ * PostGIS's boxes are floats, and on the globe it measures a sphere's chords.
  */
 #define PLANAR_KEY_SHARE (1 - 1e-6)
 #define GEOCENTRIC_KEY_SHARE 0.99
@@ -31,7 +32,8 @@ index_source_open(IndexSource *source, ScanState *state, Oid index,
 	source->index =
 		index_open(index, exec_rt_fetch(table, estate)->rellockmode);
 
-	/* A session that began before the extension's update lacks the function.
+	/*
+	 * A session that began before the extension's update lacks the function.
 	 */
 	distance = index_getprocid(source->index, 1, GIST_DISTANCE_PROC);
 	if (!OidIsValid(distance))

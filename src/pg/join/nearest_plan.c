@@ -280,7 +280,8 @@ describe_index(const PlannerInfo *root, const RelOptInfo *rel, Node *key)
 	return list_make3_int(InvalidOid, KEYS_COVER, InvalidStrategy);
 }
 
-/* A copy of a scan that gives other columns; NULL if it is of no known kind.
+/*
+ * A copy of a scan that gives other columns; NULL if it is of no known kind.
  */
 static Path *
 retarget_scan(const Path *scan, PathTarget *target)

@@ -65,7 +65,8 @@ init_expressions(NearestScan *scan, const CustomScan *plan)
 	Expr *distance;
 	const List *shapes;
 
-	/* The node's own projection, which reads the scan tuple, has been built.
+	/*
+	 * The node's own projection, which reads the scan tuple, has been built.
 	 */
 	state->scanopsset = true;
 	state->scanopsfixed = false;

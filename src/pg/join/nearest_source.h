@@ -149,7 +149,8 @@ extern void table_source_finish(TableSource *source);
 extern bool table_source_start(TableSource *source,
 							   const NearestTarget *target);
 
-/* If there is a file, candidates come in no order, and may be past the limit.
+/*
+ * If there is a file, candidates come in no order, and may be past the limit.
  */
 extern bool table_source_next(TableSource *source, double limit,
 							  BoundedRow *row);

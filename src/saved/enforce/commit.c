@@ -124,9 +124,10 @@ edits_to_commit(const RuleCatalog *catalog, const char *rule_name)
 }
 
 /*
- * A trigger that is queued now fires after those that the statement queued, as
- * with a foreign key's cascade.  So we queue the one on de9im_claims, and no
- * other that a user may have put there.
+ * Has de9im_end_statement called after the statement's last row trigger.  A
+ * trigger that is queued now fires after those that the statement queued, as
+ * with a foreign key's cascade.  This one is on de9im_claims, though it has
+ * nothing to do with claims.  Any that a user has put there is not queued.
  */
 static void
 queue_end_of_statement(const RuleCatalog *catalog)

@@ -1,7 +1,6 @@
 /*
  * compare.c
- *	  Compares a rule's faults near some edits with those before the
- *transaction.
+ *	  Compares the current faults near some edits with the former ones.
  */
 #include "postgres.h"
 

@@ -1,7 +1,6 @@
 /*
  * compare.h
- *	  Compares a rule's faults near some edits with those before the
- *transaction.
+ *	  Compares the current faults near some edits with the former ones.
  *
  * Call these as the rule's owner, under the latest snapshot.
  */

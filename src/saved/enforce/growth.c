@@ -4,8 +4,8 @@
  *
  * A current fault starts as one piece, its whole location.  Each former fault
  * that it meets takes off the pieces what lies in that fault and is not yet
- *the share of another.  So every point is paid for by a former fault of its
- *own, and whatever is left at the end is growth.
+ * the share of another.  So every point is paid for by a former fault of its
+ * own, and whatever is left at the end is growth.
  */
 #include "postgres.h"
 

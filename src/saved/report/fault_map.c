@@ -105,7 +105,8 @@ prepare_row(const VisitedRow *row)
 	return prepare_any_shape(&memory->host, row->shape, &fault);
 }
 
-/* A row that can be drawn.  Most are not shown, so it is prepared on demand.
+/*
+ * A row that can be drawn.  Most are not shown, so it is prepared on demand.
  */
 typedef struct MapRow
 {

@@ -16,7 +16,8 @@
 
 #define DEFAULT_TITLE "Topology report"
 
-/* A bad row is listed under a rule on validity, or else the first that met it.
+/*
+ * A bad row is listed under a rule on validity, or else the first that met it.
  */
 static const char summary_sql[] =
 	"WITH rule AS ("

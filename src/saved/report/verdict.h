@@ -7,7 +7,8 @@
 
 #include "saved/report/section.h"
 
-/* It gives the all-clear only for runs that checked rows and are up to date.
+/*
+ * It gives the all-clear only for runs that checked rows and are up to date.
  */
 extern void verdict_write(const RuleCatalog *catalog, const RuleSummary *rules,
 						  int count, Markup *page);

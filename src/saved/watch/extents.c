@@ -3,7 +3,7 @@
  *	  Finds the stored faults of a watched rule that an edit may have changed.
  *
  * The index holds boxes rounded outward to float4, because GiST raises an
- *error for a box whose area overflows or underflows.
+ * error for a box whose area overflows or underflows.
  */
 #include "postgres.h"
 
