@@ -6,6 +6,7 @@ CREATE TABLE cases (line serial, rule text, layer text, other text, faults bigin
 CREATE TABLE a (id integer PRIMARY KEY, geom de9im_shape);
 CREATE TABLE b (LIKE a INCLUDING ALL);
 
+-- A near miss is one of up to 0.5.
 CREATE FUNCTION count_faults(rule text, layer text, other text, snap float8) RETURNS bigint
 LANGUAGE sql AS $$
 	DELETE FROM a;
@@ -14,7 +15,8 @@ LANGUAGE sql AS $$
 		FROM string_to_table(layer, ';') WITH ORDINALITY AS s (wkt, id);
 	INSERT INTO b SELECT id, wkt::de9im_shape
 		FROM string_to_table(other, ';') WITH ORDINALITY AS s (wkt, id);
-	SELECT count(*) FROM de9im_check(rule, 'a', CASE WHEN other <> '' THEN 'b'::regclass END, snap => snap)
+	SELECT count(*) FROM de9im_check(rule, 'a', CASE WHEN other <> '' THEN 'b'::regclass END, snap => snap,
+		tolerance => CASE WHEN rule ~* 'narrow|shoots' THEN 0.5 ELSE 0 END)
 $$;
 
 -- Moves each vertex by less than a quarter of the snap, and equal vertices of
