@@ -153,7 +153,8 @@ FROM unnest(ARRAY[
 
 -- For one such filter it guesses a third of the rows, more than the other side.
 SELECT n -> 'Index Probes' AS index_probes, n -> 'Matches' AS matches
-FROM node('SELECT FROM scattered s JOIN cells c ON de9im_contains(c.geom, s.geom) WHERE s.id + 0 < 3') n;
+FROM unnest('{"", AND c.id < 8000}'::text[]) filter, node(
+	'SELECT FROM scattered s JOIN cells c ON de9im_contains(c.geom, s.geom) WHERE s.id + 0 < 3 ' || filter) n;
 
 -- For such a filter the planner guesses a few rows.  The join finds out.
 SELECT n -> 'Index Probes' AS index_probes, n -> 'Matches' AS matches

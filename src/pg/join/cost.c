@@ -2,11 +2,10 @@
  * cost.c
  *	  What a spatial join costs, and when an index does better.
  *
- * The costs are measured ones, in the unit of a sequential scan in memory. The
- * rival is a nested loop over an index, whose cost PostgreSQL underestimates:
- *it charges little for a descent that is cached, and nothing for the size of
- *the shapes.  So such loops are priced again here, in the same way as the
- *join.
+ * The costs are measured ones, in the unit of a sequential scan in memory.
+ * The rival is a nested loop over an index.  PostgreSQL charges that little
+ * for a descent, and nothing for the size of the shapes, so such loops are
+ * priced again here, in the same way as the join.
  *
  * A few rows of a large layer should use the index: in a nested loop if they
  * are sure to be few, and otherwise in the join, which can change to a scan.
@@ -17,6 +16,7 @@
 
 #include "access/relation.h"
 #include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
@@ -165,8 +165,7 @@ operators_to_load(const JoinOperand *side)
 					 side->toasted_size * TOASTED_BYTE_OPERATORS;
 }
 
-/* What any plan takes to prepare the candidates' shapes once, and relate them.
- */
+/* Of preparing the candidates' shapes once, and relating them. */
 static Cost
 cost_of_relating(const JoinProblem *join, double outer_rows, double inner_rows)
 {
@@ -251,6 +250,25 @@ find_index_path(const RelOptInfo *indexed, const RelOptInfo *probes)
 	return NULL;
 }
 
+/* Whether statistics bear on each of the relation's filters, if it has any. */
+static bool
+row_estimate_is_informed(const RelOptInfo *rel)
+{
+	ListCell *cell;
+
+	if (!IS_SIMPLE_REL(rel) || rel->rtekind != RTE_RELATION)
+		return false;
+	foreach(cell, rel->baserestrictinfo)
+	{
+		Expr *clause = lfirst_node(RestrictInfo, cell)->clause;
+
+		if (!is_opclause(clause) ||
+			!IsA(strip_implicit_coercions(get_leftop(clause)), Var))
+			return row_estimate_is_firm(rel);
+	}
+	return true;
+}
+
 /* The rows for which the build side is charged. */
 static double
 doubted_build_rows(const JoinProblem *join, const Path *probe,
@@ -261,8 +279,8 @@ doubted_build_rows(const JoinProblem *join, const Path *probe,
 		(join->type == JOIN_INNER || build->parent == join->outer.rel) &&
 		find_index_path(probe->parent, build->parent) != NULL;
 
-	return may_use_index && !row_estimate_is_firm(build->parent) &&
-				   row_estimate_is_firm(probe->parent) &&
+	return may_use_index && !row_estimate_is_informed(build->parent) &&
+				   row_estimate_is_informed(probe->parent) &&
 				   build->parallel_workers == 0 &&
 				   build->rows <= MOST_DOUBTED_RATIO * probe->rows
 			   ? Min(build->rows, probe->rows / 2)
