@@ -15,6 +15,9 @@
 #include "pg/join/packed_row.h"
 #include "pg/type/search.h"
 
+#define SEEN_SHAPES 16384
+#define HASHED_PREFIX 128
+
 void
 input_init(JoinInput *input, PlanState *child, const List *description,
 		   bool is_related)
@@ -160,4 +163,25 @@ input_address_row(JoinInput *input, TupleTableSlot *row, const JoinKey *key)
 	slot_store_columns(input->addressed, row);
 	input->addressed->tts_values[column] = PointerGetDatum(&input->address);
 	return input->addressed;
+}
+
+/* Hashes of the shapes last asked about.  A collision does no harm. */
+static uint32 seen_shapes[SEEN_SHAPES];
+
+bool
+input_has_seen_shape(const JoinInput *input, Datum shape)
+{
+	const struct varlena *value = (struct varlena *) DatumGetPointer(shape);
+	const uint32 hash =
+		hash_bytes((const unsigned char *) value,
+				   (int) Min(VARSIZE_ANY(value), HASHED_PREFIX));
+	CacheEntry *entry;
+
+	if (seen_shapes[hash % SEEN_SHAPES] == hash)
+		return true;
+	seen_shapes[hash % SEEN_SHAPES] = hash;
+	entry = shape_cache_find(value, input->query);
+	if (entry != NULL)
+		shape_cache_unpin(entry);
+	return entry != NULL;
 }

@@ -129,8 +129,7 @@ datum_is_toasted(Datum shape)
 	return VARATT_IS_COMPRESSED(value) || VARATT_IS_EXTERNAL_ONDISK(value);
 }
 
-/* Lends the shape from the session's cache until the memory is reset; or NULL.
- */
+/* From the session's cache, until the memory is reset; or NULL. */
 static inline Prepared *
 input_borrow_shape(const JoinInput *input, Datum shape, MemoryContext memory)
 {
@@ -140,6 +139,12 @@ input_borrow_shape(const JoinInput *input, Datum shape, MemoryContext memory)
 		return NULL;
 	return shape_cache_borrow(value, input->query, memory);
 }
+
+/*
+ * Whether the session has met this toasted shape before.  One that it meets
+ * only once is better not cached, as the next can then reuse its memory.
+ */
+extern bool input_has_seen_shape(const JoinInput *input, Datum shape);
 
 /* Any other is left to the SQL function, which raises an error or copes. */
 static inline bool

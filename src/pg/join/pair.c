@@ -43,8 +43,7 @@ probe_shape(SpatialJoin *join)
 	return outer->shape;
 }
 
-/* If the table has only its address, it lasts until the next pair is formed.
- */
+/* A copy that is fetched here lasts until the next pair is formed. */
 static inline Datum
 build_shape(SpatialJoin *join, const BuildRow *row)
 {
@@ -147,7 +146,8 @@ prepare_probe_shape(SpatialJoin *join)
 	datum = probe_shape(join);
 	if (input_prepare_point(datum, &outer->point))
 		return outer->prepared = &outer->point;
-	if (datum_is_toasted(datum))
+	if (datum_is_toasted(datum) &&
+		input_has_seen_shape(&join->inputs[PROBE_SIDE], datum))
 		outer->prepared = input_borrow_shape(&join->inputs[PROBE_SIDE], datum,
 											 join->outer_memory.context);
 	if (outer->prepared != NULL)
