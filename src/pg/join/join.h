@@ -7,9 +7,7 @@
  * As in a hash join, the probe side is the first child and the build side the
  * second.
  *
- * Planning is in path.c, clause.c, cost.c and plan.c.  Execution starts in
- * executor.c; join_loop.c is the algorithm, and spill.c what it does when
- * memory runs out.
+ * The README explains the method, and lists the files.
  */
 #ifndef DE9IM_JOIN_H
 #define DE9IM_JOIN_H

@@ -4,7 +4,7 @@
  *
  * Build the table.  For each batch, read the probe rows and try each with its
  * candidates, at once or after a wait in the queue.  Then give the batch's
- *build rows that found no partner, if the join type wants them.
+ * build rows that found no partner, if the join type wants them.
  */
 #include "postgres.h"
 

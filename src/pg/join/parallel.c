@@ -133,8 +133,7 @@ find_matches(SpatialJoin *join)
 										 join->shared->scan.matches);
 }
 
-/* The writer gives no row until it has published, so the wait cannot block it.
- */
+/* The writer gives no row before it publishes, so nothing can block it. */
 bool
 parallel_enter_pool(SpatialJoin *join)
 {

@@ -42,8 +42,7 @@ extern bool parallel_claim_match(SpatialJoin *join, uint32 number);
 /* After the last batch.  The last to leave gets true, and the rows to read. */
 extern bool parallel_leave_pool(SpatialJoin *join);
 
-/* For that process: the next row that none has matched; NULL after the last.
- */
+/* For that process: the next row with no match; NULL after the last. */
 extern TupleTableSlot *parallel_next_unmatched(SpatialJoin *join);
 
 #endif /* DE9IM_PARALLEL_H */

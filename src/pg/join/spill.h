@@ -2,9 +2,9 @@
  * spill.h
  *	  When the join spills to temporary files, and what.
  *
- * If the build side does not fit in one table, it is cut into batches.  A
- *probe row that may have a partner in a later batch is then deferred: written
- *to a file, and read again when that batch is in the table.
+ * A build side that does not fit in one table is cut into batches.  A probe
+ * row that may have a partner in a later batch is then deferred: written to a
+ * file, and read again when that batch is in the table.
  */
 #ifndef DE9IM_SPILL_H
 #define DE9IM_SPILL_H

@@ -1,7 +1,6 @@
 /*
  * table.c
- *	  The build table: the rows of one batch, indexed, and some of their
- *shapes.
+ *	  The build table: the rows of one batch, indexed, and their shapes.
  */
 #include "postgres.h"
 

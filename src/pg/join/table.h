@@ -1,7 +1,6 @@
 /*
  * table.h
- *	  The build table: the rows of one batch, indexed, and some of their
- *shapes.
+ *	  The build table: the rows of one batch, indexed, and their shapes.
  *
  * A row is stored with any TOAST pointers that it has, and with an address in
  * place of a large inline shape.  The shape is loaded, which is to say fetched
@@ -16,8 +15,7 @@
 #include "pg/join/input.h"
 #include "pg/join/packed_row.h"
 
-/* The rest of the join's memory is for a grid, file buffers and a directory.
- */
+/* The rest of the join's memory is for a grid, and for batches. */
 #define TABLE_SHARE(memory_limit) ((memory_limit) / 4 * 3)
 #define GRID_SHARE(memory_limit) ((memory_limit) / 16)
 
