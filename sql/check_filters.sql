@@ -58,6 +58,7 @@ SELECT snap, string_agg(concat(id, other_id), ' ') FROM unnest('{0.9,1}'::float8
 SELECT pairs('');
 SELECT pairs('WHERE level = 1');
 SELECT pairs('true ORDER BY 1');
+SELECT pairs('*');
 SELECT pairs('true FROM levels');
 SELECT pairs('true, false');
 \set VERBOSITY terse

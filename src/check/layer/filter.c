@@ -28,7 +28,14 @@ point_into_filter(void *argument)
 	errcontext("argument \"%s\"", filter->argument);
 }
 
-/* This mode of the grammar also accepts the other clauses of a SELECT. */
+static bool
+is_bare_star(const Node *target)
+{
+	return IsA(target, ColumnRef) &&
+		   IsA(linitial(((const ColumnRef *) target)->fields), A_Star);
+}
+
+/* This mode of the grammar also accepts the rest of a SELECT. */
 static bool
 is_one_expression(const SelectStmt *select)
 {
@@ -37,7 +44,8 @@ is_one_expression(const SelectStmt *select)
 	bare->targetList = select->targetList;
 	bare->limitOption = select->limitOption;
 	return equal(select, bare) && list_length(select->targetList) == 1 &&
-		   linitial_node(ResTarget, select->targetList)->name == NULL;
+		   linitial_node(ResTarget, select->targetList)->name == NULL &&
+		   !is_bare_star(linitial_node(ResTarget, select->targetList)->val);
 }
 
 Filter *
