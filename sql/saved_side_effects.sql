@@ -46,6 +46,24 @@ INSERT INTO wells VALUES (3, 'POINT(5 5)') RETURNING reload();
 RESET SESSION AUTHORIZATION;
 SELECT (SELECT count(*) FROM zones), (SELECT count(*) FROM pits), (SELECT array_agg(id ORDER BY id) FROM wells);
 
+-- An editor's run does not get another SRID taken for the layer's, then or later.
+GRANT SELECT, DELETE ON pits TO regress_editor;
+INSERT INTO pits VALUES (1, 'POINT(1 1)');
+SELECT faults FROM de9im_enforce('pits'), de9im_run('pits');
+SET SESSION AUTHORIZATION regress_editor;
+\set strays 'INSERT INTO pits VALUES (2, ''SRID=3857;POINT(20 20)''), (3, ''SRID=3857;POINT(30 30)'')'
+BEGIN;
+:strays;
+SELECT faults FROM de9im_run('pits');
+COMMIT;
+BEGIN;
+:strays;
+SELECT faults FROM de9im_run('pits');
+DELETE FROM pits WHERE id > 1;
+COMMIT;
+:strays;
+RESET SESSION AUTHORIZATION;
+
 -- No change to a layer has a number read as a pointer.
 SET SESSION AUTHORIZATION regress_editor;
 CREATE TABLE plots (id text PRIMARY KEY, code text, number bigint, geom de9im_shape);
@@ -72,3 +90,4 @@ SELECT count(de9im_drop_rule(name)) FROM de9im_rules;
 SET client_min_messages = warning;
 DROP SCHEMA own CASCADE;
 DROP ROLE regress_editor;
+ALTER SEQUENCE de9im_fault_ids RESTART;

@@ -14,7 +14,7 @@
 #define PRESENT_SHIFT(side) (32 + 3 * (side))
 #define PACKED_IRREGULAR (INT64CONST(1) << 38)
 #define PACKED_KNOWN (INT64CONST(1) << 39)
-#define PACKED_STRAY_HOLES (INT64CONST(1) << 40)
+#define PACKED_TAKES_PART (INT64CONST(1) << 40)
 
 /* If so, a row must not be paired with itself. */
 static bool
@@ -185,7 +185,7 @@ admit_invalid_row(Job *job, int side, Row *row, RowFault defect)
 	if (!box_covers(layer->metric->expand(stored.box,
 										  1000 * layer->metric->least_snap),
 					row->box))
-		job->profile.irregular = job->profile.has_stray_holes = true;
+		job->profile.irregular = job->profile.irregular_takes_part = true;
 }
 
 static void
@@ -211,6 +211,7 @@ inspect_rows(Job *job, int side)
 		if (fault.kind == ROW_FAULT_SRID ||
 			(fault.kind == ROW_FAULT_UNREADABLE && !box_is_empty(row->box)))
 			job->profile.irregular = true;
+		job->profile.irregular_takes_part |= fault.kind == ROW_FAULT_SRID;
 	}
 	MemoryContextSwitchTo(job->context);
 }
@@ -365,7 +366,7 @@ int64
 profile_pack(Profile profile)
 {
 	return PACKED_KNOWN | (profile.irregular ? PACKED_IRREGULAR : 0) |
-		   (profile.has_stray_holes ? PACKED_STRAY_HOLES : 0) |
+		   (profile.irregular_takes_part ? PACKED_TAKES_PART : 0) |
 		   (int64) profile.present[0] << PRESENT_SHIFT(0) |
 		   (int64) profile.present[1] << PRESENT_SHIFT(1) |
 		   (uint32) profile.srid;
@@ -378,5 +379,5 @@ profile_unpack(int64 packed)
 					 {packed >> PRESENT_SHIFT(0) & ANY_DIMENSION,
 					  packed >> PRESENT_SHIFT(1) & ANY_DIMENSION},
 					 (packed & PACKED_IRREGULAR) != 0,
-					 (packed & PACKED_STRAY_HOLES) != 0};
+					 (packed & PACKED_TAKES_PART) != 0};
 }

@@ -17,9 +17,11 @@ typedef struct Profile
 	/* A row has another SRID, or a box that no index shows. */
 	bool irregular;
 
-	/* Such a row takes part: a hole outside its shell's box is an area of it.
+	/*
+	 * Such a row bears on others' faults.  It counts towards the SRID of most
+	 * rows, or has a hole outside its shell's box, which is an area of it.
 	 */
-	bool has_stray_holes;
+	bool irregular_takes_part;
 } Profile;
 
 /* With a single layer, both sides are that one. */

@@ -51,7 +51,7 @@ usable_profile(const Edits *edits, const Check *check)
 	if (profile.present[0] == 0 ||
 		(check_has_two_layers(check) && profile.present[1] == 0))
 		return PROFILE_UNKNOWN;
-	profile.irregular = profile.has_stray_holes;
+	profile.irregular = profile.irregular_takes_part;
 	return profile_pack(profile);
 }
 
