@@ -64,6 +64,9 @@ COMMIT;
 :strays;
 RESET SESSION AUTHORIZATION;
 
+-- A command that is skipped leaves the layer that it names alone.
+ALTER TABLE IF EXISTS missing NO INHERIT pits;
+
 -- No change to a layer has a number read as a pointer.
 SET SESSION AUTHORIZATION regress_editor;
 CREATE TABLE plots (id text PRIMARY KEY, code text, number bigint, geom de9im_shape);

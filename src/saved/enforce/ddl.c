@@ -320,7 +320,11 @@ de9im_after_ddl(PG_FUNCTION_ARGS)
 	{
 		const AlterTableStmt *alter = (const AlterTableStmt *) command;
 
-		foreach(cell, alter->cmds)
+		/* Under IF EXISTS, the command may have done nothing. */
+		const bool has_table =
+			OidIsValid(RangeVarGetRelid(alter->relation, NoLock, true));
+
+		foreach(cell, has_table ? alter->cmds : NIL)
 			follow_subcommand(fcinfo, alter->relation, lfirst(cell));
 	}
 	else if (IsA(command, CreateSchemaStmt))
