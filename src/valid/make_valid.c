@@ -8,6 +8,8 @@
  */
 #include "valid/make_valid.h"
 
+#include <assert.h>
+
 #include "geometry/members.h"
 #include "geometry/portable.h"
 #include "graph/derive.h"
@@ -104,6 +106,7 @@ collect_members(Host *host, ShapeType parent, const Shape *members,
 static Shape
 collect(const Mender *mender, ShapeType parent, ShapeList members)
 {
+	assert(members.items != NULL);
 	return stored_shape_view(
 		collect_members(mender->host, parent, members.items, members.count));
 }
