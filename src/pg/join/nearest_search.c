@@ -144,14 +144,15 @@ load_table(NearestScan *scan)
 }
 
 /*
- * In the plane PostGIS rounds, and may box an arc too tightly.  On the globe
- * its <-> is on a sphere, and it loses precision between near shapes.
+ * In the plane PostGIS rounds.  On the globe it loses precision between near
+ * shapes, and its <-> is on a sphere, whose radius the ellipsoid's curvature
+ * exceeds by up to 0.45%.
  */
 static Excess
 excess_over_postgis(const NearestTarget *target)
 {
 	if (target->metric->in_metres)
-		return (Excess){1.01, 1};
+		return (Excess){1.005, 1};
 	return (Excess){1 + 1e-9, 1e-12 * box_magnitude(target->header.box)};
 }
 
