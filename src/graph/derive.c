@@ -134,10 +134,8 @@ derive_clipped(Host *host, Prepared *shape, Box box)
 }
 
 StoredShape
-derive_area(Host *host, Prepared *shape)
+keep_only_areas(Host *host, StoredShape whole)
 {
-	const StoredShape whole =
-		overlay_cells(host, shape, shape, BOUNDARY_MOD2, CELL_BIT(CELL_II));
 	const Shape view = stored_shape_view(whole);
 	const StoredShape areas = derive_at_least(host, &view, 2);
 
@@ -145,6 +143,14 @@ derive_area(Host *host, Prepared *shape)
 		return whole;
 	host_release(host, whole.bytes);
 	return areas;
+}
+
+StoredShape
+derive_area(Host *host, Prepared *shape)
+{
+	return keep_only_areas(
+		host,
+		overlay_cells(host, shape, shape, BOUNDARY_MOD2, CELL_BIT(CELL_II)));
 }
 
 StoredShape

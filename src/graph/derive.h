@@ -28,6 +28,9 @@ extern void derive_append(Builder *builder, const Shape *shape);
 /* What the shape has in a box. */
 extern StoredShape derive_clipped(Host *host, Prepared *shape, Box box);
 
+/* Takes over the shape, and drops its lines and points if it has areas. */
+extern StoredShape keep_only_areas(Host *host, StoredShape whole);
+
 /* The union of a shape's areas, without its lines and points. */
 extern StoredShape derive_area(Host *host, Prepared *shape);
 

@@ -46,15 +46,9 @@ globe_node_distances(const Box *from, const BoxNode *node,
 static StoredShape
 globe_area(Host *host, Prepared *shape)
 {
-	const StoredShape whole = sphere_overlay_cells(
-		host, shape, shape, BOUNDARY_MOD2, 0, CELL_BIT(CELL_II));
-	const Shape view = stored_shape_view(whole);
-	const StoredShape areas = derive_at_least(host, &view, 2);
-
-	if (areas.bytes == NULL)
-		return whole;
-	host_release(host, whole.bytes);
-	return areas;
+	return keep_only_areas(host, sphere_overlay_cells(host, shape, shape,
+													  BOUNDARY_MOD2, 0,
+													  CELL_BIT(CELL_II)));
 }
 
 static StoredShape
