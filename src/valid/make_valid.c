@@ -191,7 +191,8 @@ join_pieces(Host *host, const Shape *curve)
 	return stored_shape_view(builder_finish(&builder));
 }
 
-/* Once its pieces are joined, a line can only be invalid for having no length.
+/*
+ * Once its pieces are joined, a line can only be invalid for having no length.
  */
 static Mended
 mend_line(const Mender *mender, const Shape *line)

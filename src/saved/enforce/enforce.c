@@ -34,9 +34,10 @@ typedef struct Enforcement
 } Enforcement;
 
 /*
- * A run that found a layer empty says nothing of the rows added since.  And an
- * irregular row elsewhere is a fault already, which no edit here can change,
- * unless it takes part in the check.
+ * The last run's Profile of the layers, as far as a commit can rely on it.  A
+ * run that found a layer empty says nothing of the rows added since.  An
+ * irregular row calls for a full check only if it takes part, as one with a
+ * stray hole does.  Any other is a fault that no edit elsewhere can change.
  */
 static int64
 usable_profile(const Edits *edits, const Check *check)
