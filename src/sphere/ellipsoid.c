@@ -14,6 +14,10 @@
 /* The circular arc's error, over its length and the unit chord's 4th power. */
 #define ARC_ERROR 1e-4
 
+/* The error of the first-order formula, over its length, far from antipodes.
+ */
+#define FIRST_ORDER_ERROR 2e-5
+
 /* In metres: more than rounding does to a distance, here or in PROJ. */
 #define ROUNDING_ERROR 5e-8
 
@@ -49,6 +53,25 @@ circular_length(Vector a, Vector b)
 	return 2 * WGS84_MAJOR * asin(sqrt(square) * curvature / 2) / curvature;
 }
 
+/* Andoyer's formula, which is of the first order in the flattening. */
+static DistanceBounds
+first_order_bounds(Vector a, Vector b)
+{
+	const double sine =
+		chord_square(a, b) / 4; /* squared, of half the angle */
+	const double cosine = 1 - sine;
+	const double half_angle = asin(sqrt(sine));
+	const double ratio = 3 * sqrt(sine * cosine) / half_angle;
+	const double length =
+		2 * WGS84_MAJOR * half_angle *
+		(1 + WGS84_FLATTENING / 8 *
+				 ((ratio - 1) * (a.z + b.z) * (a.z + b.z) / cosine -
+				  (ratio + 1) * (a.z - b.z) * (a.z - b.z) / sine));
+	const double error = length * FIRST_ORDER_ERROR / sqrt(cosine);
+
+	return (DistanceBounds){length - error, length + error};
+}
+
 DistanceBounds
 ellipsoid_bounds(Vector a, Vector b)
 {
@@ -56,8 +79,10 @@ ellipsoid_bounds(Vector a, Vector b)
 	double length;
 	double error;
 
-	if (square > 2)
+	if (square > 3.99)
 		return (DistanceBounds){0, INFINITY};
+	if (square > 0.5)
+		return first_order_bounds(a, b);
 	length = circular_length(a, b);
 	error = length * ARC_ERROR * square * square + ROUNDING_ERROR;
 	return (DistanceBounds){length - error, length + error};
@@ -166,4 +191,17 @@ ellipsoid_arc_distance(Vector from, Vector to, Vector point)
 	return nearer < NEAR_SQUARE
 			   ? least
 			   : lower_between(ends[0], ends[1], point, least);
+}
+
+/* The dip that lower_between allows is here under half the squared span. */
+bool
+ellipsoid_arc_is_beyond(Vector from, Vector to, Vector point, double metres)
+{
+	const double span_square = chord_square(from, to);
+	const double needed =
+		metres * (1 + ELLIPSOID_ERROR) + GREATEST_RADIUS * span_square / 2;
+
+	return span_square < 1e-3 && chord_square(from, point) > NEAR_SQUARE &&
+		   ellipsoid_bounds(from, point).least > needed &&
+		   ellipsoid_bounds(to, point).least > needed;
 }

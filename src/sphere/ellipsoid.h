@@ -22,13 +22,17 @@ typedef struct DistanceBounds
 	double greatest;
 } DistanceBounds;
 
-/* They are within a micrometre up to 80 km, and useless past 10,000 km. */
+/* Without PROJ.  They are tight nearby, and useless near antipodes. */
 extern DistanceBounds ellipsoid_bounds(Vector a, Vector b);
 
 extern double ellipsoid_distance(Vector a, Vector b);
 
 /* The least such distance to a point of the arc, whose ends may be equal. */
 extern double ellipsoid_arc_distance(Vector from, Vector to, Vector point);
+
+/* True only if that is more than so many metres.  It spares a call to PROJ. */
+extern bool ellipsoid_arc_is_beyond(Vector from, Vector to, Vector point,
+									double metres);
 
 /* For a Ruler: the distance between two vertices. */
 extern double degrees_distance(Vertex a, Vertex b);

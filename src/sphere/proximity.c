@@ -250,7 +250,8 @@ offer_distance(ArcPairSearch *search, double metres)
 static inline bool
 measure_to(ArcPairSearch *search, const ArcFacet *facet, Vector point)
 {
-	if (!facet_may_be_within(facet, point, search->limit))
+	if (!facet_may_be_within(facet, point, search->limit) ||
+		ellipsoid_arc_is_beyond(facet->from, facet->to, point, search->metres))
 		return true;
 	if (lesser(chord_square(facet->from, point),
 			   chord_square(facet->to, point)) <= search->enough)

@@ -125,6 +125,8 @@ arc_agrees(Vertex point, const Vertex ends[2])
 		return true;
 	REQUIRE(found ==
 			ellipsoid_arc_distance(to, from, vector_of_degrees(point)));
+	REQUIRE(
+		!ellipsoid_arc_is_beyond(from, to, vector_of_degrees(point), found));
 	return is_close(found, sampled_distance(point, ends), ELLIPSOID_ERROR);
 }
 
