@@ -58,7 +58,7 @@
 #define PAIR_OPERATORS_PER_ROOT_BYTE 6
 
 /* In pages.  With less work, starting a worker takes most of what it saves. */
-#define LEAST_PARALLEL_WORK 20000
+#define LEAST_PARALLEL_WORK 40000
 
 /* A worker must also load the libraries, and fill its caches. */
 #define WORKER_START_SETUPS 2
@@ -329,8 +329,11 @@ cost_spatial_join(const JoinProblem *join, const Path *probe,
 
 	path->startup_cost = build->total_cost + build_rows * per_build_row +
 						 probe->startup_cost + path->pathtarget->cost.startup;
+
+	/* For a share of the build side, the leader waits out that start too. */
 	if (path->parallel_aware)
-		path->startup_cost += WORKER_START_SETUPS * parallel_setup_cost;
+		path->startup_cost += (build->parallel_workers > 0 ? 2 : 1) *
+							  WORKER_START_SETUPS * parallel_setup_cost;
 	path->total_cost = path->startup_cost + probing;
 #if PG_VERSION_NUM >= 180000
 	path->disabled_nodes = probe->disabled_nodes + build->disabled_nodes;

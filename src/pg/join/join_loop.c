@@ -48,6 +48,7 @@ build_table(SpatialJoin *join)
 	uint32 number;
 
 	Assert(join->table.rows.count == 0);
+	parallel_await_workers(join);
 	join->srids = NO_SRIDS;
 	for (number = 0; (row = fetch_build_row(join)) != NULL; number++)
 	{

@@ -7,6 +7,7 @@
 #include "miscadmin.h"
 #include "storage/condition_variable.h"
 #include "storage/spin.h"
+#include "utils/timestamp.h"
 #include "utils/wait_event.h"
 
 #include "pg/join/parallel.h"
@@ -14,11 +15,15 @@
 #define ROWS_FILE_NAME "build rows"
 #define BITS_PER_MATCH_WORD 32
 
+/* A worker may be slow to start, or may never run this part of the plan. */
+#define MOST_WAIT_MS 50
+
 /* What starts afresh with each scan. */
 typedef struct SharedScan
 {
 	bool is_decided; /* by the first process to have built its table */
 	bool uses_index;
+	int arrived_workers;
 
 	int members;		 /* processes in the pool */
 	bool is_closed;		 /* one has left it, so no probe row is left to take */
@@ -32,7 +37,9 @@ typedef struct SharedJoin
 	SharedScan scan;
 	JoinCounts counts; /* of the workers that have finished */
 	bool has_pool;
-	ConditionVariable published;
+	int workers; /* those launched, or as many as planned until that is known
+				  */
+	ConditionVariable changed;
 	dsm_handle segment;
 	SharedFileSet files;
 } SharedJoin;
@@ -50,8 +57,10 @@ parallel_initialize(CustomScanState *node, ParallelContext *context,
 	SpatialJoin *join = (SpatialJoin *) node;
 
 	join->shared = memset(shared, 0, sizeof(SharedJoin));
+	join->shared->workers = context->nworkers;
+	join->parallel = context;
 	SpinLockInit(&join->shared->mutex);
-	ConditionVariableInit(&join->shared->published);
+	ConditionVariableInit(&join->shared->changed);
 
 	/* Without a segment there are no workers. */
 	join->shared->has_pool = join_may_pool(join) && context->seg != NULL;
@@ -108,6 +117,47 @@ parallel_agree_on_index(SpatialJoin *join)
 }
 
 static bool
+workers_have_arrived(SharedJoin *shared)
+{
+	bool result;
+
+	SpinLockAcquire(&shared->mutex);
+	result = shared->scan.arrived_workers >= shared->workers;
+	SpinLockRelease(&shared->mutex);
+	return result;
+}
+
+void
+parallel_await_workers(SpatialJoin *join)
+{
+	SharedJoin *shared = join->shared;
+	TimestampTz deadline;
+
+	if (shared == NULL || join->probe_is_partial)
+		return;
+	SpinLockAcquire(&shared->mutex);
+	if (IsParallelWorker())
+		shared->scan.arrived_workers++;
+	else
+		shared->workers = join->parallel->nworkers_launched;
+	SpinLockRelease(&shared->mutex);
+	ConditionVariableBroadcast(&shared->changed);
+
+	deadline =
+		TimestampTzPlusMilliseconds(GetCurrentTimestamp(), MOST_WAIT_MS);
+	while (!workers_have_arrived(shared))
+	{
+		const long left =
+			TimestampDifferenceMilliseconds(GetCurrentTimestamp(), deadline);
+
+		if (left <= 0)
+			break;
+		ConditionVariableTimedSleep(&shared->changed, left, PG_WAIT_EXTENSION);
+	}
+	ConditionVariableCancelSleep();
+}
+
+static bool
 is_published(SharedJoin *shared)
 {
 	bool result;
@@ -157,7 +207,7 @@ parallel_enter_pool(SpatialJoin *join)
 		return true;
 	}
 	while (!is_published(shared))
-		ConditionVariableSleep(&shared->published, PG_WAIT_EXTENSION);
+		ConditionVariableSleep(&shared->changed, PG_WAIT_EXTENSION);
 	ConditionVariableCancelSleep();
 	join->pool.role = POOL_READER;
 	open_published_rows(join);
@@ -182,7 +232,7 @@ parallel_publish_rows(SpatialJoin *join, uint32 count)
 	SpinLockAcquire(&shared->mutex);
 	shared->scan.is_published = true;
 	SpinLockRelease(&shared->mutex);
-	ConditionVariableBroadcast(&shared->published);
+	ConditionVariableBroadcast(&shared->changed);
 }
 
 bool

@@ -28,6 +28,12 @@ extern void parallel_shutdown(CustomScanState *node);
 extern bool parallel_agree_on_index(SpatialJoin *join);
 
 /*
+ * Where the build side is shared out, waits briefly for the workers to start.
+ * Otherwise the leader would take all its rows, and with them all the work.
+ */
+extern void parallel_await_workers(SpatialJoin *join);
+
+/*
  * Settles join->pool.role.  A reader waits here until the writer has finished.
  * Returns false if the others have already taken all the probe rows.
  */

@@ -120,6 +120,7 @@ typedef struct SpatialJoin
 	JoinCounts counts;
 	MatchPool pool;
 	struct SharedJoin *shared; /* while workers run; see parallel.c */
+	ParallelContext *parallel; /* likewise, in the leader */
 } SpatialJoin;
 
 /* Whether the side's rows that have no partner are in the result. */
