@@ -14,7 +14,8 @@
 /* The circular arc's error, over its length and the unit chord's 4th power. */
 #define ARC_ERROR 1e-4
 
-/* The error of the first-order formula, over its length, far from antipodes.
+/*
+ * The error of the first-order formula, over its length, far from antipodes.
  */
 #define FIRST_ORDER_ERROR 2e-5
 

@@ -30,8 +30,7 @@ typedef struct BuildRow
 {
 	FloatBox window;
 	const PackedRow *columns;
-	Prepared
-		*prepared; /* NULL for a point or an unfit shape, or until asked */
+	Prepared *prepared;	 /* NULL for a point, if unfit, or until asked */
 	ShapeCopies *copies; /* or NULL */
 	int32 srid;
 	uint32 hash;

@@ -36,8 +36,8 @@ typedef struct Enforcement
 /*
  * The last run's Profile of the layers, as far as a commit can rely on it.  A
  * run that found a layer empty says nothing of the rows added since.  An
- * irregular row calls for a full check only if it takes part, as one with a
- * stray hole does.  Any other is a fault that no edit elsewhere can change.
+ * irregular row calls for a full check only if it bears on the faults of
+ * others.  Otherwise it is a fault that no edit elsewhere can change.
  */
 static int64
 usable_profile(const Edits *edits, const Check *check)
