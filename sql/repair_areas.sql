@@ -91,6 +91,10 @@ CALL lay('POLYGON((0 0,2 2,2 0,0 2,0 0))', 'POLYGON((5 5,6 6,5 5,5 5))', NULL, '
 SELECT id, new_geom, moved, message FROM de9im_repair('plots', 0.1);
 SELECT id FROM de9im_repair('plots', 0.1, '{must_not_overlap}');
 
+-- A bow tie that loses a lobe is a polygon still.
+CALL lay('POLYGON((0 0,5 5,5 3,0 8,0 0))', tile(4, 0, 9, 9));
+SELECT new_geom FROM de9im_repair('plots', 2, priority => 'rank') WHERE id = '1';
+
 -- In metres: at 60 degrees north, 0.00001 degrees of longitude are 0.558 m.
 CALL lay('SRID=4326;POLYGON((0 60,0.002 60,0.002 60.001,0 60.001,0 60))',
 	'SRID=4326;POLYGON((0.00201 60,0.003 60,0.003 60.001,0.00201 60.001,0.00201 60))');

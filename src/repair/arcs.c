@@ -103,20 +103,22 @@ restore_proposal(Coverage *coverage, CoverageRow *row)
 {
 	Host *host = coverage->host;
 	const Shape linear = stored_shape_view(row->proposal.linear);
+	Shape original = row->start;
 	ARRAY(Shape) lenders = {0};
 	StoredShape *restored = &row->proposal.restored;
 
+	/* Making it valid may have given it parts that it has lost since. */
+	original.type = row->given->shape.type;
 	for (size_t i = 0;
 		 i < row->lenders.count &&
 		 (has_curves(row) || repairs(coverage, REPAIR_MATCHING_VERTICES));
 		 i++)
 		*ARRAY_PUSH(host, lenders) =
 			coverage->rows[row->lenders.items[i]].start;
-	*restored =
-		restore_shape_matching(host, &row->start, &linear,
-							   (ArcMatching){lenders.items, lenders.count});
+	*restored = restore_shape_matching(
+		host, &original, &linear, (ArcMatching){lenders.items, lenders.count});
 	if (lenders.count > 0 &&
 		!column_holds(coverage, row, stored_shape_view(*restored).type))
-		*restored = restore_shape(host, &row->start, &linear);
+		*restored = restore_shape(host, &original, &linear);
 	host_release(host, lenders.items);
 }

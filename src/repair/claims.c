@@ -253,10 +253,11 @@ face_reach(Coverage *coverage, uint32_t face, uint32_t row, double limit)
 			(FaceReach){bound_reach(coverage, face, row)};
 	reach = &coverage->reaches.items[number];
 	if (reach->distance > limit && !reach->is_exact)
-		*reach =
-			(FaceReach){gauge_reach(&coverage->search.gauge, &coverage->graph,
-									&face, 1, coverage->rows[row].area),
-						true};
+		*reach = (FaceReach){
+			lesser(gauge_reach(&coverage->search.gauge, &coverage->graph,
+							   &face, 1, coverage->rows[row].area),
+				   reach->distance),
+			true};
 	return reach->distance;
 }
 
