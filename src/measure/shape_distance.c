@@ -216,15 +216,16 @@ facet_distance(Host *host, Prepared *a, Prepared *b, double limit)
 {
 	double least = limit < INFINITY ? nextafter(limit, INFINITY) : limit;
 	FacetVisitor visitor = {lower_distance, &least, lesser(limit, DBL_MAX)};
+	const bool can_scan =
+		has_few_points(a) && has_few_points(b) &&
+		box_magnitude(box_union(a->box, b->box)) <= MODERATE_MAGNITUDE;
 
-	if (!has_few_points(a) || !has_few_points(b) ||
-		box_magnitude(box_union(a->box, b->box)) > MODERATE_MAGNITUDE)
-		visit_near_pairs(host, a, b, &visitor);
-	else if (a->dimension == 0)
+	if (can_scan && a->dimension == 0)
 		least = lower_from_points(host, a, b, least);
-	else if (b->dimension == 0)
+	else if (can_scan && b->dimension == 0)
 		least = lower_from_points(host, b, a, least);
-	else if (a->tree.count <= FEW_RUNS && b->tree.count <= FEW_RUNS &&
+	else if (can_scan && a->tree.count <= FEW_RUNS &&
+			 b->tree.count <= FEW_RUNS &&
 			 box_is_empty(box_union(a->point_box, b->point_box)))
 		least = lower_between_chains(a, b, least);
 	else
