@@ -126,6 +126,50 @@ confirm_profile(RecheckState *state, const Job *job)
 	return true;
 }
 
+/* PostGIS has a column's SRID in these bits of its modifier. */
+static bool
+has_one_srid(const Source *source)
+{
+	return source->encoding == ENCODING_SHAPE &&
+		   source->geometry_modifier >= 0 &&
+		   (source->geometry_modifier & 0x0FFFFF00) != 0;
+}
+
+/*
+ * Every row may have changed its SRID since the last run, so only a row that
+ * was not edited confirms it.  There is one among more rows than the job has
+ * read.
+ */
+static bool
+confirm_srid(RecheckState *state, const Job *job)
+{
+	size_t row_count = 0;
+	Profile sample;
+
+	if (has_one_srid(&state->check->layer) &&
+		(job->side_count == 1 || has_one_srid(&state->check->other)))
+		return true;
+	for (int side = 0; side < job->side_count; side++)
+	{
+		const Layer *layer = job->sides[side];
+
+		for (size_t i = 0; i < layer->rows.count; i++)
+		{
+			const Row *row = &layer->rows.items[i];
+
+			host_poll_at(state->host, i);
+			if (row->state == ROW_STORED &&
+				!box_set_covers(&state->result->edited, row->box))
+				return true;
+		}
+		row_count += layer->rows.count;
+	}
+	if (row_count == 0)
+		return true;
+	sample_layers(state, row_count + 1, &sample);
+	return sample.srid == state->profile.srid && !sample.irregular;
+}
+
 /* Widens the regions in advance, by the windows that the rule will search. */
 static void
 foresee_searches(RecheckState *state, const Job *job)
@@ -304,7 +348,8 @@ recheck_locally(RecheckState *state, const RecheckRequest *request,
 		job_end(job);
 	}
 
-	is_done = result == ROUND_DONE && confirm_profile(state, job);
+	is_done = result == ROUND_DONE && confirm_profile(state, job) &&
+			  confirm_srid(state, job);
 	if (is_done)
 	{
 		fault_list_deliver(&job->faults, store, columns);
