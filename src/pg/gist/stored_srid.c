@@ -106,19 +106,19 @@ static bool
 read_row(RowReader reader, TupleTableSlot *row)
 {
 	CHECK_FOR_INTERRUPTS();
-	return reader.by_index != NULL
-			   ? index_getnext_slot(reader.by_index, ForwardScanDirection, row)
-			   : table_scan_getnextslot(reader.by_table, ForwardScanDirection,
-										row);
+	if (reader.by_table != NULL)
+		return table_scan_getnextslot(reader.by_table, ForwardScanDirection,
+									  row);
+	return index_getnext_slot(reader.by_index, ForwardScanDirection, row);
 }
 
 static void
 end_reading(RowReader reader)
 {
-	if (reader.by_index != NULL)
-		index_endscan(reader.by_index);
-	else
+	if (reader.by_table != NULL)
 		table_endscan(reader.by_table);
+	else
+		index_endscan(reader.by_index);
 }
 
 /* Finds the first row whose shape is not empty, and leaves it in the slot. */

@@ -77,8 +77,17 @@ is_histogram(const AttStatsSlot *slot)
 			return false;
 	}
 	return (double) histogram->size[0] * histogram->size[1] ==
-			   slot->nnumbers - header &&
-		   histogram->total_weight > 0;
+		   slot->nnumbers - header;
+}
+
+/* PostGIS counts no row if its cells are narrower than a float can tell. */
+static void
+merge_cells_if_empty(Histogram *histogram)
+{
+	if (histogram->total_weight > 0)
+		return;
+	histogram->size[0] = histogram->size[1] = 1;
+	histogram->total_weight = histogram->cells[0] = 1;
 }
 
 /* Returns NULL if the statistics have no histogram. */
@@ -100,6 +109,7 @@ copy_histogram(HeapTuple statistics)
 		kept->place = statistics->t_self;
 		kept->writer = HeapTupleHeaderGetRawXmin(statistics->t_data);
 		memcpy(kept->numbers, slot.numbers, size);
+		merge_cells_if_empty((Histogram *) kept->numbers);
 	}
 	free_attstatsslot(&slot);
 	return kept;

@@ -18,7 +18,7 @@ typedef struct Translator
 } Translator;
 
 /* Whether it is a function of PostGIS that some translation replaces. */
-extern bool is_served_function(Oid function);
+extern bool is_served_function(Oid oid);
 
 /* Returns false if the database lacks the extension. */
 extern bool translator_start(Translator *translator, List *functions,
