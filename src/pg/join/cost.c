@@ -117,7 +117,7 @@ estimate_shape_size(PlannerInfo *root, JoinOperand *side)
 	side->inline_size = rel->attr_widths[column->varattno - rel->min_attr];
 
 	/* A width counts either the pointers or, for PostGIS, the whole shapes. */
-	if (side->inline_size < POINT_MAX_SIZE / 2 ||
+	if (side->inline_size < POINT_MAX_SIZE / 2.0 ||
 		side->inline_size > POINT_MAX_SIZE)
 		side->toasted_size =
 			toasted_bytes_per_row(rel, root->simple_rte_array[rel->relid]);

@@ -71,6 +71,7 @@ fill_shapes(SpatialJoin *join, const BuildRow *build_row, bool fills_all)
 		join->offer.values[side] = (Datum) 0;
 		if ((fills_all ? input->shape_column < join->columns[side]
 					   : input->shape_is_read) &&
+			(side == PROBE_SIDE || build_row != NULL) &&
 			!pair->tts_isnull[column])
 			join->offer.values[side] = pair->tts_values[column] =
 				side == PROBE_SIDE ? probe_shape(join)

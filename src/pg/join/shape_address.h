@@ -72,7 +72,7 @@ datum_get_address(Datum datum)
 }
 
 /* A copy of the value as it is stored, which may be compressed. */
-extern Datum address_fetch(AddressReader *reader, Datum address,
+extern Datum address_fetch(AddressReader *reader, Datum datum,
 						   MemoryContext memory);
 
 #endif /* DE9IM_SHAPE_ADDRESS_H */
