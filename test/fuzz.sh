@@ -32,6 +32,12 @@ shapes() {
 	tool generate shapes 200 | cut -f 2
 }
 
+# Each holds three of the lines in the regression tests.
+networks() {
+	grep --no-filename --only-matching -E '(LINE|CIRCULAR)STRING\([-0-9., ]*\)' sql/*.sql |
+		paste --delimiters=, - - - | sed -E 's/,+$//; s/.*/GEOMETRYCOLLECTION(&)/'
+}
+
 # sow TARGET DIRECTORY
 sow() {
 	case $1 in
@@ -39,6 +45,7 @@ sow() {
 	wkt) shapes | tool seed text "$2" ;;
 	wkb | stored) shapes | tool seed "$1" "$2" ;;
 	make_valid) shapes | tool seed wkb "$2" ;;
+	network) networks | tool seed wkb "$2" ;;
 	coverage | graph | relate | snap | sphere)
 		random_pairs | sed 's/\t/,/; s/.*/GEOMETRYCOLLECTION(&)/' | tool seed wkb "$2"
 		;;
