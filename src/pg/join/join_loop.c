@@ -48,7 +48,8 @@ build_table(SpatialJoin *join)
 	uint32 number;
 
 	Assert(join->table.rows.count == 0);
-	parallel_await_workers(join);
+	if (!join->probe_is_partial)
+		parallel_await_workers(join);
 	join->srids = NO_SRIDS;
 	for (number = 0; (row = fetch_build_row(join)) != NULL; number++)
 	{
@@ -73,6 +74,8 @@ build_table(SpatialJoin *join)
 	if (join->pool.role == POOL_WRITER)
 		parallel_publish_rows(join, number);
 	spill_finish_build(&join->spill);
+	if (join->probe_is_partial && join->table.is_short)
+		parallel_await_workers(join);
 	join->is_built = true;
 }
 

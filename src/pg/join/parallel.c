@@ -133,7 +133,7 @@ parallel_await_workers(SpatialJoin *join)
 	SharedJoin *shared = join->shared;
 	TimestampTz deadline;
 
-	if (shared == NULL || join->probe_is_partial)
+	if (shared == NULL)
 		return;
 	SpinLockAcquire(&shared->mutex);
 	if (IsParallelWorker())

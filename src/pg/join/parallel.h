@@ -28,8 +28,8 @@ extern void parallel_shutdown(CustomScanState *node);
 extern bool parallel_agree_on_index(SpatialJoin *join);
 
 /*
- * Where the build side is shared out, waits briefly for the workers to start.
- * Otherwise the leader would take all its rows, and with them all the work.
+ * Waits briefly for the workers to start, before a scan that only stores or
+ * queues its rows.  The leader would take them all, and with them the work.
  */
 extern void parallel_await_workers(SpatialJoin *join);
 
