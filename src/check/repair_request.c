@@ -153,7 +153,7 @@ repair_request_from_call(FunctionCallInfo fcinfo)
 	require_not_null(fcinfo, ARG_MAX_MOVE, "max_move");
 	require_not_null(fcinfo, ARG_APPLY, "apply");
 	request.rules = request.has_default_rules
-						? AREA_REPAIRS | LINE_REPAIRS
+						? AREA_REPAIRS | REPAIR_UNDERSHOOTS | REPAIR_OVERSHOOTS
 						: read_rules(PG_GETARG_ARRAYTYPE_P(ARG_RULES));
 	require_max_move(PG_GETARG_FLOAT8(ARG_MAX_MOVE), request.rules);
 

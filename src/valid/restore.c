@@ -378,9 +378,9 @@ write_stretch(Restorer *restorer, const NewRing *ring, uint32_t *step)
 	{
 		const double *middle = ring->vertices[*step].arc_middle;
 
-		if (ring->vertices[*step].has_lent_arc)
+		if (middle != NULL && ring->vertices[*step].has_lent_arc)
 			write_new_vertex(restorer, (Vertex){middle[0], middle[1]});
-		else if (is_curved)
+		else if (middle != NULL)
 			write_ordinates(restorer, middle);
 		*step += is_curved ? ring->vertices[*step].arc_chords : 1;
 		count += is_curved + write_vertex(restorer, ring, *step, !is_curved);
