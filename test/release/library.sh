@@ -57,6 +57,14 @@ accept_faults() {
 	pg_dump --file="$SCRATCH/accepted.$1" accepted
 }
 
+# listed_breaks KIND VERSION: only PostGIS has the views of faults.
+listed_breaks() {
+	local other='^#'
+
+	[[ $1 == geometries ]] || other+='|^de9im_fault_'
+	grep --invert-match --extended-regexp "$other" "$FIXTURES/$2/breaks"
+}
+
 # compare DATABASE KIND VERSION WHEN: the outcomes differ only by the breaks
 # that CHANGELOG.md lists.
 compare() {
@@ -64,7 +72,7 @@ compare() {
 	outcomes "$1" >"$SCRATCH/outcomes"
 	diff "$SCRATCH/$2.$3" "$SCRATCH/outcomes" >"$SCRATCH/difference" || true
 	sed -nE 's/^> ([^|]*)\|(error .*)?.*/\1|\2/p' "$SCRATCH/difference" | uniq |
-		diff --unified <(grep --invert-match ^# "$FIXTURES/$3/breaks") - ||
+		diff --unified <(listed_breaks "$2" "$3") - ||
 		die "$2 of $3 gives other results $4: $(git diff --no-index --word-diff=porcelain \
 			"$SCRATCH/$2.$3" "$SCRATCH/outcomes" | grep '^[-+]')"
 }
@@ -79,7 +87,7 @@ versions=("$@")
 (($# > 0)) || mapfile -t versions < <(specimen_releases)
 for version in "${versions[@]}"; do
 	stage_release "$version"
-	cluster_start "$version"
+	cluster_start "$version" client_min_messages=warning
 	sql --command='CREATE ROLE stranger; CREATE ROLE steward'
 	for kind in $(specimen_kinds); do
 		fill_specimen "$kind" "$version"
