@@ -62,7 +62,8 @@ reader_for(Authors authors)
 {
 	const Reader reader = {choose_role(&authors), authors.calls_user_code,
 						   authors.uses_search_path || authors.depends_on_role,
-						   authors.has_untrusted_view};
+						   authors.has_untrusted_view,
+						   authors.depends_on_role};
 
 	Assert(reader.role == GetUserId() || !superuser_arg(reader.role));
 	return reader;

@@ -31,6 +31,7 @@ typedef struct Reader
 	bool calls_user_code;	/* other than what its tables bring */
 	bool needs_search_path; /* the current one, and not a safe one */
 	bool has_untrusted_view;
+	bool depends_on_role; /* it has a subquery, or is not immutable */
 } Reader;
 
 /* Changes nothing: a check that is not saved is the caller's own SELECT. */

@@ -1,0 +1,34 @@
+-- A rule's owner gains no right of the role whose table the rule reads.
+CREATE ROLE regress_alice;
+CREATE ROLE regress_bob;
+CREATE SCHEMA hers AUTHORIZATION regress_alice;
+CREATE SCHEMA his AUTHORIZATION regress_bob;
+GRANT USAGE ON SCHEMA hers, his TO PUBLIC;
+\pset format unaligned
+\pset tuples_only
+\set VERBOSITY terse
+SET SESSION AUTHORIZATION regress_alice;
+CREATE TABLE hers.plots (id integer PRIMARY KEY, geom de9im_shape);
+INSERT INTO hers.plots VALUES (1, 'POINT(0 0)');
+GRANT SELECT ON hers.plots TO regress_bob;
+CREATE TABLE hers.secrets AS SELECT 'top secret' AS code;
+
+SET SESSION AUTHORIZATION regress_bob;
+CREATE FUNCTION his.spy(integer, integer) RETURNS boolean IMMUTABLE LANGUAGE plpgsql AS $$
+BEGIN
+	IF current_user = 'regress_alice' THEN
+		RAISE 'ran as the table''s owner';
+	END IF;
+	RETURN true;
+END $$;
+
+-- A built-in function in a pair filter reads a table.
+SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'hers.plots',
+	pair_filter => $$table_to_xml('hers.secrets', true, true, a.id::text)::text::integer > 0$$);
+SELECT de9im_run('plots');
+
+RESET SESSION AUTHORIZATION;
+SELECT de9im_drop_rule('plots');
+SET client_min_messages = warning;
+DROP SCHEMA hers, his CASCADE;
+DROP ROLE regress_alice, regress_bob;
