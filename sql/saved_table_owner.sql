@@ -27,6 +27,12 @@ SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'hers.plots',
 	pair_filter => $$table_to_xml('hers.secrets', true, true, a.id::text)::text::integer > 0$$);
 SELECT de9im_run('plots');
 
+-- The planner puts an operator's negator in its place.
+CREATE OPERATOR his.!== (LEFTARG = integer, RIGHTARG = integer, FUNCTION = his.spy);
+CREATE OPERATOR his.=== (LEFTARG = integer, RIGHTARG = integer, FUNCTION = int4eq, NEGATOR = OPERATOR(his.!==));
+SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'hers.plots', filter => 'NOT id OPERATOR(his.===) 1');
+SELECT de9im_run('plots');
+
 RESET SESSION AUTHORIZATION;
 SELECT de9im_drop_rule('plots');
 SET client_min_messages = warning;

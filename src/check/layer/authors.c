@@ -100,13 +100,18 @@ add_creators(Authors *authors, const List *schemas)
 	}
 }
 
+/* The planner may call its negator or commutator, which its owner chose. */
 static void
 add_operator(Authors *authors, Oid oid)
 {
-	if (oid >= FirstNormalObjectId)
-		authors->calls_user_code |= add_role(
-			authors, ((Form_pg_operator) GETSTRUCT(catalog_row(OPEROID, oid)))
-						 ->oprowner);
+	Oid owner;
+
+	if (oid < FirstNormalObjectId)
+		return;
+	owner =
+		((Form_pg_operator) GETSTRUCT(catalog_row(OPEROID, oid)))->oprowner;
+	add_role(authors, owner);
+	authors->calls_user_code |= !superuser_arg(owner);
 }
 
 /* What may be done to a value, and so which of its type's code may run. */
