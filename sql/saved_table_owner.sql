@@ -33,6 +33,14 @@ CREATE OPERATOR his.=== (LEFTARG = integer, RIGHTARG = integer, FUNCTION = int4e
 SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'hers.plots', filter => 'NOT id OPERATOR(his.===) 1');
 SELECT de9im_run('plots');
 
+-- A session folds the constants of a partition key when it first needs that.
+CREATE TABLE his.hashed (id integer) PARTITION BY HASH ((id + his.spy(1, 1)::integer));
+\c
+SET SESSION AUTHORIZATION regress_bob;
+SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'hers.plots',
+	filter => format('satisfies_hash_partition(%s, 1, 0, id)', 'his.hashed'::regclass::oid));
+SELECT de9im_run('plots');
+
 RESET SESSION AUTHORIZATION;
 SELECT de9im_drop_rule('plots');
 SET client_min_messages = warning;

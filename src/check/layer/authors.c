@@ -216,6 +216,8 @@ add_function(Oid oid, void *context)
 	const FormData_pg_proc *function;
 	bool is_compiled;
 
+	/* Though immutable, it evaluates the partition key of any table. */
+	authors->calls_user_code |= oid == F_SATISFIES_HASH_PARTITION;
 	if (oid < FirstNormalObjectId)
 		return false;
 	row = catalog_row(PROCOID, oid);
