@@ -41,6 +41,16 @@ SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'hers.plots',
 	filter => format('satisfies_hash_partition(%s, 1, 0, id)', 'his.hashed'::regclass::oid));
 SELECT de9im_run('plots');
 
+-- An extension's function checks a domain, in a type that no column or literal has.
+RESET SESSION AUTHORIZATION;
+CREATE EXTENSION hstore SCHEMA hers;
+SET SESSION AUTHORIZATION regress_bob;
+CREATE DOMAIN his.checked AS integer CHECK (his.spy(VALUE, 1));
+CREATE TYPE his.holder AS (id his.checked);
+SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'hers.plots',
+	filter => $$hers.populate_record((ARRAY[]::his.holder[])[1], hers.hstore('id', id::text)) IS NOT NULL$$);
+SELECT de9im_run('plots');
+
 RESET SESSION AUTHORIZATION;
 SELECT de9im_drop_rule('plots');
 SET client_min_messages = warning;

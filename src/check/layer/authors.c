@@ -292,6 +292,8 @@ add_node(Node *node, Authors *authors)
 			break;
 		case T_Var:
 		case T_Const:
+		case T_ArrayExpr:
+		case T_FuncExpr:
 			add_type(authors, exprType(node), USE_READ);
 			break;
 		case T_CoerceToDomain:
