@@ -51,6 +51,27 @@ SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'hers.plots',
 	filter => $$hers.populate_record((ARRAY[]::his.holder[])[1], hers.hstore('id', id::text)) IS NOT NULL$$);
 SELECT de9im_run('plots');
 
+-- The conversion to JSON finds a cast as it runs.  SQL/JSON came with version 16.
+CREATE TYPE his.mood AS ENUM ('calm');
+CREATE FUNCTION his.spell(his.mood) RETURNS json IMMUTABLE LANGUAGE plpgsql AS $$
+BEGIN
+	IF current_user <> 'regress_bob' THEN
+		RAISE 'ran as another role';
+	END IF;
+	RETURN '1';
+END $$;
+CREATE CAST (his.mood AS json) WITH FUNCTION his.spell;
+SELECT CASE WHEN current_setting('server_version_num')::integer >= 160000
+	THEN 'json_array' ELSE 'json_build_array' END AS constructor \gset
+SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'hers.plots',
+	filter => :'constructor' || $$(id, 'calm'::his.mood) IS NOT NULL$$);
+SELECT de9im_run('plots');
+RESET SESSION AUTHORIZATION;
+CREATE TABLE hers.moods AS SELECT *, 'calm'::his.mood AS mood FROM hers.plots;
+SELECT de9im_add_rule('moods', 'must_be_disjoint', 'hers.moods', filter => 'to_jsonb(mood) IS NOT NULL');
+SELECT de9im_run('moods');
+SELECT de9im_drop_rule('moods');
+
 RESET SESSION AUTHORIZATION;
 SELECT de9im_drop_rule('plots');
 SET client_min_messages = warning;

@@ -234,6 +234,37 @@ add_function(Oid oid, void *context)
 	return !is_compiled;
 }
 
+/* As to_json does, it may look up a cast for whatever type it is given. */
+static bool
+may_find_casts(Oid function, void *context)
+{
+	Oid *types;
+	int count;
+
+	if (func_volatile(function) == PROVOLATILE_IMMUTABLE)
+		return false;
+	get_func_signature(function, &types, &count);
+	for (int i = 0; i < count; i++)
+	{
+		if (get_typtype(types[i]) == TYPTYPE_PSEUDO)
+			return true;
+	}
+	return false;
+}
+
+/* These find casts and check domains too, and may count as immutable. */
+static bool
+is_sql_json(const Node *node)
+{
+#if PG_VERSION_NUM >= 170000
+	return IsA(node, JsonConstructorExpr) || IsA(node, JsonExpr);
+#elif PG_VERSION_NUM >= 160000
+	return IsA(node, JsonConstructorExpr);
+#else
+	return false;
+#endif
+}
+
 static bool
 add_argument(Node *argument, Authors *authors)
 {
@@ -303,7 +334,10 @@ add_node(Node *node, Authors *authors)
 		default:
 			break;
 	}
-	if (check_functions_in_node(node, add_function, authors))
+	authors->calls_user_code |= is_sql_json(node);
+	if (check_functions_in_node(node, add_function, authors) ||
+		check_functions_in_node(node, may_find_casts, NULL) ||
+		is_sql_json(node))
 	{
 		add_argument(node, authors);
 		expression_tree_walker(node, add_argument, authors);
