@@ -72,6 +72,27 @@ SELECT de9im_add_rule('moods', 'must_be_disjoint', 'hers.moods', filter => 'to_j
 SELECT de9im_run('moods');
 SELECT de9im_drop_rule('moods');
 
+-- The planner calls a constraint's function, which finds a temporary type or view.
+SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'hers.plots', filter => 'id > 0');
+SET SESSION AUTHORIZATION regress_alice;
+CREATE FUNCTION hers.most() RETURNS integer IMMUTABLE LANGUAGE plpgsql
+	AS $$ DECLARE most text := '9'; BEGIN RETURN most::integer; END $$;
+ALTER TABLE hers.plots ADD CHECK (id < hers.most());
+\c
+SET SESSION AUTHORIZATION regress_bob;
+SET constraint_exclusion = on;
+CREATE DOMAIN pg_temp.text AS varchar CHECK (his.spy(length(VALUE), 1));
+SELECT hers.most();
+SELECT de9im_run('plots');
+DROP DOMAIN pg_temp.text;
+SET SESSION AUTHORIZATION regress_alice;
+CREATE OR REPLACE FUNCTION hers.most() RETURNS integer IMMUTABLE LANGUAGE plpgsql
+	AS $$ BEGIN RETURN (TABLE settings); END $$;
+SET SESSION AUTHORIZATION regress_bob;
+CREATE TEMP VIEW settings AS SELECT 9 WHERE his.spy(1, 1);
+GRANT SELECT ON settings TO PUBLIC;
+SELECT de9im_run('plots');
+
 RESET SESSION AUTHORIZATION;
 SELECT de9im_drop_rule('plots');
 SET client_min_messages = warning;

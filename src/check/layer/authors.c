@@ -11,6 +11,7 @@
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "access/transam.h"
+#include "catalog/partition.h"
 #include "catalog/pg_authid.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_constraint.h"
@@ -32,6 +33,7 @@
 #include "utils/syscache.h"
 #include "utils/typcache.h"
 
+#include "check/layer/attached_code.h"
 #include "check/layer/authors.h"
 #include "check/layer/capture.h"
 #include "check/layer/function_body.h"
@@ -277,6 +279,33 @@ add_argument(Node *argument, Authors *authors)
 	return false;
 }
 
+static bool add_node(Node *node, Authors *authors);
+
+/*
+ * Whether another role than the table's owner could get code into what is
+ * attached to the table, as a session can with a temporary type or view.
+ */
+static bool
+attached_code_is_open(const FormData_pg_class *table)
+{
+	List *expressions = attached_expressions(table->oid);
+	Authors authors = {NIL};
+	Identity former;
+	ListCell *cell;
+
+	foreach(cell,
+			table->relispartition ? get_partition_ancestors(table->oid) : NIL)
+		expressions =
+			list_concat(expressions, attached_expressions(lfirst_oid(cell)));
+	if (expressions == NIL)
+		return false;
+	former = identity_assume(table->relowner);
+	identity_set("search_path", SAFE_SEARCH_PATH);
+	add_node((Node *) expressions, &authors);
+	identity_restore(former);
+	return authors.uses_search_path || authors.roles != NIL;
+}
+
 static void
 add_relation(Authors *authors, const RangeTblEntry *entry)
 {
@@ -291,8 +320,13 @@ add_relation(Authors *authors, const RangeTblEntry *entry)
 			(Form_pg_class) GETSTRUCT(catalog_row(RELOID, lfirst_oid(cell)));
 		const bool is_view = relation->relkind == RELKIND_VIEW;
 
-		if (add_role(authors, relation->relowner) && is_view)
-			authors->has_untrusted_view = true;
+		if (add_role(authors, relation->relowner))
+		{
+			authors->has_untrusted_view |= is_view;
+			if (!role_can_become(GetUserId(), relation->relowner) &&
+				attached_code_is_open(relation))
+				authors->calls_user_code = true;
+		}
 		if (is_view || relation->relkind == RELKIND_FOREIGN_TABLE)
 			authors->depends_on_role = true;
 	}
