@@ -2,8 +2,7 @@
  * attached_code.c
  *	  The expressions that planning a query on a table may evaluate.
  *
- * They come from the catalogs, as the relcache folds constants by running
- *them.
+ * They come from the catalogs, as the relcache would run them to fold them.
  */
 #include "postgres.h"
 
