@@ -105,7 +105,7 @@ BEGIN ATOMIC
 			(2, 'the same, in PostGIS''s words with `de9im.serve_postgis`',
 				is_main_join(c.suite), served, NULL),
 			(3, 'the joins of middle-sized polygons', c.suite = 'middle', o.de9im, 4),
-			(4, 'the joins by distance', c.suite = 'distance', o.de9im, 5),
+			(4, 'the joins by distance', c.suite = 'distance' AND c.name ~ '_near_', o.de9im, 5),
 			(5, 'the joins on `geography`', c.suite = 'sphere', o.de9im, 5)
 			) m (place, measure, is_counted, milliseconds, target)
 		WHERE is_counted
