@@ -15,17 +15,29 @@ need_gdal
 need_packages jq unzip
 umask 022
 
-# try_command NAME: as an ordinary user, on the last mirror made.
+# command_ends STATUS ARGUMENT...: as an ordinary user, on the last mirror made.
+command_ends() {
+	local status=0
+
+	as_server_user "$STAGE_BINDIR/de9im" "${@:2}" &>"$SCRATCH/command.log" || status=$?
+	expect_equal "the status of de9im ${*:2}: $(cat "$SCRATCH/command.log")" "$1" "$status"
+}
+
+# try_command NAME: finds and repairs an overlap of 2 cm, in each kind of file.
 try_command() {
-	local home=$SCRATCH/home-$1 status=0
+	local home=$SCRATCH/home-$1 format
 
 	install --directory --owner="$SERVER_USER" "$home"
-	install --mode=644 "$ROOT/scripts/demo/parcels.tsv" "$home"
-	as_server_user "$STAGE_BINDIR/de9im" check "$home/parcels.tsv" &>"$home/log" || status=$?
-	expect_equal "$1: the status of a check: $(cat "$home/log")" 1 "$status"
-	quietly as_server_user "$STAGE_BINDIR/de9im" repair "$home"/{parcels.tsv,repaired.gpkg} --max-move 99 ||
-		(($? == 1)) || die "$1: the repair failed"
-	[[ $(ogrinfo -so -al "$home/repaired.gpkg") == *'Feature Count: 7'* ]] || die "$1: rows were lost"
+	printf '%s\n' id,WKT '1,"POLYGON((0 0,10 0,10 10,0 10,0 0))"' \
+		'2,"POLYGON((9.98 0,20 0,20 10,9.98 10,9.98 0))"' >"$home/plots.csv"
+	for format in gpkg shp geojson fgb csv; do
+		[[ $format == csv ]] || ogr2ogr "$home/plots.$format" "$home/plots.csv" \
+			-a_srs EPSG:2056 -nlt POLYGON -oo KEEP_GEOM_COLUMNS=NO
+		command_ends 1 check "$home/plots.$format"
+		command_ends 0 repair "$home"/{plots,repaired}."$format" --max-move 0.05
+		[[ $(ogrinfo -so -al "$home/repaired.$format") == *'Feature Count: 2'* ]] ||
+			die "$1: rows of the $format were lost"
+	done
 }
 
 # try_readme CLUSTER FILE: runs its examples on the last mirror made.
