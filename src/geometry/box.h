@@ -65,6 +65,31 @@ vertex_compare(Vertex a, Vertex b)
 	return (a.y > b.y) - (a.y < b.y);
 }
 
+/* The step from one vertex to another, rounded. */
+static inline Vertex
+vertex_step(Vertex from, Vertex to)
+{
+	return (Vertex){to.x - from.x, to.y - from.y};
+}
+
+/*
+ * How far along a segment, from 0 to 1, it is nearest to a point.  The steps
+ * lead from its start to its end and to the point.  With no length, it is 0.
+ */
+static inline double
+projection_share(Vertex along, Vertex offset)
+{
+	/* Keep the square of the length from overflow and underflow. */
+	const double size = greater(fabs(along.x), fabs(along.y));
+	const Vertex direction = size > 0x1p-400 && size < 0x1p400
+								 ? along
+								 : (Vertex){along.x / size, along.y / size};
+	const double share = (offset.x * direction.x + offset.y * direction.y) /
+						 (along.x * direction.x + along.y * direction.y);
+
+	return share > 0 ? lesser(share, 1) : 0;
+}
+
 static inline Box
 box_of_vertex(Vertex v)
 {

@@ -295,16 +295,13 @@ share_along(const Restorer *restorer, Vertex at, const uint32_t ends[2])
 	const LineSegment edge = {
 		vertex_scale(old->vertices.items[ends[0]].at, old->scale),
 		vertex_scale(old->vertices.items[ends[1]].at, old->scale)};
-	const Vertex along = {edge.to.x - edge.from.x, edge.to.y - edge.from.y};
-	const double share = ((point.x - edge.from.x) * along.x +
-						  (point.y - edge.from.y) * along.y) /
-						 (along.x * along.x + along.y * along.y);
+	const double share = projection_share(vertex_step(edge.from, edge.to),
+										  vertex_step(edge.from, point));
 	const int nearer = share > 0.5;
 
-	if (!(share > 0 && share < 1) ||
-		(!restorer->survives[ends[nearer]] &&
-		 fabs(share - nearer) <= REPLACING_SHARE &&
-		 segment_distance(edge, point) > ON_EDGE))
+	if (!restorer->survives[ends[nearer]] &&
+		fabs(share - nearer) <= REPLACING_SHARE &&
+		segment_distance(edge, point) > ON_EDGE)
 		return nearer;
 	return share;
 }
