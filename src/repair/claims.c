@@ -9,9 +9,6 @@
 /* Segments that are tried for a quick bound on a face's reach. */
 #define MAX_BOUNDING_SEGMENTS 8
 
-/* Metric.reach is as precise as this. */
-#define REACH_PRECISION 1.01
-
 static void
 measure_face(Coverage *coverage, uint32_t face)
 {
@@ -192,20 +189,11 @@ reach_to_segment(const Coverage *coverage, LineSegment segment)
 	double farthest = 0;
 
 	for (size_t i = 0; i < edges->count; i++)
-	{
-		const Vertex at = edge_start(&coverage->graph, edges->items[i]);
-		const LocalScale scale = gauge_scale(&coverage->search.gauge, at);
-		const Vertex from = scaled_step(scale, at, segment.from);
-		const Vertex to = scaled_step(scale, at, segment.to);
-		const Vertex nearest = interpolate(from, to, nearest_share(from, to));
-		const double distance = fabs(nearest.x) + fabs(nearest.y) > 0x1p-500
-									? step_length(nearest)
-									: fabs(nearest.x) + fabs(nearest.y);
-
-		if (isnan(distance))
-			return INFINITY;
-		farthest = greater(farthest, distance);
-	}
+		farthest = greater(
+			farthest,
+			gauge_distance(&coverage->search.gauge,
+						   edge_start(&coverage->graph, edges->items[i]),
+						   segment));
 	return farthest;
 }
 

@@ -110,8 +110,17 @@ typedef struct Coverage
 	size_t left[OBSTACLE_COUNT]; /* gaps, as of the last attempt */
 } Coverage;
 
-/* In coverage.c.  Also gives the share of its area that each row loses. */
+/* Also gives at least the share of its area that each row loses. */
+typedef void (*AreaRepairer)(RepairGroup *group, double *shares_lost);
+
+/* In coverage.c. */
 extern void repair_once(RepairGroup *group, double *shares_lost);
+
+/* In rounds.c, for a row that has changed before.  Sets moved from the given
+ * shape. */
+extern bool second_change_holds(const RepairGroup *group, const Shape *given,
+								RepairRow *row, double lost_before,
+								double lost_now);
 
 /* In claims.c. */
 extern void claims_start(Coverage *coverage);

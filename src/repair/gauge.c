@@ -49,6 +49,20 @@ gauge_scale(const Gauge *gauge, Vertex at)
 }
 
 double
+gauge_distance(const Gauge *gauge, Vertex at, LineSegment segment)
+{
+	const LocalScale scale = gauge_scale(gauge, at);
+	const Vertex from = scaled_step(scale, at, segment.from);
+	const Vertex to = scaled_step(scale, at, segment.to);
+	const Vertex nearest = interpolate(from, to, nearest_share(from, to));
+	const double distance = fabs(nearest.x) + fabs(nearest.y) > 0x1p-500
+								? step_length(nearest)
+								: fabs(nearest.x) + fabs(nearest.y);
+
+	return isnan(distance) ? INFINITY : distance;
+}
+
+double
 gauge_length(const Gauge *gauge, const Graph *graph, uint32_t half_edge)
 {
 	const Vertex from = edge_start(graph, half_edge & ~1U);

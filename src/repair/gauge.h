@@ -7,7 +7,11 @@
 
 #include "geometry/orientation.h"
 #include "graph/graph.h"
+#include "measure/nearest.h"
 #include "metric/metric.h"
+
+/* Metric.reach is as precise as this. */
+#define REACH_PRECISION 1.01
 
 typedef struct Gauge
 {
@@ -89,6 +93,10 @@ edge_end(const Graph *graph, uint32_t half_edge)
 {
 	return edge_start(graph, half_edge ^ 1);
 }
+
+/* Infinite if it is out of range. */
+extern double gauge_distance(const Gauge *gauge, Vertex at,
+							 LineSegment segment);
 
 extern double gauge_length(const Gauge *gauge, const Graph *graph,
 						   uint32_t half_edge);

@@ -232,6 +232,7 @@ rank_rows(Coverage *coverage)
 	{
 		CoverageRow *row = &coverage->rows[i];
 
+		row->outvoted += row->given->votes;
 		if (overlapped_area(coverage, row) > MAX_OFF_SHARE * row->size)
 			row->outvoted = 0;
 		if (row->outvoted > 0)

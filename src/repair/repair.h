@@ -52,6 +52,7 @@ typedef struct RepairRow
 	Shape shape; /* as stored; it can be related, but may be invalid */
 	RepairRole role;
 	uint32_t priority; /* a rank: the greater keeps its outline */
+	uint32_t votes;	   /* against vertices that it has since had welded */
 
 	/* The result.  All is zero for a row that keeps its bytes. */
 	StoredShape repaired; /* from the group's host */
@@ -68,6 +69,8 @@ typedef struct RepairFault
 	Box box;		  /* of its location */
 	uint32_t rows[2]; /* id and other_id in the check, or NO_REPAIR_ROW */
 } RepairFault;
+
+typedef ARRAY(RepairFault) RepairFaultList;
 
 typedef struct RepairGroup
 {

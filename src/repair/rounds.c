@@ -6,7 +6,7 @@
  * second call would then propose more, so that is done now.  Each further
  * round is held to the contracts as measured from the rows that were given.
  */
-#include "repair/coverage.h"
+#include "repair/weld.h"
 
 #include "valid/make_valid.h"
 
@@ -61,7 +61,15 @@ distance_from_given(const RepairGroup *group, const Shape *given,
 	return group->metric->reach(host, prepare_stored(host, difference), old);
 }
 
-/* Sets each changed row's moved from its given shape. */
+bool
+second_change_holds(const RepairGroup *group, const Shape *given,
+					RepairRow *row, double lost_before, double lost_now)
+{
+	row->moved = distance_from_given(group, given, row->repaired);
+	return row->moved <= group->max_move.length &&
+		   !(lost_now > 0 && lost_before + lost_now > 0.5);
+}
+
 static bool
 keeps_contracts(const RepairGroup *group, RepairGroup *round,
 				const double *lost_before, const double *lost_now)
@@ -71,24 +79,20 @@ keeps_contracts(const RepairGroup *group, RepairGroup *round,
 		RepairRow *row = &round->rows[i];
 
 		group->host->poll(group->host);
-		if (row->repaired.bytes == NULL ||
-			group->rows[i].repaired.bytes == NULL)
-			continue;
-		row->moved =
-			distance_from_given(group, &group->rows[i].shape, row->repaired);
-		if (!(row->moved <= group->max_move.length) ||
-			(lost_now[i] > 0 && lost_before[i] + lost_now[i] > 0.5))
+		if (row->repaired.bytes != NULL &&
+			group->rows[i].repaired.bytes != NULL &&
+			!second_change_holds(group, &group->rows[i].shape, row,
+								 lost_before[i], lost_now[i]))
 			return false;
 	}
 	return true;
 }
 
-void
-repair_coverage(RepairGroup *group)
+static void
+repair_in_rounds(RepairGroup *group, double *lost_before)
 {
-	const size_t size = group->row_count * sizeof(double);
-	double *lost_before = host_allocate(group->host, size);
-	double *lost_now = host_allocate(group->host, size);
+	double *lost_now =
+		host_allocate(group->host, group->row_count * sizeof(double));
 	RepairGroup round;
 
 	repair_once(group, lost_before);
@@ -96,7 +100,7 @@ repair_coverage(RepairGroup *group)
 	for (int count = 1; count < MAX_ROUNDS && may_find_more(&round); count++)
 	{
 		round = next_round(group);
-		repair_once(&round, lost_now);
+		repair_by_welding(&round, lost_now, repair_once);
 		if (!keeps_contracts(group, &round, lost_before, lost_now))
 			return;
 		for (uint32_t i = 0; i < group->row_count; i++)
@@ -112,4 +116,13 @@ repair_coverage(RepairGroup *group)
 		}
 		memcpy(group->left, round.left, sizeof(round.left));
 	}
+}
+
+/* The first welds come before the rounds, which then have fewer rows. */
+void
+repair_coverage(RepairGroup *group)
+{
+	repair_by_welding(
+		group, host_allocate(group->host, group->row_count * sizeof(double)),
+		repair_in_rounds);
 }

@@ -209,3 +209,11 @@ suspects_look_across(Suspects *suspects, const Prepared *other)
 		last_end = segment.ends + 1;
 	}
 }
+
+RepairFaultList
+suspects_finish(Suspects *suspects)
+{
+	host_release(suspects->host, suspects->is_settled);
+	host_release(suspects->host, suspects->first_segments);
+	return suspects->places;
+}

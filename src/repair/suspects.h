@@ -21,10 +21,9 @@ typedef struct Suspects
 	size_t *first_segments; /* by chain */
 	size_t unsettled;
 
-	ARRAY(RepairFault) places;
+	RepairFaultList places;
 } Suspects;
 
-/* All that these allocate is left to the host. */
 extern Suspects suspects_start(Host *host, const RepairGroup *settings,
 							   Prepared *area);
 
@@ -37,6 +36,9 @@ extern void suspects_compare(Suspects *suspects, Prepared *other,
 
 /* Then, for narrow gaps, itself and each area in its repair_window. */
 extern void suspects_look_across(Suspects *suspects, const Prepared *other);
+
+/* Frees all but the places. */
+extern RepairFaultList suspects_finish(Suspects *suspects);
 
 /* Whether their interiors meet. */
 extern bool areas_overlap(Host *host, Prepared *a, Prepared *b);
