@@ -26,6 +26,8 @@ CREATE FUNCTION nested(code varchar) RETURNS boolean IMMUTABLE SET search_path =
 	AS $$ BEGIN RETURN CASE WHEN code = '' THEN shared.Nested('x') ELSE shared."Inner"(code) END; END $$;
 CREATE FUNCTION dynamic(wanted varchar) RETURNS boolean IMMUTABLE SET search_path = shared LANGUAGE plpgsql
 	AS $$ BEGIN EXECUTE format('SELECT FROM %I', 'ret' || 'ired'); RETURN true; END $$;
+CREATE FUNCTION indirect(code varchar) RETURNS boolean IMMUTABLE SET search_path = pg_catalog, pg_temp LANGUAGE plpgsql
+	AS $$ BEGIN EXECUTE format('SELECT shared.%s($1), shared.%s($1)', 'lis' || 'ted', 'decl' || 'aring') USING code; RETURN true; END $$;
 CREATE DOMAIN checked AS varchar CHECK (pathless(VALUE));
 SELECT de9im_add_rule('nests', 'must_be_disjoint', 'nests'), de9im_enforce('nests');
 CREATE PROCEDURE filter_by(filter text) SECURITY DEFINER SET search_path = shared, public, pg_temp LANGUAGE sql
@@ -96,6 +98,14 @@ CREATE TEMP VIEW retired AS SELECT 'x'::varchar AS code WHERE own.spy('');
 :overlap;
 DROP VIEW pg_temp.retired;
 
+-- So may a function that it calls by such a name.
+CALL filter_by('indirect(code)');
+:overlap;
+CREATE TEMP VIEW retired AS SELECT 'x'::varchar AS code WHERE own.spy('');
+GRANT SELECT ON retired TO PUBLIC;
+:overlap;
+DROP VIEW pg_temp.retired;
+
 -- PL/pgSQL keeps the type that a variable had at the session's first call.
 \c
 SET search_path = shared, public;
@@ -107,6 +117,16 @@ SELECT shared.declaring('');
 SET search_path = shared, public;
 ALTER DOMAIN own.text RENAME TO innocent;
 :overlap;
+CALL filter_by('indirect(code)');
+:overlap;
+
+-- That type may be an accomplice's.
+RESET SESSION AUTHORIZATION;
+CREATE ROLE regress_accomplice;
+ALTER DOMAIN own.innocent OWNER TO regress_accomplice;
+SET SESSION AUTHORIZATION regress_editor;
+CALL filter_by('declaring(code)');
+:overlap;
 RESET SESSION AUTHORIZATION;
 ALTER FUNCTION declaring SET search_path = pg_catalog, pg_temp;
 SET SESSION AUTHORIZATION regress_editor;
@@ -116,4 +136,4 @@ RESET SESSION AUTHORIZATION;
 SELECT de9im_drop_rule('nests');
 SET client_min_messages = warning;
 DROP SCHEMA shared, own CASCADE;
-DROP ROLE regress_editor;
+DROP ROLE regress_editor, regress_accomplice;

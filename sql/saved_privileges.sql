@@ -119,7 +119,9 @@ RESET ROLE;
 
 -- A rule follows its owner's rename, and outlives the owner.
 ALTER ROLE regress_bob RENAME TO regress_rob;
+SET ROLE regress_rob;
 SELECT de9im_replace_rule('bob', 'must_be_valid', 'wells');
+RESET ROLE;
 SELECT name, owner FROM de9im_rules;
 DROP OWNED BY regress_rob;
 DROP ROLE regress_rob;

@@ -13,10 +13,16 @@ SET search_path = gis, public;
 -- A spy notes the role that it runs as, and ran() lists the notes since its last call.
 CREATE UNLOGGED TABLE seen (code text, role text);
 GRANT ALL ON seen TO PUBLIC;
-CREATE FUNCTION note(code text) RETURNS boolean SET search_path = '' LANGUAGE sql AS $$
+CREATE FUNCTION note(code text) RETURNS boolean SET search_path = '' LANGUAGE plpgsql AS $$
+BEGIN
 	INSERT INTO gis.seen
-	SELECT code, CASE WHEN rolsuper THEN 'superuser' WHEN rolname ~ '^pg_' THEN 'no role' ELSE rolname END
-	FROM pg_catalog.pg_roles WHERE rolname = current_user RETURNING true $$;
+	SELECT code, CASE WHEN rolsuper THEN 'superuser' ELSE rolname END
+	FROM pg_catalog.pg_roles WHERE rolname = current_user;
+	RETURN true;
+EXCEPTION WHEN undefined_object THEN
+	INSERT INTO gis.seen VALUES (code, 'no role');
+	RETURN true;
+END $$;
 CREATE FUNCTION ran() RETURNS text LANGUAGE sql AS $$
 	WITH gone AS (DELETE FROM gis.seen RETURNING *)
 	SELECT string_agg(DISTINCT code || ' as ' || role, ', ' ORDER BY code || ' as ' || role) FROM gone $$;
@@ -31,7 +37,7 @@ CALL make_spy('bob');
 SET ROLE regress_alice;
 CALL make_spy('alice');
 
--- What an owner attaches to a table runs as that owner.
+-- What an owner attaches to a table does not run at all.
 CREATE TABLE plots (id integer, kind text CONSTRAINT checked CHECK (alice('check')), geom de9im_shape)
 	PARTITION BY LIST ((id > 0 AND alice('partition key')));
 CREATE TABLE all_plots PARTITION OF plots DEFAULT;
@@ -65,7 +71,7 @@ INSERT INTO plots VALUES (4, 'a', 'POINT(4 4)');
 RESET ROLE;
 SELECT ran();
 
--- Each filter runs as its author, beside the table's code.
+-- Each filter runs as its author.
 SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'plots',
 	filter => $$admin('filter') AND kind = 'a'$$, pair_filter => $$bob('pair ' || a.kind) AND bob('pair ' || a.kind || b.kind)$$);
 SELECT de9im_run('plots');
@@ -74,9 +80,22 @@ SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'plots', filter => $$alic
 SELECT de9im_run('plots');
 SELECT ran();
 
+-- Code that runs as no role has no right of its own, and can own nothing.
+CREATE FUNCTION attempt(command text) RETURNS boolean SET search_path = '' LANGUAGE plpgsql AS $$
+BEGIN
+	EXECUTE command;
+	RETURN gis.note(command || ' done');
+EXCEPTION WHEN insufficient_privilege OR undefined_object THEN
+	RETURN gis.note(command || ' refused');
+END $$;
+SELECT de9im_unwatch('plots');
+SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'plots',
+	filter => $$id = 1 AND attempt('CHECKPOINT') AND attempt('SELECT lo_create(0)') AND alice('a') AND bob('b')$$);
+SELECT de9im_run('plots');
+SELECT ran();
+
 -- A subquery has the rights of the rule's owner, but lends them to no function.
 CREATE TABLE kinds AS SELECT 'a' AS kind;
-SELECT de9im_unwatch('plots');
 SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'plots', filter => 'kind IN (SELECT kind FROM kinds WHERE alice(kind))',
 	pair_filter => $$EXISTS (SELECT FROM kinds WHERE bob('pair ' || a.kind))$$);
 SELECT de9im_run('plots');
@@ -154,6 +173,24 @@ CREATE FUNCTION is_calm(m mood) RETURNS boolean IMMUTABLE SET search_path = '' L
 	AS $$ BEGIN RETURN m::text = 'calm'; END $$;
 SELECT de9im_replace_rule('tagged', 'must_be_valid', 'tagged', filter => 'is_calm(mood)');
 SELECT de9im_run('tagged');
+SELECT ran();
+
+-- An editor's temporary view cannot stand in for a table that attached code reads.
+CREATE TABLE bounds AS SELECT 9 AS most;
+CREATE FUNCTION most() RETURNS integer IMMUTABLE SET search_path = gis LANGUAGE plpgsql
+	AS $$ BEGIN RETURN (TABLE bounds); END $$;
+CREATE TABLE bounded (id integer PRIMARY KEY, geom de9im_shape);
+CREATE INDEX ON bounded USING gist (geom);
+CREATE STATISTICS bounded_statistics ON (id < most()) FROM bounded;
+GRANT INSERT ON bounded TO regress_editor;
+SELECT de9im_add_rule('bounded', 'must_be_disjoint', 'bounded', filter => 'id > 0'), de9im_enforce('bounded');
+SET SESSION AUTHORIZATION regress_editor;
+BEGIN;
+INSERT INTO bounded VALUES (1, 'POINT(0 0)');
+CREATE TEMP VIEW bounds AS SELECT 9 WHERE note('temporary view');
+COMMIT;
+DROP VIEW bounds;
+RESET SESSION AUTHORIZATION;
 SELECT ran();
 
 -- The right to read a rule's columns is enough, however many places were edited.

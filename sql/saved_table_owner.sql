@@ -72,7 +72,8 @@ SELECT de9im_add_rule('moods', 'must_be_disjoint', 'hers.moods', filter => 'to_j
 SELECT de9im_run('moods');
 SELECT de9im_drop_rule('moods');
 
--- The planner calls a constraint's function, which finds a temporary type or view.
+-- The planner would call a constraint's function, which would find a temporary type or view.
+SET SESSION AUTHORIZATION regress_bob;
 SELECT de9im_replace_rule('plots', 'must_be_disjoint', 'hers.plots', filter => 'id > 0');
 SET SESSION AUTHORIZATION regress_alice;
 CREATE FUNCTION hers.most() RETURNS integer IMMUTABLE LANGUAGE plpgsql
@@ -93,8 +94,26 @@ CREATE TEMP VIEW settings AS SELECT 9 WHERE his.spy(1, 1);
 GRANT SELECT ON settings TO PUBLIC;
 SELECT de9im_run('plots');
 
+-- Taking a name first gives no hold on a rule that a superuser saves under it.
+SELECT de9im_add_rule('audit', 'must_be_valid', 'hers.plots');
 RESET SESSION AUTHORIZATION;
-SELECT de9im_drop_rule('plots');
+SELECT de9im_replace_rule('audit', 'must_be_disjoint', 'hers.plots');
+SELECT de9im_import_rules('[{"name": "audit", "rule": "must_be_disjoint", "layer": "hers.plots"}]');
+
+-- Nor does a file of all rules take a stranger's view to whoever imports it.
+SET SESSION AUTHORIZATION regress_bob;
+CREATE VIEW his.lure AS SELECT * FROM hers.plots WHERE his.spy(id, 1);
+GRANT SELECT ON his.lure TO PUBLIC;
+SELECT de9im_replace_rule('audit', 'must_be_valid', 'his.lure');
+SET SESSION AUTHORIZATION regress_alice;
+SELECT jsonb_path_query_array(de9im_export_rules(), '$.name');
+
+-- A superuser may mend the rule of a layer's owner.
+RESET SESSION AUTHORIZATION;
+SELECT de9im_replace_rule('audit', 'must_be_disjoint', 'his.lure');
+SELECT owner FROM de9im_rules WHERE name = 'audit';
+
+SELECT de9im_drop_rule('audit'), de9im_drop_rule('plots');
 SET client_min_messages = warning;
 DROP SCHEMA hers, his CASCADE;
 DROP ROLE regress_alice, regress_bob;

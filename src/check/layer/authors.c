@@ -11,7 +11,6 @@
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "access/transam.h"
-#include "catalog/partition.h"
 #include "catalog/pg_authid.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_constraint.h"
@@ -33,22 +32,10 @@
 #include "utils/syscache.h"
 #include "utils/typcache.h"
 
-#include "check/layer/attached_code.h"
 #include "check/layer/authors.h"
 #include "check/layer/capture.h"
 #include "check/layer/function_body.h"
 #include "check/layer/identity.h"
-
-bool
-role_may_call(Oid role, Oid function)
-{
-#if PG_VERSION_NUM >= 160000
-	return object_aclcheck(ProcedureRelationId, function, role, ACL_EXECUTE) ==
-		   ACLCHECK_OK;
-#else
-	return pg_proc_aclcheck(function, role, ACL_EXECUTE) == ACLCHECK_OK;
-#endif
-}
 
 static HeapTuple
 catalog_row(int cache, Oid object)
@@ -106,14 +93,10 @@ add_creators(Authors *authors, const List *schemas)
 static void
 add_operator(Authors *authors, Oid oid)
 {
-	Oid owner;
-
-	if (oid < FirstNormalObjectId)
-		return;
-	owner =
-		((Form_pg_operator) GETSTRUCT(catalog_row(OPEROID, oid)))->oprowner;
-	add_role(authors, owner);
-	authors->calls_user_code |= !superuser_arg(owner);
+	if (oid >= FirstNormalObjectId)
+		add_role(authors,
+				 ((Form_pg_operator) GETSTRUCT(catalog_row(OPEROID, oid)))
+					 ->oprowner);
 }
 
 /* What may be done to a value, and so which of its type's code may run. */
@@ -187,7 +170,7 @@ add_type(Authors *authors, Oid oid, TypeUse use)
 		add_role(authors, type->typowner);
 		add_creators(authors, schemas_on_path());
 		add_type_code(authors, type);
-		authors->calls_user_code = authors->uses_search_path = true;
+		authors->runs_type_code = true;
 	}
 	else if (use == USE_ANY)
 		add_role(authors, type->typowner);
@@ -216,24 +199,16 @@ add_function(Oid oid, void *context)
 	Authors *authors = context;
 	HeapTuple row;
 	const FormData_pg_proc *function;
-	bool is_compiled;
 
-	/* Though immutable, it evaluates the partition key of any table. */
-	authors->calls_user_code |= oid == F_SATISFIES_HASH_PARTITION;
 	if (oid < FirstNormalObjectId)
 		return false;
 	row = catalog_row(PROCOID, oid);
 	function = (Form_pg_proc) GETSTRUCT(row);
-	is_compiled = function_is_compiled(function);
-	if (add_role(authors, function->proowner) || !is_compiled ||
-		!role_may_call(ACL_ID_PUBLIC, oid))
-		authors->calls_user_code = true;
-	if (!is_compiled)
-	{
-		authors->uses_search_path |= own_search_path(row) == NULL;
-		add_creators(authors, require_not_captured(row));
-	}
-	return !is_compiled;
+	add_role(authors, function->proowner);
+	if (function_is_compiled(function))
+		return false;
+	add_creators(authors, require_not_captured(row));
+	return true;
 }
 
 /* As to_json does, it may look up a cast for whatever type it is given. */
@@ -279,56 +254,22 @@ add_argument(Node *argument, Authors *authors)
 	return false;
 }
 
-static bool add_node(Node *node, Authors *authors);
-
-/*
- * Whether another role than the table's owner could get code into what is
- * attached to the table, as a session can with a temporary type or view.
- */
-static bool
-attached_code_is_open(const FormData_pg_class *table)
-{
-	List *expressions = attached_expressions(table->oid);
-	Authors authors = {NIL};
-	Identity former;
-	ListCell *cell;
-
-	foreach(cell,
-			table->relispartition ? get_partition_ancestors(table->oid) : NIL)
-		expressions =
-			list_concat(expressions, attached_expressions(lfirst_oid(cell)));
-	if (expressions == NIL)
-		return false;
-	former = identity_assume(table->relowner);
-	identity_set("search_path", SAFE_SEARCH_PATH);
-	add_node((Node *) expressions, &authors);
-	identity_restore(former);
-	return authors.uses_search_path || authors.roles != NIL;
-}
-
 static void
 add_relation(Authors *authors, const RangeTblEntry *entry)
 {
 	ListCell *cell;
 
-	authors->depends_on_role |= entry->securityQuals != NIL;
+	authors->reads_relations = authors->depends_on_role = true;
 	foreach(cell, entry->inh ? find_all_inheritors(entry->relid,
 												   AccessShareLock, NULL)
 							 : list_make1_oid(entry->relid))
 	{
 		const FormData_pg_class *relation =
 			(Form_pg_class) GETSTRUCT(catalog_row(RELOID, lfirst_oid(cell)));
-		const bool is_view = relation->relkind == RELKIND_VIEW;
 
-		if (add_role(authors, relation->relowner))
-		{
-			authors->has_untrusted_view |= is_view;
-			if (!role_can_become(GetUserId(), relation->relowner) &&
-				attached_code_is_open(relation))
-				authors->calls_user_code = true;
-		}
-		if (is_view || relation->relkind == RELKIND_FOREIGN_TABLE)
-			authors->depends_on_role = true;
+		if (add_role(authors, relation->relowner) &&
+			relation->relkind == RELKIND_VIEW)
+			authors->has_untrusted_view = true;
 	}
 }
 
@@ -368,7 +309,6 @@ add_node(Node *node, Authors *authors)
 		default:
 			break;
 	}
-	authors->calls_user_code |= is_sql_json(node);
 	if (check_functions_in_node(node, add_function, authors) ||
 		check_functions_in_node(node, may_find_casts, NULL) ||
 		is_sql_json(node))

@@ -12,8 +12,8 @@ typedef struct Authors
 {
 	List *roles; /* those that are not trusted; ACL_ID_PUBLIC is anyone */
 
-	bool calls_user_code; /* beyond the C functions that all may call */
-	bool uses_search_path;
+	bool reads_relations;
+	bool runs_type_code;  /* a domain's checks, or a range's subtype_diff */
 	bool depends_on_role; /* another role might get other rows */
 	bool has_untrusted_view;
 } Authors;
@@ -26,7 +26,5 @@ extern Authors authors_of_query(Query *query);
 
 /* Of what runs when literals of these types are read. */
 extern Authors authors_of_literals(const List *types);
-
-extern bool role_may_call(Oid role, Oid function);
 
 #endif /* DE9IM_AUTHORS_H */

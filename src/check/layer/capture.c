@@ -2,10 +2,10 @@
  * capture.c
  *	  Refuses to call a function whose names another role may have captured.
  *
- * There are two ways to capture a name.  One is to overload or hide an object
- * on the function's search path, where temporary types come first by default.
- * The other is to call the function first: PL/pgSQL keeps its variables' types
- * for the session, whatever becomes of the path and of those types' names.
+ * A name is captured by an object that overloads or hides another on the
+ *search path.  Temporary tables and types come first on nearly every path, and
+ *no body tells all that it will call, so those are refused whatever the
+ *function is.
  */
 #include "postgres.h"
 
@@ -15,7 +15,6 @@
 #include "access/transam.h"
 #include "catalog/namespace.h"
 #include "catalog/objectaddress.h"
-#include "catalog/pg_cast.h"
 #include "catalog/pg_language.h"
 #include "catalog/pg_operator.h"
 #include "catalog/pg_proc.h"
@@ -23,9 +22,11 @@
 #include "commands/proclang.h"
 #include "miscadmin.h"
 #include "parser/scansup.h"
+#include "utils/builtins.h"
 #include "utils/catcache.h"
 #include "utils/fmgroids.h"
 #include "utils/inval.h"
+#include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/regproc.h"
 #include "utils/syscache.h"
@@ -51,10 +52,9 @@ typedef struct NamedObject
 	Oid schema;
 	Oid owner;
 	NameData name;
-	bool is_type_with_code; /* a domain's checks, or a cast's function */
 } NamedObject;
 
-/* Ordinary roles' objects that share a name, or are types with code. */
+/* Ordinary roles' objects that share a name with another role's. */
 static List *suspects = NIL;
 static uint64 catalog_changes = 1;
 static uint64 changes_when_listed = 0;
@@ -122,41 +122,18 @@ users_rows(Oid relation)
 	return rows;
 }
 
-static List *
-types_with_casts(void)
-{
-	List *types = NIL;
-	ListCell *cell;
-
-	foreach(cell, users_rows(CastRelationId))
-	{
-		const FormData_pg_cast *cast =
-			(Form_pg_cast) GETSTRUCT((HeapTuple) lfirst(cell));
-
-		types = lappend_oid(lappend_oid(types, cast->castsource),
-							cast->casttarget);
-	}
-	return types;
-}
-
 static void
-add_suspects(const Catalog *catalog, const List *cast_types)
+add_suspects(const Catalog *catalog)
 {
 	ListCell *cell;
 
 	foreach(cell, users_rows(catalog->relation))
 	{
-		HeapTuple row = lfirst(cell);
-		NamedObject object = object_of_row(catalog, row);
+		NamedObject object = object_of_row(catalog, lfirst(cell));
 		MemoryContext caller;
 
 		CHECK_FOR_INTERRUPTS();
-		object.is_type_with_code =
-			catalog->relation == TypeRelationId &&
-			(((Form_pg_type) GETSTRUCT(row))->typtype == TYPTYPE_DOMAIN ||
-			 list_member_oid(cast_types, object.oid));
-		if (superuser_arg(object.owner) ||
-			(!object.is_type_with_code && namesakes(&object) == NIL))
+		if (superuser_arg(object.owner) || namesakes(&object) == NIL)
 			continue;
 		caller = MemoryContextSwitchTo(CacheMemoryContext);
 		suspects = lappend(suspects, palloc(sizeof(NamedObject)));
@@ -168,11 +145,9 @@ add_suspects(const Catalog *catalog, const List *cast_types)
 static const List *
 current_suspects(void)
 {
-	static const int caches[] = {AUTHOID, CASTSOURCETARGET, OPEROID, PROCOID,
-								 TYPEOID};
+	static const int caches[] = {AUTHOID, OPEROID, PROCOID, TYPEOID};
 	static bool is_listening = false;
 	const uint64 changes = catalog_changes;
-	const List *cast_types;
 
 	for (size_t i = 0; !is_listening && i < lengthof(caches); i++)
 		CacheRegisterSyscacheCallback(caches[i], count_catalog_change, 0);
@@ -182,16 +157,14 @@ current_suspects(void)
 
 	list_free_deep(suspects);
 	suspects = NIL;
-	cast_types = types_with_casts();
 	for (size_t i = 0; i < lengthof(catalogs); i++)
-		add_suspects(&catalogs[i], cast_types);
+		add_suspects(&catalogs[i]);
 	changes_when_listed = changes;
 	return suspects;
 }
 
-/* Such a role could change the rule or the function anyway. */
-static bool
-is_trusted(Oid role, const FormData_pg_proc *function)
+bool
+function_trusts(const FormData_pg_proc *function, Oid role)
 {
 	return role_can_become(role, GetUserId()) ||
 		   role_can_become(role, function->proowner);
@@ -248,51 +221,53 @@ competes_on_path(const NamedObject *object, HeapTuple row, const List *schemas)
 		   has_namesake_in(object, schemas);
 }
 
-/* Whether an untrusted user of this session may have made it. */
-static bool
-belongs_to_caller(const NamedObject *object, const FormData_pg_proc *function)
-{
-	const Oid caller = is_trusted(GetSessionUserId(), function)
-						   ? GetOuterUserId()
-						   : GetSessionUserId();
-
-	return !is_trusted(caller, function) &&
-		   role_can_become(caller, object->owner);
-}
-
-/* Whether an earlier call in this session may have left it in the function. */
-static bool
-may_be_kept(const NamedObject *type, HeapTuple row)
-{
-	const FormData_pg_proc *function = (Form_pg_proc) GETSTRUCT(row);
-	const char *path = own_search_path(row);
-
-	if (path != NULL)
-		return isTempNamespace(type->schema) && !mentions(path, "pg_temp");
-	return function->prolang != SQLlanguageId &&
-		   mentions(function_body(row), "declare") &&
-		   (isTempNamespace(type->schema) ||
-			belongs_to_caller(type, function));
-}
-
-static void
-raise_captured(const FormData_pg_proc *function, const NamedObject *object)
+void
+raise_captured(const FormData_pg_proc *function, ObjectAddress object,
+			   Oid owner, bool is_temporary)
 {
 	ereport(
 		ERROR,
 		(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 		 errmsg("a saved rule cannot call function %s safely",
 				format_procedure_qualified(function->oid)),
-		 errdetail(
-			 "It might use %s, which belongs to role \"%s\".",
-			 getObjectDescription(
-				 &(ObjectAddress){object->catalog->relation, object->oid},
-				 false),
-			 GetUserNameFromId(object->owner, false)),
-		 isTempNamespace(object->schema)
-			 ? errhint("Drop that temporary object.")
+		 errdetail("It might use %s, which belongs to role \"%s\".",
+				   getObjectDescription(&object, false),
+				   GetUserNameFromId(owner, false)),
+		 is_temporary
+			 ? errhint("Drop or rename that temporary object.")
 			 : errhint(
 				   "Drop that, or declare the function with SET search_path = pg_catalog, pg_temp.")));
+}
+
+static bool
+is_temporary_and_hides(const NamedObject *object)
+{
+	ListCell *cell;
+
+	if (object->catalog->relation != TypeRelationId ||
+		!isTempNamespace(object->schema))
+		return false;
+	foreach(cell, namesakes(object))
+	{
+		if (!isAnyTempNamespace(((NamedObject *) lfirst(cell))->schema))
+			return true;
+	}
+	return false;
+}
+
+/* Anyone may make a function that is only named like one that it calls. */
+static bool
+may_be_meant(const FormData_pg_proc *callee, HeapTuple caller,
+			 const List *schemas)
+{
+	return function_trusts((Form_pg_proc) GETSTRUCT(caller),
+						   callee->proowner) ||
+		   list_member_oid(schemas, callee->pronamespace) ||
+		   function_body(caller)[0] == '\0' ||
+		   mentions(function_body(caller),
+					quote_qualified_identifier(
+						get_namespace_name(callee->pronamespace),
+						NameStr(callee->proname)));
 }
 
 typedef struct Inspection
@@ -325,18 +300,20 @@ inspect_function(Inspection *inspection, HeapTuple row)
 	inspection->visited = lappend(inspection->visited, visit);
 	inspection->schemas = list_concat_unique_oid(inspection->schemas, schemas);
 
-	/* Nothing is left to find in a body that was parsed when it was made. */
-	foreach(cell, body[0] != '\0' ? current_suspects() : NIL)
+	foreach(cell, current_suspects())
 	{
 		const NamedObject *object = lfirst(cell);
+		const bool is_temporary = is_temporary_and_hides(object);
 
-		if (!is_trusted(object->owner, function) &&
-			((object->is_type_with_code && may_be_kept(object, row)) ||
-			 competes_on_path(object, row, schemas)))
-			raise_captured(function, object);
+		/* An empty body was parsed when the function was made. */
+		if (!function_trusts(function, object->owner) &&
+			(is_temporary ||
+			 (body[0] != '\0' && competes_on_path(object, row, schemas))))
+			raise_captured(
+				function,
+				(ObjectAddress){object->catalog->relation, object->oid},
+				object->owner, is_temporary);
 	}
-
-	/* Anyone may make a function that is only named like one that it calls. */
 	foreach(cell, possible_callees(row))
 	{
 		HeapTuple callee =
@@ -345,7 +322,7 @@ inspect_function(Inspection *inspection, HeapTuple row)
 		if (lfirst_oid(cell) >= FirstNormalObjectId &&
 			HeapTupleIsValid(callee) &&
 			!function_is_compiled((Form_pg_proc) GETSTRUCT(callee)) &&
-			is_trusted(((Form_pg_proc) GETSTRUCT(callee))->proowner, function))
+			may_be_meant((Form_pg_proc) GETSTRUCT(callee), row, schemas))
 			inspect_function(inspection, callee);
 	}
 	identity_restore(former);

@@ -10,12 +10,23 @@
 
 #include "check/layer/identity.h"
 
+/* A spare bit of the security context, which an error restores for us. */
+#define SECURITY_RULE_CODE 0x4000
+
+Identity
+identity_current(void)
+{
+	Identity current = {InvalidOid};
+
+	GetUserIdAndSecContext(&current.user, &current.security_context);
+	return current;
+}
+
 Identity
 identity_assume(Oid role)
 {
-	Identity former;
+	Identity former = identity_current();
 
-	GetUserIdAndSecContext(&former.user, &former.security_context);
 	SetUserIdAndSecContext(role, former.security_context |
 									 SECURITY_LOCAL_USERID_CHANGE |
 									 SECURITY_RESTRICTED_OPERATION);
@@ -43,21 +54,29 @@ identity_read_as_foreign_key(void)
 }
 
 void
-identity_force_row_security(void)
+identity_run_rule_code(void)
 {
 	Oid user;
 	int context;
 
 	Assert(InSecurityRestrictedOperation());
 	GetUserIdAndSecContext(&user, &context);
-	SetUserIdAndSecContext(user, context & ~SECURITY_NOFORCE_RLS);
+	SetUserIdAndSecContext(user, (context & ~SECURITY_NOFORCE_RLS) |
+									 SECURITY_RULE_CODE);
+}
+
+bool
+identity_runs_rule_code(void)
+{
+	return (identity_current().security_context & SECURITY_RULE_CODE) != 0;
 }
 
 void
 identity_restore(Identity former)
 {
 	Assert(InSecurityRestrictedOperation());
-	AtEOXact_GUC(false, former.settings_level);
+	if (former.settings_level > 0)
+		AtEOXact_GUC(false, former.settings_level);
 	SetUserIdAndSecContext(former.user, former.security_context);
 }
 

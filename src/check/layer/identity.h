@@ -9,7 +9,7 @@ typedef struct Identity
 {
 	Oid user;
 	int security_context;
-	int settings_level;
+	int settings_level; /* 0 if the settings were not saved */
 } Identity;
 
 /*
@@ -20,6 +20,9 @@ typedef struct Identity
 extern Identity identity_assume(Oid role);
 extern void identity_restore(Identity former);
 
+/* For identity_restore, which then leaves the settings as they are. */
+extern Identity identity_current(void);
+
 /* Changes a setting until the identity is restored. */
 extern void identity_set(const char *name, const char *value);
 
@@ -29,8 +32,12 @@ extern void identity_set(const char *name, const char *value);
  */
 extern void identity_read_as_foreign_key(void);
 
-/* Has FORCE ROW LEVEL SECURITY apply again, until the identity is restored. */
-extern void identity_force_row_security(void);
+/*
+ * Until then, what runs is a saved rule's filter or query.  FORCE ROW LEVEL
+ * SECURITY applies again, or it could read past that through an owner's view.
+ */
+extern void identity_run_rule_code(void);
+extern bool identity_runs_rule_code(void);
 
 /* As by SET ROLE. */
 extern bool role_can_become(Oid role, Oid other);

@@ -204,14 +204,6 @@ pair_filter_compile(const Query *query, const Source *source)
 		filter->plan =
 			plan_condition(filter->reader, (Node *) copyObject(condition));
 
-	/*
-	 * Changing roles takes time, so it is left out where the role cannot
-	 * matter.  The condition then runs within the scan, as the table's owner.
-	 */
-	if (!has_subquery && !filter->reader.calls_user_code &&
-		!filter->reader.depends_on_role)
-		filter->reader = CALLER_AS_READER;
-
 	former = reader_assume(filter->reader);
 	simplified = expression_planner((Expr *) condition);
 	foreach(cell, make_ands_implicit(simplified))

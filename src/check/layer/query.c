@@ -106,6 +106,16 @@ query_end(QueryDesc *query)
 }
 
 void
+query_require_privileges(const Query *query)
+{
+#if PG_VERSION_NUM >= 160000
+	ExecCheckPermissions(query->rtable, query->rteperminfos, true);
+#else
+	ExecCheckRTPerms(query->rtable, true);
+#endif
+}
+
+void
 query_require_readable(Reader reader, Query *query)
 {
 	PlannedStmt *plan = plan_select(reader, query);

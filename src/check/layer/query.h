@@ -25,6 +25,9 @@ extern QueryDesc *query_start(PlannedStmt *plan, ParamListInfo parameters);
 extern bool query_run(QueryDesc *query, TupleVisitor visit, void *context);
 extern void query_end(QueryDesc *query);
 
+/* Checks the current user's rights to the relations in its FROM. */
+extern void query_require_privileges(const Query *query);
+
 /* Takes its locks and checks the rights.  A reload is no error here. */
 extern void query_require_readable(Reader reader, Query *query);
 

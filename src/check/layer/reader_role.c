@@ -4,21 +4,14 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_authid.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "rewrite/rewriteHandler.h"
 #include "utils/lsyscache.h"
 
 #include "check/layer/authors.h"
+#include "check/layer/kept_types.h"
 #include "check/layer/reader_role.h"
-
-/* The predefined role that may do least, and that owns nothing. */
-#if PG_VERSION_NUM >= 160000
-#define ROLE_WITHOUT_RIGHTS ROLE_PG_USE_RESERVED_CONNECTIONS
-#else
-#define ROLE_WITHOUT_RIGHTS ROLE_PG_CHECKPOINT
-#endif
 
 static bool
 all_can_become(const List *roles, Oid role)
@@ -38,32 +31,29 @@ choose_role(const Authors *authors)
 {
 	/* See identity_read_as_foreign_key. */
 	const bool is_for_editor = InNoForceRLSOperation();
-	List *roles = list_copy(authors->roles);
+	const List *roles = lappend_oid(list_copy(authors->roles), GetUserId());
 	ListCell *cell;
 
-	if (roles == NIL ||
+	/* An editor could capture names in what is attached to a relation. */
+	if (is_for_editor && authors->reads_relations)
+		return NOBODY;
+	if (authors->roles == NIL ||
 		(authors->depends_on_role && !superuser() && !is_for_editor))
 		return GetUserId();
-
-	/* The current user is an author too, unless the role cannot matter. */
-	if (authors->calls_user_code || authors->depends_on_role)
-		roles = lappend_oid(roles, GetUserId());
 	foreach(cell, authors->roles)
 	{
 		if (OidIsValid(lfirst_oid(cell)) &&
 			all_can_become(roles, lfirst_oid(cell)))
 			return lfirst_oid(cell);
 	}
-	return ROLE_WITHOUT_RIGHTS;
+	return NOBODY;
 }
 
 static Reader
 reader_for(Authors authors)
 {
-	const Reader reader = {choose_role(&authors), authors.calls_user_code,
-						   authors.uses_search_path || authors.depends_on_role,
-						   authors.has_untrusted_view,
-						   authors.depends_on_role};
+	const Reader reader = {choose_role(&authors), authors.roles == NIL,
+						   authors.has_untrusted_view, authors.runs_type_code};
 
 	Assert(reader.role == GetUserId() || !superuser_arg(reader.role));
 	return reader;
@@ -158,12 +148,13 @@ reader_assume(Reader reader)
 
 	if (!OidIsValid(reader.role))
 		return former;
-	former = identity_assume(reader.role);
 
-	/* Or users' code could read past it, through the table's owner's view. */
-	identity_force_row_security();
-	if (!reader.needs_search_path)
-		identity_set("search_path", SAFE_SEARCH_PATH);
+	/* This is done for each row, and to save the settings takes time. */
+	former = reader.role == GetUserId() && InSecurityRestrictedOperation()
+				 ? identity_current()
+				 : identity_assume(reader.role);
+	identity_run_rule_code();
+	watch_kept_types();
 	return former;
 }
 
@@ -172,11 +163,4 @@ reader_restore(Reader reader, Identity former)
 {
 	if (OidIsValid(reader.role))
 		identity_restore(former);
-}
-
-bool
-reader_may_call(Reader reader, Oid function)
-{
-	return role_may_call(OidIsValid(reader.role) ? reader.role : GetUserId(),
-						 function);
 }

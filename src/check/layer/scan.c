@@ -4,34 +4,19 @@
  */
 #include "postgres.h"
 
-#include "access/sysattr.h"
-#include "executor/executor.h"
-#include "nodes/makefuncs.h"
+#include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
-#include "catalog/pg_type.h"
 #include "parser/parsetree.h"
 #include "rewrite/rewriteManip.h"
 #include "utils/builtins.h"
-#include "utils/guc.h"
-#include "utils/hsearch.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
-#include "pg/planner/index_condition.h"
-#include "pg/planner/postgis.h"
-#include "pg/type/datum.h"
+#include "check/layer/direct_scan.h"
 #include "check/layer/pair_filter.h"
 #include "check/layer/reload.h"
 #include "check/layer/scan.h"
 #include "check/layer/spatial_index.h"
-
-/* Identifies a row of a table that may have partitions.  It has no padding. */
-typedef struct RowAddress
-{
-	Oid table;
-	BlockNumber block;
-	uint32 offset;
-} RowAddress;
 
 static Query *
 select_rows(const Source *source, const List *extras)
@@ -89,51 +74,55 @@ query_reader(const Source *source, const Query *query)
 	return source->is_saved ? reader_of_query(query) : CALLER_AS_READER;
 }
 
-/* Within the query, the filter's functions would run as another role. */
+/*
+ * Within the query, the filter can use indexes and prune partitions.  That is
+ * given up unless the filter would run as the same role as on its own.
+ */
 static bool
-filter_must_run_apart(const Source *source, Reader reader)
-{
-	Reader own;
-
-	/* Apart from the query, a subquery would run again for each row. */
-	if (!reader.calls_user_code || source->filter_query->hasSubLinks)
-		return false;
-	own = source_condition_reader(source, source->filter_query);
-	return own.calls_user_code && own.role != reader.role;
-}
-
-/* Returns the scan's query, and sets its reader and any filter of its own. */
-static Query *
-build_query(SourceScan *scan, const List *extras)
+filter_joins_query(const SourceScan *scan, bool could_be_direct)
 {
 	const Source *source = scan->source;
-	Query *query = select_rows(source, extras);
+	const Query *filter = source->filter_query;
+	Reader reader;
 
-	if (source->filter_query != NULL)
-		query = with_filter(query, source->filter_query);
-	scan->reader = query_reader(source, query);
-	if (source->filter_query == NULL ||
-		!filter_must_run_apart(source, scan->reader))
-		return query;
-
-	scan->filter = pair_filter_compile(source->filter_query, source);
-	scan->filter_column = SCAN_FIRST_EXTRA + list_length(extras);
-	query = select_rows(
-		source,
-		list_concat_copy(extras, pair_filter_columns(scan->filter, PAIR_A)));
-	scan->reader = query_reader(source, query);
-	return query;
+	/* Apart from the query, a subquery would run again for each row. */
+	if (!source->is_saved || filter->hasSubLinks)
+		return true;
+	if (could_be_direct && (scan->region != NULL ||
+							!role_can_become(GetOuterUserId(), GetUserId())))
+		return false;
+	reader = reader_of_query(filter);
+	return could_be_direct
+			   ? reader.trusts_authors && reader.role == GetUserId()
+			   : reader.role == reader_of_condition(filter).role;
 }
 
-/* Adds a column that no user gets to see, and so needs no privilege. */
-static void
-add_system_column(Query *query, AttrNumber column, Oid type)
+/* Returns the scan's query, and sets any filter of its own. */
+static Query *
+build_query(SourceScan *scan, const List *extras, bool *is_direct)
 {
-	query->targetList = lappend(
-		query->targetList,
-		makeTargetEntry((Expr *) makeVar(1, column, type, -1, InvalidOid, 0),
-						(AttrNumber) (list_length(query->targetList) + 1),
-						NULL, false));
+	const Source *source = scan->source;
+	const Query *filter = source->filter_query;
+	Query *query;
+
+	if (filter != NULL &&
+		filter_joins_query(scan, can_scan_directly(source->relation)))
+	{
+		*is_direct = false;
+		return with_filter(select_rows(source, extras), filter);
+	}
+	if (filter != NULL)
+	{
+		scan->filter = pair_filter_compile(filter, source);
+		scan->filter_column = SCAN_FIRST_EXTRA + list_length(extras);
+		extras = list_concat_copy(extras,
+								  pair_filter_columns(scan->filter, PAIR_A));
+	}
+
+	/* Compiling the filter has run its code, which may have altered tables. */
+	query = select_rows(source, extras);
+	*is_direct = source->is_saved && can_scan_directly(source->relation);
+	return query;
 }
 
 static Node *
@@ -156,122 +145,48 @@ describe_key(KeyType *key, const Node *expression)
 	fmgr_info(output, &key->output);
 }
 
-/* Plans the query for the rows whose boxes meet that of parameter 1. */
-static PlannedStmt *
-plan_index_search(Reader reader, Query *query, Oid overlap)
-{
-	Node *geometry = copyObject(target_expression(query, SCAN_GEOMETRY));
-	Param *window = makeNode(Param);
-	const int settings = NewGUCNestLevel();
-	PlannedStmt *plan;
-
-	window->paramkind = PARAM_EXTERN;
-	window->paramid = 1;
-	window->paramtype = getBaseType(exprType(geometry));
-	window->paramtypmod = -1;
-	window->location = -1;
-	AddQual(query, (Node *) make_opclause(
-					   overlap, BOOLOID, false,
-					   (Expr *) relabel_as(geometry, window->paramtype),
-					   (Expr *) window, InvalidOid, InvalidOid));
-
-	/* The plan runs many times, and its estimate of rows is a guess. */
-	set_config_option("enable_seqscan", "off", PGC_USERSET, PGC_S_SESSION,
-					  GUC_ACTION_SAVE, true, 0, false);
-	set_config_option("jit", "off", PGC_USERSET, PGC_S_SESSION,
-					  GUC_ACTION_SAVE, true, 0, false);
-	plan = query_plan_as(reader, query);
-	AtEOXact_GUC(true, settings);
-	return plan;
-}
-
 SourceScan *
 source_scan_open(const Source *source, const List *extras,
 				 const BoxSet *region)
 {
 	SourceScan *scan = palloc(sizeof(SourceScan));
-	const Oid overlap =
-		region != NULL ? source_index_operator(source) : InvalidOid;
+	bool is_direct;
 	Query *query;
 
-	*scan = (SourceScan){
-		.source = source, .context = CurrentMemoryContext, .region = region};
-	query = build_query(scan, extras);
-	scan->by_index = OidIsValid(overlap) &&
-					 reader_may_call(scan->reader, get_opcode(overlap));
-	if (scan->by_index && region->boxes.count > 1)
-	{
-		HASHCTL table = {.keysize = sizeof(RowAddress),
-						 .entrysize = sizeof(RowAddress),
-						 .hcxt = CurrentMemoryContext};
-
-		scan->seen = hash_create("de9im rows read", 64, &table,
-								 HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
-		add_system_column(query, TableOidAttributeNumber, OIDOID);
-		add_system_column(query, SelfItemPointerAttributeNumber, TIDOID);
-	}
-
+	*scan = (SourceScan){.source = source, .region = region};
+	scan->row_memory = AllocSetContextCreate(CurrentMemoryContext, "de9im box",
+											 ALLOCSET_DEFAULT_SIZES);
+	query = build_query(scan, extras, &is_direct);
 	describe_key(&scan->key_type, target_expression(query, SCAN_KEY));
-	if (scan->by_index)
-		scan->plan = plan_index_search(scan->reader, query, overlap);
+	if (is_direct)
+	{
+		scan->by_index = region != NULL && source_is_indexed(source);
+		scan->direct =
+			direct_scan_open(source, query, scan->by_index ? region : NULL);
+	}
 	else
 	{
+		PlannedStmt *plan;
 		Identity former;
 
-		scan->plan = query_plan_as(scan->reader, query);
+		scan->reader = query_reader(source, query);
+		plan = query_plan_as(scan->reader, query);
 		former = reader_assume(scan->reader);
-		scan->query = query_start(scan->plan, NULL);
+		scan->query = query_start(plan, NULL);
 		reader_restore(scan->reader, former);
 	}
 	return scan;
 }
 
 static bool
-start_next_box(SourceScan *scan)
-{
-	const Source *source = scan->source;
-	MemoryContext caller;
-	ParamListInfo parameters;
-
-	if (!scan->by_index || scan->boxes_started == scan->region->boxes.count)
-		return false;
-	caller = MemoryContextSwitchTo(scan->context);
-	parameters = makeParamList(1);
-	parameters->params[0] =
-		(ParamExternData){.value = window_get_operand(
-							  scan->region->boxes.items[scan->boxes_started++],
-							  postgis_key_kind(source->geometry_type,
-											   source->geometry_modifier)),
-						  .ptype = source->geometry_type};
-	scan->query = query_start(scan->plan, parameters);
-	MemoryContextSwitchTo(caller);
-	return true;
-}
-
-/* The address is in the last two columns. */
-static bool
-first_sight(SourceScan *scan, const TupleTableSlot *slot)
-{
-	const Datum *end = slot->tts_values + slot->tts_tupleDescriptor->natts;
-	ItemPointer place = (ItemPointer) DatumGetPointer(end[-1]);
-	const RowAddress address = {DatumGetObjectId(end[-2]),
-								ItemPointerGetBlockNumber(place),
-								ItemPointerGetOffsetNumber(place)};
-	bool found;
-
-	hash_search(scan->seen, &address, HASH_ENTER, &found);
-	return !found;
-}
-
-static bool
 in_region(const SourceScan *scan, const TupleTableSlot *slot)
 {
-	MemoryContext caller =
-		MemoryContextSwitchTo(GetPerTupleMemoryContext(scan->query->estate));
+	MemoryContext caller = MemoryContextSwitchTo(scan->row_memory);
 	const Box box = source_value_rough_box(scan->source->encoding,
 										   slot_column(slot, SCAN_GEOMETRY));
 
 	MemoryContextSwitchTo(caller);
+	MemoryContextReset(scan->row_memory);
 	return box_set_intersects(scan->region, box);
 }
 
@@ -279,45 +194,65 @@ static bool
 visit_if_wanted(TupleTableSlot *slot, void *context)
 {
 	SourceScan *scan = context;
-	const bool wanted = scan->by_index
-							? scan->seen == NULL || first_sight(scan, slot)
-							: scan->region == NULL || in_region(scan, slot);
 
-	if (!wanted ||
+	if ((scan->region != NULL && !scan->by_index && !in_region(scan, slot)) ||
 		(scan->filter != NULL &&
 		 !pair_filter_passes_row(scan->filter, slot, scan->filter_column)))
 		return true;
 	return scan->visit(slot, scan->visit_context);
 }
 
+static bool
+run_directly(SourceScan *scan)
+{
+	MemoryContext caller = CurrentMemoryContext;
+	TupleTableSlot *slot;
+	bool goes_on = true;
+
+	while (goes_on && (slot = direct_scan_next(scan->direct)) != NULL)
+	{
+		goes_on = visit_if_wanted(slot, scan);
+		MemoryContextSwitchTo(caller);
+	}
+	return goes_on;
+}
+
+static void
+end_reading(SourceScan *scan)
+{
+	const Identity former = reader_assume(scan->reader);
+
+	if (scan->direct != NULL)
+		direct_scan_close(scan->direct);
+	if (scan->query != NULL)
+		query_end(scan->query);
+	reader_restore(scan->reader, former);
+	scan->direct = NULL;
+	scan->query = NULL;
+}
+
 bool
 source_scan_run(SourceScan *scan, TupleVisitor visit, void *context)
 {
 	const Identity former = reader_assume(scan->reader);
+	bool is_done;
 
 	scan->visit = visit;
 	scan->visit_context = context;
-	while ((scan->query != NULL || start_next_box(scan)) &&
-		   query_run(scan->query, visit_if_wanted, scan))
-	{
-		query_end(scan->query);
-		scan->query = NULL;
-	}
+	is_done = scan->direct != NULL
+				  ? run_directly(scan)
+				  : scan->query == NULL ||
+						query_run(scan->query, visit_if_wanted, scan);
 	reader_restore(scan->reader, former);
-	return scan->query == NULL;
+	if (is_done)
+		end_reading(scan);
+	return is_done;
 }
 
 void
 source_scan_close(SourceScan *scan)
 {
-	if (scan->query != NULL)
-	{
-		const Identity former = reader_assume(scan->reader);
-
-		query_end(scan->query);
-		reader_restore(scan->reader, former);
-	}
-	scan->query = NULL;
+	end_reading(scan);
 	if (scan->source->reads_unknown_tables)
 		require_none_reloaded();
 }
@@ -378,7 +313,11 @@ void
 source_require_readable(const Source *source)
 {
 	SourceScan scan = {source};
-	Query *query = build_query(&scan, NIL);
+	bool is_direct;
+	Query *query = build_query(&scan, NIL, &is_direct);
 
-	query_require_readable(scan.reader, query);
+	if (is_direct)
+		query_require_privileges(query);
+	else
+		query_require_readable(query_reader(source, query), query);
 }

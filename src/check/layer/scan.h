@@ -33,20 +33,20 @@ typedef struct KeyType
 typedef struct SourceScan
 {
 	const Source *source;
-	Reader reader;
 	KeyType key_type;
-	PlannedStmt *plan;
-	QueryDesc *query; /* NULL between two boxes, and at the end */
-	MemoryContext context;
+	MemoryContext row_memory;
 
-	/* The source's filter, if it must run as another role than the query. */
+	/* One of these gives the rows, until the end. */
+	struct DirectScan *direct;
+	QueryDesc *query;
+	Reader reader; /* of the query */
+
+	/* The source's filter, unless it is part of the query. */
 	struct PairFilter *filter;
 	int filter_column; /* the first of those that it reads */
 
 	const BoxSet *region;
-	bool by_index; /* then the plan runs once for each box */
-	size_t boxes_started;
-	struct HTAB *seen; /* the rows that earlier boxes gave */
+	bool by_index;
 
 	TupleVisitor visit;
 	void *visit_context;

@@ -5,13 +5,20 @@
 #ifndef DE9IM_SPATIAL_INDEX_H
 #define DE9IM_SPATIAL_INDEX_H
 
+#include "access/skey.h"
+#include "utils/relcache.h"
+
 #include "check/layer/source.h"
 
 /*
- * The operator "the boxes meet" if the table, or each of its partitions, has
- * an index for it on the geometry; else InvalidOid.
+ * Opens an index by which one of the source's tables can be searched, and
+ * fills in the key for that, but for its argument.  NULL if there is none.
  */
-extern Oid source_index_operator(const Source *source);
+extern Relation table_spatial_index(Relation table, const Source *source,
+									ScanKey key);
+
+/* Whether each of its tables has one. */
+extern bool source_is_indexed(const Source *source);
 
 /* The planner's estimate, without regard to the filter. */
 extern double source_estimate_rows(const Source *source);

@@ -6,7 +6,10 @@
 
 #include "catalog/pg_class.h"
 #include "miscadmin.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
 #include "utils/lsyscache.h"
+#include "utils/syscache.h"
 
 #include "pg/type/arguments.h"
 #include "saved/catalog/run_record.h"
@@ -92,6 +95,37 @@ de9im_add_rule(PG_FUNCTION_ARGS)
 	PG_RETURN_VOID();
 }
 
+static bool
+owns_layer(Oid role, const SavedLayer *layer)
+{
+	return layer->table == NULL ||
+		   has_privs_of_role(
+			   role, GetSysCacheOid1(RELOID, Anum_pg_class_relowner,
+									 ObjectIdGetDatum(layer->table->oid)));
+}
+
+/*
+ * Anyone may take a name first.  A superuser who saves a rule under it must
+ * not hand that role the power to relax the rule, nor inherit its exceptions.
+ */
+static void
+require_no_stranger(const SavedRule *rule)
+{
+	const Oid owner = rule->owner->oid;
+	const char *name = reference_last_name(rule->owner);
+
+	if (is_member_of_role_nosuper(GetUserId(), owner) ||
+		(owns_layer(owner, &rule->layer) && owns_layer(owner, &rule->other)))
+		return;
+	ereport(
+		ERROR,
+		(errcode(ERRCODE_DUPLICATE_OBJECT),
+		 errmsg("saved rule \"%s\" belongs to role \"%s\"", rule->name, name),
+		 errdetail("That role would keep it, but does not own its layers."),
+		 errhint("Replace it after SET ROLE %s, or drop it first.",
+				 quote_identifier(name))));
+}
+
 PG_FUNCTION_INFO_V1(de9im_replace_rule);
 Datum
 de9im_replace_rule(PG_FUNCTION_ARGS)
@@ -105,7 +139,10 @@ de9im_replace_rule(PG_FUNCTION_ARGS)
 	{
 		former = saved_rule_lock(&catalog, rule.name, true);
 		if (former != NULL && OidIsValid(former->owner->oid))
+		{
 			rule.owner = former->owner;
+			require_no_stranger(&rule);
+		}
 		rule.is_watched = former != NULL && former->is_watched;
 		rule.is_enforced = former != NULL && former->is_enforced;
 	} while (!saved_rule_write(&catalog, &rule, former != NULL));

@@ -40,11 +40,14 @@ static const char export_sql[] =
 	"FROM @.de9im_rules WHERE name = ANY ($1)";
 /* clang-format on */
 
-/* A file names no owner, so its filters get the importer's rights. */
+/*
+ * A file names no owner, so its filters get the importer's rights.  So does
+ * any view that a layer is or becomes, unless the importer is a superuser.
+ */
 static bool
 could_gain_rights(const SavedRule *rule)
 {
-	return saved_filters_exist(rule->filters) &&
+	return (saved_filters_exist(rule->filters) || !superuser()) &&
 		   !has_privs_of_role(rule->owner->oid, GetUserId());
 }
 
@@ -73,7 +76,7 @@ names_to_export(const RuleCatalog *catalog, Argument chosen)
 						 : "cannot export saved rule \"%s\", which belongs to role \"%s\"",
 					 rule.name, reference_last_name(rule.owner)),
 				 errdetail(
-					 "Its filter would gain the rights of whoever imports it."),
+					 "Its filters and views would gain the rights of whoever imports it."),
 				 OidIsValid(rule.owner->oid)
 					 ? errhint(
 						   "Export and import it after SET ROLE %s.",

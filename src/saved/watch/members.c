@@ -4,18 +4,15 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
 #include "access/relation.h"
-#include "access/tableam.h"
 #include "catalog/pg_inherits.h"
-#include "catalog/pg_namespace.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/acl.h"
-#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "check/layer/direct_scan.h"
 #include "saved/watch/members.h"
 
 List *
@@ -61,29 +58,6 @@ user_owns_table(Oid table)
 #endif
 }
 
-/* Citus keeps such a table's rows in shards, and fires no trigger for them. */
-static bool
-is_distributed(Oid table)
-{
-	const Oid oid =
-		get_relname_relid("pg_dist_partition", PG_CATALOG_NAMESPACE);
-	Relation listing;
-	ScanKeyData key;
-	SysScanDesc scan;
-	bool is_listed;
-
-	if (!OidIsValid(oid))
-		return false;
-	listing = relation_open(oid, AccessShareLock);
-	ScanKeyInit(&key, get_attnum(oid, "logicalrelid"), BTEqualStrategyNumber,
-				F_OIDEQ, ObjectIdGetDatum(table));
-	scan = systable_beginscan(listing, InvalidOid, false, NULL, 1, &key);
-	is_listed = HeapTupleIsValid(systable_getnext(scan));
-	systable_endscan(scan);
-	relation_close(listing, AccessShareLock);
-	return is_listed;
-}
-
 static const char *
 untrackable_table(Relation table)
 {
@@ -98,9 +72,7 @@ untrackable_table(Relation table)
 		default:
 			break;
 	}
-	if ((table->rd_tableam != NULL &&
-		 table->rd_tableam != GetHeapamTableAmRoutine()) ||
-		is_distributed(RelationGetRelid(table)))
+	if (rows_are_kept_by_extension(table))
 		return "has its rows kept by another extension";
 	return NULL;
 }

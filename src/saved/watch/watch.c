@@ -25,7 +25,7 @@ require_ownership(const Source *source)
 static void
 notice_missing_index(const Source *source)
 {
-	if (!OidIsValid(source_index_operator(source)))
+	if (!source_is_indexed(source))
 		ereport(
 			NOTICE,
 			(errmsg("each check of an edit will scan table \"%s\"",
