@@ -14,9 +14,7 @@
 /* The circular arc's error, over its length and the unit chord's 4th power. */
 #define ARC_ERROR 1e-4
 
-/*
- * The error of the first-order formula, over its length, far from antipodes.
- */
+/* The error of Andoyer's formula over its length, far from antipodes. */
 #define FIRST_ORDER_ERROR 2e-5
 
 /* In metres: more than rounding does to a distance, here or in PROJ. */
@@ -58,8 +56,8 @@ circular_length(Vector a, Vector b)
 static DistanceBounds
 first_order_bounds(Vector a, Vector b)
 {
-	const double sine =
-		chord_square(a, b) / 4; /* squared, of half the angle */
+	/* These two are squares, and are of half the angle. */
+	const double sine = chord_square(a, b) / 4;
 	const double cosine = 1 - sine;
 	const double half_angle = asin(sqrt(sine));
 	const double ratio = 3 * sqrt(sine * cosine) / half_angle;
@@ -140,18 +138,25 @@ typedef struct ArcSample
  * second derivative is at most the cotangent of its angle, and a little for
  * the flattening.  That bounds how far it can dip between two samples.
  */
-static double
-lower_between(ArcSample a, ArcSample b, Vector point, double least)
+static bool
+may_dip_below(ArcSample a, ArcSample b, double least)
 {
 	const double span = vector_angle(a.at, b.at);
 	const double at_ends = lesser(a.metres, b.metres);
 	const double angle =
 		greater(at_ends / GREATEST_RADIUS - span / 2, 0.9 * NEAR_CHORD);
 	const double bend = greater(1 / tan(angle), 0) + 0.05;
+
+	return at_ends - GREATEST_RADIUS * bend * span * span / 8 <
+		   least * (1 - ELLIPSOID_ERROR / 2);
+}
+
+static double
+lower_between(ArcSample a, ArcSample b, Vector point, double least)
+{
 	ArcSample middle;
 
-	if (at_ends - GREATEST_RADIUS * bend * span * span / 8 >=
-		least * (1 - ELLIPSOID_ERROR / 2))
+	if (!may_dip_below(a, b, least))
 		return least;
 	middle.at = vector_normalize(vector_add(a.at, b.at));
 	middle.metres = ellipsoid_distance(middle.at, point);
@@ -163,6 +168,24 @@ lower_between(ArcSample a, ArcSample b, Vector point, double least)
 	return lower_between(a.metres < b.metres ? b : a, middle, point, least);
 }
 
+/* The further end is measured only if it can matter. */
+static double
+far_arc_distance(Vector from, Vector to, Vector point)
+{
+	const double bounds[2] = {ellipsoid_bounds(from, point).least,
+							  ellipsoid_bounds(to, point).least};
+	const int first = bounds[1] < bounds[0];
+	ArcSample ends[2] = {{from, bounds[0]}, {to, bounds[1]}};
+
+	ends[first].metres = ellipsoid_distance(ends[first].at, point);
+	if (ends[first].metres < bounds[!first] &&
+		!may_dip_below(ends[0], ends[1], ends[first].metres))
+		return ends[first].metres;
+	ends[!first].metres = ellipsoid_distance(ends[!first].at, point);
+	return lower_between(ends[0], ends[1], point,
+						 lesser(ends[0].metres, ends[1].metres));
+}
+
 double
 ellipsoid_arc_distance(Vector from, Vector to, Vector point)
 {
@@ -171,8 +194,7 @@ ellipsoid_arc_distance(Vector from, Vector to, Vector point)
 	const double squares[2] = {chord_square(from, point),
 							   chord_square(to, point)};
 	const double nearer = lesser(squares[0], squares[1]);
-	ArcSample ends[2] = {{from, INFINITY}, {to, INFINITY}};
-	double least;
+	double least = INFINITY;
 
 	if (height * height < NEAR_SQUARE * vector_dot(normal, normal))
 	{
@@ -181,28 +203,33 @@ ellipsoid_arc_distance(Vector from, Vector to, Vector point)
 		if (arc_spans(from, to, normal, foot))
 			return ellipsoid_distance(foot, point);
 	}
+	if (nearer >= NEAR_SQUARE)
+		return far_arc_distance(from, to, point);
 
 	/* An end that is 2% further on the sphere is further on the ellipsoid. */
 	for (int i = 0; i < 2; i++)
 	{
-		if (nearer >= NEAR_SQUARE || squares[i] <= 1.04 * nearer)
-			ends[i].metres = ellipsoid_distance(ends[i].at, point);
+		if (squares[i] <= 1.04 * nearer)
+			least =
+				lesser(least, ellipsoid_distance(i == 0 ? from : to, point));
 	}
-	least = lesser(ends[0].metres, ends[1].metres);
-	return nearer < NEAR_SQUARE
-			   ? least
-			   : lower_between(ends[0], ends[1], point, least);
+	return least;
 }
 
-/* The dip that lower_between allows is here under half the squared span. */
-bool
-ellipsoid_arc_is_beyond(Vector from, Vector to, Vector point, double metres)
+/* The dip that may_dip_below allows is here under half the squared span. */
+DistanceBounds
+ellipsoid_arc_bounds(Vector from, Vector to, Vector point)
 {
 	const double span_square = chord_square(from, to);
-	const double needed =
-		metres * (1 + ELLIPSOID_ERROR) + GREATEST_RADIUS * span_square / 2;
+	DistanceBounds ends[2];
 
-	return span_square < 1e-3 && chord_square(from, point) > NEAR_SQUARE &&
-		   ellipsoid_bounds(from, point).least > needed &&
-		   ellipsoid_bounds(to, point).least > needed;
+	if (span_square >= 1e-3 || chord_square(from, point) <= NEAR_SQUARE)
+		return (DistanceBounds){0, INFINITY};
+	ends[0] = ellipsoid_bounds(from, point);
+	ends[1] = ellipsoid_bounds(to, point);
+	return (DistanceBounds){(lesser(ends[0].least, ends[1].least) -
+							 GREATEST_RADIUS * span_square / 2) *
+								(1 - ELLIPSOID_ERROR),
+							lesser(ends[0].greatest, ends[1].greatest) *
+								(1 + ELLIPSOID_ERROR)};
 }

@@ -30,9 +30,9 @@ extern double ellipsoid_distance(Vector a, Vector b);
 /* The least such distance to a point of the arc, whose ends may be equal. */
 extern double ellipsoid_arc_distance(Vector from, Vector to, Vector point);
 
-/* True only if that is more than so many metres.  It spares a call to PROJ. */
-extern bool ellipsoid_arc_is_beyond(Vector from, Vector to, Vector point,
-									double metres);
+/* Without PROJ.  They are 0 and infinity unless the arc is short and far. */
+extern DistanceBounds ellipsoid_arc_bounds(Vector from, Vector to,
+										   Vector point);
 
 /* For a Ruler: the distance between two vertices. */
 extern double degrees_distance(Vertex a, Vertex b);

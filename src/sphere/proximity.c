@@ -213,6 +213,17 @@ facets_reach_cap(Host *host, const SphericalShape *shape, Cap cap)
 	return !visit_runs_in_cap(host, shape, cap, run_misses_cap, &cap);
 }
 
+/* A far pair that waits for PROJ, since a nearer one may yet rule it out. */
+typedef struct FarPair
+{
+	Vector from;
+	Vector to;
+	Vector point;
+	double least;
+} FarPair;
+
+#define MAX_FAR_PAIRS 64
+
 typedef struct ArcPairSearch
 {
 	Host *host;
@@ -225,6 +236,9 @@ typedef struct ArcPairSearch
 	double limit;
 	double enough;
 	size_t steps;
+
+	FarPair *far_pairs; /* only if it wants the least */
+	int far_count;
 } ArcPairSearch;
 
 static void
@@ -247,17 +261,65 @@ offer_distance(ArcPairSearch *search, double metres)
 	return search->wants_least && metres > SPHERE_LEAST_SNAP;
 }
 
+/* The latest go first, since they tend to be the nearest. */
+static void
+measure_far_pairs(ArcPairSearch *search)
+{
+	while (search->far_count > 0)
+	{
+		const FarPair *pair = &search->far_pairs[--search->far_count];
+
+		if (pair->least <= search->metres)
+			offer_distance(search, ellipsoid_arc_distance(pair->from, pair->to,
+														  pair->point));
+	}
+}
+
+static void
+defer_far_pair(ArcPairSearch *search, FarPair pair, double greatest)
+{
+	int kept = 0;
+
+	if (greatest < search->metres)
+		set_bound(search, greatest);
+
+	/* A vertex comes once for each of its edges. */
+	for (int i = 0; i < search->far_count; i++)
+	{
+		const FarPair *old = &search->far_pairs[i];
+
+		if (old->least <= search->metres &&
+			!(vector_equal(old->point, pair.point) &&
+			  vector_equal(old->from, pair.from) &&
+			  vector_equal(old->to, pair.to)))
+			search->far_pairs[kept++] = *old;
+	}
+	search->far_pairs[kept] = pair;
+	search->far_count = kept + 1;
+	if (search->far_count == MAX_FAR_PAIRS)
+		measure_far_pairs(search);
+}
+
 static inline bool
 measure_to(ArcPairSearch *search, const ArcFacet *facet, Vector point)
 {
-	if (!facet_may_be_within(facet, point, search->limit) ||
-		ellipsoid_arc_is_beyond(facet->from, facet->to, point, search->metres))
+	DistanceBounds bounds;
+
+	if (!facet_may_be_within(facet, point, search->limit))
 		return true;
 	if (lesser(chord_square(facet->from, point),
 			   chord_square(facet->to, point)) <= search->enough)
 		return offer_distance(search, 0);
-	return offer_distance(
-		search, ellipsoid_arc_distance(facet->from, facet->to, point));
+	bounds = ellipsoid_arc_bounds(facet->from, facet->to, point);
+	if (bounds.least > search->metres)
+		return true;
+	if (!search->wants_least || bounds.greatest == INFINITY)
+		return offer_distance(
+			search, ellipsoid_arc_distance(facet->from, facet->to, point));
+	defer_far_pair(search,
+				   (FarPair){facet->from, facet->to, point, bounds.least},
+				   bounds.greatest);
+	return true;
 }
 
 /* Between two points the distance is PROJ's, but bounds decide most tests. */
@@ -443,9 +505,12 @@ double
 facets_distance(Host *host, const SphericalShape *a, const SphericalShape *b,
 				double limit)
 {
-	ArcPairSearch search = {host, {a, b}, .wants_least = true};
+	FarPair far_pairs[MAX_FAR_PAIRS];
+	ArcPairSearch search = {
+		host, {a, b}, .wants_least = true, .far_pairs = far_pairs};
 
 	search_shapes(&search, sphere_snap(limit));
+	measure_far_pairs(&search);
 	if (!search.has_found)
 		return INFINITY;
 	return search.metres > SPHERE_LEAST_SNAP ? search.metres : 0;

@@ -34,6 +34,12 @@ sphere_snap(double metres)
 	return greater(metres, SPHERE_LEAST_SNAP);
 }
 
+static inline bool
+vector_equal(Vector a, Vector b)
+{
+	return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 static inline Vector
 vector_add(Vector a, Vector b)
 {

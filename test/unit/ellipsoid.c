@@ -119,14 +119,15 @@ arc_agrees(Vertex point, const Vertex ends[2])
 	const Vector to = vector_of_degrees(ends[1]);
 	const double found =
 		ellipsoid_arc_distance(from, to, vector_of_degrees(point));
+	DistanceBounds bounds;
 
 	/* The circle through near antipodes is ill defined. */
 	if (vector_angle(from, to) > 3.1)
 		return true;
 	REQUIRE(found ==
 			ellipsoid_arc_distance(to, from, vector_of_degrees(point)));
-	REQUIRE(
-		!ellipsoid_arc_is_beyond(from, to, vector_of_degrees(point), found));
+	bounds = ellipsoid_arc_bounds(from, to, vector_of_degrees(point));
+	REQUIRE(bounds.least <= found && found <= bounds.greatest);
 	return is_close(found, sampled_distance(point, ends), ELLIPSOID_ERROR);
 }
 
