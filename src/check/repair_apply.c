@@ -26,7 +26,7 @@
 	"Leave out apply, and write the rows that it returns yourself."
 
 static void
-require_table(const Source *source, Oid relation)
+require_table(Oid relation)
 {
 	const char kind = get_rel_relkind(relation);
 
@@ -43,7 +43,7 @@ require_table(const Source *source, Oid relation)
 static void
 require_writable(const Source *source)
 {
-	require_table(source, source->relation);
+	require_table(source->relation);
 	if (source->encoding != ENCODING_SHAPE)
 		ereport(ERROR, (errcode(ERRCODE_DATATYPE_MISMATCH),
 						errmsg("apply cannot write to column %s, of type %s",
@@ -117,7 +117,7 @@ repair_lock_layer(const RepairRequest *request)
 		psprintf("LOCK TABLE %s IN EXCLUSIVE MODE", source->table),
 		SPI_OK_UTILITY);
 	foreach(cell, find_all_inheritors(source->relation, NoLock, NULL))
-		require_table(source, lfirst_oid(cell));
+		require_table(lfirst_oid(cell));
 	if (IsolationUsesXactSnapshot())
 		require_current_snapshot(source);
 	SPI_finish();

@@ -176,8 +176,6 @@ label_rays(EdgeStar *star, int depths[2], Incidence at_node[2])
 	star->evidence = MATRIX_OF(sector_cell(depths), 2);
 	while (next < star->count)
 	{
-		const size_t first = next;
-		const Cell right = sector_cell(depths);
 		Incidence along[2] = {{false}, {false}};
 		Cell left;
 		Cell on;
@@ -197,20 +195,7 @@ label_rays(EdgeStar *star, int depths[2], Incidence at_node[2])
 		left = sector_cell(depths);
 		on = CELL_OF(region_of(along[0]), region_of(along[1]));
 		star->evidence |= MATRIX_OF(on, 1) | MATRIX_OF(left, 2);
-		for (size_t i = first; i < next; i++)
-		{
-			star->rays[i].on = on;
-			star->rays[i].left = left;
-			star->rays[i].right = right;
-		}
 	}
-}
-
-static void
-label_centre(EdgeStar *star, Region in_a, Region in_b)
-{
-	star->centre = CELL_OF(in_a, in_b);
-	star->evidence |= MATRIX_OF(star->centre, 0);
 }
 
 /* Returns whether the segment passes through the node. */
@@ -289,22 +274,6 @@ region_at_node(const Prepared *shape, const ExactPoint *node,
 	return region_of(incidence);
 }
 
-static int
-depth_from_direction(const EdgeStar *star, int shape,
-					 const LabelledDirection *known)
-{
-	const size_t leader =
-		(size_t) (edge_star_find(star, known->from, known->to) - star->rays);
-	int depth = known->depths[shape];
-
-	for (size_t i = 0; i <= leader || !ends_bundle(star, i - 1); i++)
-	{
-		if (star->rays[i].shape == shape)
-			depth -= star->rays[i].step;
-	}
-	return depth;
-}
-
 /* Returns whether a ring of the shape passes through the node. */
 static bool
 has_ring(const EdgeStar *star, int shape)
@@ -332,11 +301,11 @@ edge_star_gather(EdgeStar *star, Prepared *const shapes[2],
 
 void
 edge_star_label(EdgeStar *star, Prepared *const shapes[2],
-				const ExactPoint *node, BoundaryRule rule,
-				const LabelledDirection *known)
+				const ExactPoint *node, BoundaryRule rule)
 {
 	Incidence at_node[2] = {{false}, {false}};
 	int depths[2];
+	Cell centre;
 
 	sort_rays(star);
 	for (int i = 0; i < 2; i++)
@@ -345,33 +314,11 @@ edge_star_label(EdgeStar *star, Prepared *const shapes[2],
 			depths[i] = 0;
 		else if (!shapes[i]->needs_union && has_ring(star, i))
 			depths[i] = depth_from_rays(star, i);
-		else if (known != NULL)
-			depths[i] = depth_from_direction(star, i, known);
 		else
 			depths[i] = depth_from_location(star->host, shapes[i], node);
-		star->depths[i] = depths[i];
 	}
 	label_rays(star, depths, at_node);
-	label_centre(star, region_at_node(shapes[0], node, at_node[0], rule),
-				 region_at_node(shapes[1], node, at_node[1], rule));
-}
-
-const Ray *
-edge_star_find(const EdgeStar *star, const Vertex *from, const Vertex *to)
-{
-	const Ray sought = {
-		.from = from, .to = to, .lower = points_lower(*from, *to)};
-	size_t low = 0;
-	size_t high = star->count - 1;
-
-	while (low < high)
-	{
-		const size_t middle = low + (high - low) / 2;
-
-		if (compare_angles(&star->rays[middle], &sought) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return &star->rays[low];
+	centre = CELL_OF(region_at_node(shapes[0], node, at_node[0], rule),
+					 region_at_node(shapes[1], node, at_node[1], rule));
+	star->evidence |= MATRIX_OF(centre, 0);
 }

@@ -52,7 +52,7 @@ examine(RelateState *state, const ExactPoint *node, Matrix of_pair)
 	edge_star_gather(&state->star, state->shapes, node);
 	if (of_pair != 0 && state->star.count == 4)
 		return of_pair;
-	edge_star_label(&state->star, state->shapes, node, state->rule, NULL);
+	edge_star_label(&state->star, state->shapes, node, state->rule);
 	return state->star.evidence;
 }
 
