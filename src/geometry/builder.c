@@ -48,6 +48,16 @@ builder_start(Host *host, int32_t srid)
 					 .capacity = capacity};
 }
 
+Builder
+builder_start_like(Host *host, const Shape *shape)
+{
+	Builder builder = builder_start(host, shape_tagged_srid(shape));
+
+	builder.has_z = shape->has_z;
+	builder.has_m = shape->has_m;
+	return builder;
+}
+
 size_t
 builder_open(Builder *builder, ShapeType type)
 {
@@ -110,11 +120,24 @@ builder_end_ring(Builder *builder, size_t vertex_count)
 	*ARRAY_PUSH(builder->host, builder->ring_sizes) = (uint32_t) vertex_count;
 }
 
-static void
-copy_vertices(Builder *builder, const Vertex *vertices, size_t count)
+void
+builder_copy_vertices(Builder *builder, const double *ordinates, size_t count)
 {
-	memcpy(builder_add_vertices(builder, count), vertices,
-		   count * sizeof(Vertex));
+	if (count > 0)
+		memcpy(builder_add_vertices(builder, count), ordinates,
+			   count * builder_stride(builder) * sizeof(double));
+}
+
+void
+builder_copy_element(Builder *builder, const Element *element)
+{
+	const size_t opened = builder_open(builder, element->type);
+
+	builder_copy_vertices(builder, element->ordinates, element->vertex_count);
+	for (uint32_t i = 0; element->type == SHAPE_POLYGON && i < element->count;
+		 i++)
+		builder_end_ring(builder, element->ring_sizes[i]);
+	builder_close(builder, opened, element->count);
 }
 
 void
@@ -122,7 +145,7 @@ builder_add_point(Builder *builder, Vertex vertex)
 {
 	const size_t element = builder_open(builder, SHAPE_POINT);
 
-	copy_vertices(builder, &vertex, 1);
+	builder_copy_vertices(builder, (const double[]){vertex.x, vertex.y}, 1);
 	builder_close(builder, element, 1);
 }
 
@@ -131,14 +154,14 @@ builder_add_line(Builder *builder, const Vertex *vertices, size_t count)
 {
 	const size_t element = builder_open(builder, SHAPE_LINESTRING);
 
-	copy_vertices(builder, vertices, count);
+	builder_copy_vertices(builder, (const double *) vertices, count);
 	builder_close(builder, element, count);
 }
 
 void
 builder_add_ring(Builder *builder, const Vertex *vertices, size_t count)
 {
-	copy_vertices(builder, vertices, count);
+	builder_copy_vertices(builder, (const double *) vertices, count);
 	builder_end_ring(builder, count);
 }
 

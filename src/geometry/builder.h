@@ -34,6 +34,9 @@ typedef struct Builder
 /* A tagged SRID may be given, to write a geodetic shape. */
 extern Builder builder_start(Host *host, int32_t srid);
 
+/* With the shape's SRID, Z and M. */
+extern Builder builder_start_like(Host *host, const Shape *shape);
+
 /*
  * builder_open begins an element, and returns a handle for builder_close,
  * whose count is that of the vertices, rings or members written in between.
@@ -48,6 +51,11 @@ extern double *builder_add_vertices(Builder *builder, size_t count);
 extern void builder_pad_vertex(Builder *builder, const double *ordinates,
 							   bool has_z, bool has_m);
 extern void builder_end_ring(Builder *builder, size_t vertex_count);
+
+/* These have the builder's Z and M.  An element's members are not copied. */
+extern void builder_copy_vertices(Builder *builder, const double *ordinates,
+								  size_t count);
+extern void builder_copy_element(Builder *builder, const Element *element);
 
 /* Whole elements of a shape without Z or M. */
 extern void builder_add_point(Builder *builder, Vertex vertex);

@@ -45,6 +45,12 @@ host_allocate_zeros(Host *host, size_t size)
 	return memset(host_allocate(host, size), 0, size);
 }
 
+static inline void *
+host_copy(Host *host, const void *block, size_t size)
+{
+	return memcpy(host_allocate(host, size), block, size);
+}
+
 static inline void
 host_release(Host *host, void *block)
 {

@@ -1,6 +1,6 @@
 /*
  * order.h
- *	  Compares numbers, and sorts by a number or a vertex.
+ *	  Compares numbers, sorts by a number or a vertex, and drops repeats.
  */
 #ifndef DE9IM_ORDER_H
 #define DE9IM_ORDER_H
@@ -25,7 +25,7 @@
 
 DEFINE_KEY_COMPARATOR(compare_int32_keys, int32_t, COMPARE)
 DEFINE_KEY_COMPARATOR(compare_uint32_keys, uint32_t, COMPARE)
-DEFINE_KEY_COMPARATOR(compare_uint64_keys, uint64_t, COMPARE)
+DEFINE_KEY_COMPARATOR(compare_ulong_keys, unsigned long, COMPARE)
 DEFINE_KEY_COMPARATOR(compare_double_keys, double, COMPARE)
 DEFINE_KEY_COMPARATOR(compare_vertex_keys, Vertex, vertex_compare)
 
@@ -34,7 +34,7 @@ DEFINE_KEY_COMPARATOR(compare_vertex_keys, Vertex, vertex_compare)
 	_Generic((key),                                                           \
 			 int32_t: compare_int32_keys,                                     \
 			 uint32_t: compare_uint32_keys,                                   \
-			 uint64_t: compare_uint64_keys,                                   \
+			 unsigned long: compare_ulong_keys,                               \
 			 double: compare_double_keys,                                     \
 			 Vertex: compare_vertex_keys)
 /* clang-format on */
@@ -55,5 +55,35 @@ DEFINE_KEY_COMPARATOR(compare_vertex_keys, Vertex, vertex_compare)
 
 #define ARRAY_SORT_VALUES(host, array)                                        \
 	SORT_BY(host, (array).items, (array).count, *(array).items)
+
+static inline int
+compare_vertices(const void *a, const void *b, void *context)
+{
+	return vertex_compare(*(const Vertex *) a, *(const Vertex *) b);
+}
+
+/* Sorts, keeps the first of any that are equal, and returns the new count. */
+static inline size_t
+sort_distinct(Host *host, void *items, size_t count, size_t size,
+			  Comparator compare)
+{
+	char *last = items;
+
+	if (count < 2)
+		return count;
+	host->sort(items, count, size, compare, NULL);
+	for (size_t i = 1; i < count; i++)
+	{
+		const char *item = (const char *) items + i * size;
+
+		if (compare(last, item, NULL) != 0)
+			memmove(last += size, item, size);
+	}
+	return (size_t) (last - (char *) items) / size + 1;
+}
+
+#define ARRAY_SORT_DISTINCT(host, array, compare)                             \
+	((array).count = sort_distinct((host), (array).items, (array).count,      \
+								   sizeof(*(array).items), (compare)))
 
 #endif /* DE9IM_ORDER_H */

@@ -14,14 +14,13 @@
  */
 #include "graph/contacts.h"
 
+#include "geometry/order.h"
 #include "prepared/distance.h"
 
 /* Past this many steps for each vertex, the contacts are dense. */
 #define MAX_STEPS_PER_VERTEX 16
 
-/*
- * What a path stands for.  Its owner is its shape's number, then these bits.
- */
+/* The low bits of a path's owner.  The others are its shape's number. */
 typedef enum PathKind
 {
 	PATH_FACETS,
@@ -77,8 +76,7 @@ add_path(ContactFinder *finder, const Vertex *vertices, size_t segments,
 	const size_t size = (segments + 1) * sizeof(Vertex);
 	const size_t chains_before = finder->sweep.chains.count;
 
-	sweep_add(&finder->sweep,
-			  memcpy(host_allocate(finder->sweep.host, size), vertices, size),
+	sweep_add(&finder->sweep, host_copy(finder->sweep.host, vertices, size),
 			  segments, winding, finder->shape_count << PATH_KIND_BITS | kind);
 	finder->vertex_count += segments + 1;
 	finder->used += size + (finder->sweep.chains.count - chains_before) *
@@ -304,22 +302,7 @@ compare_contacts(const void *a, const void *b, void *context)
 
 	if (first->shape != second->shape)
 		return first->shape < second->shape ? -1 : 1;
-	return (first->other > second->other) - (first->other < second->other);
-}
-
-static void
-drop_repeats(Host *host, ShapeContactList *contacts)
-{
-	ShapeContact *items = contacts->items;
-	size_t kept = 0;
-
-	ARRAY_SORT(host, *contacts, compare_contacts, NULL);
-	for (size_t i = 0; i < contacts->count; i++)
-	{
-		if (kept == 0 || compare_contacts(&items[kept - 1], &items[i], NULL))
-			items[kept++] = items[i];
-	}
-	contacts->count = kept;
+	return COMPARE(first->other, second->other);
 }
 
 bool
@@ -348,7 +331,7 @@ contact_finder_run(ContactFinder *finder, ShapeContactList *contacts)
 				finder->room)
 			return false;
 	}
-	drop_repeats(host, &search.contacts);
+	ARRAY_SORT_DISTINCT(host, search.contacts, compare_contacts);
 	*contacts = search.contacts;
 	return true;
 }

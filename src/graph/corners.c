@@ -9,7 +9,7 @@
 
 #include "geometry/orientation.h"
 
-/* One from a vertex to itself only records the vertex. */
+/* A directed segment.  One of no length stands for a lone vertex. */
 typedef struct Spoke
 {
 	Vertex from;
@@ -26,7 +26,6 @@ compare_spokes(const void *a, const void *b, void *context)
 	const Spoke *second = b;
 	const int order = vertex_compare(first->from, second->from);
 
-	(void) context;
 	return order != 0 ? order : vertex_compare(first->to, second->to);
 }
 
@@ -95,8 +94,7 @@ shape_corners(Host *host, const Shape *shape)
 	for (size_t i = 0; i < spokes.count;)
 	{
 		Corner corner = {spokes.items[i].from, 0, 0};
-		Vertex neighbours[2] = {corner.vertex,
-								corner.vertex}; /* the last two */
+		Vertex neighbours[2] = {corner.vertex, corner.vertex};
 
 		for (; i < spokes.count &&
 			   vertex_equal(spokes.items[i].from, corner.vertex);

@@ -33,12 +33,6 @@ append_element(Builder *builder, const Shape *shape, const Element *element)
 	builder_close(builder, opened, element->count);
 }
 
-void
-derive_append(Builder *builder, const Shape *shape)
-{
-	linearize_into(builder, shape);
-}
-
 StoredShape
 derive_box(Host *host, int32_t srid, Box shell, Box hole)
 {
@@ -86,36 +80,42 @@ element_dimension(const Element *element)
 }
 
 StoredShape
+derive_elements(Host *host, const Shape *shape, const Element *elements,
+				size_t count)
+{
+	Builder builder = builder_start(host, shape_tagged_srid(shape));
+	ShapeType parent = SHAPE_MULTIPOINT + element_dimension(elements);
+
+	for (size_t i = 1; i < count; i++)
+	{
+		if (elements[i].type != elements->type)
+			parent = SHAPE_COLLECTION;
+	}
+	if (count > 1)
+		builder_close(&builder, builder_open(&builder, parent), count);
+	for (size_t i = 0; i < count; i++)
+		append_element(&builder, shape, &elements[i]);
+	return builder_finish(&builder);
+}
+
+StoredShape
 derive_at_least(Host *host, const Shape *shape, int dimension)
 {
 	ARRAY(Element) kept = {0};
 	ShapeCursor cursor = shape_walk(shape);
 	Element element;
-	ShapeType type = SHAPE_NO_TYPE;
-	Builder builder;
+	StoredShape result = NO_SHAPE;
 
 	while (shape_next(&cursor, &element))
 	{
 		if (element.vertex_count > 0 &&
 			element_dimension(&element) >= dimension)
-		{
-			const ShapeType multi =
-				SHAPE_MULTIPOINT + element_dimension(&element);
-
-			type = kept.count == 0 || type == multi ? multi : SHAPE_COLLECTION;
 			*ARRAY_PUSH(host, kept) = element;
-		}
 	}
-	if (kept.count == 0)
-		return NO_SHAPE;
-
-	builder = builder_start(host, shape_tagged_srid(shape));
-	if (kept.count > 1)
-		builder_close(&builder, builder_open(&builder, type), kept.count);
-	for (size_t i = 0; i < kept.count; i++)
-		append_element(&builder, shape, &kept.items[i]);
+	if (kept.count > 0)
+		result = derive_elements(host, shape, kept.items, kept.count);
 	host_release(host, kept.items);
-	return builder_finish(&builder);
+	return result;
 }
 
 StoredShape
@@ -176,8 +176,7 @@ derive_boundary(Host *host, Prepared *area)
 						 area->chains[i].segments + 1);
 	}
 
-	if (dissolved != NULL)
-		prepared_free(dissolved);
+	prepared_free(dissolved);
 	host_release(host, stored.bytes);
 	return builder_finish(&builder);
 }

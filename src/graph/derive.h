@@ -2,7 +2,7 @@
  * derive.h
  *	  Shapes made from other shapes.  None has Z, M or curves.
  *
- * Only derive_copy and derive_append may be given a shape with curves.
+ * Only derive_copy may be given a shape with curves.
  */
 #ifndef DE9IM_DERIVE_H
 #define DE9IM_DERIVE_H
@@ -22,8 +22,9 @@ extern StoredShape derive_box(Host *host, int32_t srid, Box shell, Box hole);
 extern StoredShape derive_element(Host *host, int32_t srid, const Shape *shape,
 								  const Element *element);
 
-/* Writes a whole shape as the builder's next element. */
-extern void derive_append(Builder *builder, const Shape *shape);
+/* One or more of those, as the simplest type that holds them. */
+extern StoredShape derive_elements(Host *host, const Shape *shape,
+								   const Element *elements, size_t count);
 
 /* What the shape has in a box. */
 extern StoredShape derive_clipped(Host *host, Prepared *shape, Box box);

@@ -9,6 +9,7 @@
  */
 #include "graph/edge_sum.h"
 
+#include "geometry/order.h"
 #include "graph/undirected_segment.h"
 
 #define FIRST_TABLE_SIZE 256
@@ -190,15 +191,6 @@ compare_by_line(const void *a, const void *b, void *context)
 	return stretch_compare(&first->segment, &second->segment);
 }
 
-static int
-compare_by_serial(const void *a, const void *b, void *context)
-{
-	const uint32_t first = ((const SummedEdge *) a)->serial;
-	const uint32_t second = ((const SummedEdge *) b)->serial;
-
-	return (first > second) - (first < second);
-}
-
 /* How many of these sorted edges, from the first, overlap in a row. */
 static size_t
 count_overlapping(Host *host, const SummedEdge *edges, size_t available)
@@ -229,13 +221,6 @@ typedef struct WindingChange
 	const SummedEdge *edge;
 } WindingChange;
 
-static int
-compare_changes(const void *a, const void *b, void *context)
-{
-	return vertex_compare(((const WindingChange *) a)->at,
-						  ((const WindingChange *) b)->at);
-}
-
 /* Adds the sum of overlapping edges, as pieces that do not overlap. */
 static void
 add_overlapping(Host *host, const SummedEdge *edges, size_t count,
@@ -255,8 +240,7 @@ add_overlapping(Host *host, const SummedEdge *edges, size_t count,
 		changes[2 * i + 1] =
 			(WindingChange){edge->segment.ends[1], -edge->winding, edge};
 	}
-	host->sort(changes, 2 * count, sizeof(WindingChange), compare_changes,
-			   NULL);
+	SORT_BY(host, changes, 2 * count, changes->at);
 
 	for (size_t i = 0; i + 1 < 2 * count; i++)
 	{
@@ -292,7 +276,7 @@ cancel_overlaps(Host *host, SummedEdgeList list, bool keeps_overlaps)
 			add_overlapping(host, &list.items[i], count, &sum);
 	}
 	host_release(host, list.items);
-	ARRAY_SORT(host, sum, compare_by_serial, NULL);
+	ARRAY_SORT_BY(host, sum, serial);
 	return sum;
 }
 
@@ -350,8 +334,7 @@ edge_sum_finish(EdgeSum *sum)
 void
 edge_sum_free(EdgeSum *sum)
 {
-	if (sum->paths != NULL)
-		prepared_free(sum->paths);
+	prepared_free(sum->paths);
 	host_release(sum->host, sum->slots);
 	host_release(sum->host, sum->vertices);
 }

@@ -12,6 +12,8 @@
 
 #include <assert.h>
 
+#include "geometry/order.h"
+
 /* The mark of a chosen face, until it has the number of its polygon. */
 #define UNJOINED GRAPH_NONE
 
@@ -46,9 +48,7 @@ next_on_border(const RingTracer *tracer, uint32_t half_edge)
 	return next;
 }
 
-/*
- * A walk begins at its least node, where it turns from leftward to rightward.
- */
+/* A walk begins at its least node, where it turns back to the right. */
 static void
 note_start(RingTracer *tracer, uint32_t border)
 {
@@ -170,8 +170,7 @@ compare_by_nodes(const void *a, const void *b, void *context)
 	const HalfEdge *second = &half_edges[*(const uint32_t *) b & ~1U];
 	const int end = first->origin == second->origin;
 
-	return (first[end].origin > second[end].origin) -
-		   (first[end].origin < second[end].origin);
+	return COMPARE(first[end].origin, second[end].origin);
 }
 
 /* Polygons, and the holes of each, stay in the order of their tracing. */

@@ -59,9 +59,7 @@ typedef struct EdgeSource
 	bool is_forward; /* it runs the way of the even half-edge */
 } EdgeSource;
 
-/*
- * Edges are in the order of their lesser nodes, and then from the bottom up.
- */
+/* Edges are ordered by their lesser nodes, and then from the bottom up. */
 typedef struct GraphEdge
 {
 	const Vertex *carrier; /* the two ends of a segment that it is part of */

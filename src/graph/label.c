@@ -109,9 +109,7 @@ sees_all_below(const Graph *graph, const GraphNode *node)
 		   is_in_window(graph, graph_origin(graph, 2 * node->below + 1));
 }
 
-/*
- * Finds the cover on the right of one of the half-edges, and that one's rank.
- */
+/* Finds the cover on the right of some half-edge, and that one's rank. */
 static uint32_t
 find_first_cover(Graph *graph, const GraphNode *node, uint32_t *rank)
 {

@@ -121,9 +121,7 @@ compare_sources(const void *a, const void *b, void *context)
 						  (Vertex){second->chain, second->segment});
 }
 
-/*
- * Makes one edge of the leaving chains that overlap, and labels them with it.
- */
+/* Leaving chains that overlap become one edge, whose number is their label. */
 static void
 add_leaving_edges(Noder *noder, MonotoneChainList leaving)
 {

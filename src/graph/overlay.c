@@ -303,9 +303,7 @@ write_members(const OverlayResult *result, Builder *builder)
 	}
 }
 
-/*
- * Opens the simplest collection that holds the members, unless there is one.
- */
+/* Opens the simplest collection for the members.  A lone member needs none. */
 static void
 write_parent(const OverlayResult *result, Builder *builder)
 {

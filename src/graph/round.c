@@ -15,6 +15,7 @@
 #include "graph/stages.h"
 
 #include "geometry/exact.h"
+#include "geometry/order.h"
 #include "geometry/orientation.h"
 #include "index/hilbert.h"
 
@@ -135,7 +136,7 @@ index_hot_pixels(PixelRouter *router)
 	const Graph *graph = router->graph;
 	Host *host = graph->host;
 	Vertex *centres;
-	size_t count = 0;
+	size_t count;
 
 	for (size_t i = 0; i < graph->nodes.count; i++)
 	{
@@ -143,14 +144,8 @@ index_hot_pixels(PixelRouter *router)
 		*ARRAY_PUSH(host, router->centres) =
 			pixel_of_node(router, &graph->nodes.items[i]);
 	}
-	ARRAY_SORT(host, router->centres, compare_centres, &(double){1});
+	count = ARRAY_SORT_DISTINCT(host, router->centres, compare_vertices);
 	centres = router->centres.items;
-	for (size_t i = 0; i < router->centres.count; i++)
-	{
-		if (count == 0 || !vertex_equal(centres[i], centres[count - 1]))
-			centres[count++] = centres[i];
-	}
-
 	hilbert_sort(host, centres, count, sizeof(Vertex), box_of_centre);
 	boxtree_start(&router->tree, host_allocate(host, boxtree_size(count)));
 	for (size_t i = 0; i < count; i++)
@@ -158,9 +153,7 @@ index_hot_pixels(PixelRouter *router)
 	boxtree_finish(&router->tree);
 }
 
-/*
- * The pixels of an edge make a staircase, within the box of its ends' pixels.
- */
+/* An edge's pixels make a staircase, within the box of those of its ends. */
 static void
 add_pixels_between(PixelRouter *router, const GraphEdge *edge, Vertex from,
 				   Vertex to)

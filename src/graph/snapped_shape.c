@@ -7,17 +7,10 @@
  */
 #include "graph/snapped_shape.h"
 
+#include "geometry/linearize.h"
+#include "geometry/order.h"
 #include "graph/derive.h"
 #include "graph/overlay.h"
-
-static int
-compare_elements(const void *a, const void *b, void *context)
-{
-	const uint32_t first = ((const Chain *) a)->element;
-	const uint32_t second = ((const Chain *) b)->element;
-
-	return (first > second) - (first < second);
-}
 
 static ShapeType
 collection_type(const Prepared *shape)
@@ -35,7 +28,7 @@ add_area(Builder *builder, Prepared *shape)
 	const StoredShape area = derive_area(builder->host, shape);
 	const Shape view = stored_shape_view(area);
 
-	derive_append(builder, &view);
+	linearize_into(builder, &view);
 	host_release(builder->host, area.bytes);
 }
 
@@ -51,7 +44,7 @@ store_members(Host *host, Prepared *shape)
 		if (shape->chains[i].winding == 0)
 			*ARRAY_PUSH(host, lines) = shape->chains[i];
 	}
-	ARRAY_SORT(host, lines, compare_elements, NULL);
+	ARRAY_SORT_BY(host, lines, element);
 	count += lines.count;
 	for (uint32_t i = 0; i < shape->point_count; i++)
 		count += shape->points[i].ends == 0;

@@ -63,8 +63,8 @@ extern void sweep_add(Sweep *sweep, const Vertex *vertices, size_t segments,
 					  int winding, uint32_t owner);
 
 /*
- * The next event in exact_point_compare order, or NULL after the last. Nothing
- * more can be added.
+ * The next event in exact_point_compare order, or NULL after the last.  No
+ * path may be added after the first call.
  */
 extern const SweepEvent *sweep_next(Sweep *sweep);
 extern void sweep_free(Sweep *sweep);

@@ -4,6 +4,8 @@
  */
 #include "index/box_grid.h"
 
+#include "geometry/order.h"
+
 #define MIN_SIDE 4
 #define MAX_REACH 2
 
@@ -19,17 +21,10 @@ typedef struct GridRange
 	int top;
 } GridRange;
 
-static int
-compare_doubles(const void *a, const void *b, void *context)
-{
-	return (*(const double *) a > *(const double *) b) -
-		   (*(const double *) a < *(const double *) b);
-}
-
 static double
 nth_least(Host *host, double *values, uint32_t count, uint32_t rank)
 {
-	host->sort(values, count, sizeof(double), compare_doubles, NULL);
+	SORT_BY(host, values, count, *values);
 	return values[rank];
 }
 
@@ -170,8 +165,7 @@ box_grid_build(Host *host, const BoxTree *tree, Box window, size_t budget)
 	grid.lists = host_allocate(host, entries * sizeof(uint32_t));
 	for (uint32_t item = tree->count; item-- > 0;)
 		mark_cells(host, &grid, item);
-	return memcpy(host_allocate(host, sizeof(BoxGrid)), &grid,
-				  sizeof(BoxGrid));
+	return host_copy(host, &grid, sizeof(BoxGrid));
 }
 
 void

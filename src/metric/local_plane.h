@@ -3,8 +3,8 @@
  *	  Where an algorithm runs that needs straight edges: in the coordinates
  *	  themselves if they have those, or else in a chart.
  *
- * Shapes are right in it around the focus, as far as the snap matters. Nothing
- * is freed, so give it a host that is soon reset.
+ * A chart shows shapes only within a few snaps of its focus.  Nothing is
+ * freed, so give it a host that is soon reset.
  */
 #ifndef DE9IM_LOCAL_PLANE_H
 #define DE9IM_LOCAL_PLANE_H

@@ -5,19 +5,10 @@
  */
 #include "prepared/facet_index.h"
 
+#include "geometry/order.h"
 #include "index/hilbert.h"
 #include "geometry/orientation.h"
 #include "prepared/point_locator.h"
-
-/* A point's run has no chain, so that field holds its sort key. */
-static int
-compare_point_runs(const void *a, const void *b, void *context)
-{
-	const uint32_t first = ((const Run *) a)->chain;
-	const uint32_t second = ((const Run *) b)->chain;
-
-	return (first > second) - (first < second);
-}
 
 static void
 index_points(Host *host, Box extent, FacetIndex *index)
@@ -38,7 +29,7 @@ index_points(Host *host, Box extent, FacetIndex *index)
 	if (runs.count == 0)
 		return;
 
-	ARRAY_SORT(host, runs, compare_point_runs, NULL);
+	ARRAY_SORT_BY(host, runs, chain);
 	index->trees[FACET_POINTS].runs = runs.items;
 	boxtree_start(&index->point_tree,
 				  host_allocate(host, boxtree_size(runs.count)));

@@ -582,8 +582,11 @@ prepare_stored(Host *host, StoredShape stored)
 void
 prepared_free(Prepared *prepared)
 {
-	Host *host = prepared->host;
+	Host *host;
 
+	if (prepared == NULL)
+		return;
+	host = prepared->host;
 	for (uint32_t i = 0; prepared->has_copies && i < prepared->chain_count;
 		 i++)
 	{

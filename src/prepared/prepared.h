@@ -97,7 +97,7 @@ typedef struct Prepared
  */
 extern Prepared *prepare_shape(Host *host, const Shape *shape,
 							   ShapeError *fault);
-extern void prepared_free(Prepared *prepared);
+extern void prepared_free(Prepared *prepared); /* may be NULL */
 
 /* For a shape that can be related.  The result points into its bytes. */
 extern Prepared *prepare_stored(Host *host, StoredShape stored);

@@ -5,6 +5,7 @@
  */
 #include "prepared/segment_intersector.h"
 
+#include "geometry/order.h"
 #include "prepared/run_filter.h"
 #include "prepared/segment_bsp.h"
 
@@ -93,15 +94,6 @@ visit_by_boxes(RunPairSearch *pairs, uint32_t item)
 	return true;
 }
 
-static int
-compare_run_numbers(const void *a, const void *b, void *context)
-{
-	const uint32_t first = *(const uint32_t *) a;
-	const uint32_t second = *(const uint32_t *) b;
-
-	return (first > second) - (first < second);
-}
-
 /* Keeps the box tree's order, so that no result depends on the index. */
 static bool
 visit_by_bsp(RunPairSearch *pairs, uint32_t item)
@@ -123,7 +115,7 @@ visit_by_bsp(RunPairSearch *pairs, uint32_t item)
 				*ARRAY_PUSH(pairs->host, pairs->near) = other->run;
 		}
 	}
-	ARRAY_SORT(pairs->host, pairs->near, compare_run_numbers, NULL);
+	ARRAY_SORT_VALUES(pairs->host, pairs->near);
 
 	for (size_t i = 0; i < pairs->near.count; i++)
 	{

@@ -313,33 +313,15 @@ write_line(LineEditor *editor, ShapeType type)
 		builder_close(builder, line, pieces);
 }
 
-static void
-copy_element(LineEditor *editor, const Element *element)
-{
-	Builder *builder = &editor->builder;
-	const size_t opened = builder_open(builder, element->type);
-
-	if (element->vertex_count > 0)
-		memcpy(builder_add_vertices(builder, element->vertex_count),
-			   element->ordinates,
-			   element->vertex_count * editor->shape->stride * sizeof(double));
-	for (uint32_t i = 0; element->type == SHAPE_POLYGON && i < element->count;
-		 i++)
-		builder_end_ring(builder, element->ring_sizes[i]);
-	builder_close(builder, opened, element->count);
-}
-
 StoredShape
 edit_lines(Host *host, const Shape *shape, LineEditList *edits)
 {
-	LineEditor editor = {builder_start(host, shape_tagged_srid(shape)), shape,
-						 edits->items, edits->items + edits->count};
+	LineEditor editor = {builder_start_like(host, shape), shape, edits->items,
+						 edits->items + edits->count};
 	ShapeCursor cursor = shape_walk(shape);
 	Element element;
 
 	ARRAY_SORT(host, *edits, compare_edits, NULL);
-	editor.builder.has_z = shape->has_z;
-	editor.builder.has_m = shape->has_m;
 
 	/*
 	 * Lines are numbered as in the linear twin, where a curve has no members.
@@ -363,7 +345,7 @@ edit_lines(Host *host, const Shape *shape, LineEditList *edits)
 			continue;
 		}
 		do
-			copy_element(&editor, &element);
+			builder_copy_element(&editor.builder, &element);
 		while (cursor.pending > after && shape_next(&cursor, &element));
 	}
 	host_release(host, editor.waypoints.items);

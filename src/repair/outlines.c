@@ -531,8 +531,7 @@ replace_proposal(Host *host, Proposal *proposal, StoredShape linear)
 		host_release(host, linear.bytes);
 		return;
 	}
-	if (proposal->area != NULL)
-		prepared_free(proposal->area);
+	prepared_free(proposal->area);
 	host_release(host, proposal->linear.bytes);
 	host_release(host, proposal->restored.bytes);
 	*proposal = (Proposal){linear};

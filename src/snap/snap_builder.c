@@ -78,8 +78,7 @@ end_path(SnapBuilder *builder, const Chain *original)
 		chain.winding = -chain.winding;
 	}
 	chain.vertices =
-		memcpy(host_allocate(builder->host, count * sizeof(Vertex)),
-			   builder->path.items, count * sizeof(Vertex));
+		host_copy(builder->host, builder->path.items, count * sizeof(Vertex));
 	chain.segments = (uint32_t) count - 1;
 	chain.is_copy = true;
 	chain.is_hole &= !builder->has_paths && !builder->clips;

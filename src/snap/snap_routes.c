@@ -10,6 +10,7 @@
  */
 #include "snap/snap_routes.h"
 
+#include "geometry/order.h"
 #include "geometry/orientation.h"
 #include "snap/voronoi.h"
 
@@ -310,28 +311,10 @@ route_segment(Router *router, size_t number, const SiteSegment *near,
 	}
 }
 
-static int
-compare_site_segments(const void *a, const void *b, void *context)
-{
-	const size_t first = ((const SiteSegment *) a)->number;
-	const size_t second = ((const SiteSegment *) b)->number;
-
-	return (first > second) - (first < second);
-}
-
-static int
-compare_routes(const void *a, const void *b, void *context)
-{
-	const size_t first = ((const Route *) a)->number;
-	const size_t second = ((const Route *) b)->number;
-
-	return (first > second) - (first < second);
-}
-
 void
 snap_routes_sort(Host *host, SnapRoutes *routes)
 {
-	ARRAY_SORT(host, routes->routes, compare_routes, NULL);
+	ARRAY_SORT_BY(host, routes->routes, number);
 }
 
 void
@@ -344,7 +327,7 @@ snap_routes_find(SnapSites *sites, int shape, SnapRoutes *routes)
 
 	if (count == 0)
 		return;
-	ARRAY_SORT(host, sites->segments[shape], compare_site_segments, NULL);
+	ARRAY_SORT_BY(host, sites->segments[shape], number);
 	router.queued = host_allocate_zeros(host, router.index->shape->tree.count);
 	for (size_t i = 0; i < count; i++)
 		set_queued(&router, near[i].number);

@@ -7,6 +7,7 @@
  */
 #include "snap/snap_sites.h"
 
+#include "geometry/order.h"
 #include "index/hilbert.h"
 #include "index/nearest_first.h"
 #include "prepared/facet_distance.h"
@@ -155,13 +156,6 @@ snap_sites_find_near(SnapSites *sites)
 	}
 }
 
-static int
-compare_near_vertices(const void *a, const void *b, void *context)
-{
-	return vertex_compare(((const NearVertex *) a)->at,
-						  ((const NearVertex *) b)->at);
-}
-
 /* Drops repeats, and forgets any earlier choice. */
 static void
 sort_near_vertices(SnapSites *sites)
@@ -169,7 +163,7 @@ sort_near_vertices(SnapSites *sites)
 	NearVertex *near = sites->near.items;
 	size_t count = 0;
 
-	ARRAY_SORT(sites->host, sites->near, compare_near_vertices, NULL);
+	ARRAY_SORT_BY(sites->host, sites->near, at);
 	for (size_t i = 0; i < sites->near.count; i++)
 	{
 		if (count == 0 || !vertex_equal(near[i].at, near[count - 1].at))
@@ -267,15 +261,6 @@ search_around_site(SnapSites *sites, Vertex site, FixedVertices *fixed)
 	}
 }
 
-static int
-compare_fixed_vertices(const void *a, const void *b, void *context)
-{
-	const uint32_t first = ((const FixedVertex *) a)->sort_key;
-	const uint32_t second = ((const FixedVertex *) b)->sort_key;
-
-	return (first > second) - (first < second);
-}
-
 typedef struct ScaledPlace
 {
 	const SnapSites *sites;
@@ -320,7 +305,7 @@ move_to_fixed_vertices(SnapSites *sites, FixedVertices *fixed)
 	for (size_t i = 0; i < fixed->list.count; i++)
 		fixed->list.items[i].sort_key =
 			hilbert_key(fixed->extent, box_of_vertex(fixed->list.items[i].at));
-	ARRAY_SORT(host, fixed->list, compare_fixed_vertices, NULL);
+	ARRAY_SORT_BY(host, fixed->list, sort_key);
 	boxtree_start(&fixed->tree,
 				  host_allocate(host, boxtree_size(fixed->list.count)));
 	for (size_t i = 0; i < fixed->list.count; i++)

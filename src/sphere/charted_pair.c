@@ -174,8 +174,7 @@ snap_in_cap(Host *host, Cap cap, double snap, const Prepared *shapes[2],
 	{
 		if (pair.shapes[i] == pair.projected[i])
 			continue;
-		if (owned[i] != NULL)
-			prepared_free(owned[i]);
+		prepared_free(owned[i]);
 		shapes[i] = owned[i] =
 			chart_unproject_prepared(&pair.chart, pair.shapes[i]);
 	}
@@ -219,8 +218,7 @@ snap_cell_by_cell(const Prepared *const originals[2], double snap,
 	for (int i = 0; i < 2; i++)
 	{
 		pair->moved[i] = owned[i] != NULL;
-		if (owned[i] != NULL)
-			prepared_free(owned[i]);
+		prepared_free(owned[i]);
 	}
 }
 
@@ -289,8 +287,7 @@ chart_pair(Host *host, const Prepared *a, const Prepared *b,
 	for (int i = 0; i < 2; i++)
 	{
 		pair->moved[i] |= pair->shapes[i] != pair->projected[i];
-		if (noded[i] != NULL)
-			prepared_free(noded[i]);
+		prepared_free(noded[i]);
 	}
 }
 
@@ -372,8 +369,7 @@ snap_alone_by_cells(Host *host, const Prepared *shape, double snap,
 						(Cap){cube_cell_centre(across, cell), reach.radius},
 						snap, twins, owned);
 	}
-	if (owned[1] != NULL)
-		prepared_free(owned[1]);
+	prepared_free(owned[1]);
 	return owned[0];
 }
 
@@ -404,8 +400,7 @@ chart_alone(Host *host, const Prepared *shape, double snap, Chart *chart)
 	planar = chart_project(chart, moved != NULL ? moved : shape);
 	snapped = snap_to_itself(
 		host, planar, is_wide ? SPHERE_LEAST_SNAP / 4 : chart_snap(metres));
-	if (moved != NULL)
-		prepared_free(moved);
+	prepared_free(moved);
 	if (snapped != planar)
 		prepared_free(planar);
 	return snapped;

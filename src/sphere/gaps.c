@@ -62,10 +62,8 @@ unproject_gaps(Host *lasting, Chart *chart, const Shape *faces)
 			continue;
 		planar = derive_element(host, 0, faces, &face);
 		geodetic = chart_unproject(chart, planar);
-		*ARRAY_PUSH(lasting, gaps) =
-			(StoredShape){memcpy(host_allocate(lasting, geodetic.size),
-								 geodetic.bytes, geodetic.size),
-						  geodetic.size};
+		*ARRAY_PUSH(lasting, gaps) = (StoredShape){
+			host_copy(lasting, geodetic.bytes, geodetic.size), geodetic.size};
 		host_release(host, geodetic.bytes);
 		host_release(host, planar.bytes);
 	}
@@ -89,15 +87,6 @@ find_gaps_in_chart(Host *lasting, Chart *chart, Prepared *covered)
 	prepared_free(whole);
 	host_release(host, frame.bytes);
 	return gaps;
-}
-
-/* The edges may be those of a few holes in a cover of all the rest. */
-static void
-extend_cap_over_area(Host *host, SphericalShape *outline)
-{
-	if (sphere_depth(host, outline, vector_scale(outline->cap.centre, -1)) !=
-		0)
-		outline->cap.radius = M_PI;
 }
 
 Prepared *

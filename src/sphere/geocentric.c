@@ -1,7 +1,6 @@
 /*
  * geocentric.c
- *	  From longitudes and latitudes to a geocentric box, by interval
- *	  arithmetic.
+ *	  From a box of degrees to a geocentric one, by interval arithmetic.
  */
 #include "sphere/geocentric.h"
 

@@ -52,9 +52,7 @@ prepare_as_paths(Host *host, StoredShape area)
 	return prepare_paths(host, rings->chains, rings->chain_count);
 }
 
-/*
- * An area that no ring can enclose is a collection of pieces, and stays one.
- */
+/* An area that no ring can enclose stays a collection of pieces. */
 static StoredShape
 restore_pieces(Host *host, const Shape *original, const Shape *rebuilt)
 {

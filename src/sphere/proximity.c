@@ -108,6 +108,13 @@ sphere_depth(Host *host, const SphericalShape *shape, Vector point)
 	return anchor->depth + count_crossings(&ray, shape->levels - 1, 0);
 }
 
+void
+extend_cap_over_area(Host *host, SphericalShape *shape)
+{
+	if (sphere_depth(host, shape, vector_scale(shape->cap.centre, -1)) != 0)
+		shape->cap.radius = M_PI;
+}
+
 typedef struct CapSearch
 {
 	Host *host;

@@ -16,6 +16,9 @@
  */
 extern int sphere_depth(Host *host, const SphericalShape *shape, Vector point);
 
+/* For rings that may enclose the rest of the globe, and not their own cap. */
+extern void extend_cap_over_area(Host *host, SphericalShape *shape);
+
 /* Returns false to stop the search. */
 typedef bool (*RunVisitor)(void *context, const ArcRun *run);
 

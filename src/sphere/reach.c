@@ -9,6 +9,7 @@
  */
 #include "sphere/reach.h"
 
+#include "geometry/order.h"
 #include "geometry/wgs84.h"
 #include "graph/derive.h"
 #include "measure/reach.h"
@@ -147,10 +148,8 @@ survey_square(CubeSearch *search, int face, Vertex centre, double half_side)
 static int
 compare_squares(const void *a, const void *b, void *context)
 {
-	const double first = ((const CubeSquare *) a)->distance;
-	const double second = ((const CubeSquare *) b)->distance;
-
-	return (first < second) - (first > second);
+	return COMPARE(((const CubeSquare *) b)->distance,
+				   ((const CubeSquare *) a)->distance);
 }
 
 /* Explores the farthest first. */

@@ -11,9 +11,7 @@
 #include "sphere/charted_pair.h"
 #include "sphere/proximity.h"
 
-/*
- * The cells of a ring, a chain or an end that lies in a region of the other.
- */
+/* The cells of a ring, chain or end that lies in one region of the other. */
 static Matrix
 ring_evidence(Region around)
 {
@@ -100,7 +98,7 @@ has_end_in(Host *host, const Prepared *lines, const Prepared *area,
 	return false;
 }
 
-/* The cells of a shape that is near no facet of the other.  No needs_union. */
+/* The cells of a shape near no facet of the other.  Neither needs a union. */
 static Matrix
 evidence_apart(Host *host, const Prepared *shape, const SphericalShape *view,
 			   const Prepared *other, BoundaryRule rule)

@@ -9,6 +9,8 @@
  */
 #include "sphere/seam.h"
 
+#include "geometry/order.h"
+#include "index/disjoint_sets.h"
 #include "sphere/proximity.h"
 
 /* A path that starts and ends on the antimeridian. */
@@ -111,23 +113,6 @@ break_ring(Seam *seam, const Chain *ring)
 	}
 }
 
-static uint32_t
-find_element(const Seam *seam, uint32_t element)
-{
-	while (seam->joined[element] != element)
-		element = seam->joined[element] = seam->joined[seam->joined[element]];
-	return element;
-}
-
-static int
-compare_events(const void *a, const void *b, void *context)
-{
-	const double first = ((const SeamEvent *) a)->latitude;
-	const double second = ((const SeamEvent *) b)->latitude;
-
-	return (first > second) - (first < second);
-}
-
 /* Edges that cancel with the area on neither side are a spike, and stay. */
 static bool
 has_area_beside(const Seam *seam, double south, double north)
@@ -148,7 +133,7 @@ sweep_seam(Seam *seam)
 	const Chain *rings[2] = {seam->shape->chains, seam->shape->chains};
 	bool cancels = false;
 
-	ARRAY_SORT(seam->host, seam->events, compare_events, NULL);
+	ARRAY_SORT_BY(seam->host, seam->events, latitude);
 	for (size_t i = 0; i + 1 < seam->events.count; i++)
 	{
 		const double ends[2] = {events[i].latitude, events[i + 1].latitude};
@@ -168,8 +153,8 @@ sweep_seam(Seam *seam)
 		if (pairs > 0 && has_area_beside(seam, ends[0], ends[1]))
 		{
 			cancels = true;
-			seam->joined[find_element(seam, rings[0]->element)] =
-				find_element(seam, rings[1]->element);
+			seam->joined[set_root(seam->joined, rings[0]->element)] =
+				set_root(seam->joined, rings[1]->element);
 		}
 		else
 			pairs = 0;
@@ -273,8 +258,7 @@ keep_chain(Seam *seam, const Chain *chain)
 	Chain *copy = ARRAY_PUSH(seam->host, seam->chains);
 
 	*copy = *chain;
-	copy->vertices =
-		memcpy(host_allocate(seam->host, size), chain->vertices, size);
+	copy->vertices = host_copy(seam->host, chain->vertices, size);
 	copy->is_copy = true;
 }
 
@@ -284,7 +268,7 @@ compare_members(const void *a, const void *b, void *context)
 	const uint32_t first = (*(const Chain *const *) a)->member;
 	const uint32_t second = (*(const Chain *const *) b)->member;
 
-	return (first > second) - (first < second);
+	return COMPARE(first, second);
 }
 
 /* Rebuilds the cut rings of each member in turn. */
@@ -326,7 +310,7 @@ replace_shape(Seam *seam, Prepared *shape)
 	}
 	for (size_t i = 0; i < seam->chains.count; i++)
 		seam->chains.items[i].element =
-			find_element(seam, seam->chains.items[i].element);
+			set_root(seam->joined, seam->chains.items[i].element);
 
 	joined = prepare_parts(
 		seam->host, &(PreparedParts){shape->srid, seam->chains.items,
@@ -335,11 +319,7 @@ replace_shape(Seam *seam, Prepared *shape)
 	spherical_build(joined);
 	joined->spherical->anchor = shape->spherical->anchor;
 	joined->spherical->area = shape->spherical->area;
-
-	/* The rings that are left may enclose the rest of the globe. */
-	if (sphere_depth(seam->host, joined->spherical,
-					 vector_scale(joined->spherical->cap.centre, -1)) != 0)
-		joined->spherical->cap.radius = M_PI;
+	extend_cap_over_area(seam->host, joined->spherical);
 
 	joined->size += 2 * shape->linear_twin.size;
 	joined->linear_twin = shape->linear_twin;
@@ -366,9 +346,7 @@ dissolve_seams(Prepared *shape)
 	if (seam.cut_rings.count == 0)
 		return shape;
 
-	seam.joined = host_allocate(host, elements * sizeof(uint32_t));
-	for (uint32_t i = 0; i < elements; i++)
-		seam.joined[i] = i;
+	seam.joined = disjoint_sets(host, elements);
 	rebuild_cut_rings(&seam);
 	if (seam.has_changed)
 		shape = replace_shape(&seam, shape);

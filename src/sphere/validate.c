@@ -6,8 +6,8 @@
  * and are judged there, with a shared vertex wherever they touch.
  *
  * On the way, vertices move by nanometres, or by up to the least snap onto the
- * antimeridian.  That is not to make a shape invalid.  So one that seems to be
- * is judged again in readings that do not suffer from it.
+ * antimeridian.  That must not make a shape invalid.  So a shape with a fault
+ * is judged again with near vertices merged, and with the globe turned.
  */
 #include "sphere/validate.h"
 
@@ -137,14 +137,11 @@ add_ring_faults(Host *host, const Prepared *shape, size_t limit,
 	host_release(host, found.items);
 	host_release(host, stored.bytes);
 	prepared_free(planar);
-	if (noded != NULL)
-		prepared_free(noded);
+	prepared_free(noded);
 	chart_free(&chart);
 }
 
-/*
- * Joining an area at the antimeridian cuts off a spike there as a short ring.
- */
+/* dissolve_seams leaves a spike on the antimeridian as a short ring. */
 static void
 add_seam_spikes(Host *host, const Prepared *shape, ValidityFaultList *faults)
 {
@@ -178,8 +175,7 @@ find_faults(Host *host, const Shape *shape, Prepared *prepared, size_t limit)
 		add_seam_spikes(host, prepared, &faults);
 	if (prepared->dimension == 2 && faults.count < limit)
 		add_ring_faults(host, prepared, limit, &faults);
-	if (own != NULL)
-		prepared_free(own);
+	prepared_free(own);
 	return faults;
 }
 
@@ -245,7 +241,7 @@ merge_near_vertices(Host *host, Vertex *ring, size_t count)
 	return matters;
 }
 
-/* False too if a part of the reading makes no difference. */
+/* Also false if one of the readings changes no vertex, and so is not new. */
 static bool
 is_valid_as_read(Host *host, const Shape *shape, unsigned reading)
 {
@@ -285,9 +281,7 @@ validate_member(Host *host, const Shape *shape, Prepared *prepared,
 {
 	ValidityFaultList faults = find_faults(host, shape, prepared, limit);
 
-	/*
-	 * They are sorted, and the kinds before this one are no matter of place.
-	 */
+	/* Faults are sorted by kind, and moving vertices mends no earlier kind. */
 	if (faults.count == 0 || faults.items[0].kind < INVALID_SHORT_LINE)
 		return faults;
 	for (unsigned reading = READ_MERGED;
@@ -299,9 +293,7 @@ validate_member(Host *host, const Shape *shape, Prepared *prepared,
 	return faults;
 }
 
-/*
- * Each member has a chart of its own, so that no other bears on its validity.
- */
+/* Each member has its own chart, so that no other affects its validity. */
 ValidityFaultList
 sphere_validate(Host *host, const Shape *shape, Prepared *prepared,
 				size_t limit)

@@ -188,7 +188,7 @@ unite_areas(Host *host, StoredShapeList areas)
 	{
 		const Shape area = stored_shape_view(areas.items[i]);
 
-		derive_append(&builder, &area);
+		linearize_into(&builder, &area);
 		host_release(host, areas.items[i].bytes);
 	}
 	collection = builder_finish(&builder);

@@ -24,9 +24,7 @@ has_left(const Junction *junction, Vertex vertex)
 				 junction->snap.in_metres});
 }
 
-/*
- * Counts a line's stay at the junction, if this segment is where it arrives.
- */
+/* Counts a line, if this is the segment by which it comes within the snap. */
 static void
 add_arrival(Host *host, Junction *junction, Segment segment, void *owner)
 {

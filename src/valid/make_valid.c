@@ -33,73 +33,36 @@ typedef ARRAY(Shape) ShapeList;
 
 static Mended mend(const Mender *mender, const Shape *shape);
 
-static Builder
-start_like(Host *host, const Shape *shape)
-{
-	Builder builder = builder_start(host, shape_tagged_srid(shape));
-
-	builder.has_z = shape->has_z;
-	builder.has_m = shape->has_m;
-	return builder;
-}
-
-static void
-copy_vertices(Builder *builder, const Shape *shape, const double *ordinates,
-			  size_t count)
-{
-	if (count > 0)
-		memcpy(builder_add_vertices(builder, count), ordinates,
-			   count * (size_t) shape->stride * sizeof(double));
-}
-
-/* Writes an element whose count is that of its vertices. */
-static void
-copy_path(Builder *builder, ShapeType type, const Shape *shape,
-		  const double *ordinates, size_t count)
-{
-	builder_close(builder, builder_open(builder, type), count);
-	copy_vertices(builder, shape, ordinates, count);
-}
-
 static Shape
 path_shape(Host *host, ShapeType type, const Shape *shape,
 		   const double *ordinates, size_t count)
 {
-	Builder builder = start_like(host, shape);
+	Builder builder = builder_start_like(host, shape);
 
-	copy_path(&builder, type, shape, ordinates, count);
+	builder_copy_element(
+		&builder, &(Element){type, (uint32_t) count, NULL, ordinates, count});
 	return stored_shape_view(builder_finish(&builder));
-}
-
-static void
-copy_shape(Builder *builder, const Shape *shape)
-{
-	ShapeCursor cursor = shape_walk(shape);
-	Element element;
-
-	for (size_t step = 0; shape_next(&cursor, &element); step++)
-	{
-		const size_t opened = builder_open(builder, element.type);
-
-		host_poll_at(builder->host, step);
-		copy_vertices(builder, shape, element.ordinates, element.vertex_count);
-		for (uint32_t i = 0;
-			 element.type == SHAPE_POLYGON && i < element.count; i++)
-			builder_end_ring(builder, element.ring_sizes[i]);
-		builder_close(builder, opened, element.count);
-	}
 }
 
 StoredShape
 collect_members(Host *host, ShapeType parent, const Shape *members,
 				size_t count)
 {
-	Builder builder = start_like(host, members);
+	Builder builder = builder_start_like(host, members);
 
 	if (parent != SHAPE_NO_TYPE)
 		builder_close(&builder, builder_open(&builder, parent), count);
 	for (size_t i = 0; i < count; i++)
-		copy_shape(&builder, &members[i]);
+	{
+		ShapeCursor cursor = shape_walk(&members[i]);
+		Element element;
+
+		for (size_t step = i; shape_next(&cursor, &element); step++)
+		{
+			host_poll_at(host, step);
+			builder_copy_element(&builder, &element);
+		}
+	}
 	return builder_finish(&builder);
 }
 
@@ -145,19 +108,18 @@ is_line_type(ShapeType type)
 }
 
 static void
-add_straight_piece(Builder *builder, const Shape *shape, const double *from,
-				   const double *to)
+add_straight_piece(Builder *builder, const double *from, const double *to)
 {
 	builder_close(builder, builder_open(builder, SHAPE_LINESTRING), 2);
-	copy_vertices(builder, shape, from, 1);
-	copy_vertices(builder, shape, to, 1);
+	builder_copy_vertices(builder, from, 1);
+	builder_copy_vertices(builder, to, 1);
 }
 
 /* Straight pieces reach a point left over after an arc, and bridge breaks. */
 static Shape
 join_pieces(Host *host, const Shape *curve)
 {
-	Builder builder = start_like(host, curve);
+	Builder builder = builder_start_like(host, curve);
 	const size_t compound = builder_open(&builder, SHAPE_COMPOUNDCURVE);
 	const size_t stride = (size_t) curve->stride;
 	ShapeCursor cursor = shape_walk(curve);
@@ -176,24 +138,24 @@ join_pieces(Host *host, const Shape *curve)
 			!vertex_equal(shape_vertex(curve, end, 0),
 						  shape_vertex(curve, piece.ordinates, 0)))
 		{
-			add_straight_piece(&builder, curve, end, piece.ordinates);
+			add_straight_piece(&builder, end, piece.ordinates);
 			pieces++;
 		}
 		end = piece.ordinates + (whole - 1) * stride;
 		whole -= piece.type == SHAPE_CIRCULARSTRING && whole % 2 == 0;
 		if (whole > 1)
-			copy_path(&builder, piece.type, curve, piece.ordinates, whole);
+			builder_copy_element(&builder,
+								 &(Element){piece.type, (uint32_t) whole, NULL,
+											piece.ordinates, whole});
 		if (whole < piece.vertex_count)
-			add_straight_piece(&builder, curve, end - stride, end);
+			add_straight_piece(&builder, end - stride, end);
 		pieces += (whole > 1) + (whole < piece.vertex_count);
 	}
 	builder_close(&builder, compound, pieces);
 	return stored_shape_view(builder_finish(&builder));
 }
 
-/*
- * Once its pieces are joined, a line can only be invalid for having no length.
- */
+/* Once its pieces are joined, a line is invalid only if it has no length. */
 static Mended
 mend_line(const Mender *mender, const Shape *line)
 {

@@ -8,6 +8,8 @@
  */
 #include "valid/nesting.h"
 
+#include "geometry/order.h"
+#include "index/disjoint_sets.h"
 #include "relate/edge_star.h"
 #include "prepared/point_locator.h"
 #include "relate/relate.h"
@@ -20,7 +22,6 @@
 typedef struct RingState
 {
 	Prepared *alone; /* its inside as an area, once that is needed */
-	uint32_t group;	 /* a ring that it is joined to by touches, or itself */
 	uint32_t next;	 /* of the same polygon, or NO_CHAIN */
 } RingState;
 
@@ -171,17 +172,6 @@ check_ring(Nesting *nesting, const Chain *ring)
 					 ring->vertices[0]);
 }
 
-static uint32_t
-find_group(Nesting *nesting, const Chain *ring)
-{
-	RingState *rings = nesting->rings;
-	uint32_t group = (uint32_t) (ring - nesting->chains);
-
-	while (rings[group].group != group)
-		group = rings[group].group = rings[rings[group].group].group;
-	return group;
-}
-
 static int
 compare_touches(const void *a, const void *b, void *context)
 {
@@ -193,7 +183,7 @@ compare_touches(const void *a, const void *b, void *context)
 		return order;
 	if (first->ring->element != second->ring->element)
 		return first->ring->element < second->ring->element ? -1 : 1;
-	return (first->ring > second->ring) - (first->ring < second->ring);
+	return COMPARE(first->ring, second->ring);
 }
 
 /* Rings that touch in a cycle enclose a piece of the interior. */
@@ -201,13 +191,19 @@ static void
 check_connection(Nesting *nesting)
 {
 	Validation *validation = nesting->validation;
+	uint32_t *groups;
 
+	if (validation->touches.count == 0)
+		return;
+	groups = disjoint_sets(validation->host, validation->shape->chain_count);
 	ARRAY_SORT(validation->host, validation->touches, compare_touches, NULL);
 	for (size_t i = 1; i < validation->touches.count; i++)
 	{
 		const Touch *touch = &validation->touches.items[i];
 		const Touch *previous = touch - 1;
-		uint32_t group;
+		const uint32_t rings[2] = {
+			(uint32_t) (previous->ring - nesting->chains),
+			(uint32_t) (touch->ring - nesting->chains)};
 
 		host_poll_at(validation->host, i);
 		if (!vertex_equal(touch->at, previous->at) ||
@@ -215,12 +211,11 @@ check_connection(Nesting *nesting)
 			touch->ring->element != previous->ring->element ||
 			nesting->faulty[touch->ring->member])
 			continue;
-		group = find_group(nesting, previous->ring);
-		if (group == find_group(nesting, touch->ring))
+		if (set_root(groups, rings[0]) == set_root(groups, rings[1]))
 			report_fault(validation, INVALID_DISCONNECTED_INTERIOR, touch->at);
-		else
-			nesting->rings[find_group(nesting, touch->ring)].group = group;
+		sets_unite(groups, rings[0], rings[1]);
 	}
+	host_release(validation->host, groups);
 }
 
 static Nesting
@@ -240,7 +235,7 @@ start_nesting(Validation *validation)
 	{
 		const Chain *chain = &shape->chains[i];
 
-		nesting.rings[i] = (RingState){NULL, i};
+		nesting.rings[i] = (RingState){NULL};
 		boxtree_add(&nesting.tree,
 					is_proper_ring(chain) ? chain->box : EMPTY_BOX);
 		if (chain->element > last_element)
@@ -285,10 +280,7 @@ check_nesting(Validation *validation)
 	check_connection(&nesting);
 
 	for (uint32_t i = 0; i < count; i++)
-	{
-		if (nesting.rings[i].alone != NULL)
-			prepared_free(nesting.rings[i].alone);
-	}
+		prepared_free(nesting.rings[i].alone);
 	host_release(host, nesting.rings);
 	host_release(host, nesting.polygons);
 	host_release(host, nesting.faulty);

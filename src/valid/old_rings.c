@@ -5,6 +5,7 @@
 #include "valid/old_rings.h"
 
 #include "geometry/arc.h"
+#include "geometry/order.h"
 #include "index/nearest_first.h"
 #include "measure/nearest.h"
 
@@ -211,7 +212,7 @@ compare_places(const void *a, const void *b, void *context)
 	const uint32_t second = *(const uint32_t *) b;
 	const int order = vertex_compare(vertices[first].at, vertices[second].at);
 
-	return order != 0 ? order : (first > second) - (first < second);
+	return order != 0 ? order : COMPARE(first, second);
 }
 
 OldRings

@@ -4,6 +4,7 @@
  */
 #include "valid/restore.h"
 
+#include "geometry/order.h"
 #include "measure/nearest.h"
 #include "valid/old_rings.h"
 
@@ -246,12 +247,6 @@ add_rings(Restorer *restorer, const Shape *rebuilt)
 	}
 }
 
-static int
-compare_numbers(uint32_t a, uint32_t b)
-{
-	return (a > b) - (a < b);
-}
-
 /* A new hole is modelled on a shell, and comes after the old ones. */
 static uint32_t
 hole_order(const OldRings *old, const NewRing *ring)
@@ -267,23 +262,15 @@ compare_rings(const void *a, const void *b, void *old)
 {
 	const NewRing *first = a;
 	const NewRing *second = b;
-	int order = compare_numbers(first->shell_model, second->shell_model);
+	int order = COMPARE(first->shell_model, second->shell_model);
 
 	if (order == 0)
-		order = compare_numbers(first->shell, second->shell);
+		order = COMPARE(first->shell, second->shell);
 	if (order == 0)
-		order =
-			compare_numbers(hole_order(old, first), hole_order(old, second));
+		order = COMPARE(hole_order(old, first), hole_order(old, second));
 	for (int i = 0; order == 0 && i < 2; i++)
 		order = vertex_compare(first->vertices[i].at, second->vertices[i].at);
 	return order;
-}
-
-static void
-write_ordinates(Restorer *restorer, const double *values)
-{
-	memcpy(builder_add_vertices(&restorer->builder, 1), values,
-		   (size_t) restorer->old.shape->stride * sizeof(double));
 }
 
 /* Where on its nearest segment, from 0 to 1, a new vertex gets its Z and M. */
@@ -331,7 +318,7 @@ write_new_vertex(Restorer *restorer, Vertex at)
 								  ? to[k]
 								  : from[k] * (1 - share) + to[k] * share;
 	}
-	write_ordinates(restorer, point.values);
+	builder_copy_vertices(&restorer->builder, point.values, 1);
 }
 
 /* Step ring->count closes it.  Returns how many vertices were written. */
@@ -358,8 +345,9 @@ write_vertex(Restorer *restorer, const NewRing *ring, uint32_t step,
 	if (!with_repeats)
 		stored.copies = 1;
 	for (uint32_t i = 0; i < stored.copies; i++)
-		write_ordinates(restorer,
-						old->ordinates.items[stored.first + i].values);
+		builder_copy_vertices(&restorer->builder,
+							  old->ordinates.items[stored.first + i].values,
+							  1);
 	return stored.copies;
 }
 
@@ -378,7 +366,7 @@ write_stretch(Restorer *restorer, const NewRing *ring, uint32_t *step)
 		if (middle != NULL && ring->vertices[*step].has_lent_arc)
 			write_new_vertex(restorer, (Vertex){middle[0], middle[1]});
 		else if (middle != NULL)
-			write_ordinates(restorer, middle);
+			builder_copy_vertices(&restorer->builder, middle, 1);
 		*step += is_curved ? ring->vertices[*step].arc_chords : 1;
 		count += is_curved + write_vertex(restorer, ring, *step, !is_curved);
 	}
@@ -470,8 +458,7 @@ is_area_type(ShapeType type)
 static size_t
 copy_other_members(Restorer *restorer)
 {
-	const Shape *shape = restorer->old.shape;
-	ShapeCursor cursor = shape_walk(shape);
+	ShapeCursor cursor = shape_walk(restorer->old.shape);
 	Element element;
 	size_t count = 0;
 
@@ -485,15 +472,8 @@ copy_other_members(Restorer *restorer)
 		count += is_copied;
 		do
 		{
-			size_t copy;
-
-			if (!is_copied)
-				continue;
-			copy = builder_open(&restorer->builder, element.type);
-			for (size_t i = 0; i < element.vertex_count; i++)
-				write_ordinates(restorer, element.ordinates +
-											  i * (size_t) shape->stride);
-			builder_close(&restorer->builder, copy, element.count);
+			if (is_copied)
+				builder_copy_element(&restorer->builder, &element);
 		} while (cursor.pending > after && shape_next(&cursor, &element));
 	}
 	return count;
@@ -559,9 +539,7 @@ restore_shape_matching(Host *host, const Shape *original, const Shape *rebuilt,
 	add_rings(&restorer, rebuilt);
 	ARRAY_SORT(host, restorer.rings, compare_rings, &restorer.old);
 
-	restorer.builder = builder_start(host, shape_tagged_srid(original));
-	restorer.builder.has_z = original->has_z;
-	restorer.builder.has_m = original->has_m;
+	restorer.builder = builder_start_like(host, original);
 	write_shape(&restorer);
 
 	for (size_t i = 0; i < restorer.rings.count; i++)

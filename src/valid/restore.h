@@ -25,9 +25,7 @@ extern StoredShape restore_shape(Host *host, const Shape *original,
 /* How an area's arcs are to match those of its neighbours. */
 typedef struct ArcMatching
 {
-	/*
-	 * New edges that are all the chords of one of their arcs become that arc.
-	 */
+	/* New edges that are the chords of an arc of these become that arc. */
 	const Shape *lenders;
 	size_t lender_count;
 

@@ -14,6 +14,7 @@
 
 #include <float.h>
 
+#include "geometry/linearize.h"
 #include "snap/snap.h"
 #include "graph/derive.h"
 #include "graph/overlay.h"
@@ -80,7 +81,7 @@ append_rings(Builder *builder, Prepared *original)
 		view = stored_shape_view(area);
 		if (is_valid(host, &view))
 		{
-			derive_append(builder, &view);
+			linearize_into(builder, &view);
 			return 1;
 		}
 		rings = prepare_rings(host, &view);
@@ -101,7 +102,7 @@ append_line_or_point(Builder *builder, const Shape *shape,
 	const Shape view = stored_shape_view(stored);
 
 	if (is_valid(builder->host, &view))
-		derive_append(builder, &view);
+		linearize_into(builder, &view);
 	else
 		builder_add_point(builder, shape_vertex(shape, element->ordinates, 0));
 }

@@ -8,6 +8,7 @@
 #include "valid/unmatched_vertex.h"
 
 #include "geometry/arc.h"
+#include "geometry/order.h"
 
 typedef ARRAY(Vertex) UnmatchedList;
 
@@ -104,17 +105,10 @@ add_unmatched(Host *host, Outline shape, Outline other, Radius snap,
 	}
 }
 
-static int
-compare_vertices(const void *a, const void *b, void *context)
-{
-	return vertex_compare(*(const Vertex *) a, *(const Vertex *) b);
-}
-
 StoredShape
 find_unmatched_vertices(Host *host, Outline a, Outline b, Radius snap)
 {
 	UnmatchedList found = {0};
-	size_t count = 0;
 	Builder builder;
 
 	add_unmatched(host, a, b, snap, &found);
@@ -122,19 +116,12 @@ find_unmatched_vertices(Host *host, Outline a, Outline b, Radius snap)
 	if (found.count == 0)
 		return NO_SHAPE;
 
-	ARRAY_SORT(host, found, compare_vertices, NULL);
-	for (size_t i = 0; i < found.count; i++)
-	{
-		if (count == 0 ||
-			!vertex_equal(found.items[count - 1], found.items[i]))
-			found.items[count++] = found.items[i];
-	}
-
+	ARRAY_SORT_DISTINCT(host, found, compare_vertices);
 	builder = builder_start(host, a.edges->srid);
-	if (count > 1)
+	if (found.count > 1)
 		builder_close(&builder, builder_open(&builder, SHAPE_MULTIPOINT),
-					  count);
-	for (size_t i = 0; i < count; i++)
+					  found.count);
+	for (size_t i = 0; i < found.count; i++)
 		builder_add_point(&builder, found.items[i]);
 	host_release(host, found.items);
 	return builder_finish(&builder);

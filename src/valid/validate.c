@@ -9,6 +9,7 @@
  */
 #include "valid/validate.h"
 
+#include "geometry/order.h"
 #include "prepared/segment_intersector.h"
 #include "geometry/exact_point.h"
 #include "relate/node_topology.h"
@@ -234,21 +235,6 @@ compare_faults(const void *a, const void *b, void *context)
 }
 
 static void
-drop_repeats(Host *host, ValidityFaultList *faults)
-{
-	size_t kept = 0;
-
-	ARRAY_SORT(host, *faults, compare_faults, NULL);
-	for (size_t i = 0; i < faults->count; i++)
-	{
-		if (kept == 0 || compare_faults(&faults->items[kept - 1],
-										&faults->items[i], NULL) != 0)
-			faults->items[kept++] = faults->items[i];
-	}
-	faults->count = kept;
-}
-
-static void
 check_rings(Validation *validation)
 {
 	const SegmentIntersector intersector = {check_intersection, NULL,
@@ -294,7 +280,7 @@ validate_vertices(Host *host, const Shape *shape, const Prepared *prepared)
 	Validation validation = {.host = host, .limit = SIZE_MAX};
 
 	check_elements(&validation, shape, prepared);
-	drop_repeats(host, &validation.faults);
+	ARRAY_SORT_DISTINCT(host, validation.faults, compare_faults);
 	return validation.faults;
 }
 
@@ -318,6 +304,6 @@ validate_shape(Host *host, const Shape *shape, Prepared *prepared,
 		check_rings(&validation);
 	if (prepared == NULL)
 		prepared_free(validation.shape);
-	drop_repeats(host, &validation.faults);
+	ARRAY_SORT_DISTINCT(host, validation.faults, compare_faults);
 	return validation.faults;
 }

@@ -23,8 +23,7 @@
 static void
 free_derived(Host *host, DerivedShape derived)
 {
-	if (derived.prepared != NULL)
-		prepared_free(derived.prepared);
+	prepared_free(derived.prepared);
 	host_release(host, derived.block);
 }
 
@@ -86,8 +85,7 @@ mend_entry(Layer *layer, CachedShape *cached)
 	StoredShape valid = layer->metric->make_valid(&work.host, &cached->shape);
 
 	Assert(valid.bytes != NULL);
-	valid.bytes =
-		memcpy(host_allocate(host, valid.size), valid.bytes, valid.size);
+	valid.bytes = host_copy(host, valid.bytes, valid.size);
 	MemoryContextDelete(work.context);
 	replace_entry(host, cached, valid);
 }

@@ -11,6 +11,8 @@
 
 #include "check/layer/layer.h"
 
+#include "geometry/order.h"
+
 static bool
 has_vertex(const Shape *shape)
 {
@@ -221,15 +223,6 @@ typedef struct SridCount
 	size_t count;
 } SridCount;
 
-static int
-compare_srids(const void *a, const void *b, void *context)
-{
-	const int32 first = ((const SridCount *) a)->srid;
-	const int32 second = ((const SridCount *) b)->srid;
-
-	return (first > second) - (first < second);
-}
-
 /* A tie goes to the greater, so that a known SRID beats an unknown one. */
 int32
 layer_srid(Layer *layer)
@@ -249,7 +242,7 @@ layer_srid(Layer *layer)
 			*ARRAY_PUSH(host, runs) = (SridCount){srid, 0};
 		runs.items[runs.count - 1].count++;
 	}
-	ARRAY_SORT(host, runs, compare_srids, NULL);
+	ARRAY_SORT_BY(host, runs, srid);
 	for (size_t i = 0; i < runs.count; i++)
 	{
 		if (i > 0 && runs.items[i].srid == runs.items[i - 1].srid)

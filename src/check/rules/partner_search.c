@@ -6,6 +6,8 @@
 
 #include "check/rules/partner_search.h"
 
+#include "geometry/linearize.h"
+
 /* To reject a row by its box takes this share of the time to relate it. */
 #define BOX_FILTER_WORK (1.0 / 32)
 
@@ -175,7 +177,7 @@ collect_rows(Pass *pass, Host *host, RowList rows)
 		builder_close(&builder, builder_open(&builder, SHAPE_COLLECTION),
 					  rows.count);
 	for (size_t i = 0; i < rows.count; i++)
-		derive_append(&builder,
-					  &layer_shape(pass->other, rows.items[i])->shape);
+		linearize_into(&builder,
+					   &layer_shape(pass->other, rows.items[i])->shape);
 	return builder_finish(&builder);
 }

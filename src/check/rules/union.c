@@ -95,8 +95,7 @@ collect(Pass *pass, Collection *collection, RowList rows)
 
 	MemoryContextReset(collection->memory.context);
 	collection->rows = rows;
-	collection->rows.items =
-		memcpy(host_allocate(host, size), rows.items, size);
+	collection->rows.items = host_copy(host, rows.items, size);
 
 	collection->prepared =
 		prepare_any_stored(host, collect_rows(pass, host, rows));

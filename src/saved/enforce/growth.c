@@ -11,6 +11,7 @@
 
 #include "miscadmin.h"
 
+#include "geometry/linearize.h"
 #include "index/hilbert.h"
 #include "graph/derive.h"
 #include "metric/metric.h"
@@ -242,7 +243,7 @@ collect_locations(Host *host, const List *locations)
 		const Shape shape =
 			varlena_get_shape(((Location *) lfirst(cell))->fault->location);
 
-		derive_append(&builder, &shape);
+		linearize_into(&builder, &shape);
 	}
 	together->shape = prepare_any_stored(host, builder_finish(&builder));
 	return together;

@@ -7,6 +7,7 @@
 #include "access/sysattr.h"
 #include "common/hashfn.h"
 
+#include "geometry/order.h"
 #include "pg/type/datum.h"
 #include "check/layer/scan.h"
 #include "saved/catalog/box_datum.h"
@@ -59,12 +60,6 @@ digest_geometry(Digest *digest, const Shape *shape)
 	}
 }
 
-static int
-compare_vertices(const void *a, const void *b, void *context)
-{
-	return vertex_compare(*(const Vertex *) a, *(const Vertex *) b);
-}
-
 /* As a set of vertices: where a ring starts may depend on unrelated rows. */
 static void
 digest_vertex_set(Digest *digest, const Shape *location)
@@ -80,12 +75,9 @@ digest_vertex_set(Digest *digest, const Shape *location)
 			*ARRAY_PUSH(&memory.host, vertices) =
 				shape_vertex(location, element.ordinates, i);
 	}
-	ARRAY_SORT(&memory.host, vertices, compare_vertices, NULL);
+	ARRAY_SORT_DISTINCT(&memory.host, vertices, compare_vertices);
 	for (size_t i = 0; i < vertices.count; i++)
-	{
-		if (i == 0 || !vertex_equal(vertices.items[i - 1], vertices.items[i]))
-			digest_vertex(digest, vertices.items[i]);
-	}
+		digest_vertex(digest, vertices.items[i]);
 	host_release(&memory.host, vertices.items);
 }
 
