@@ -28,7 +28,16 @@ for kind in $(specimen_kinds); do
 				--dbname="$kind" --command="SELECT topo.de9im_$call"
 		done
 
+		specimen_sql "$kind" --command="
+			SET session_replication_role = replica;
+			INSERT INTO de9im_faults (fault_id, rule_name, id, message, accepted, fingerprint)
+			SELECT i, 'r', 'secret', 'secret', false, gen_random_uuid() FROM generate_series(1, 9) AS i;
+			ANALYZE de9im_faults;
+			DELETE FROM de9im_faults"
+
 		specimen_update "$kind" "$kind"
+		expect_equal "statistics on faults from $version" 0 "$(specimen_sql "$kind" \
+			--command="SELECT count(*) FROM pg_stats WHERE tablename = 'de9im_faults'")"
 		specimen_catalog "$kind" | diff --unified=0 "$SCRATCH/fresh" - ||
 			die "the catalog of $kind, updated from $version, differs from a fresh one"
 		dropdb "$kind"

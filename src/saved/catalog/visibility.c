@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "access/sysattr.h"
+#include "catalog/heap.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_namespace.h"
@@ -173,4 +174,13 @@ de9im_run_is_visible(PG_FUNCTION_ARGS)
 							 PG_GETARG_BOOL(4)};
 
 	PG_RETURN_BOOL(reading_is_visible(&reading));
+}
+
+/* The update from 1.1 calls this, as estimates would show what faults hold. */
+PG_FUNCTION_INFO_V1(de9im_remove_statistics);
+Datum
+de9im_remove_statistics(PG_FUNCTION_ARGS)
+{
+	RemoveStatistics(PG_GETARG_OID(0), InvalidAttrNumber);
+	PG_RETURN_VOID();
 }
