@@ -21,7 +21,7 @@ error_concerns_transaction(const ErrorData *error)
 }
 
 ErrorData *
-attempt(void (*function)(void *argument), void *argument)
+attempt_unless_canceled(void (*function)(void *argument), void *argument)
 {
 	MemoryContext caller = CurrentMemoryContext;
 	ResourceOwner owner = CurrentResourceOwner;
@@ -44,6 +44,17 @@ attempt(void (*function)(void *argument), void *argument)
 	PG_END_TRY();
 	MemoryContextSwitchTo(caller);
 	CurrentResourceOwner = owner;
+	if (error != NULL && ERRCODE_TO_CATEGORY(error->sqlerrcode) ==
+							 ERRCODE_OPERATOR_INTERVENTION)
+		ReThrowError(error);
+	return error;
+}
+
+ErrorData *
+attempt(void (*function)(void *argument), void *argument)
+{
+	ErrorData *error = attempt_unless_canceled(function, argument);
+
 	if (error != NULL && error_concerns_transaction(error))
 		ReThrowError(error);
 	return error;

@@ -14,4 +14,8 @@ extern bool error_concerns_transaction(const ErrorData *error);
  */
 extern ErrorData *attempt(void (*function)(void *argument), void *argument);
 
+/* The same, but only a cancel or a shutdown is raised. */
+extern ErrorData *attempt_unless_canceled(void (*function)(void *argument),
+										  void *argument);
+
 #endif /* DE9IM_ATTEMPT_H */

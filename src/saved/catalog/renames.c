@@ -5,24 +5,28 @@
  * Before the command, the filters that may name its object are analyzed. After
  * it, their trees are deparsed with the new names.  So the stored text is
  * always fit for a dump and for pg_upgrade, which keep few objects' numbers.
+ *
+ * Anyone may save a rule that names anything.  So a stranger's rule gets to
+ *run no code here, to raise no error, and to make the command wait only
+ *briefly.
  */
 #include "postgres.h"
 
 #include "commands/event_trigger.h"
 #include "commands/extension.h"
+#include "miscadmin.h"
+#include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
+#include "utils/timestamp.h"
 #include "utils/varlena.h"
 
 #include "saved/catalog/attempt.h"
 #include "saved/catalog/saved_rule.h"
 
-typedef struct AnalyzedRule
-{
-	SavedRule rule; /* as it was stored */
-	FilterQueries queries;
-} AnalyzedRule;
+/* For all the locks of strangers' rules, before the command and after it. */
+#define PATIENCE_MS 1000
 
 typedef struct Rename
 {
@@ -33,7 +37,16 @@ typedef struct Rename
 	MemoryContextCallback on_free;
 	RuleCatalog catalog;
 	List *rules; /* of AnalyzedRule */
+	TimestampTz deadline;
 } Rename;
+
+typedef struct AnalyzedRule
+{
+	const Rename *rename;
+	SavedRule rule; /* as it was stored */
+	bool is_strangers;
+	FilterQueries queries;
+} AnalyzedRule;
 
 /* The commands that have started, the latest first.  Some may have failed. */
 static List *renames = NIL;
@@ -99,10 +112,51 @@ analyze_rule(void *argument)
 	const Identity former = saved_rule_assume_owner_for_editor(rule);
 	SavedFilters filters = *rule->filters;
 
+	filters.must_run_no_code = analyzed->is_strangers;
 	analyzed->queries = saved_filters_analyze(
 		&filters, rule->layer.table->oid,
 		rule->other.table != NULL ? rule->other.table->oid : InvalidOid);
 	identity_restore(former);
+}
+
+static void
+start_waiting(Rename *rename)
+{
+	rename->deadline =
+		TimestampTzPlusMilliseconds(GetCurrentTimestamp(), PATIENCE_MS);
+}
+
+static void
+warn_of_rule_left(const AnalyzedRule *analyzed, const ErrorData *error)
+{
+	ereport(
+		WARNING,
+		(errmsg("saved rule \"%s\" does not follow the rename: %s",
+				analyzed->rule.name, error->message),
+		 errhint(
+			 "If it uses what was renamed, mend it with de9im_replace_rule.")));
+}
+
+static ErrorData *
+attempt_on_strangers(void (*function)(void *), AnalyzedRule *analyzed)
+{
+	const long left = TimestampDifferenceMilliseconds(
+		GetCurrentTimestamp(), analyzed->rename->deadline);
+	const Identity former = identity_assume(GetUserId());
+	ErrorData *error;
+
+	identity_set("lock_timeout", psprintf("%ld", Max(left, 1)));
+	error = attempt_unless_canceled(function, analyzed);
+	identity_restore(former);
+	return error;
+}
+
+/* The update from 1.1 must bind every rule. */
+static bool
+is_stranger(const Rename *rename, Oid owner)
+{
+	return rename->command != NULL && !role_can_become(owner, GetUserId()) &&
+		   !is_member_of_role_nosuper(GetUserId(), owner);
 }
 
 /* A rule that is broken already is left as it is. */
@@ -118,14 +172,26 @@ analyze_rules(void *argument)
 		"SELECT * FROM @.de9im_rules WHERE search_path IS NOT NULL ORDER BY name",
 		NO_ARGUMENTS);
 	MemoryContextSwitchTo(rename->context);
+	start_waiting(rename);
 	for (uint64 row = 0; row < rows->numvals; row++)
 	{
 		AnalyzedRule *analyzed = palloc(sizeof(AnalyzedRule));
+		const ErrorData *error;
 
-		analyzed->rule = saved_rule_from_row(rows, row);
-		if (may_mention(analyzed->rule.filters, rename->old_name) &&
-			attempt(analyze_rule, analyzed) == NULL)
+		*analyzed = (AnalyzedRule){rename, saved_rule_from_row(rows, row)};
+		if (!may_mention(analyzed->rule.filters, rename->old_name))
+			continue;
+		analyzed->is_strangers =
+			is_stranger(rename, analyzed->rule.owner->oid);
+		error = analyzed->is_strangers
+					? attempt_on_strangers(analyze_rule, analyzed)
+					: attempt(analyze_rule, analyzed);
+		if (error == NULL)
 			rename->rules = lappend(rename->rules, analyzed);
+		else if (error_concerns_transaction(error) ||
+				 error->sqlerrcode ==
+					 ERRCODE_S_R_E_PROHIBITED_SQL_STATEMENT_ATTEMPTED)
+			warn_of_rule_left(analyzed, error);
 	}
 	rule_catalog_close();
 }
@@ -176,8 +242,10 @@ renamed_search_path(const char *path, const Node *command)
 }
 
 static void
-save_filters(const Rename *rename, const AnalyzedRule *analyzed)
+save_filters(void *argument)
 {
+	const AnalyzedRule *analyzed = argument;
+	const Rename *rename = analyzed->rename;
 	const SavedFilters *stored = analyzed->rule.filters;
 	SavedFilters fresh = saved_filters_deparse(
 		&analyzed->queries,
@@ -205,10 +273,18 @@ rename_finish(Rename *rename)
 {
 	ListCell *cell;
 
+	start_waiting(rename);
 	foreach(cell, rename->rules)
 	{
+		AnalyzedRule *analyzed = lfirst(cell);
+		const ErrorData *error;
+
 		rule_catalog_connect(&rename->catalog);
-		save_filters(rename, lfirst(cell));
+		if (!analyzed->is_strangers)
+			save_filters(analyzed);
+		else if ((error = attempt_on_strangers(save_filters, analyzed)) !=
+				 NULL)
+			warn_of_rule_left(analyzed, error);
 		rule_catalog_close();
 	}
 	MemoryContextDelete(rename->context);

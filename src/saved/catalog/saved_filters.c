@@ -154,6 +154,11 @@ analyze(const SavedFilters *filters, const char *text, const char *argument,
 				 : list_make1(table_in_text(filters, first, NULL));
 	find_literal_types(filter->expression, &literals);
 	reader = reader_of_literals(literals.types);
+	if (filters->must_run_no_code && reader.runs_type_code)
+		ereport(ERROR,
+				(errcode(ERRCODE_S_R_E_PROHIBITED_SQL_STATEMENT_ATTEMPTED),
+				 errmsg("reading a constant in its %s could run a user's code",
+						argument)));
 	former = reader_assume(reader);
 	query = filter_analyze_on(filter, tables);
 	reader_restore(reader, former);

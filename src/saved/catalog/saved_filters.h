@@ -23,6 +23,10 @@ typedef struct SavedFilters
 
 	/* The functions and operators that they use.  1.1 did not store it. */
 	const char *bindings;
+
+	/* Makes it an error for a literal to have a type that may check a domain.
+	 */
+	bool must_run_no_code;
 } SavedFilters;
 
 static inline bool
