@@ -31,8 +31,8 @@ enum
 	ARG_COUNT
 };
 
-static void
-require_argument(FunctionCallInfo fcinfo, int argument, const char *name)
+void
+require_not_null(FunctionCallInfo fcinfo, int argument, const char *name)
 {
 	if (PG_ARGISNULL(argument))
 		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
@@ -81,7 +81,7 @@ layer_arguments_from_call(FunctionCallInfo fcinfo, int relation, int id_column,
 								text_argument_or_null(fcinfo, id_column + 1)};
 
 	if (!is_other)
-		require_argument(fcinfo, relation, "layer");
+		require_not_null(fcinfo, relation, "layer");
 	if (PG_ARGISNULL(relation))
 		return arguments;
 
@@ -96,7 +96,7 @@ CheckArguments
 check_arguments_from_call(FunctionCallInfo fcinfo, int first)
 {
 	require_argument_count(fcinfo, first + ARG_COUNT);
-	require_argument(fcinfo, first + ARG_RULE, "rule");
+	require_not_null(fcinfo, first + ARG_RULE, "rule");
 	return (CheckArguments){
 		get_func_namespace(fcinfo->flinfo->fn_oid),
 		text_argument_or_null(fcinfo, first + ARG_RULE),

@@ -35,6 +35,9 @@ extern LayerArguments layer_arguments_from_call(FunctionCallInfo fcinfo,
 												int relation, int id_column,
 												bool is_other);
 
+extern void require_not_null(FunctionCallInfo fcinfo, int argument,
+							 const char *name);
+
 /* A null argument gives NULL or 0. */
 extern char *text_argument_or_null(FunctionCallInfo fcinfo, int argument);
 extern double distance_argument(FunctionCallInfo fcinfo, int argument);

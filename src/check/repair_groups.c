@@ -9,6 +9,7 @@
 
 #include "miscadmin.h"
 
+#include "geometry/order.h"
 #include "index/disjoint_sets.h"
 #include "repair/suspects.h"
 #include "valid/unmatched_vertex.h"
@@ -276,12 +277,6 @@ find_line_faults(Grouping *grouping)
 	}
 }
 
-static int
-compare_numbers(uint32 a, uint32 b)
-{
-	return (a > b) - (a < b);
-}
-
 static uint32
 root_of(const Grouping *grouping, const Row *row)
 {
@@ -294,11 +289,11 @@ compare_members(const void *a, const void *b, void *context)
 	Grouping *grouping = context;
 	const Row *first = *(Row *const *) a;
 	const Row *second = *(Row *const *) b;
-	const int order =
-		compare_numbers(root_of(grouping, first), root_of(grouping, second));
+	const uint32 roots[] = {root_of(grouping, first),
+							root_of(grouping, second)};
 
-	if (order != 0 || first == second)
-		return order;
+	if (roots[0] != roots[1] || first == second)
+		return COMPARE(roots[0], roots[1]);
 	return row_precedes(grouping->layer, first, second) ? -1 : 1;
 }
 
@@ -310,11 +305,11 @@ compare_faults(const void *a, const void *b, void *context)
 	const LayerFault *first = a;
 	const LayerFault *second = b;
 	const Box *boxes[] = {&first->fault.box, &second->fault.box};
-	int order = compare_numbers(set_root(grouping->roots, first->row),
-								set_root(grouping->roots, second->row));
+	int order = COMPARE(set_root(grouping->roots, first->row),
+						set_root(grouping->roots, second->row));
 
 	if (order == 0)
-		order = compare_numbers(first->fault.rule, second->fault.rule);
+		order = COMPARE(first->fault.rule, second->fault.rule);
 	if (order == 0)
 		order = vertex_compare((Vertex){boxes[0]->xmin, boxes[0]->ymin},
 							   (Vertex){boxes[1]->xmin, boxes[1]->ymin});
@@ -322,7 +317,7 @@ compare_faults(const void *a, const void *b, void *context)
 		order = vertex_compare((Vertex){boxes[0]->xmax, boxes[0]->ymax},
 							   (Vertex){boxes[1]->xmax, boxes[1]->ymax});
 	for (int i = 0; order == 0 && i < 2; i++)
-		order = compare_numbers(first->fault.rows[i], second->fault.rows[i]);
+		order = COMPARE(first->fault.rows[i], second->fault.rows[i]);
 	return order;
 }
 

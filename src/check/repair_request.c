@@ -111,14 +111,6 @@ read_rules(ArrayType *array)
 }
 
 static void
-require_not_null(FunctionCallInfo fcinfo, int argument, const char *name)
-{
-	if (PG_ARGISNULL(argument))
-		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-						errmsg("%s must not be null", name)));
-}
-
-static void
 require_max_move(double max_move, RepairRules rules)
 {
 	if (!(max_move >= 0))

@@ -256,9 +256,9 @@ add_overlapping(Host *host, const SummedEdge *edges, size_t count,
 	host_release(host, changes);
 }
 
-/* The edges that are left, in the order in which they came. */
+/* Takes over the list, and returns what is left of it. */
 static SummedEdgeList
-cancel_overlaps(Host *host, SummedEdgeList list, bool keeps_overlaps)
+cancel_overlaps(Host *host, SummedEdgeList list)
 {
 	SummedEdgeList sum = {0};
 	size_t count;
@@ -267,16 +267,13 @@ cancel_overlaps(Host *host, SummedEdgeList list, bool keeps_overlaps)
 	for (size_t i = 0; i < list.count; i += count)
 	{
 		host_poll_at(host, sum.count);
-		count = keeps_overlaps
-					? 1
-					: count_overlapping(host, &list.items[i], list.count - i);
+		count = count_overlapping(host, &list.items[i], list.count - i);
 		if (count == 1)
 			*ARRAY_PUSH(host, sum) = list.items[i];
 		else
 			add_overlapping(host, &list.items[i], count, &sum);
 	}
 	host_release(host, list.items);
-	ARRAY_SORT_BY(host, sum, serial);
 	return sum;
 }
 
@@ -304,12 +301,14 @@ Prepared *
 edge_sum_finish(EdgeSum *sum)
 {
 	Host *host = sum->host;
-	const SummedEdgeList list =
-		cancel_overlaps(host, take_edges(sum), sum->keeps_overlaps);
+	SummedEdgeList list = sum->keeps_overlaps
+							  ? take_edges(sum)
+							  : cancel_overlaps(host, take_edges(sum));
 	Vertex *vertex = host_allocate(host, 2 * list.count * sizeof(Vertex));
 	ARRAY(Chain) paths = {0};
 
 	sum->vertices = vertex;
+	ARRAY_SORT_BY(host, list, serial);
 	for (size_t i = 0; i < list.count;)
 	{
 		Chain path = {.vertices = vertex,

@@ -72,15 +72,14 @@ lonlat_direction(Vertex from, Vertex to, Vertex place)
 static Vertex
 foot_on_segment(Vertex from, Vertex to, Vertex vertex)
 {
-	const Vertex along = lonlat_direction(from, to, vertex);
-	const Vertex aside = lonlat_direction(from, vertex, vertex);
-	const double squared_length = along.x * along.x + along.y * along.y;
-	const double dot = aside.x * along.x + aside.y * along.y;
+	const double share =
+		projection_share(lonlat_direction(from, to, vertex),
+						 lonlat_direction(from, vertex, vertex));
 
-	if (dot <= 0 || dot >= squared_length)
-		return dot <= 0 ? from : to;
-	return (Vertex){from.x + (to.x - from.x) * (dot / squared_length),
-					from.y + (to.y - from.y) * (dot / squared_length)};
+	if (share == 0 || share == 1)
+		return share == 0 ? from : to;
+	return (Vertex){from.x + (to.x - from.x) * share,
+					from.y + (to.y - from.y) * share};
 }
 
 double

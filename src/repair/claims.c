@@ -4,6 +4,7 @@
  */
 #include "repair/coverage.h"
 
+#include "geometry/order.h"
 #include "measure/nearest.h"
 
 /* Segments that are tried for a quick bound on a face's reach. */
@@ -147,15 +148,6 @@ give_face(Coverage *coverage, uint32_t face, uint32_t row)
 	}
 }
 
-static int
-compare_faces(const void *a, const void *b, void *context)
-{
-	const uint32_t first = *(const uint32_t *) a;
-	const uint32_t second = *(const uint32_t *) b;
-
-	return (first > second) - (first < second);
-}
-
 void
 list_held_faces(const Coverage *coverage, uint32_t row, NumberList *faces)
 {
@@ -170,7 +162,7 @@ list_held_faces(const Coverage *coverage, uint32_t row, NumberList *faces)
 	}
 
 	/* A face that was passed on may have been taken again. */
-	ARRAY_SORT(host, state->taken, compare_faces, NULL);
+	ARRAY_SORT_VALUES(host, state->taken);
 	for (size_t i = 0; i < state->taken.count; i++)
 	{
 		const uint32_t face = state->taken.items[i];

@@ -23,6 +23,7 @@
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
+#include "check/call_arguments.h"
 #include "check/version.h"
 #include "pg/type/arguments.h"
 #include "saved/catalog/guard.h"
@@ -180,14 +181,6 @@ array_to_list(NullableDatum array)
 			items = lappend(items, DatumGetPointer(element.value));
 	}
 	return items;
-}
-
-void
-require_not_null(FunctionCallInfo fcinfo, int number, const char *name)
-{
-	if (PG_ARGISNULL(number))
-		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-						errmsg("%s must not be null", name)));
 }
 
 char *

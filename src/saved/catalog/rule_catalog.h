@@ -113,9 +113,7 @@ extern char *result_text(const SPITupleTable *result, uint64 row,
 /* The elements of an array of a type that is passed by reference. */
 extern List *array_to_list(NullableDatum array);
 
-/* Both raise an error for a NULL argument, and the second for a blank one. */
-extern void require_not_null(FunctionCallInfo fcinfo, int number,
-							 const char *name);
+/* Raises an error for a null or blank argument. */
 extern char *required_text(FunctionCallInfo fcinfo, int number,
 						   const char *name);
 
