@@ -180,12 +180,6 @@ admit_invalid_row(Job *job, int side, Row *row, RowFault defect)
 	if (row->state == ROW_LEFT_OUT || !fault.has_reach ||
 		!tolerates_loops(job->check, fault.reach))
 		report_bad_row(job, row, &fault, stored.box);
-
-	/* On the sphere, making valid may move a vertex by a few least snaps. */
-	if (!box_covers(layer->metric->expand(stored.box,
-										  1000 * layer->metric->least_snap),
-					row->box))
-		job->profile.irregular = job->profile.irregular_takes_part = true;
 }
 
 static void
@@ -208,10 +202,10 @@ inspect_rows(Job *job, int side)
 			leave_out(job, side, row, fault.complaint, fault.location);
 		if (row->state == ROW_STORED)
 			job->profile.present[side] |= DIMENSION_BIT(row->dimension);
-		if (fault.kind == ROW_FAULT_SRID ||
-			(fault.kind == ROW_FAULT_UNREADABLE && !box_is_empty(row->box)))
+		if (fault.kind == ROW_FAULT_SRID || row->exceeds_key)
+			job->profile.irregular = job->profile.irregular_takes_part = true;
+		else if (fault.kind == ROW_FAULT_UNREADABLE && !box_is_empty(row->box))
 			job->profile.irregular = true;
-		job->profile.irregular_takes_part |= fault.kind == ROW_FAULT_SRID;
 	}
 	MemoryContextSwitchTo(job->context);
 }

@@ -19,7 +19,7 @@ typedef struct Profile
 
 	/*
 	 * Such a row bears on others' faults.  It counts towards the SRID of most
-	 * rows, or has a hole outside its shell's box, which is an area of it.
+	 * rows, or is related where no index finds it.
 	 */
 	bool irregular_takes_part;
 } Profile;

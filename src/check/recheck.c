@@ -126,15 +126,6 @@ confirm_profile(RecheckState *state, const Job *job)
 	return true;
 }
 
-/* PostGIS has a column's SRID in these bits of its modifier. */
-static bool
-has_one_srid(const Source *source)
-{
-	return source->encoding == ENCODING_SHAPE &&
-		   source->geometry_modifier >= 0 &&
-		   (source->geometry_modifier & 0x0FFFFF00) != 0;
-}
-
 /*
  * Every row may have changed its SRID since the last run, so only a row that
  * was not edited confirms it.  There is one among more rows than the job has
@@ -146,8 +137,8 @@ confirm_srid(RecheckState *state, const Job *job)
 	size_t row_count = 0;
 	Profile sample;
 
-	if (has_one_srid(&state->check->layer) &&
-		(job->side_count == 1 || has_one_srid(&state->check->other)))
+	if (state->check->layer.declared_srid != 0 &&
+		(job->side_count == 1 || state->check->other.declared_srid != 0))
 		return true;
 	for (int side = 0; side < job->side_count; side++)
 	{

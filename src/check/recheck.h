@@ -17,7 +17,7 @@ typedef struct RecheckRequest
 	 */
 	int64 profile;
 
-	/* source_value_box of each old and new row, of both layers. */
+	/* The box of each old and new row of both layers, or else WHOLE_PLANE. */
 	const Box *dirty;
 	size_t dirty_count;
 

@@ -442,18 +442,11 @@ repair_groups(Grouping *grouping)
 	}
 }
 
-/*
- * PostGIS has the type in these bits of a modifier, numbered as ShapeType is.
- */
 static uint32
 column_types(const Source *source)
 {
-	const int type =
-		source->encoding == ENCODING_SHAPE && source->geometry_modifier >= 0
-			? source->geometry_modifier >> 2 & 0x3F
-			: 0;
-
-	return type > 0 && type < SHAPE_TYPE_COUNT ? 1U << type : PG_UINT32_MAX;
+	return source->declared_type != SHAPE_NO_TYPE ? 1U << source->declared_type
+												  : PG_UINT32_MAX;
 }
 
 void

@@ -202,6 +202,7 @@ shape_is_linear(const Shape *shape)
 typedef struct Measurement
 {
 	const Shape *shape;
+	bool with_holes;
 	size_t vertices_before; /* the current element */
 	size_t chords;
 	ShapeError *fault;
@@ -244,7 +245,9 @@ measure_arcs(Measurement *measurement, const Element *string, Box *box)
 static bool
 measure_element(Measurement *measurement, const Element *element, Box *result)
 {
-	const size_t outline = element_outline_size(element);
+	const size_t outline = measurement->with_holes
+							   ? element->vertex_count
+							   : element_outline_size(element);
 	Box box = EMPTY_BOX;
 
 	for (size_t i = 0; i < element->vertex_count; i++)
@@ -301,6 +304,25 @@ shape_compute_box(const Shape *shape, Box *box, ShapeError *fault)
 	}
 	fault->kind = SHAPE_ERROR_NONE;
 	return true;
+}
+
+Box
+shape_box_with_holes(const Shape *shape)
+{
+	ShapeCursor cursor = shape_walk(shape);
+	ShapeError fault;
+	Measurement measurement = {shape, .with_holes = true, .fault = &fault};
+	Element element;
+	Box box = EMPTY_BOX;
+	Box own;
+
+	while (shape_next(&cursor, &element))
+	{
+		if (!measure_element(&measurement, &element, &own))
+			return EMPTY_BOX;
+		box = box_union(box, own);
+	}
+	return box;
 }
 
 static inline bool

@@ -248,6 +248,9 @@ typedef struct ShapeError
  */
 extern bool shape_compute_box(const Shape *shape, Box *box, ShapeError *fault);
 
+/* The same with the holes; EMPTY_BOX if the shape cannot be related. */
+extern Box shape_box_with_holes(const Shape *shape);
+
 /*
  * Finds a box that covers that one, in a fraction of the time if there are
  * arcs. The shape may come from shape_peek.  Returns false if it is empty or

@@ -9,7 +9,7 @@ DECLARE
 BEGIN
 	FOREACH guarded IN ARRAY ARRAY['de9im_rules', 'de9im_exceptions', 'de9im_runs',
 		'de9im_faults', 'de9im_fixed_faults', 'de9im_dirty_areas', 'de9im_fault_extents',
-		'de9im_claims']
+		'de9im_index_coverage', 'de9im_claims']
 	LOOP
 		EXECUTE pg_catalog.format($sql$
 			CREATE CONSTRAINT TRIGGER de9im_guard AFTER INSERT OR UPDATE OR DELETE ON %1$I

@@ -66,17 +66,15 @@ box_of_shape(const Shape *shape)
 }
 
 Box
-source_value_box(Encoding encoding, Datum value, bool is_null)
+decoded_box(const DecodedShape *decoded)
 {
-	const DecodedShape decoded =
-		decode_shape(encoding, (NullableDatum){value, is_null});
 	const Box box =
-		decoded.value != NULL ? box_of_shape(&decoded.shape) : EMPTY_BOX;
+		decoded->value != NULL ? box_of_shape(&decoded->shape) : EMPTY_BOX;
 
 	return box_is_empty(box) ? WHOLE_PLANE : box;
 }
 
-/* False if it has none, or one that is cut off at the largest float. */
+/* False if it has none, one that may omit a bulge, or one that is cut off. */
 static bool
 header_box(Datum value, Box *box)
 {
@@ -89,7 +87,7 @@ header_box(Datum value, Box *box)
 	Shape shape;
 
 	if (!shape_peek(prefix, VARSIZE(prefix), &shape) || shape.box == NULL ||
-		shape.geodetic)
+		shape.type >= SHAPE_COLLECTION)
 		return false;
 	*box = (Box){shape.box[0], shape.box[2], shape.box[1], shape.box[3]};
 	return -FLT_MAX < box->xmin && box->xmax < FLT_MAX &&
@@ -99,10 +97,12 @@ header_box(Datum value, Box *box)
 Box
 source_value_rough_box(Encoding encoding, NullableDatum geometry)
 {
+	DecodedShape decoded;
 	Box box;
 
 	if (encoding == ENCODING_SHAPE && !geometry.isnull &&
 		header_box(geometry.value, &box))
 		return box;
-	return source_value_box(encoding, geometry.value, geometry.isnull);
+	decoded = decode_shape(encoding, geometry);
+	return decoded_box(&decoded);
 }

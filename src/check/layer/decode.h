@@ -29,11 +29,8 @@ extern DecodedShape decode_shape(Encoding encoding, NullableDatum geometry);
 /* In the plane or on the sphere.  Empty if the shape cannot be related. */
 extern Box box_of_shape(const Shape *shape);
 
-/*
- * The box that an edit of this value makes dirty.  A value that is null, empty
- * or cannot be related has no box, and so gives WHOLE_PLANE.
- */
-extern Box source_value_box(Encoding encoding, Datum value, bool is_null);
+/* WHOLE_PLANE for a value that is null, empty or cannot be related. */
+extern Box decoded_box(const DecodedShape *decoded);
 
 /* A box that covers the value, from its header if that has one. */
 extern Box source_value_rough_box(Encoding encoding, NullableDatum geometry);

@@ -22,7 +22,6 @@
 #include "utils/snapmgr.h"
 
 #include "pg/gist/search_box.h"
-#include "pg/planner/index_condition.h"
 #include "check/layer/direct_scan.h"
 #include "check/layer/query.h"
 #include "check/layer/reload.h"
@@ -176,9 +175,7 @@ direct_scan_open(const Source *source, const Query *query,
 	Assert(query->jointree->quals == NULL);
 	query_require_privileges(query);
 	state->es_snapshot = RegisterSnapshot(GetActiveSnapshot());
-	*scan = (DirectScan){
-		state, region,
-		postgis_key_kind(source->geometry_type, source->geometry_modifier)};
+	*scan = (DirectScan){state, region, source->keys};
 	foreach(cell, find_all_inheritors(source->relation, AccessShareLock, NULL))
 	{
 		Relation table = relation_open(lfirst_oid(cell), NoLock);

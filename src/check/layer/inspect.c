@@ -6,6 +6,7 @@
 
 #include "valid/validate.h"
 #include "graph/derive.h"
+#include "check/layer/index_keys.h"
 #include "check/layer/inspect.h"
 
 /*
@@ -132,6 +133,9 @@ inspect_row(Layer *layer, Row *row, int32 srid)
 
 	faults =
 		layer->metric->validate(host, &cached->shape, cached->prepared, 1);
+	row->exceeds_key =
+		(faults.count > 0 || cached->shape.type >= SHAPE_COLLECTION) &&
+		shape_exceeds_key(&cached->shape, layer->scan->source->keys);
 	if (faults.count == 0)
 		return (RowFault){ROW_FAULT_NONE};
 	return (RowFault){ROW_FAULT_INVALID,

@@ -36,6 +36,7 @@ typedef struct Row
 	int8 dimension;
 	bool key_is_null;
 	bool is_mended : 1;	  /* it is invalid, and is shown as made valid */
+	bool exceeds_key : 1; /* see index_keys.h */
 	bool is_reported : 1; /* as a bad row, which it is only once */
 } Row;
 

@@ -21,6 +21,8 @@
 #include "utils/typcache.h"
 #include "utils/varlena.h"
 
+#include "pg/planner/index_condition.h"
+#include "pg/planner/postgis.h"
 #include "pg/type/arguments.h"
 #include "check/layer/source.h"
 
@@ -380,10 +382,17 @@ describe_geometry(Source *source, Relation relation)
 {
 	const FormData_pg_attribute *column =
 		TupleDescAttr(RelationGetDescr(relation), source->geometry_number - 1);
+	int32 modifier = column->atttypmod;
 
-	source->geometry_modifier = column->atttypmod;
-	source->geometry_type =
-		getBaseTypeAndTypmod(column->atttypid, &source->geometry_modifier);
+	source->geometry_type = getBaseTypeAndTypmod(column->atttypid, &modifier);
+	if (postgis_type(source->geometry_type) == NOT_POSTGIS)
+		return;
+	source->keys = postgis_key_kind(source->geometry_type, modifier);
+	if (modifier < 0)
+		return;
+	source->declared_srid = MODIFIER_SRID(modifier);
+	if (MODIFIER_TYPE(modifier) < SHAPE_TYPE_COUNT)
+		source->declared_type = MODIFIER_TYPE(modifier);
 }
 
 Source

@@ -7,6 +7,7 @@
 
 #include "access/tupdesc.h"
 
+#include "pg/gist/search_box.h"
 #include "check/layer/decode.h"
 #include "check/layer/filter.h"
 
@@ -32,8 +33,12 @@ typedef struct Source
 	List *key_numbers; /* of the columns; the key may be ctid */
 	int geometry_number;
 	Oid geometry_type; /* beneath any domain */
-	int32 geometry_modifier;
 	Encoding encoding;
+	KeyKind keys; /* of an index on it */
+
+	/* What the column's type requires of each row; or 0. */
+	ShapeType declared_type;
+	int32 declared_srid;
 
 	/* SELECT FROM table WHERE filter, or NULL for all rows. */
 	Query *filter_query;

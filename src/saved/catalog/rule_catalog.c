@@ -31,9 +31,9 @@
 #include "saved/catalog/rule_catalog.h"
 
 static const char *const tables[] = {
-	"de9im_rules",		 "de9im_exceptions",   "de9im_runs",
-	"de9im_faults",		 "de9im_fixed_faults", "de9im_fault_extents",
-	"de9im_dirty_areas", "de9im_claims"};
+	"de9im_rules",		 "de9im_exceptions",	 "de9im_runs",
+	"de9im_faults",		 "de9im_fixed_faults",	 "de9im_fault_extents",
+	"de9im_dirty_areas", "de9im_index_coverage", "de9im_claims"};
 
 typedef struct KeptPlan
 {

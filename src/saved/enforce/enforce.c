@@ -13,7 +13,7 @@
 #include "check/job.h"
 #include "saved/catalog/attempt.h"
 #include "saved/catalog/editor.h"
-#include "saved/catalog/run_record.h"
+#include "saved/watch/index_coverage.h"
 #include "saved/watch/members.h"
 #include "saved/enforce/claims.h"
 #include "saved/enforce/compare.h"
@@ -29,6 +29,7 @@
 typedef struct Enforcement
 {
 	Edits *edits;
+	const SavedRule *rule;
 	FaultComparison comparison;
 	bool editor_may_see; /* the rule's faults */
 } Enforcement;
@@ -40,19 +41,24 @@ typedef struct Enforcement
  * others.  Otherwise it is a fault that no edit elsewhere can change.
  */
 static int64
-usable_profile(const Edits *edits, const Check *check)
+usable_profile(const Enforcement *state)
 {
-	const RunRecord *run = run_record_read(
-		&edits->catalog, GetLatestSnapshot(), edits->rule_name);
+	const RuleCatalog *catalog = &state->edits->catalog;
+	const Check *check = &state->comparison.check;
+	const RunRecord *run =
+		run_record_read(catalog, GetActiveSnapshot(), state->rule->name);
 	Profile profile;
 
+	if (check_can_recheck(check) &&
+		!index_covers_rows(catalog, state->rule, check, run))
+		return profile_pack((Profile){.irregular = true});
 	if (run == NULL || run->profile == PROFILE_UNKNOWN)
 		return PROFILE_UNKNOWN;
 	profile = profile_unpack(run->profile);
 	if (profile.present[0] == 0 ||
 		(check_has_two_layers(check) && profile.present[1] == 0))
 		return PROFILE_UNKNOWN;
-	profile.irregular = profile.irregular_takes_part;
+	profile.irregular = false;
 	return profile_pack(profile);
 }
 
@@ -78,8 +84,8 @@ read_as_owner(Enforcement *state, void (*function)(void *state))
 	refuse_to_enforce(&rule->saved,
 					  untrackable_reason(&rule->saved, &rule->check));
 	state->editor_may_see = editor_may_see(&rule->saved, &rule->check, editor);
-	state->comparison = (FaultComparison){
-		state->edits, rule->check, usable_profile(state->edits, &rule->check)};
+	state->rule = &rule->saved;
+	state->comparison = (FaultComparison){state->edits, rule->check};
 	if (state->editor_may_see)
 		function(state);
 	else
@@ -167,6 +173,7 @@ verify_edits(void *argument)
 	do
 	{
 		push_latest_snapshot();
+		comparison->profile = usable_profile(state);
 		compare_faults(comparison);
 		is_done = is_conclusive(state->edits, comparison, &claimed);
 		PopActiveSnapshot();

@@ -10,6 +10,8 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "check/layer/index_keys.h"
+#include "saved/watch/index_coverage.h"
 #include "saved/watch/triggers.h"
 #include "saved/enforce/commit.h"
 #include "saved/enforce/enforce.h"
@@ -20,6 +22,7 @@ typedef struct TrackedLayer
 	List *columns; /* that the rule reads; NIL if those are not known */
 	int geometry;
 	Encoding encoding;
+	KeyKind keys;
 } TrackedLayer;
 
 /* What a trigger keeps for one statement: the layers that its table is in. */
@@ -27,6 +30,7 @@ typedef struct TrackedTable
 {
 	Edits *edits;
 	bool is_enforced;
+	bool has_noted_miss;
 	int layer_count;
 	TrackedLayer layers[2];
 } TrackedTable;
@@ -52,6 +56,7 @@ track_layer(const CompiledRule *rule, int side, Oid table)
 		return layer;
 	layer.geometry = column_in_table(source, source->geometry_number, table);
 	layer.encoding = source->encoding;
+	layer.keys = source->keys;
 	Assert(getBaseType(get_atttype(table, layer.geometry)) ==
 		   source->geometry_type);
 	while ((bit = bms_next_member(rule->columns[side], bit)) >= 0)
@@ -138,12 +143,21 @@ update_matters(const TrackedLayer *layer, const TriggerData *trigger)
 }
 
 static void
-note_row(Edits *edits, const TrackedLayer *layer, TupleTableSlot *row)
+note_row(TrackedTable *table, const TrackedLayer *layer, TupleTableSlot *row,
+		 bool is_new)
 {
-	const NullableDatum geometry = slot_value(row, layer->geometry);
+	Edits *edits = table->edits;
+	const DecodedShape decoded =
+		decode_shape(layer->encoding, slot_value(row, layer->geometry));
+	const bool exceeds_key = decoded.value != NULL &&
+							 shape_exceeds_key(&decoded.shape, layer->keys);
 
-	edits_add(edits, source_value_box(layer->encoding, geometry.value,
-									  geometry.isnull));
+	edits_add(edits, exceeds_key ? WHOLE_PLANE : decoded_box(&decoded));
+	if (exceeds_key && is_new && !table->has_noted_miss)
+	{
+		index_coverage_note_miss(&edits->catalog, edits->rule_name);
+		table->has_noted_miss = true;
+	}
 }
 
 PG_FUNCTION_INFO_V1(de9im_track);
@@ -151,7 +165,7 @@ Datum
 de9im_track(PG_FUNCTION_ARGS)
 {
 	const TriggerData *trigger = require_rule_trigger(fcinfo);
-	const TrackedTable *table;
+	TrackedTable *table;
 
 	if (fcinfo->flinfo->fn_extra == NULL)
 		fcinfo->flinfo->fn_extra = start_tracking(fcinfo, trigger);
@@ -170,11 +184,12 @@ de9im_track(PG_FUNCTION_ARGS)
 			TRIGGER_FIRED_BY_TRUNCATE(trigger->tg_event))
 			edits_add(table->edits, WHOLE_PLANE);
 		else if (!TRIGGER_FIRED_BY_UPDATE(trigger->tg_event))
-			note_row(table->edits, layer, trigger->tg_trigslot);
+			note_row(table, layer, trigger->tg_trigslot,
+					 TRIGGER_FIRED_BY_INSERT(trigger->tg_event));
 		else if (update_matters(layer, trigger))
 		{
-			note_row(table->edits, layer, trigger->tg_trigslot);
-			note_row(table->edits, layer, trigger->tg_newslot);
+			note_row(table, layer, trigger->tg_trigslot, false);
+			note_row(table, layer, trigger->tg_newslot, true);
 		}
 	}
 	return PointerGetDatum(NULL);

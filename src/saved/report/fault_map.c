@@ -369,7 +369,7 @@ draw_row_in_scenes(const VisitedRow *row, void *context)
 
 /* A window that crosses the antimeridian is searched as a band. */
 static Box
-search_window(const FaultMap *map, Box window)
+window_to_read(const FaultMap *map, Box window)
 {
 	const Box band = {-FULL_TURN / 2, window.ymin, FULL_TURN / 2, window.ymax};
 
@@ -386,7 +386,8 @@ fault_map_draw_scenes(const FaultMap *map, Scene *scenes, int count)
 	if (count == 0)
 		return;
 	for (int i = 0; i < count; i++)
-		*ARRAY_PUSH(map->host, windows) = search_window(map, scenes[i].window);
+		*ARRAY_PUSH(map->host, windows) =
+			window_to_read(map, scenes[i].window);
 	region = box_set_of(map->host, windows);
 	scan_layers((MapScan){map, .target = scenes, .scene_count = count},
 				&region, draw_row_in_scenes);

@@ -12,6 +12,7 @@
 #include "check/units.h"
 #include "saved/watch/dirty_areas.h"
 #include "saved/watch/extents.h"
+#include "saved/watch/index_coverage.h"
 #include "saved/runs/fault_store.h"
 #include "saved/runs/refresh.h"
 #include "saved/watch/signature.h"
@@ -95,8 +96,11 @@ find_faults(const SavedRule *rule, FaultUpdate *update, RunRecord *run)
 	{
 		run->signature =
 			tracking_signature(faults->catalog, rule, faults->check);
+		if (run->signature == NO_SIGNATURE)
+			explain_missing_signature(faults->catalog, rule, faults->check);
 		dirty =
 			dirty_areas_take(faults->catalog, GetActiveSnapshot(), rule->name);
+		index_coverage_clear(faults->catalog, GetActiveSnapshot(), rule->name);
 	}
 	if (can_check_locally(faults->check, former, run->signature, dirty))
 		recheck = check_dirty_areas(faults, former->profile, dirty);

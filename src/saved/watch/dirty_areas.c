@@ -20,18 +20,25 @@
 /* With more, a full run is the quicker. */
 #define MAX_AREAS 1000000
 
+Datum
+random_uuid(void)
+{
+	LOCAL_FCINFO(no_arguments, 0);
+
+	InitFunctionCallInfoData(*no_arguments, NULL, 0, InvalidOid, NULL, NULL);
+	return gen_random_uuid(no_arguments);
+}
+
 void
 dirty_areas_save(const Edits *edits)
 {
 	const BoxList boxes = edits_since(edits, edits->seen_by_run);
-	LOCAL_FCINFO(no_arguments, 0);
 	Datum values[3];
 
 	if (boxes.count == 0)
 		return;
-	InitFunctionCallInfoData(*no_arguments, NULL, 0, InvalidOid, NULL, NULL);
 	values[0] = CStringGetTextDatum(edits->rule_name);
-	values[1] = gen_random_uuid(no_arguments);
+	values[1] = random_uuid();
 	values[2] = boxes_to_datum(boxes.items, boxes.count);
 	rule_catalog_insert(&edits->catalog, "de9im_dirty_areas", values,
 						lengthof(values));

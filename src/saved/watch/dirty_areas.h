@@ -7,6 +7,9 @@
 
 #include "saved/watch/edits.h"
 
+/* A key that editors can choose without waiting for each other. */
+extern Datum random_uuid(void);
+
 /* Writes to de9im_dirty_areas the edits that no run has seen. */
 extern void dirty_areas_save(const Edits *edits);
 

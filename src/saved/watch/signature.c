@@ -211,24 +211,42 @@ warn_of_untracked_table(const SavedRule *rule, Oid table)
 		 errhint("Call de9im_watch again, or de9im_unwatch.")));
 }
 
+void
+explain_missing_signature(const RuleCatalog *catalog, const SavedRule *rule,
+						  const Check *check)
+{
+	const char *reason = untrackable_reason(rule, check);
+	ListCell *cell;
+
+	/* The run itself warns of that, more gravely. */
+	if (rule->is_enforced &&
+		(reason != NULL || enforcing_lapse(catalog, rule, check) != NULL))
+		return;
+	if (reason != NULL)
+	{
+		ereport(NOTICE, (errmsg("saved rule \"%s\" is run in full, because %s",
+								rule->name, reason)));
+		return;
+	}
+	foreach(cell, member_tables(rule, AccessShareLock))
+	{
+		if (!rows_are_tracked(catalog, rule->name, lfirst_oid(cell)))
+		{
+			warn_of_untracked_table(rule, lfirst_oid(cell));
+			return;
+		}
+	}
+}
+
 int64
 tracking_signature(const RuleCatalog *catalog, const SavedRule *rule,
 				   const Check *check)
 {
-	const char *reason = untrackable_reason(rule, check);
 	StringInfoData text;
 	ListCell *cell;
 
-	/* Under an enforced rule, the run warns of that more gravely. */
-	if (reason != NULL)
-	{
-		if (!rule->is_enforced)
-			ereport(NOTICE,
-					(errmsg("saved rule \"%s\" is run in full, because %s",
-							rule->name, reason)));
+	if (untrackable_reason(rule, check) != NULL)
 		return NO_SIGNATURE;
-	}
-
 	initStringInfo(&text);
 	describe_rule(&text, rule);
 	describe_functions(&text, check);
@@ -238,14 +256,8 @@ tracking_signature(const RuleCatalog *catalog, const SavedRule *rule,
 	{
 		const Oid table = lfirst_oid(cell);
 
-		if (!rows_are_tracked(catalog, rule->name, table))
-		{
-			if (!rule->is_enforced ||
-				enforcing_lapse(catalog, rule, check) == NULL)
-				warn_of_untracked_table(rule, table);
-			return NO_SIGNATURE;
-		}
-		if (!describe_storage(&text, catalog, rule->name, table))
+		if (!rows_are_tracked(catalog, rule->name, table) ||
+			!describe_storage(&text, catalog, rule->name, table))
 			return NO_SIGNATURE;
 		describe_versions(&text, &trigger_rows, table, rule->name);
 		describe_versions(&text, &parent_rows, table, NULL);

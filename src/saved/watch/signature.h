@@ -9,9 +9,14 @@
 
 /*
  * A hash of all that can change a watched rule's faults without firing a
- * trigger.  Returns NO_SIGNATURE, and says why, if edits may have gone unseen.
+ * trigger.  Returns NO_SIGNATURE if edits may have gone unseen.
  */
 extern int64 tracking_signature(const RuleCatalog *catalog,
 								const SavedRule *rule, const Check *check);
+
+/* Tells the user why there is none, if that is for them to mend. */
+extern void explain_missing_signature(const RuleCatalog *catalog,
+									  const SavedRule *rule,
+									  const Check *check);
 
 #endif /* DE9IM_SIGNATURE_H */

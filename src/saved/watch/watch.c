@@ -4,12 +4,15 @@
  */
 #include "postgres.h"
 
+#include "access/xact.h"
 #include "catalog/objectaddress.h"
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
 
 #include "check/layer/spatial_index.h"
 #include "saved/watch/dirty_areas.h"
+#include "saved/watch/index_coverage.h"
 #include "saved/watch/triggers.h"
 #include "saved/watch/watch.h"
 
@@ -42,6 +45,7 @@ static void
 forget_edits(const RuleCatalog *catalog, const char *rule_name)
 {
 	dirty_areas_clear(catalog, rule_name);
+	index_coverage_clear(catalog, GetLatestSnapshot(), rule_name);
 	rule_catalog_execute(
 		catalog,
 		"WITH run AS ("
@@ -66,6 +70,20 @@ watch_note_failed_run(const RuleCatalog *catalog, const SavedRule *rule)
 		forget_edits(catalog, rule->name);
 	else
 		watch_end(catalog, rule->name);
+}
+
+/* Otherwise each of the first editors would scan the layers. */
+static void
+learn_index_coverage(const RuleCatalog *catalog, const SavedRule *rule,
+					 const Check *check)
+{
+	const Identity caller = saved_rule_assume_owner(rule);
+
+	CommandCounterIncrement();
+	PushCopiedSnapshot(GetLatestSnapshot());
+	index_covers_rows(catalog, rule, check, NULL);
+	PopActiveSnapshot();
+	identity_restore(caller);
 }
 
 void
@@ -100,6 +118,8 @@ watch_apply(const RuleCatalog *catalog, const SavedRule *rule)
 				rule->name)));
 		return;
 	}
+	if (rule->is_enforced)
+		learn_index_coverage(catalog, rule, &check);
 	notice_missing_index(&check.layer);
 	if (check.has_other)
 		notice_missing_index(&check.other);
@@ -111,32 +131,32 @@ lock_named_rule(FunctionCallInfo fcinfo, const RuleCatalog *catalog)
 	return saved_rule_lock(catalog, required_text(fcinfo, 0, "name"), false);
 }
 
-PG_FUNCTION_INFO_V1(de9im_watch);
-Datum
-de9im_watch(PG_FUNCTION_ARGS)
+static Datum
+start_watching(FunctionCallInfo fcinfo, bool enforce)
 {
 	const RuleCatalog catalog = rule_catalog_open(fcinfo);
 	SavedRule *rule = lock_named_rule(fcinfo, &catalog);
 
 	rule->is_watched = true;
+	rule->is_enforced |= enforce;
 	watch_apply(&catalog, rule);
 	saved_rule_write(&catalog, rule, true);
 	rule_catalog_close();
 	PG_RETURN_VOID();
 }
 
+PG_FUNCTION_INFO_V1(de9im_watch);
+Datum
+de9im_watch(PG_FUNCTION_ARGS)
+{
+	return start_watching(fcinfo, false);
+}
+
 PG_FUNCTION_INFO_V1(de9im_enforce);
 Datum
 de9im_enforce(PG_FUNCTION_ARGS)
 {
-	const RuleCatalog catalog = rule_catalog_open(fcinfo);
-	SavedRule *rule = lock_named_rule(fcinfo, &catalog);
-
-	rule->is_watched = rule->is_enforced = true;
-	watch_apply(&catalog, rule);
-	saved_rule_write(&catalog, rule, true);
-	rule_catalog_close();
-	PG_RETURN_VOID();
+	return start_watching(fcinfo, true);
 }
 
 PG_FUNCTION_INFO_V1(de9im_unwatch);
