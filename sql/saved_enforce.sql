@@ -116,8 +116,9 @@ CREATE FUNCTION own.abs(integer) RETURNS integer LANGUAGE plpgsql AS $$ BEGIN RA
 CREATE DOMAIN pg_temp.text AS pg_catalog.text CHECK (own.abs(1) > 0);
 SET search_path = own, pg_catalog, land, public;
 INSERT INTO plots (id, geom) VALUES (9, rectangle(50, 0, 60, 10));
-SET search_path = land, public;
 DROP DOMAIN pg_temp.text;
+INSERT INTO plots (id, geom) VALUES (9, rectangle(50, 0, 60, 10));
+SET search_path = land, public;
 DROP FUNCTION own.abs;
 DROP SCHEMA own;
 
