@@ -5,15 +5,11 @@
  */
 #include "postgres.h"
 
-#include "common/hashfn.h"
-
 #include "valid/junction.h"
 #include "valid/near_miss.h"
 #include "metric/local_plane.h"
 #include "check/rules/partner_search.h"
-
-/* Rows come along a curve, so those that share a node come close together. */
-#define RECENT_ENDS 1024
+#include "check/rules/shared_ends.h"
 
 static Junction
 find_junction(Pass *pass, Vertex at, int limit)
@@ -183,31 +179,20 @@ check_pseudo_node(Pass *pass, PointOrEndpoint end)
 	}
 }
 
-/*
- * An end needs no search if an earlier row, which is a partner, ended there.
- */
 static bool
-is_dangle(Pass *pass, PointOrEndpoint end, Vertex recent[RECENT_ENDS])
+is_dangle(Pass *pass, PointOrEndpoint end, SharedEnds *shared)
 {
-	Vertex *slot =
-		&recent[hash_bytes((const unsigned char *) &end.at, sizeof(Vertex)) %
-				RECENT_ENDS];
-
-	if (pass->layer->pair_filter == NULL && vertex_equal(*slot, end.at))
-		return false;
-	*slot = end.at;
-	return end.ends == 1 && find_junction(pass, end.at, 0).lines <= 1;
+	return end.ends == 1 && !end_is_shared(shared, end.at) &&
+		   find_junction(pass, end.at, 0).lines <= 1;
 }
 
 static void
 check_ends(Pass *pass, void (*check_end)(Pass *pass, PointOrEndpoint end),
 		   bool only_dangles)
 {
-	Vertex recent[RECENT_ENDS];
+	SharedEnds *shared = only_dangles ? shared_ends_start(pass) : NULL;
 
-	for (int i = 0; i < RECENT_ENDS; i++)
-		recent[i] = (Vertex){NAN, NAN};
-	while (pass_next(pass))
+	for (skip_joined_rows(shared); pass_next(pass); skip_joined_rows(shared))
 	{
 		for (uint32 i = 0; i < pass->shape->point_count; i++)
 		{
@@ -215,7 +200,7 @@ check_ends(Pass *pass, void (*check_end)(Pass *pass, PointOrEndpoint end),
 
 			pass->host->poll(pass->host);
 			if (end.ends > 0 &&
-				(!only_dangles || is_dangle(pass, end, recent)))
+				(!only_dangles || is_dangle(pass, end, shared)))
 				check_end(pass, end);
 		}
 	}

@@ -10,7 +10,7 @@
 /* Rows that are neighbours in the plane may be far apart in memory. */
 #define LOOK_AHEAD 32
 
-static inline void
+void
 prefetch_rows(const Layer *layer, uint32 item)
 {
 	const StoreLocator *locator;

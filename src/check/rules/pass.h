@@ -63,6 +63,9 @@ extern void pass_run(Pass pass);
 /* Moves on to the next row that the rule is for; false after the last. */
 extern bool pass_next(Pass *pass);
 
+/* For a walk through the index that has reached this item. */
+extern void prefetch_rows(const Layer *layer, uint32 item);
+
 /* Lists a fault, unless the tolerance hides it. */
 extern void pass_report(Pass *pass, Fault fault);
 
