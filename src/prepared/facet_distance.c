@@ -16,6 +16,9 @@
 /* Runs of the other shape that one run meets, past which it is crowded. */
 #define CROWD_RUNS 32
 
+/* Steps for one vertex, past which it is worth remembering. */
+#define LONG_SEARCH_STEPS 64
+
 typedef struct NearPairSearch
 {
 	Host *host;
@@ -24,6 +27,10 @@ typedef struct NearPairSearch
 	Box extents[2];
 	size_t steps;
 	size_t step_limit;
+
+	/* A hash table, which may forget, of vertices whose searches were long. */
+	Vertex *searched;
+	size_t searched_size;
 } NearPairSearch;
 
 /* A bit for each of the run's vertices that is in the box. */
@@ -287,6 +294,43 @@ visit_near_pairs(Host *host, Prepared *a, Prepared *b, FacetVisitor *visitor)
 	return finished;
 }
 
+/* By Fibonacci hashing. */
+static Vertex *
+searched_slot(const NearPairSearch *search, Vertex vertex)
+{
+	uint64_t words[2];
+	uint64_t hash = 0;
+
+	memcpy(words, &vertex, sizeof(words));
+	for (int i = 0; i < 2; i++)
+		hash = (hash ^ words[i] ^ words[i] >> 32) * 0x9E3779B97F4A7C15U;
+	return &search->searched[(hash >> 32) % search->searched_size];
+}
+
+/* A track that keeps to a few places has many segments at each. */
+static void
+search_vertex_once(NearPairSearch *search, const FacetIndex *index,
+				   Vertex vertex)
+{
+	const size_t steps_before = search->steps;
+
+	if (search->searched != NULL &&
+		vertex_equal(*searched_slot(search, vertex), vertex))
+		return;
+	visit_by_bsp(search, index, vertex, true);
+	if (search->steps - steps_before <= LONG_SEARCH_STEPS)
+		return;
+	if (search->searched == NULL)
+	{
+		search->searched_size = 2 * (size_t) index->shape->tree.count;
+		search->searched = host_allocate(search->host, search->searched_size *
+														   sizeof(Vertex));
+		for (size_t i = 0; i < search->searched_size; i++)
+			search->searched[i] = (Vertex){NAN, NAN};
+	}
+	*searched_slot(search, vertex) = vertex;
+}
+
 /* Stops once all its vertices are dealt with, however dense the facets. */
 static void
 search_around_run(NearPairSearch *search, uint32_t item, Box window,
@@ -304,8 +348,8 @@ search_around_run(NearPairSearch *search, uint32_t item, Box window,
 	if (has_segments && index->shape->bsp != NULL)
 	{
 		for (; pending != 0; pending &= pending - 1)
-			visit_by_bsp(search, index, run->vertices[__builtin_ctz(pending)],
-						 true);
+			search_vertex_once(search, index,
+							   run->vertices[__builtin_ctz(pending)]);
 		return;
 	}
 
@@ -351,6 +395,7 @@ visit_near_vertices(Host *host, const FacetIndex *a, const FacetIndex *b,
 			search_around_run(&search, item, window, b);
 		}
 	}
+	host_release(host, search.searched);
 }
 
 /* Visits a run with those near it, both ways.  False if they are too many. */

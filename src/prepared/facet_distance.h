@@ -28,7 +28,8 @@ extern bool visit_near_pairs(Host *host, Prepared *a, Prepared *b,
 /*
  * Visits each of a's vertices in the window with b's facets that are within
  * the distance, but not with one that it ends, if that is longer.  A visit can
- * end the search for its own vertex only.
+ * end the search for its own vertex only.  A repeat of a vertex may be
+ * skipped.
  */
 extern void visit_near_vertices(Host *host, const FacetIndex *a,
 								const FacetIndex *b, Box window,

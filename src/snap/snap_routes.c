@@ -14,6 +14,9 @@
 #include "geometry/orientation.h"
 #include "snap/voronoi.h"
 
+/* Facets looked at for each route, beyond which segments may be repeated. */
+#define USUAL_STEPS 64
+
 typedef struct Router
 {
 	SnapSites *sites;
@@ -21,6 +24,7 @@ typedef struct Router
 	SnapRoutes *routes;
 	uint8_t *queued; /* a bit for each segment */
 	ARRAY(size_t) queue;
+	size_t steps;
 
 	/* The current segment, with its ends in vertex_compare order. */
 	Vertex from;
@@ -79,9 +83,9 @@ gather_own_vertices(Router *router, const Vertex ends[2])
 	Facet facet;
 
 	facet_search(router->index, router->from, router->to, radius, &search);
-	for (size_t step = 0; facet_next(&search, &facet); step++)
+	while (facet_next(&search, &facet))
 	{
-		host_poll_at(sites->host, step);
+		host_poll_at(sites->host, router->steps++);
 		for (int end = 0; end < 2; end++)
 		{
 			const Vertex vertex = facet.ends[end];
@@ -284,11 +288,17 @@ route_segment(Router *router, size_t number, const SiteSegment *near,
 	const Vertex *passed;
 	size_t count;
 
-	router->from = segment.ends[reversed];
-	router->to = segment.ends[!reversed];
-	router->snap =
-		snap_around(router->sites, box_of_segment(router->from, router->to));
-	trace_route(router, near, near_count);
+	/* A segment that is the same as the last has its route. */
+	if (router->passed.count == 0 ||
+		!vertex_equal(router->from, segment.ends[reversed]) ||
+		!vertex_equal(router->to, segment.ends[!reversed]))
+	{
+		router->from = segment.ends[reversed];
+		router->to = segment.ends[!reversed];
+		router->snap = snap_around(router->sites,
+								   box_of_segment(router->from, router->to));
+		trace_route(router, near, near_count);
+	}
 	passed = router->passed.items;
 	count = router->passed.count;
 
@@ -311,6 +321,31 @@ route_segment(Router *router, size_t number, const SiteSegment *near,
 	}
 }
 
+/* The lesser end of the segment, or the greater. */
+static Vertex
+end_of(const Router *router, const SiteSegment *near, bool is_greater)
+{
+	const Vertex *ends =
+		facet_of_segment(&router->index->trees[FACET_SEGMENTS], near->number)
+			.ends;
+
+	return ends[(vertex_compare(ends[0], ends[1]) > 0) != is_greater];
+}
+
+static int
+compare_ends(const void *a, const void *b, void *router)
+{
+	int order =
+		vertex_compare(end_of(router, a, false), end_of(router, b, false));
+
+	if (order == 0)
+		order =
+			vertex_compare(end_of(router, a, true), end_of(router, b, true));
+	return order != 0 ? order
+					  : COMPARE(((const SiteSegment *) a)->number,
+								((const SiteSegment *) b)->number);
+}
+
 void
 snap_routes_sort(Host *host, SnapRoutes *routes)
 {
@@ -321,9 +356,10 @@ void
 snap_routes_find(SnapSites *sites, int shape, SnapRoutes *routes)
 {
 	Host *host = sites->host;
-	const SiteSegment *near = sites->segments[shape].items;
+	SiteSegment *near = sites->segments[shape].items;
 	const size_t count = sites->segments[shape].count;
 	Router router = {sites, &sites->indexes[shape], routes};
+	bool is_by_ends = false;
 
 	if (count == 0)
 		return;
@@ -334,6 +370,12 @@ snap_routes_find(SnapSites *sites, int shape, SnapRoutes *routes)
 
 	for (size_t first = 0, end = 0; first < count; first = end)
 	{
+		if (!is_by_ends && router.steps > USUAL_STEPS * (first + count / 8))
+		{
+			host->sort(&near[first], count - first, sizeof(SiteSegment),
+					   compare_ends, &router);
+			is_by_ends = true;
+		}
 		while (end < count && near[end].number == near[first].number)
 			end++;
 		host_poll_at(host, routes->routes.count);
@@ -344,7 +386,7 @@ snap_routes_find(SnapSites *sites, int shape, SnapRoutes *routes)
 		host_poll_at(host, i);
 		route_segment(&router, router.queue.items[i], NULL, 0);
 	}
-	if (router.queue.count > 0)
+	if (router.queue.count > 0 || is_by_ends)
 		snap_routes_sort(host, routes);
 
 	host_release(host, router.queued);
