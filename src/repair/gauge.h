@@ -69,10 +69,7 @@ step_length(Vertex step)
 static inline double
 nearest_share(Vertex from, Vertex to)
 {
-	const Vertex along = {to.x - from.x, to.y - from.y};
-	const double share = -step_dot(from, along) / step_dot(along, along);
-
-	return share > 0 ? lesser(share, 1) : 0;
+	return projection_share(vertex_step(from, to), (Vertex){-from.x, -from.y});
 }
 
 /* In coordinates: more than rounding can move a vertex that is here. */

@@ -78,13 +78,9 @@ static double
 share_of(const LineEdit *edit)
 {
 	const Vertex *ends = edit->segment.ends;
-	const Vertex along = {ends[1].x - ends[0].x, ends[1].y - ends[0].y};
-	const double length = hypot(along.x, along.y);
-	const double share = ((edit->at.x - ends[0].x) * (along.x / length) +
-						  (edit->at.y - ends[0].y) * (along.y / length)) /
-						 length;
 
-	return isnan(share) ? 0 : share;
+	return projection_share(vertex_step(ends[0], ends[1]),
+							vertex_step(ends[0], edit->at));
 }
 
 static int
