@@ -80,7 +80,22 @@ FROM unnest('{fan,round_fan}'::regclass[]) layer, unnest('{0,1e-9}'::float8[]) s
 	de9im_check('must_not_intersect', layer, snap => snap)
 GROUP BY 1, 2 ORDER BY 1, 2;
 
+-- Only the line that passes through the node lacks a vertex there.  Its ends, and
+-- that of the last line, are on three more.
+SELECT snap, count(*) FILTER (WHERE '401' IN (id, other_id)) AS with_401,
+	array_agg(id || '-' || other_id) FILTER (WHERE '401' NOT IN (id, other_id)) AS others
+FROM unnest('{0,1e-9}'::float8[]) snap, de9im_check('must_have_matching_vertices', 'fan', snap => snap)
+GROUP BY 1 ORDER BY 1;
+
+-- Slanting lines, ever further apart: each island's nearest row is the one before it.
+CREATE TABLE slants AS
+SELECT i AS id, format('LINESTRING(%s 0,%s 1e7)', i * i, i * i + 1e7)::de9im_shape AS geom
+FROM generate_series(1, 400) i;
 SET client_min_messages = warning;
+SELECT count(*) AS islands,
+	count(*) FILTER (WHERE message LIKE format('%%the nearest is slants %s,%%', id::int - 1)) AS named
+FROM de9im_check('must_be_connected', 'slants');
+DROP TABLE slants;
 
 -- Three stacks of identical rows, of which two meet.
 CREATE TABLE stacks AS
@@ -90,6 +105,15 @@ FROM generate_series(1, 300) i;
 SELECT message FROM de9im_check('must_be_connected', 'stacks');
 DROP VIEW round_fan;
 DROP TABLE fan, stacks;
+
+-- Tracks that go back and forth are snapped as if they went once.  Each is a
+-- little off the other, so that both the vertices and the edges must move.
+CREATE FUNCTION shuttle(stops text, times integer) RETURNS de9im_shape LANGUAGE sql
+RETURN format('LINESTRING(%s0 0)', repeat(stops || ',', times))::de9im_shape;
+SELECT times, de9im_relate(shuttle('0 0,2 0,2 2,1 1.001', times), shuttle('0 0,2 2.001,2 0,1 0.001', times),
+	snap => 0.01)
+FROM unnest('{1,500}'::integer[]) times;
+DROP FUNCTION shuttle;
 
 -- A track of 60 chords of a parabola, each of which crosses those that its ends lie between.
 CREATE TABLE stops AS SELECT i, i * 23 % 61 AS x FROM generate_series(0, 60) i;

@@ -26,13 +26,13 @@ typedef enum PathKind
 	PATH_FACETS,
 	PATH_LEVEL_ARM, /* of a cross */
 	PATH_UPRIGHT_ARM,
-	PATH_MEMBER,	  /* may be inside another member, and so no boundary */
+	PATH_MEMBER, /* not known to be a boundary, or to have true vertices */
 	PATH_BOUNDARY_END /* a point that marks the end of a line */
 } PathKind;
 
 #define PATH_KIND_BITS 3
 
-/* Paths at an event go by kind, and by whether it is on their boundary. */
+/* Paths at an event go by kind, and by may_be_ignored. */
 #define PATH_CLASSES (2 * PATH_BOUNDARY_END)
 
 /* A cell of a list of shapes.  Lists share their tails; 0 is the empty one. */
@@ -83,30 +83,48 @@ add_path(ContactFinder *finder, const Vertex *vertices, size_t segments,
 							   sizeof(MonotoneChain);
 }
 
+/* With a vertex at its centre, a cross matches the others there. */
+static void
+add_arm(ContactFinder *finder, const Vertex ends[2], Vertex centre,
+		PathKind kind)
+{
+	if (finder->ignored == IGNORE_MATCHED && !vertex_equal(ends[0], centre) &&
+		!vertex_equal(ends[1], centre))
+		add_path(finder, (Vertex[]){ends[0], centre, ends[1]}, 2, 0, kind);
+	else
+		add_path(finder, ends, 1, 0, kind);
+}
+
 /* A line within the margin of a point cuts an axis within 1.42 times that. */
 static void
 add_cross(ContactFinder *finder, Vertex at, double margin)
 {
 	const Box arms = box_expand(box_of_vertex(at), 1.5 * margin);
+	const Vertex level[] = {{arms.xmin, at.y}, {arms.xmax, at.y}};
+	const Vertex upright[] = {{at.x, arms.ymin}, {at.x, arms.ymax}};
 
-	add_path(finder, (Vertex[]){{arms.xmin, at.y}, {arms.xmax, at.y}}, 1, 0,
-			 PATH_LEVEL_ARM);
-	add_path(finder, (Vertex[]){{at.x, arms.ymin}, {at.x, arms.ymax}}, 1, 0,
-			 PATH_UPRIGHT_ARM);
+	add_arm(finder, level, at, PATH_LEVEL_ARM);
+	add_arm(finder, upright, at, PATH_UPRIGHT_ARM);
 }
 
 bool
 contact_finder_add(ContactFinder *finder, const Prepared *shape, double margin)
 {
 	const bool has_margin = margin > 0;
+	const bool matches_vertices = finder->ignored == IGNORE_MATCHED;
+	const PathKind kind =
+		shape->needs_union ||
+				(matches_vertices && shape->linear_twin.bytes != NULL)
+			? PATH_MEMBER
+			: PATH_FACETS;
 
 	for (uint32_t i = 0; i < shape->chain_count; i++)
 	{
 		const Chain *chain = &shape->chains[i];
 
 		host_poll_at(finder->sweep.host, i);
-		add_path(finder, chain->vertices, chain->segments, chain->winding,
-				 shape->needs_union ? PATH_MEMBER : PATH_FACETS);
+		add_path(finder, chain->vertices, chain->segments,
+				 matches_vertices ? 0 : chain->winding, kind);
 		for (uint32_t j = 0;
 			 has_margin && j < chain->segments && finder->used <= finder->room;
 			 j++)
@@ -177,6 +195,10 @@ note_cover(ContactSearch *search, uint32_t shape, size_t cover)
 static bool
 may_be_ignored(const ContactSearch *search, const MonotoneChain *chain)
 {
+	/* A chain with a vertex at the event has moved on to it. */
+	if (search->finder->ignored == IGNORE_MATCHED)
+		return kind_of(chain) != PATH_MEMBER &&
+			   exact_point_is(&search->finder->sweep.event.at, *chain->low);
 	if (search->finder->ignored != IGNORE_BOUNDARY_POINTS)
 		return search->finder->ignored == IGNORE_POINTS;
 	return (chain->winding != 0 && kind_of(chain) == PATH_FACETS) ||
@@ -206,11 +228,14 @@ classify_paths(ContactSearch *search, MonotoneChainList chains)
 
 /*
  * Crosses that overlap also meet at right angles, so parallel arms do not
- * count.
+ * count.  Edges that only cross have no vertex to match.
  */
 static bool
-classes_meet(unsigned a, unsigned b)
+classes_meet(const ContactSearch *search, unsigned a, unsigned b)
 {
+	if (search->finder->ignored == IGNORE_MATCHED && a == 2 * PATH_FACETS &&
+		b == a)
+		return false;
 	return !(a & b & 1) && !(a / 2 == b / 2 && (a / 2 == PATH_LEVEL_ARM ||
 												a / 2 == PATH_UPRIGHT_ARM));
 }
@@ -233,7 +258,8 @@ note_class(ContactSearch *search, unsigned class, size_t cover)
 			const size_t count =
 				other == class ? i : search->present[other].count;
 
-			for (size_t j = 0; j < count && classes_meet(class, other); j++)
+			for (size_t j = 0; j < count && classes_meet(search, class, other);
+				 j++)
 				note_contact(search, shape, search->present[other].items[j]);
 		}
 	}
@@ -243,7 +269,8 @@ note_class(ContactSearch *search, unsigned class, size_t cover)
 static void
 visit_leaving(ContactSearch *search, MonotoneChainList chains, size_t cover)
 {
-	const bool ignores = search->finder->ignored != IGNORE_NONE;
+	const bool ignores = search->finder->ignored != IGNORE_NONE &&
+						 search->finder->ignored != IGNORE_MATCHED;
 	size_t bundle = 0;
 
 	for (size_t i = 0; i < chains.count && search->steps <= search->max_steps;

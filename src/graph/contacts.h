@@ -24,7 +24,11 @@ typedef enum IgnoredContacts
 {
 	IGNORE_NONE,
 	IGNORE_BOUNDARY_POINTS, /* a point on the boundary of both */
-	IGNORE_POINTS			/* any one point; under a margin, only the above */
+	IGNORE_POINTS,			/* any one point; under a margin, only the above */
+
+	/* All but where a vertex of one is at an edge of the other, which has
+	 * none. */
+	IGNORE_MATCHED
 } IgnoredContacts;
 
 /* Start it as {.sweep = {host}, .room = bytes}, and maybe the next two. */

@@ -9,6 +9,7 @@
 #include "support/subject.h"
 
 #include <stdio.h>
+#include "valid/unmatched_vertex.h"
 
 #define MOST_SHAPES 12
 
@@ -77,7 +78,7 @@ trial(Random *random)
 	ContactFinder finder = {
 		.sweep = {&work.host},
 		.room = SIZE_MAX,
-		.ignored = random_between(random, IGNORE_NONE, IGNORE_POINTS),
+		.ignored = random_between(random, IGNORE_NONE, IGNORE_MATCHED),
 		.rule = random_between(random, BOUNDARY_MOD2, BOUNDARY_ENDPOINT)};
 	ShapeContactList contacts;
 
@@ -108,6 +109,11 @@ trial(Random *random)
 
 		if (finder.ignored == IGNORE_NONE || listed[a][b] || a == b)
 			REQUIRE(listed[a][b] == (a != b && is_near));
+		else if (finder.ignored == IGNORE_MATCHED)
+			REQUIRE(find_unmatched_vertices(
+						&work.host, (Outline){shapes[a]->prepared},
+						(Outline){shapes[b]->prepared}, (Radius){margin})
+						.bytes == NULL);
 		else
 			REQUIRE(!must_list(&finder,
 							   snapped_matrix(&work.host, shapes[a]->prepared,

@@ -8,6 +8,8 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "check/rules/partner_search.h"
 
 /*
@@ -21,6 +23,7 @@ typedef struct NetworkRow
 	uint32 parent;
 	uint32 next;  /* in a circular list of the component's rows */
 	uint32 size;  /* of the component, if this is its root */
+	uint32 item;  /* in the layer's index */
 	bool is_copy; /* of another row's shape */
 } NetworkRow;
 
@@ -36,6 +39,16 @@ typedef struct Network
 	/* Recent rows that have the current row's box. */
 	Row *originals[MAX_ORIGINALS];
 	int original_count;
+
+	/*
+	 * Where boxes are crowded, an island's nearest row is first looked for
+	 * among those within a margin.  The next table has a wider one, from the
+	 * distances that were found otherwise, and is made once it would pay.
+	 */
+	ContactTable near;
+	ContactTable next_near;
+	double missed_distances;
+	uint32 misses;
 } Network;
 
 static inline uint32
@@ -172,6 +185,7 @@ typedef struct Island
 	const Network *network;
 	uint32 root;
 	DistanceFrom from;
+	size_t candidates;
 } Island;
 
 static double
@@ -179,6 +193,7 @@ distance_from_island(Row *row, void *context)
 {
 	Island *island = context;
 
+	island->candidates++;
 	return find_root(island->network, row) == island->root
 			   ? INFINITY
 			   : distance_to_partner(row, &island->from);
@@ -202,8 +217,92 @@ prepare_island(const Network *network, RowList rows, StoredShape whole)
 								  : whole);
 }
 
+/* NULL unless the table shows which row is the nearest. */
+static Row *
+find_nearest_contact(Network *network, Island *island, RowList rows,
+					 Fault *fault)
+{
+	Layer *layer = network->pass->layer;
+	Row *nearest = NULL;
+	ItemRange contacts;
+
+	fault->nearest_distance = island->from.least = network->near.margin;
+	for (size_t i = 0; i < rows.count; i++)
+	{
+		contact_table_find(
+			&network->near,
+			network->forest[row_number(network, rows.items[i])].item,
+			&contacts);
+		while (contacts.next < contacts.end)
+		{
+			Row *row = layer->sound_rows[*contacts.next++];
+			const double distance =
+				row_is_of(row, network->pass->rule.other_dimensions) &&
+						rows_are_partners(layer, fault->row, row)
+					? distance_from_island(row, island)
+					: INFINITY;
+
+			CHECK_FOR_INTERRUPTS();
+			if (distance < fault->nearest_distance ||
+				(distance == fault->nearest_distance &&
+				 (nearest == NULL || row_precedes(layer, row, nearest))))
+			{
+				nearest = row;
+				fault->nearest_distance = distance;
+			}
+		}
+	}
+	return nearest;
+}
+
+static ContactTable
+start_near_table(const Pass *pass)
+{
+	return (ContactTable){.context = pass->context,
+						  .other = pass->layer,
+						  .layer = pass->layer,
+						  .subject_count = pass->layer->sound.tree.count};
+}
+
 static void
-report_island(const Network *network, uint32 root)
+note_miss(Network *network, const Island *island, double distance)
+{
+	ContactTable *next = &network->next_near;
+	ItemRange contacts;
+
+	network->missed_distances += distance;
+	next->margin = 2 * network->missed_distances / ++network->misses;
+	next->box_work += (double) island->candidates;
+	if (next->margin < DBL_MAX / 4 &&
+		contact_table_find(next, network->forest[island->root].item,
+						   &contacts))
+	{
+		contact_table_free(&network->near);
+		network->near = *next;
+		*next = start_near_table(network->pass);
+		network->missed_distances = network->misses = 0;
+	}
+}
+
+static Row *
+find_nearest_row(Network *network, Island *island, RowList rows, Fault *fault)
+{
+	Row *nearest = network->near.starts != NULL
+					   ? find_nearest_contact(network, island, rows, fault)
+					   : NULL;
+
+	if (nearest != NULL)
+		return nearest;
+	island->from.least = INFINITY;
+	nearest = find_nearest(network->pass, fault, island->from.shape->box,
+						   distance_from_island, island);
+	if (nearest != NULL)
+		note_miss(network, island, fault->nearest_distance);
+	return nearest;
+}
+
+static void
+report_island(Network *network, uint32 root)
 {
 	Pass *pass = network->pass;
 	const RowList rows = list_component(network, root);
@@ -211,8 +310,8 @@ report_island(const Network *network, uint32 root)
 				   .location = collect_rows(pass, pass->host, rows)};
 	Prepared *shape = prepare_island(network, rows, fault.location);
 	Island island = {network, root, {pass, shape, INFINITY}};
-	const char *nearest = note_nearest_by(pass, &fault, shape->box,
-										  distance_from_island, &island);
+	const char *nearest = note_nearest_row(
+		pass, &fault, find_nearest_row(network, &island, rows, &fault));
 
 	fault.message = psprintf(
 		"%s%s is cut off from the rest%s%s", row_name(pass->layer, fault.row),
@@ -250,7 +349,8 @@ check_connected(Pass *pass)
 	const size_t count = pass->layer->rows.count;
 	Network network = {
 		pass, host_allocate(&lasting.host, count * sizeof(NetworkRow)),
-		host_allocate(&lasting.host, count * sizeof(uint32))};
+		host_allocate(&lasting.host, count * sizeof(uint32)),
+		.next_near = start_near_table(pass)};
 	RowList rows = {0};
 	uint32 main_root;
 
@@ -262,6 +362,8 @@ check_connected(Pass *pass)
 	while (pass_next(pass))
 	{
 		*ARRAY_PUSH(&lasting.host, rows) = pass->row;
+		network.forest[row_number(&network, pass->row)].item =
+			pass->next_item - 1;
 		join_partners(&network);
 	}
 	if (rows.count == 0)

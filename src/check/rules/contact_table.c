@@ -194,3 +194,12 @@ contact_table_find(ContactTable *table, uint32 subject, ItemRange *found)
 						 table->items.items + table->starts[subject + 1]};
 	return true;
 }
+
+void
+contact_table_free(ContactTable *table)
+{
+	ContextHost lasting = context_host(table->context);
+
+	host_release(&lasting.host, table->starts);
+	host_release(&lasting.host, table->items.items);
+}

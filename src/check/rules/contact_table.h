@@ -49,4 +49,6 @@ typedef struct ItemRange
 extern bool contact_table_find(ContactTable *table, uint32 subject,
 							   ItemRange *found);
 
+extern void contact_table_free(ContactTable *table);
+
 #endif /* DE9IM_CONTACT_TABLE_H */

@@ -67,6 +67,9 @@ check_pair(Pass *pass, Row *partner)
 void
 check_matching_vertices(Pass *pass)
 {
+	/* A chart adds bends, which would pass for vertices. */
+	if (pass->metric->has_straight_edges)
+		pass->contacts.ignored = IGNORE_MATCHED;
 	while (pass_next(pass))
 	{
 		PartnerSearch search;

@@ -117,14 +117,17 @@ leads_pair(Pass *pass, const PartnerSearch *search, Row *partner)
 	return search->rows.item >= pass->next_item || !is_mutual(pass, partner);
 }
 
-const char *
-note_nearest_by(Pass *pass, Fault *fault, Box box, RowDistance measure,
-				void *context)
+Row *
+find_nearest(Pass *pass, Fault *fault, Box box, RowDistance measure,
+			 void *context)
 {
-	const Row *nearest =
-		row_nearest(pass->other, partner_query(pass, fault->row, box), measure,
-					context, &fault->nearest_distance);
+	return row_nearest(pass->other, partner_query(pass, fault->row, box),
+					   measure, context, &fault->nearest_distance);
+}
 
+const char *
+note_nearest_row(Pass *pass, Fault *fault, const Row *nearest)
+{
 	if (nearest == NULL)
 		return "";
 	fault->has_nearest = true;
@@ -149,8 +152,10 @@ distance_to_partner(Row *partner, void *context)
 const char *
 note_nearest(Pass *pass, Fault *fault, Prepared *shape)
 {
-	return note_nearest_by(pass, fault, shape->box, distance_to_partner,
-						   &(DistanceFrom){pass, shape, INFINITY});
+	return note_nearest_row(
+		pass, fault,
+		find_nearest(pass, fault, shape->box, distance_to_partner,
+					 &(DistanceFrom){pass, shape, INFINITY}));
 }
 
 static int

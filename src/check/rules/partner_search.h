@@ -46,11 +46,16 @@ extern bool leads_pair(Pass *pass, const PartnerSearch *search, Row *partner);
 extern bool is_mutual(Pass *pass, Row *partner);
 
 /*
- * Records in the fault the partner of its row that is nearest to something in
- * the box, by the given measure.  Returns words to end the message with.
+ * The partner of the fault's row that is nearest to something in the box, by
+ * the given measure; or NULL.  Sets the fault's nearest_distance.
  */
-extern const char *note_nearest_by(Pass *pass, Fault *fault, Box box,
-								   RowDistance measure, void *context);
+extern Row *find_nearest(Pass *pass, Fault *fault, Box box,
+						 RowDistance measure, void *context);
+
+/* Records that partner in the fault.  Returns words to end the message with.
+ */
+extern const char *note_nearest_row(Pass *pass, Fault *fault,
+									const Row *nearest);
 
 /* The context of distance_to_partner.  Start least as infinite. */
 typedef struct DistanceFrom
@@ -63,7 +68,7 @@ typedef struct DistanceFrom
 /* A RowDistance that passes over partners further than the nearest yet. */
 extern double distance_to_partner(Row *partner, void *context);
 
-/* As note_nearest_by, by the least distance from a shape. */
+/* Does both, by the least distance from a shape. */
 extern const char *note_nearest(Pass *pass, Fault *fault, Prepared *shape);
 
 /* Puts partners in the order of their keys. */

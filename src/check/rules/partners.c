@@ -169,8 +169,9 @@ describe_miss(Pass *pass, Fault *fault)
 	if (fault->has_reach)
 		return psprintf(": it sticks out of %s", met);
 	nearest = pass->rule.seeks_boundary
-				  ? note_nearest_by(pass, fault, pass->row->box,
-									distance_to_boundary, pass)
+				  ? note_nearest_row(pass, fault,
+									 find_nearest(pass, fault, pass->row->box,
+												  distance_to_boundary, pass))
 				  : note_nearest(pass, fault, pass->shape);
 	if (met == NULL)
 		return nearest;
