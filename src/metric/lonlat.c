@@ -65,6 +65,22 @@ lonlat_overlay(Host *host, Prepared *a, Prepared *b, BoundaryRule rule,
 	return overlay_snapped(host, a, b, rule, snap, cells, snap_around);
 }
 
+static Prepared *
+lonlat_cover_outline(Host *host, AreaCover *cover, int32_t srid, double snap,
+					 Chart *chart)
+{
+	return snap_to_itself_in_metres(host, edge_sum_finish(&cover->edges),
+									snap);
+}
+
+static StoredShapeList
+lonlat_cover_gaps(Host *host, AreaCover *cover, int32_t srid, double snap)
+{
+	return gaps_in_outline(
+		host, cover, srid,
+		lonlat_cover_outline(host, cover, srid, snap, NULL));
+}
+
 const Metric lonlat_metric = {
 	.has_straight_edges = true,
 	.in_metres = true,
@@ -90,5 +106,8 @@ const Metric lonlat_metric = {
 	.area = derive_area,
 	.boundary = derive_boundary,
 	.append_outline = append_outline,
+	.cover_add = plane_cover_add,
+	.cover_gaps = lonlat_cover_gaps,
+	.cover_outline = lonlat_cover_outline,
 	.snap_to_itself = snap_to_itself_in_metres,
 };

@@ -18,7 +18,7 @@
 #include "measure/shared_edges.h"
 #include "valid/spike.h"
 #include "valid/validate.h"
-#include "sphere/chart.h"
+#include "sphere/gaps.h"
 
 typedef struct Metric
 {
@@ -81,6 +81,16 @@ typedef struct Metric
 	StoredShape (*boundary)(Host *host, Prepared *area);
 	size_t (*append_outline)(Builder *builder, const Prepared *shape,
 							 Box window);
+
+	/*
+	 * As sphere_cover_add, sphere_cover_gaps and sphere_cover_chart.  Only
+	 * curved edges need the chart.
+	 */
+	void (*cover_add)(AreaCover *cover, const Prepared *area);
+	StoredShapeList (*cover_gaps)(Host *host, AreaCover *cover, int32_t srid,
+								  double snap);
+	Prepared *(*cover_outline)(Host *host, AreaCover *cover, int32_t srid,
+							   double snap, Chart *chart);
 
 	/* Only for straight edges; otherwise NULL. */
 	Prepared *(*snap_to_itself)(Host *host, Prepared *shape, double snap);

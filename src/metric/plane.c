@@ -122,6 +122,46 @@ plane_flatten_pair(Host *host, Prepared *a, Prepared *b, double snap,
 	return true;
 }
 
+void
+plane_cover_add(AreaCover *cover, const Prepared *area)
+{
+	edge_sum_add(&cover->edges, area);
+}
+
+StoredShapeList
+gaps_in_outline(Host *host, AreaCover *cover, int32_t srid, Prepared *outline)
+{
+	Host *lasting = cover->edges.host;
+	const Shape faces = stored_shape_view(overlay_gaps(host, outline));
+	ShapeCursor cursor = shape_walk(&faces);
+	Element face;
+	StoredShapeList gaps = {0};
+
+	edge_sum_free(&cover->edges);
+	while (shape_next(&cursor, &face))
+	{
+		host_poll_at(host, gaps.count);
+		if (face.vertex_count > 0)
+			*ARRAY_PUSH(lasting, gaps) =
+				derive_element(lasting, srid, &faces, &face);
+	}
+	return gaps;
+}
+
+static Prepared *
+plane_cover_outline(Host *host, AreaCover *cover, int32_t srid, double snap,
+					Chart *chart)
+{
+	return snap_to_itself(host, edge_sum_finish(&cover->edges), snap);
+}
+
+static StoredShapeList
+plane_cover_gaps(Host *host, AreaCover *cover, int32_t srid, double snap)
+{
+	return gaps_in_outline(host, cover, srid,
+						   plane_cover_outline(host, cover, srid, snap, NULL));
+}
+
 const Metric plane_metric = {
 	.has_straight_edges = true,
 	.coordinate_length = 1,
@@ -143,6 +183,9 @@ const Metric plane_metric = {
 	.area = derive_area,
 	.boundary = derive_boundary,
 	.append_outline = append_outline,
+	.cover_add = plane_cover_add,
+	.cover_gaps = plane_cover_gaps,
+	.cover_outline = plane_cover_outline,
 	.snap_to_itself = snap_to_itself,
 	.overlay_each_cell = plane_overlay_each_cell,
 	.store_snapped = plane_store_snapped,

@@ -17,4 +17,10 @@ extern StoredShape overlay_snapped(Host *host, Prepared *a, Prepared *b,
 								   BoundaryRule rule, double snap,
 								   CellSet cells, SnapAround snap_around);
 
+extern void plane_cover_add(AreaCover *cover, const Prepared *area);
+
+/* As Metric.cover_gaps, given the cover's snapped outline. */
+extern StoredShapeList gaps_in_outline(Host *host, AreaCover *cover,
+									   int32_t srid, Prepared *outline);
+
 #endif /* DE9IM_PLANE_H */

@@ -20,7 +20,7 @@ fixed_point(void)
 }
 
 void
-sphere_cover_add(SphereCover *cover, const Prepared *area)
+sphere_cover_add(AreaCover *cover, const Prepared *area)
 {
 	const Cap cap = area->spherical->cap;
 
@@ -90,7 +90,7 @@ find_gaps_in_chart(Host *lasting, Chart *chart, Prepared *covered)
 }
 
 Prepared *
-sphere_cover_chart(Host *host, SphereCover *cover, int32_t srid, double snap,
+sphere_cover_chart(Host *host, AreaCover *cover, int32_t srid, double snap,
 				   Chart *chart)
 {
 	Prepared *outline;
@@ -108,7 +108,7 @@ sphere_cover_chart(Host *host, SphereCover *cover, int32_t srid, double snap,
 }
 
 StoredShapeList
-sphere_cover_gaps(Host *host, SphereCover *cover, int32_t srid, double snap)
+sphere_cover_gaps(Host *host, AreaCover *cover, int32_t srid, double snap)
 {
 	Chart chart;
 	Prepared *covered = sphere_cover_chart(host, cover, srid, snap, &chart);

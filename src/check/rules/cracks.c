@@ -32,19 +32,15 @@ trace_outline(CrackFinder *finder)
 {
 	Pass *pass = finder->pass;
 	Host *host = finder->search.gauge.host;
-	SphereCover *cover = palloc(sizeof(SphereCover));
+	AreaCover *cover = palloc(sizeof(AreaCover));
 
-	*cover = (SphereCover){{host}};
+	*cover = (AreaCover){{host}};
 	for (pass->next_item = 0; pass_next(pass);)
-		add_to_cover(pass, cover, pass->shape);
+		pass->metric->cover_add(cover, pass->shape);
 	progress_stage(pass->layer->progress, "tracing the cracks in",
 				   pass->layer->name, 0);
-	if (pass->metric->has_straight_edges)
-		return pass->metric->snap_to_itself(
-			host, edge_sum_finish(&cover->edges), pass->snap);
-	finder->search.gauge.chart = &finder->chart;
-	return sphere_cover_chart(host, cover, pass->srid, pass->snap,
-							  &finder->chart);
+	return pass->metric->cover_outline(host, cover, pass->srid, pass->snap,
+									   &finder->chart);
 }
 
 /* A point just inside the row that an edge of the outline is from. */
@@ -250,6 +246,8 @@ check_narrow_gaps(Pass *pass)
 
 	if (pass->srid == NO_SRID)
 		return;
+	if (!pass->metric->has_straight_edges)
+		finder.search.gauge.chart = &finder.chart;
 	check_gaps(pass);
 	MemoryContextSwitchTo(pass->context);
 	finder.inputs[0] = trace_outline(&finder);

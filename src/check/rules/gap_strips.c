@@ -15,7 +15,6 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "graph/overlay.h"
 #include "prepared/distance.h"
 #include "check/layer/decode.h"
 #include "check/rules/gap_strips.h"
@@ -42,27 +41,6 @@ typedef struct GapStrips
 	ARRAY(uint32) carried;
 	bool *is_wanted; /* by item: it is near an open face */
 } GapStrips;
-
-StoredShapeList
-gaps_of_edge_sum(Pass *pass, EdgeSum *sum)
-{
-	const Shape faces = stored_shape_view(overlay_gaps(
-		pass->host, pass->metric->snap_to_itself(
-						pass->host, edge_sum_finish(sum), pass->snap)));
-	ShapeCursor cursor = shape_walk(&faces);
-	Element face;
-	StoredShapeList gaps = {0};
-
-	edge_sum_free(sum);
-	while (shape_next(&cursor, &face))
-	{
-		host_poll_at(pass->host, gaps.count);
-		if (face.vertex_count > 0)
-			*ARRAY_PUSH(sum->host, gaps) =
-				derive_element(sum->host, pass->srid, &faces, &face);
-	}
-	return gaps;
-}
 
 static size_t
 edges_that_fit(void)
@@ -279,11 +257,12 @@ trace_gaps_in_strips(Pass *pass, GapVisitor visit)
 	while (front < INFINITY)
 	{
 		const double former = front;
-		EdgeSum sum = {&memory.host};
+		AreaCover cover = {{&memory.host}};
 		StoredShapeList faces;
 
-		front = sum_strip(&strips, &lasting.host, &sum);
-		faces = gaps_of_edge_sum(pass, &sum);
+		front = sum_strip(&strips, &lasting.host, &cover.edges);
+		faces = pass->metric->cover_gaps(pass->host, &cover, pass->srid,
+										 pass->snap);
 		pass_front(&strips, &faces, former, front);
 		visit(pass, faces, memory.context);
 		pass->layer->progress->done = strips.next;

@@ -9,12 +9,6 @@
 #include "check/rules/pass.h"
 
 /*
- * The gaps under the pass's snap.  They are from the sum's host, and it is
- * freed.
- */
-extern StoredShapeList gaps_of_edge_sum(Pass *pass, EdgeSum *sum);
-
-/*
  * Whether a sum of the first rows has outgrown the memory, and strips can
  * help.
  */

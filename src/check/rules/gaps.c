@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "sphere/gaps.h"
 #include "check/rules/gap_strips.h"
 #include "check/rules/gaps.h"
 #include "check/rules/partner_search.h"
@@ -146,35 +145,24 @@ report_crack(Pass *pass, StoredShape location, RowList sides)
 				 crack->box, border, "crack");
 }
 
-void
-add_to_cover(const Pass *pass, SphereCover *cover, const Prepared *area)
-{
-	if (!pass->metric->has_straight_edges)
-		sphere_cover_add(cover, area);
-	else
-		edge_sum_add(&cover->edges, area);
-}
-
 static StoredShapeList
-gaps_of_cover(Pass *pass, SphereCover *cover)
+gaps_of_cover(Pass *pass, AreaCover *cover)
 {
 	progress_stage(pass->layer->progress, "tracing the gaps in",
 				   pass->layer->name, 0);
-	return pass->metric->has_straight_edges
-			   ? gaps_of_edge_sum(pass, &cover->edges)
-			   : sphere_cover_gaps(pass->host, cover, pass->srid, pass->snap);
+	return pass->metric->cover_gaps(pass->host, cover, pass->srid, pass->snap);
 }
 
 StoredShapeList
 trace_gaps(Pass *pass, const Prepared *extra_area)
 {
 	ContextHost lasting = context_host(pass->context);
-	SphereCover cover = {{&lasting.host}};
+	AreaCover cover = {{&lasting.host}};
 
 	while (pass_next(pass))
-		add_to_cover(pass, &cover, pass->shape);
+		pass->metric->cover_add(&cover, pass->shape);
 	if (extra_area != NULL)
-		add_to_cover(pass, &cover, extra_area);
+		pass->metric->cover_add(&cover, extra_area);
 	return gaps_of_cover(pass, &cover);
 }
 
@@ -198,14 +186,14 @@ void
 check_gaps(Pass *pass)
 {
 	ContextHost lasting = context_host(pass->context);
-	SphereCover cover = {{&lasting.host}};
+	AreaCover cover = {{&lasting.host}};
 	StoredShapeList gaps;
 
 	if (pass->srid == NO_SRID)
 		return;
 	while (pass_next(pass))
 	{
-		add_to_cover(pass, &cover, pass->shape);
+		pass->metric->cover_add(&cover, pass->shape);
 		if (gaps_need_strips(pass, &cover.edges))
 		{
 			edge_sum_free(&cover.edges);

@@ -5,7 +5,6 @@
 #ifndef DE9IM_GAPS_H
 #define DE9IM_GAPS_H
 
-#include "sphere/gaps.h"
 #include "check/rules/pass.h"
 
 /*
@@ -14,10 +13,6 @@
  * tolerance.  The result lasts for the pass.
  */
 extern StoredShapeList trace_gaps(Pass *pass, const Prepared *extra_area);
-
-/* In the plane, only the cover's edges are used. */
-extern void add_to_cover(const Pass *pass, SphereCover *cover,
-						 const Prepared *area);
 
 /* The rows along it are each listed once. */
 extern void report_crack(Pass *pass, StoredShape location, RowList sides);
