@@ -80,18 +80,18 @@ FROM unnest('{fan,round_fan}'::regclass[]) layer, unnest('{0,1e-9}'::float8[]) s
 	de9im_check('must_not_intersect', layer, snap => snap)
 GROUP BY 1, 2 ORDER BY 1, 2;
 
--- Only the line that passes through the node lacks a vertex there.  Its ends, and
--- that of the last line, are on three more.
+-- Only line 401 lacks a vertex at the node, and 402 ends on line 400.
 SELECT snap, count(*) FILTER (WHERE '401' IN (id, other_id)) AS with_401,
 	array_agg(id || '-' || other_id) FILTER (WHERE '401' NOT IN (id, other_id)) AS others
 FROM unnest('{0,1e-9}'::float8[]) snap, de9im_check('must_have_matching_vertices', 'fan', snap => snap)
 GROUP BY 1 ORDER BY 1;
 
+SET client_min_messages = warning;
+
 -- Slanting lines, ever further apart: each island's nearest row is the one before it.
 CREATE TABLE slants AS
 SELECT i AS id, format('LINESTRING(%s 0,%s 1e7)', i * i, i * i + 1e7)::de9im_shape AS geom
 FROM generate_series(1, 400) i;
-SET client_min_messages = warning;
 SELECT count(*) AS islands,
 	count(*) FILTER (WHERE message LIKE format('%%the nearest is slants %s,%%', id::int - 1)) AS named
 FROM de9im_check('must_be_connected', 'slants');
