@@ -26,6 +26,10 @@
 /* The build rows whose searches are tried, before the decision. */
 #define SAMPLE_ROWS 32
 
+/* A first sample of fewer rows decides, if the index wins by this factor. */
+#define FIRST_SAMPLE_ROWS 4
+#define CLEAR_MARGIN 16
+
 /* The rows that are assumed to hold a partner, where one is enough. */
 #define FETCHES_FOR_ONE_PARTNER 16
 
@@ -281,27 +285,38 @@ scan_cost(const IndexProbe *probe)
 }
 
 /*
- * The rows are in spatial order, so an evenly spaced sample covers the layer.
- * It stops as soon as it has shown that the scan is cheaper.
+ * Whether the rows seem to find fewer than so many entries each.  They are in
+ * spatial order, so an evenly spaced sample covers the layer.
  */
 static bool
-index_beats_scan(IndexProbe *probe)
+sample_finds_fewer(IndexProbe *probe, uint32 size, double entries)
 {
 	const uint32 rows = probe->table->index.tree.count;
-	const uint32 samples = Min(rows, SAMPLE_ROWS);
-	const double budget = scan_cost(probe) - (double) rows *
-												 list_length(probe->scans) *
-												 DESCENT_COST;
-	double entries_left = budget / FETCH_COST * samples / Max(rows, 1);
+	const uint32 samples = Min(rows, size);
+	double entries_left = entries * samples;
 
-	if (probe->wants_one_partner &&
-		entries_left > (double) samples * FETCHES_FOR_ONE_PARTNER)
-		return true;
 	for (uint32 i = 0; i < samples && entries_left > 0; i++)
 		entries_left -= count_entries(
 			probe, (uint32) ((2 * (uint64) i + 1) * rows / samples / 2),
 			entries_left);
 	return entries_left > 0;
+}
+
+/* A sampled row is searched twice, which counts if there are only a few. */
+static bool
+index_beats_scan(IndexProbe *probe)
+{
+	const uint32 rows = probe->table->index.tree.count;
+	const double budget = scan_cost(probe) / Max(rows, 1) -
+						  list_length(probe->scans) * DESCENT_COST;
+	const double entries = budget / FETCH_COST;
+
+	return (rows > 0 && probe->wants_one_partner &&
+			entries > FETCHES_FOR_ONE_PARTNER) ||
+		   (rows > FIRST_SAMPLE_ROWS &&
+			sample_finds_fewer(probe, FIRST_SAMPLE_ROWS,
+							   entries / CLEAR_MARGIN)) ||
+		   sample_finds_fewer(probe, SAMPLE_ROWS, entries);
 }
 
 static bool
