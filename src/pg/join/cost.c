@@ -14,6 +14,7 @@
 
 #include <math.h>
 
+#include "access/heaptoast.h"
 #include "access/relation.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
@@ -61,7 +62,7 @@
 #define LEAST_PARALLEL_WORK 40000
 
 /* A worker must also load the libraries, and fill its caches. */
-#define WORKER_START_SETUPS 2
+#define WORKER_START_SETUPS 4
 
 /* The candidates that a row tries, where one partner is enough. */
 #define CANDIDATES_FOR_ONE_PARTNER 4
@@ -123,6 +124,14 @@ estimate_shape_size(PlannerInfo *root, JoinOperand *side)
 			toasted_bytes_per_row(rel, root->simple_rte_array[rel->relid]);
 	if (side->inline_size > side->toasted_size)
 		side->inline_size -= side->toasted_size;
+
+	/* Shapes that are wider than their rows are compressed, and as slow. */
+	if (rel->pages > 0 && side->inline_size > TOAST_TUPLE_THRESHOLD &&
+		side->inline_size * rel->tuples > (double) rel->pages * BLCKSZ)
+	{
+		side->toasted_size += side->inline_size;
+		side->inline_size = 0;
+	}
 }
 
 void
@@ -449,6 +458,15 @@ workers_for_join(const JoinProblem *join)
 		 work /= 3)
 		workers++;
 	return workers;
+}
+
+bool
+may_be_few_searches(const RelOptInfo *probes, const RelOptInfo *indexed)
+{
+	return !row_estimate_is_informed(probes) &&
+		   find_index_path(indexed, probes) != NULL &&
+		   probes->rows * DESCENT_OPERATORS * cpu_operator_cost <
+			   indexed->cheapest_total_path->total_cost;
 }
 
 Cost

@@ -34,4 +34,11 @@ extern int workers_for_join(const JoinProblem *join);
 /* False if the relation may well have many times the rows estimated. */
 extern bool row_estimate_is_firm(const RelOptInfo *rel);
 
+/*
+ * Whether the number of probes is a guess, and so low that searches of the
+ * index may well be over before a worker has started.
+ */
+extern bool may_be_few_searches(const RelOptInfo *probes,
+								const RelOptInfo *indexed);
+
 #endif /* DE9IM_COST_H */

@@ -159,7 +159,10 @@ add_partial_paths(const JoinProblem *join)
 		get_cheapest_parallel_safe_total_inner(join->inner.rel->pathlist);
 	Path *part;
 
-	if (!rel->consider_parallel)
+	if (!rel->consider_parallel ||
+		may_be_few_searches(join->outer.rel, join->inner.rel) ||
+		(join->type == JOIN_INNER &&
+		 may_be_few_searches(join->inner.rel, join->outer.rel)))
 		return;
 	if (inner != NULL &&
 		(part = find_partial_path(join, join->outer.rel)) != NULL)
