@@ -73,6 +73,27 @@ SELECT name, t.* FROM (VALUES
 		FROM generate_series(0, 1500, 500) n')
 	) c (name, query), try(format(query, :'meet')) t;
 
+-- Among many points, areas gain signatures.  Some points are on a boundary.
+CREATE TABLE crowd AS
+SELECT i AS id, CASE WHEN i % 500 = 0 THEN NULL WHEN i % 501 = 0 THEN 'LINESTRING(3 3,4 5)'
+	ELSE format('POINT(%s %s)', floor(120 * random()) / 4, floor(120 * random()) / 4) END::de9im_shape AS geom
+FROM generate_series(1, 6000) i;
+CREATE TABLE frames AS
+SELECT id, geom FROM discs WHERE id % 3 = 0
+UNION ALL
+SELECT -i, format('POLYGON((%1$s 1,%2$s 1,%2$s 9,%1$s 9,%1$s 1),(%3$s 3,%4$s 3,%4$s 7,%3$s 3))',
+	i, i + 8, i + 2, i + 6)::de9im_shape FROM generate_series(1, 20, 5) i;
+ANALYZE crowd, frames;
+SET work_mem = '128kB';
+SELECT name, is_right, batches, sweeps FROM (VALUES
+	('contains', 'SELECT a.id, b.id FROM frames a JOIN crowd b ON de9im_contains(a.geom, b.geom) AND a.id < b.id'),
+	('touches', 'SELECT a.id, b.id FROM frames a JOIN crowd b ON de9im_touches(b.geom, a.geom)'),
+	('shapes', 'SELECT md5(a.geom::bytea), b.id, de9im_relate(a.geom, b.geom)
+		FROM crowd b LEFT JOIN frames a ON de9im_covers(a.geom, b.geom)'),
+	('distances', 'SELECT (SELECT count(*) FROM frames a JOIN crowd b ON de9im_dwithin(a.geom, b.geom, d))
+		FROM unnest(ARRAY[0, 0.5]::float8[]) d')
+	) c (name, query), try(query);
+
 -- With less memory still, the addresses pass through batches.
 SET work_mem = '64kB';
 SELECT is_right, batches FROM try('SELECT a.id, b.id, md5(a.geom::bytea), md5(b.geom::bytea)

@@ -72,7 +72,10 @@ INSERT INTO scattered
 SELECT i, CASE WHEN i % 7 > 0 THEN repeat('x', CASE WHEN i > 59000 THEN 7000 ELSE i % 5 END) END,
 	CASE WHEN i % 100 > 0 THEN format('POINT(%s.5 %s.5)', i * 37 % 101, i * 61 % 103)::de9im_shape END
 FROM generate_series(1, 60000) i;
-ANALYZE scattered;
+-- That takes a build side of some size, which a line far away provides.
+CREATE TABLE large_districts AS SELECT id, geom FROM districts UNION ALL
+SELECT -2, format('LINESTRING(%s)', string_agg(format('%s 500', i), ','))::de9im_shape FROM generate_series(1, 60000) i;
+ANALYZE scattered, large_districts;
 SELECT count(*) AS rows, count(*) FILTER (WHERE id <> previous + 1) > 10000 AS reordered,
 	bool_and(district IS NOT DISTINCT FROM CASE WHEN id % 100 > 0 AND x < 100 AND y < 100
 		THEN y / 10 * 10 + x / 10 END) AS right_district,
@@ -81,13 +84,13 @@ SELECT count(*) AS rows, count(*) FILTER (WHERE id <> previous + 1) > 10000 AS r
 FROM (SELECT s.id, s.note, s.pair, d.id AS district, lag(s.id) OVER () AS previous,
 		s.id * 37 % 101 AS x, s.id * 61 % 103 AS y
 	  FROM (SELECT *, array_append('{0}', id) AS pair FROM scattered OFFSET 0) s
-		LEFT JOIN districts d ON de9im_contains(d.geom, s.geom)) r;
+		LEFT JOIN large_districts d ON de9im_contains(d.geom, s.geom)) r;
 
 -- The grid serves a small distance too.  The second scan starts afresh, though
 -- the first was cut short.  Along each axis, a point is near two districts if
 -- it is beside their border, and near none from 101.5 on.
 SELECT most, (SELECT count(*) FROM (
-		SELECT FROM districts d RIGHT JOIN scattered s ON de9im_dwithin(d.geom, s.geom, 0.8)
+		SELECT FROM large_districts d RIGHT JOIN scattered s ON de9im_dwithin(d.geom, s.geom, 0.8)
 		WHERE coalesce(d.id, -1) >= 0 LIMIT most) r) = least(most, (
 		SELECT sum((1 + (x % 10 IN (0, 9) AND x BETWEEN 1 AND 98)::integer) *
 			(1 + (y % 10 IN (0, 9) AND y BETWEEN 1 AND 98)::integer))

@@ -4,8 +4,10 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "common/hashfn.h"
 #include "executor/executor.h"
+#include "storage/bufmgr.h"
 #include "utils/memutils.h"
 
 #include "index/float_box.h"
@@ -18,6 +20,18 @@
 #define SEEN_SHAPES 16384
 #define HASHED_PREFIX 128
 
+static const BufferHeapTupleTableSlot *
+find_scanned_slot(const PlanState *child)
+{
+	const TupleTableSlot *slot = IsA(child, SeqScanState)
+									 ? ((ScanState *) child)->ss_ScanTupleSlot
+									 : NULL;
+
+	return slot != NULL && TTS_IS_BUFFERTUPLE(slot)
+			   ? (const BufferHeapTupleTableSlot *) slot
+			   : NULL;
+}
+
 void
 input_init(JoinInput *input, PlanState *child, const List *description,
 		   bool is_related)
@@ -28,6 +42,7 @@ input_init(JoinInput *input, PlanState *child, const List *description,
 
 	*input = (JoinInput){
 		.child = child,
+		.scanned = find_scanned_slot(child),
 		.slot = ExecInitExtraTupleSlot(child->state, ExecGetResultType(child),
 									   &TTSOpsMinimalTuple),
 		.unpacked = ExecInitExtraTupleSlot(
@@ -51,6 +66,29 @@ input_init(JoinInput *input, PlanState *child, const List *description,
 	if (input->hashed_count > 0)
 		input->hash_memory = AllocSetContextCreate(
 			CurrentMemoryContext, "de9im join hash", ALLOCSET_SMALL_SIZES);
+}
+
+/* Otherwise a scan waits for memory at the start of each row. */
+void
+input_prefetch_page(JoinInput *input)
+{
+	Page page;
+	int last;
+
+	input->page = input->scanned->buffer;
+	if (!BufferIsValid(input->page))
+		return;
+	page = BufferGetPage(input->page);
+
+	/* The page is only pinned, but a wrong address does no harm here. */
+	last = Min(PageGetMaxOffsetNumber(page), MaxHeapTuplesPerPage);
+	for (int i = FirstOffsetNumber; i <= last; i++)
+	{
+		const char *row = page + ItemIdGetOffset(PageGetItemId(page, i));
+
+		__builtin_prefetch(row + offsetof(HeapTupleHeaderData, t_infomask2));
+		__builtin_prefetch(row + PROCESSOR_LINE_SIZE);
+	}
 }
 
 Box

@@ -5,11 +5,13 @@
 #ifndef DE9IM_JOIN_INPUT_H
 #define DE9IM_JOIN_INPUT_H
 
-#include "nodes/execnodes.h"
+#include "executor/executor.h"
 
 #include "pg/cache/shape_cache.h"
 #include "pg/join/join.h"
 #include "pg/join/shape_address.h"
+
+#define PROCESSOR_LINE_SIZE ((Size) 64)
 
 /* Two rows are candidates if their windows meet and their hashes agree. */
 typedef struct JoinKey
@@ -53,6 +55,9 @@ typedef struct HashedColumn
 typedef struct JoinInput
 {
 	PlanState *child;
+	const BufferHeapTupleTableSlot
+		*scanned;			   /* if that scans a heap in order */
+	Buffer page;			   /* of that scan's last row */
 	TupleTableSlot *slot;	   /* for a row from a file */
 	TupleTableSlot *unpacked;  /* for a PackedRow */
 	TupleTableSlot *addressed; /* for a row with an address for its shape */
@@ -73,6 +78,22 @@ typedef struct JoinInput
 /* The description is the side's member of PLAN_INPUTS. */
 extern void input_init(JoinInput *input, PlanState *child,
 					   const List *description, bool is_related);
+
+/* The part of the next function that is not inlined. */
+extern void input_prefetch_page(JoinInput *input);
+
+/* The child's next row; NULL after the last. */
+static inline TupleTableSlot *
+input_next_row(JoinInput *input)
+{
+	TupleTableSlot *row = ExecProcNode(input->child);
+
+	if (TupIsNull(row))
+		return NULL;
+	if (input->scanned != NULL && input->scanned->buffer != input->page)
+		input_prefetch_page(input);
+	return row;
+}
 
 /* Also brings all the row's columns to hand. */
 extern void input_read_key(JoinInput *input, TupleTableSlot *row,

@@ -21,15 +21,13 @@ static TupleTableSlot *
 fetch_build_row(SpatialJoin *join)
 {
 	JoinInput *input = &join->inputs[BUILD_SIDE];
-	TupleTableSlot *row;
 	uint32 number;
 
 	if (join->pool.role == POOL_READER)
 		return row_file_read(&join->pool.rows, input->slot, &number)
 				   ? input->slot
 				   : NULL;
-	row = ExecProcNode(input->child);
-	return TupIsNull(row) ? NULL : row;
+	return input_next_row(input);
 }
 
 /* Whether this process gives its table's rows that found no partner. */
@@ -74,8 +72,6 @@ build_table(SpatialJoin *join)
 	if (join->pool.role == POOL_WRITER)
 		parallel_publish_rows(join, number);
 	spill_finish_build(&join->spill);
-	if (join->probe_is_partial && join->table.is_short)
-		parallel_await_workers(join);
 	join->is_built = true;
 }
 
@@ -111,6 +107,20 @@ index_is_cheaper(SpatialJoin *join)
 							 join_wants_one_partner(join, BUILD_SIDE));
 }
 
+/*
+ * Rows are queued faster than a worker starts.  So a process sweeps once it
+ * has read its share, lest it take all the rows, and with them the work.
+ */
+static int64
+share_of_probe_side(const SpatialJoin *join)
+{
+	const Plan *plan = join->inputs[PROBE_SIDE].child->plan;
+
+	return join->probe_is_partial && join->shared != NULL
+			   ? (int64) Min(plan->plan_rows, PG_INT32_MAX)
+			   : -1;
+}
+
 /* Returns the phase to go on with. */
 static JoinPhase
 start_scan(SpatialJoin *join)
@@ -130,6 +140,7 @@ start_scan(SpatialJoin *join)
 	join->can_match = join->can_match && join->table.rows.count > 0;
 	join->matched_rows = join->next_unmatched = 0;
 	join->uses_index = false;
+	join->share_left = share_of_probe_side(join);
 	join->has_point_keys =
 		join->has_relation && !join->filter.covers[PROBE_SIDE] &&
 		join->inputs[PROBE_SIDE].hashed_count == 0 &&
@@ -330,6 +341,8 @@ next_probe_row(SpatialJoin *join)
 	{
 		if (queue->is_sweeping && next_queued_row(join))
 			return true;
+		if (join->share_left-- == 0)
+			queue->is_full = queue->rows > 0;
 		if (!queue->is_full && !join->is_exhausted)
 		{
 			outer->slot = fetch_probe_row(join, &matched);
@@ -425,6 +438,13 @@ is_uncovered(const SpatialJoin *join, const BuildRow *row)
 							  box_cover_margin(box, key->distance));
 }
 
+static inline bool
+needs_shape(const SpatialJoin *join, Verdict verdict)
+{
+	return verdict == VERDICT_UNSURE ||
+		   (verdict == VERDICT_YES && join->inputs[BUILD_SIDE].shape_is_read);
+}
+
 typedef enum Outcome
 {
 	OUTCOME_PARTNER, /* which is in the scan tuple */
@@ -441,6 +461,7 @@ find_partner(SpatialJoin *join)
 	while (next_candidate(outer, &item))
 	{
 		BuildRow *row = &join->table.rows.items[item];
+		Verdict verdict;
 
 		CHECK_FOR_INTERRUPTS();
 		if (join_wants_one_partner(join, BUILD_SIDE) && row->matched)
@@ -452,10 +473,13 @@ find_partner(SpatialJoin *join)
 		}
 		if (is_uncovered(join, row))
 			continue;
-		if (!row->is_loaded && !load_or_queue(join, item))
+		verdict = pair_verdict_by_signature(join, row);
+		if (!row->is_loaded && needs_shape(join, verdict) &&
+			!load_or_queue(join, item))
 			return OUTCOME_QUEUED;
 		join->counts.candidates++;
-		if (pair_matches(join, row))
+		if (verdict != VERDICT_NO &&
+			pair_matches(join, row, verdict == VERDICT_YES))
 		{
 			const bool is_first =
 				!row->matched && (join->pool.role == POOL_NONE ||

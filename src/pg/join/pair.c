@@ -225,8 +225,10 @@ engine_holds(SpatialJoin *join, Prepared *probe, Prepared *build,
 
 /* The point's location decides, so the engine is asked once about each. */
 static inline bool
-holds_for_point_and_area(SpatialJoin *join, Prepared *point, Prepared *area)
+holds_for_point_and_area(SpatialJoin *join, BuildRow *row)
 {
+	Prepared *point = &join->outer.point;
+	Prepared *area = row->prepared;
 	const PointLocation location =
 		locate_vertex(&join->outer_memory.host, area, point->only_point.at);
 	Verdict *verdict = &join->point_verdicts[location.on_segment   ? BOUNDARY
@@ -236,6 +238,8 @@ holds_for_point_and_area(SpatialJoin *join, Prepared *point, Prepared *area)
 	if (unlikely(*verdict == VERDICT_UNSURE))
 		*verdict =
 			engine_holds(join, point, area, 0) ? VERDICT_YES : VERDICT_NO;
+	if (join->has_point_keys && !join->is_exhausted)
+		table_count_point(&join->table, row, &join->outer_memory.host);
 	return *verdict == VERDICT_YES;
 }
 
@@ -269,7 +273,7 @@ relation_holds(SpatialJoin *join, BuildRow *row)
 	if (probe == &join->outer.point && distance == 0 &&
 		build->dimension == 2 && !build->needs_union &&
 		!srid_is_geodetic(row->srid))
-		return holds_for_point_and_area(join, probe, build);
+		return holds_for_point_and_area(join, row);
 	return engine_holds(join, probe, build, distance);
 }
 
@@ -300,11 +304,11 @@ pair_check_srids(SpatialJoin *join)
 }
 
 bool
-pair_matches(SpatialJoin *join, BuildRow *row)
+pair_matches(SpatialJoin *join, BuildRow *row, bool is_related)
 {
 	ExprContext *context = join->scan.ss.ps.ps_ExprContext;
 
-	Assert(row->is_loaded);
+	Assert(row->is_loaded || is_related);
 	join->inner = row;
 	if (join->cheap != NULL)
 	{
@@ -312,8 +316,8 @@ pair_matches(SpatialJoin *join, BuildRow *row)
 		if (!ExecQual(join->cheap, context))
 			return false;
 	}
-	if (!(join->has_relation ? relation_holds(join, row)
-							 : boxes_meet(join, row)))
+	if (!is_related && !(join->has_relation ? relation_holds(join, row)
+											: boxes_meet(join, row)))
 		return false;
 	if (join->cheap == NULL)
 		pair_form(join, true, row);

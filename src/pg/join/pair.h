@@ -15,9 +15,24 @@ extern void pair_form(SpatialJoin *join, bool has_probe_row,
 
 /*
  * Leaves the pair in the scan tuple if it meets all the join's conditions. The
- * row must be loaded.
+ * row must be loaded, unless the shapes are known to be related.
  */
-extern bool pair_matches(SpatialJoin *join, BuildRow *row);
+extern bool pair_matches(SpatialJoin *join, BuildRow *row, bool is_related);
+
+/* What the row's signature, if it has one, says of the spatial condition. */
+static inline Verdict
+pair_verdict_by_signature(const SpatialJoin *join, const BuildRow *row)
+{
+	const OuterRow *outer = &join->outer;
+	Region region;
+
+	if (row->signature == NULL || outer->prepared != &outer->point ||
+		outer->key.distance != 0 || outer->key.srid != row->srid)
+		return VERDICT_UNSURE;
+	region = signature_locate(row->signature, row->window,
+							  outer->point.only_point.at);
+	return region == BOUNDARY ? VERDICT_UNSURE : join->point_verdicts[region];
+}
 
 /*
  * Raises the error that a plain plan would if a row of another SRID, however

@@ -28,8 +28,8 @@ extern void parallel_shutdown(CustomScanState *node);
 extern bool parallel_agree_on_index(SpatialJoin *join);
 
 /*
- * Waits briefly for the workers to start, before a scan that only stores or
- * queues its rows.  The leader would take them all, and with them the work.
+ * Waits briefly for the workers to start, before a scan that only stores its
+ * rows.  The leader would take them all, and with them the work.
  */
 extern void parallel_await_workers(SpatialJoin *join);
 

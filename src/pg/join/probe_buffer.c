@@ -16,13 +16,16 @@
 #define MAX_BUFFER_SIZE ((Size) 2 * 1024 * 1024)
 #define MIN_BUFFER_SIZE ((Size) 64 * 1024)
 
+/* The shapes of a smaller table stay there in any order. */
+#define LEAST_TABLE_SIZE ((Size) 1024 * 1024)
+
 /* Wider rows cost more to copy than their order gains. */
 #define MAX_AVERAGE_ROW_SIZE 256
 
 /* The buffer counts as full when it has less room than this. */
 #define SPARE_ROOM 2048
 
-/* A smaller table stays in the processor's cache by itself. */
+/* Fewer rows stay in the processor's cache by themselves. */
 #define PREFETCH_LEAST_ROWS 512
 #define PREFETCH_MOST_ROWS 32
 
@@ -81,11 +84,11 @@ read_rows(ProbeBuffer *buffer, const BoxGrid *grid, BufferEntry *entries_end)
 
 	while (room >= SPARE_ROOM)
 	{
-		TupleTableSlot *row = ExecProcNode(buffer->input->child);
+		TupleTableSlot *row = input_next_row(buffer->input);
 		Size size;
 
 		CHECK_FOR_INTERRUPTS();
-		buffer->is_exhausted = TupIsNull(row);
+		buffer->is_exhausted = row == NULL;
 		if (buffer->is_exhausted)
 			break;
 		slot_getallattrs(row);
@@ -134,7 +137,9 @@ probe_buffer_fill(ProbeBuffer *buffer, const BuildTable *table)
 	{
 		buffer->size =
 			MAXALIGN_DOWN(Min(table->buffer_budget, MAX_BUFFER_SIZE));
-		buffer->is_given_up = buffer->size < MIN_BUFFER_SIZE;
+		buffer->is_given_up =
+			buffer->size < MIN_BUFFER_SIZE ||
+			footprint_total(table->footprint) < LEAST_TABLE_SIZE;
 		if (buffer->is_given_up)
 			return;
 		buffer->bytes = MemoryContextAlloc(buffer->memory, buffer->size);
@@ -177,8 +182,14 @@ prefetch_build_rows(const BuildTable *table, Box window)
 	}
 	for (int i = 0; i < count; i++)
 	{
-		prefetch_lines(rows[i]->prepared, PREFETCH_PREPARED_LINES);
-		prefetch_lines(rows[i]->columns, PREFETCH_ROW_LINES);
+		if (rows[i]->signature != NULL)
+			prefetch_lines(rows[i]->signature,
+						   sizeof(RasterSignature) / PROCESSOR_LINE_SIZE + 1);
+		else
+		{
+			prefetch_lines(rows[i]->prepared, PREFETCH_PREPARED_LINES);
+			prefetch_lines(rows[i]->columns, PREFETCH_ROW_LINES);
+		}
 	}
 }
 

@@ -9,7 +9,8 @@
  *
  * The buffer is first used when the table has its grid, after many probes, so
  * a query that wants few rows reads no more than it needs.  It is given up if
- * the rows turn out to be wide, or in good order already.
+ * the table is small, or the rows turn out to be wide or in good order
+ *already.
  */
 #ifndef DE9IM_PROBE_BUFFER_H
 #define DE9IM_PROBE_BUFFER_H
@@ -17,8 +18,6 @@
 #include "executor/executor.h"
 
 #include "pg/join/table.h"
-
-#define PROCESSOR_LINE_SIZE ((Size) 64)
 
 typedef struct BufferEntry
 {
@@ -83,9 +82,9 @@ probe_buffer_next(ProbeBuffer *buffer, const BuildTable *table)
 	if (buffer->is_exhausted)
 		return NULL;
 	row = buffer->held_back != NULL ? buffer->held_back
-									: ExecProcNode(buffer->input->child);
+									: input_next_row(buffer->input);
 	buffer->held_back = NULL;
-	return TupIsNull(row) ? NULL : row;
+	return row;
 }
 
 #endif /* DE9IM_PROBE_BUFFER_H */

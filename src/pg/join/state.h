@@ -107,6 +107,7 @@ typedef struct SpatialJoin
 	IndexProbe *index_probe; /* NULL if the probe side has no index */
 	bool uses_index;		 /* in place of the probe side's child */
 	bool is_exhausted;		 /* this batch has no more probe rows to read */
+	int64 share_left; /* of the probe rows; negative past it, or if alone */
 	ProbeBuffer buffer;
 	ProbeQueue queue;
 	BuildRow *transient; /* loaded beyond the budget, until the next such */

@@ -35,6 +35,12 @@
 /* A shape of this size is worth caching even if it is needed only once. */
 #define LARGE_SHAPE ((Size) 32 * 1024)
 
+/* Any other is, once loading it has cost about as much as new memory does. */
+#define RELEASES_BEFORE_CACHING 4
+
+/* It pays sooner for a shape that would have to be loaded again. */
+#define POINTS_BEFORE_SIGNATURE 16
+
 static Size
 prepared_size(Size shape_size)
 {
@@ -186,6 +192,8 @@ share_out_room(BuildTable *table, Size limit)
 			? room / 6
 			: Min((room - table->queue_budget - shapes) / 4 * 3, room / 3);
 	table->shape_budget = room - table->queue_budget - table->buffer_budget;
+	table->signature_budget = table->is_short ? table->shape_budget / 4 * 3
+											  : table->shape_budget - shapes;
 }
 
 void
@@ -248,7 +256,7 @@ free_copies(BuildTable *table, BuildRow *row)
 
 /*
  * New memory is slow to touch.  So where shapes will be released in any case,
- * the cache gets only those that are large or have been loaded before.
+ * the cache gets only those that are large or have been loaded often.
  */
 static bool
 borrow_shape(BuildTable *table, BuildRow *row)
@@ -257,7 +265,7 @@ borrow_shape(BuildTable *table, BuildRow *row)
 
 	if (datum_is_address(shape) || row->is_borrowed)
 		return row->is_borrowed;
-	if (!row->was_released &&
+	if (row->releases < RELEASES_BEFORE_CACHING &&
 		(!datum_is_toasted(shape) ||
 		 (table->is_short && shape_size(shape) < LARGE_SHAPE)))
 		return false;
@@ -331,6 +339,24 @@ table_load(BuildTable *table, BuildRow *row, Urgency urgency)
 }
 
 void
+table_count_point(BuildTable *table, BuildRow *row, Host *scratch)
+{
+	const Size size = sizeof(RasterSignature) + CHUNK_OVERHEAD;
+	RasterSignature *signature;
+
+	if (row->signature != NULL || table->signature_budget < size ||
+		++row->points < (table->is_short ? POINTS_BEFORE_SIGNATURE / 4
+										 : POINTS_BEFORE_SIGNATURE))
+		return;
+	table->signature_budget -= size;
+	table->shape_budget -= size;
+	signature =
+		MemoryContextAlloc(table->memory.context, sizeof(RasterSignature));
+	signature_build(scratch, row->prepared, row->window, signature);
+	row->signature = signature;
+}
+
+void
 table_release(BuildTable *table, BuildRow *row)
 {
 	if (!row->is_loaded || (row->is_borrowed && row->copies == NULL))
@@ -342,7 +368,7 @@ table_release(BuildTable *table, BuildRow *row)
 	}
 	free_copies(table, row);
 	row->is_loaded = false;
-	row->was_released = true;
+	row->releases += row->releases < RELEASES_BEFORE_CACHING;
 }
 
 bool

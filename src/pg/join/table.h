@@ -12,6 +12,7 @@
 #define DE9IM_TABLE_H
 
 #include "index/row_index.h"
+#include "prepared/raster_signature.h"
 #include "pg/join/input.h"
 #include "pg/join/packed_row.h"
 
@@ -32,13 +33,15 @@ typedef struct BuildRow
 	const PackedRow *columns;
 	Prepared *prepared;	 /* NULL for a point, if unfit, or until asked */
 	ShapeCopies *copies; /* or NULL */
+	RasterSignature *signature; /* over the window; or NULL */
 	int32 srid;
 	uint32 hash;
 	uint32 number; /* its place in the build side's output */
-	bool is_loaded;
-	bool is_borrowed;
-	bool was_released;
+	bool is_loaded : 1;
+	bool is_borrowed : 1;
 	bool matched;
+	uint8 releases; /* towards caching the shape */
+	uint8 points;	/* located in it, towards a signature */
 } BuildRow;
 
 /* The bytes that some build rows are likely to take. */
@@ -67,7 +70,8 @@ typedef struct BuildTable
 	Size shape_budget;
 	Size queue_budget;
 	Size buffer_budget;
-	bool is_short; /* the shapes are not expected to fit all at once */
+	Size signature_budget; /* what they may still take from the shapes' */
+	bool is_short;		   /* the shapes are not expected to fit all at once */
 } BuildTable;
 
 static inline Size
@@ -117,6 +121,12 @@ extern bool table_load(BuildTable *table, BuildRow *row, Urgency urgency);
 
 /* Prepares a loaded row's shape, which is no point.  NULL if it is unfit. */
 extern Prepared *table_prepare(BuildTable *table, BuildRow *row);
+
+/*
+ * Notes that a point was located in the row's prepared area, and that more are
+ * to come.  After some, the row gains a signature if there is room.
+ */
+extern void table_count_point(BuildTable *table, BuildRow *row, Host *scratch);
 
 /* Frees what a row has loaded, if anything. */
 extern void table_release(BuildTable *table, BuildRow *row);
