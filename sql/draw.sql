@@ -63,3 +63,10 @@ SELECT de9im_draw('POLYGON((0 0, 2 2, 2 0, 0 2, 0 0))', 'POINT(1 1)') LIKE '<svg
 SELECT de9im_draw('SRID=4326;POINT(0 0)', 'SRID=3857;POINT(0 0)');
 SELECT de9im_draw('POINT(0 0)', 'LINESTRING(0 0, NaN 1)');
 SELECT de9im_draw(NULL, 'POINT(0 0)') IS NULL AS is_null;
+
+-- A geography far below a nanometre is drawn as a point, and is never left out.
+SELECT count(*) FILTER (WHERE de9im_draw(tiny, other) LIKE '%a: empty%') AS left_out, count(*)
+FROM unnest('{0, 1, 10, 45.5}'::float8[]) AS x, unnest('{0, 1, 30}'::float8[]) AS y,
+	unnest('{1e-300, 1e-20, 2e-16, 2e-15, 7e-15}'::float8[]) AS size,
+	de9im_geography(format('LINESTRING(%s %s,%s %s)', x, y, x + size, y + size)) AS tiny,
+	unnest('{GEOGRAPHY;POINT(3 3), GEOGRAPHY;POINT EMPTY, "GEOGRAPHY;LINESTRING(0 0,1 1)"}'::de9im_shape[]) AS other;

@@ -166,6 +166,7 @@ typedef struct Projection
 	const Chain *source;   /* of the path being built, or NULL */
 	const Vertex *reached; /* its last vertex so far */
 	ARRAY(Vertex) path;
+	size_t points_before_path;
 } Projection;
 
 static inline void
@@ -297,11 +298,14 @@ finish_path(Projection *projection)
 		!vertex_equal(last, projection->path.items[0]))
 		skirt_window(projection, projection->path.items[0]);
 
-	/* Vertices that differ in degrees may yet be one in the plane. */
 	if (projection->path.count > 1)
 		take_path(projection, *source);
 	else
+	{
+		/* Its vertices are one in the plane, and a point has no ends. */
+		projection->points.count = projection->points_before_path;
 		add_planar_point(projection, last, 0);
+	}
 	projection->path.count = 0;
 	projection->source = NULL;
 }
@@ -311,7 +315,10 @@ start_run(Projection *projection, const ArcRun *run, Vertex start)
 {
 	if (run->chain != projection->source ||
 		(run->degrees != projection->reached && run->chain->winding == 0))
+	{
 		finish_path(projection);
+		projection->points_before_path = projection->points.count;
+	}
 	else if (run->degrees != projection->reached)
 		skirt_window(projection, start);
 
@@ -331,7 +338,10 @@ project_run(void *context, const ArcRun *run)
 	const Vertex start = project_and_remember(chart, from, run->degrees);
 
 	if (run->chain == NULL)
+	{
+		finish_path(projection);
 		add_planar_point(projection, start, 0);
+	}
 	else
 		start_run(projection, run, start);
 	for (uint32_t i = 1; i <= run->segments; i++)

@@ -68,7 +68,9 @@ exercise_pair(Host *host, Prepared *a, Prepared *b, double snap)
 					shapes[i]->dimension);
 	if (sphere_flatten_pair(host, a, b, snap, flat))
 		REQUIRE(flat[0]->dimension <= a->dimension &&
-				flat[1]->dimension <= b->dimension);
+				flat[1]->dimension <= b->dimension &&
+				(flat[0]->dimension < 0) == (a->dimension < 0) &&
+				(flat[1]->dimension < 0) == (b->dimension < 0));
 	if (a->dimension >= 0 && b->dimension >= 0)
 		REQUIRE((sphere_distance(host, a, b, INFINITY) <= snap) == is_within);
 }
