@@ -13,6 +13,8 @@ BEGIN
 	RETURN false;
 EXCEPTION WHEN invalid_parameter_value THEN
 	RETURN true;
+WHEN feature_not_supported THEN
+	RETURN false;
 END $$;
 CREATE FUNCTION reported(srid integer) RETURNS text LANGUAGE sql AS $$
 	SELECT place(srid);

@@ -10,22 +10,20 @@
 
 PG_MODULE_MAGIC;
 
-extern PGDLLEXPORT char *epsg_wkt(int32 code);
+extern PGDLLEXPORT char *definition_wkt(const char *definition);
 
 /* The well-known text of a CRS, from malloc; or NULL if PROJ has none. */
 char *
-epsg_wkt(int32 code)
+definition_wkt(const char *definition)
 {
-	const char *digits = psprintf("%d", code);
 	PJ_CONTEXT *context = proj_context_create();
 	PJ *crs;
 	const char *wkt = NULL;
 	char *copy;
 
 	proj_log_level(context, PJ_LOG_NONE);
-	crs = proj_create_from_database(context, "EPSG", digits, PJ_CATEGORY_CRS,
-									false, NULL);
-	if (crs != NULL)
+	crs = proj_create(context, definition);
+	if (crs != NULL && proj_is_crs(crs))
 		wkt = proj_as_wkt(context, crs, PJ_WKT2_2019, NULL);
 	copy = wkt != NULL ? strdup(wkt) : NULL;
 	proj_destroy(crs);

@@ -24,6 +24,7 @@ check_execute(const Check *check, Tuplestorestate *store, TupleDesc columns)
 	for (int side = 0; side < job->side_count; side++)
 		layer_read(job->sides[side]);
 
+	units_require_suitable(check, job_common_srid(job));
 	job_inspect(job, job_common_srid(job));
 	job->faults.rounding.snap = rounding_snap(job);
 	job_run_rule(job, job->profile.present);

@@ -7,6 +7,7 @@
 #include "funcapi.h"
 #include "utils/lsyscache.h"
 
+#include "pg/type/metres.h"
 #include "pg/type/arguments.h"
 #include "check/job.h"
 #include "check/layer/inspect.h"
@@ -129,6 +130,7 @@ de9im_neighbours(PG_FUNCTION_ARGS)
 	layer_read(pass.layer);
 	pass.metric = pass.layer->metric =
 		check_metric(&check, layer_srid(pass.layer));
+	require_measurable_for(layer_srid(pass.layer), check.snap);
 	inspect_rows(pass.layer);
 	units_warn_of_degrees(&check, layer_srid(pass.layer));
 	layer_index(pass.layer);

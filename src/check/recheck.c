@@ -14,6 +14,7 @@
 #include "check/gap_window.h"
 #include "check/job.h"
 #include "check/recheck.h"
+#include "check/units.h"
 
 /* With each round, a search for the nearest row goes so much further. */
 #define NEAREST_GROWTH 8
@@ -321,6 +322,7 @@ recheck_locally(RecheckState *state, const RecheckRequest *request,
 		sample_layers(state, SAMPLE_ROWS, &state->profile);
 	else
 		state->profile = profile_unpack(request->profile);
+	units_require_suitable(state->check, state->profile.srid);
 	if (state->profile.irregular || !select_faults(state, request))
 		return false;
 

@@ -13,7 +13,7 @@
 #include "utils/lsyscache.h"
 
 #include "pg/type/arguments.h"
-#include "check/layer/srid.h"
+#include "pg/type/srid.h"
 #include "check/repair.h"
 #include "check/units.h"
 

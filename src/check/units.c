@@ -4,7 +4,8 @@
  */
 #include "postgres.h"
 
-#include "check/layer/srid.h"
+#include "pg/type/metres.h"
+#include "pg/type/srid.h"
 #include "check/units.h"
 
 /* About 11 metres.  More than this was probably not meant in degrees. */
@@ -23,6 +24,8 @@ units_require_suitable(const Check *check, int32 srid)
 				 check->layer.name, srid),
 			 errhint(
 				 "Leave out units, and give snap and tolerance in the layer's own unit.")));
+	if (check_metric(check, srid)->in_metres)
+		require_like_wgs84(srid, CHECK_ACCURACY);
 }
 
 void

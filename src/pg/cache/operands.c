@@ -12,6 +12,7 @@
 
 #include "index/float_box.h"
 #include "metric/metric.h"
+#include "pg/type/metres.h"
 #include "pg/cache/joined_pair.h"
 #include "pg/cache/operands.h"
 
@@ -206,6 +207,7 @@ boxes_rule_out(FmgrInfo *function, Operand pair[2], BoxFilter filter,
 	if (unlikely(pair[0].header.srid != pair[1].header.srid ||
 				 pair[0].not_finite || pair[1].not_finite))
 		return search_passes_over(function, pair, filter, distance);
+	require_measurable_for(pair[0].header.srid, distance);
 	return !search_window_admits(
 		search_window(filter, pair[1].header, distance), pair[0].header.box);
 }
@@ -332,6 +334,8 @@ operands_fetch(FunctionCallInfo fcinfo, const SpatialCondition *condition,
 		raise_unrelatable(site, pair, &operands->memory.host);
 	Assert(shapes[0] != NULL && shapes[1] != NULL &&
 		   shapes[0]->srid == shapes[1]->srid);
+	if (condition != NULL)
+		require_measurable_for(shapes[0]->srid, condition->distance);
 	return true;
 }
 

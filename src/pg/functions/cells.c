@@ -12,6 +12,7 @@
 #include "graph/snapped_shape.h"
 #include "metric/metric.h"
 #include "render/diagram.h"
+#include "pg/type/metres.h"
 #include "pg/functions/cells.h"
 #include "pg/functions/distance_arguments.h"
 #include "pg/type/datum.h"
@@ -39,6 +40,7 @@ read_arguments(FunctionCallInfo fcinfo, PairArguments *pair)
 		pair->shapes[i] = prepare_or_raise(host, &shape);
 	}
 	check_same_srid(pair->shapes[0]->srid, pair->shapes[1]->srid);
+	require_measurable_for(pair->shapes[0]->srid, pair->snap);
 	pair->metric = metric_of(pair->shapes[0]->srid);
 	return host;
 }

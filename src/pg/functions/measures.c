@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "metric/metric.h"
+#include "pg/type/metres.h"
 #include "pg/cache/operands.h"
 #include "pg/functions/distance_arguments.h"
 #include "pg/functions/measures.h"
@@ -16,6 +17,7 @@ call_measure(FunctionCallInfo fcinfo, SharedPart part)
 	Operands operands;
 
 	operands_fetch(fcinfo, NULL, &operands);
+	require_measurable(operands.shapes[0]->srid);
 	return metric_of(operands.shapes[0]->srid)
 		->shared_measure(&operands.memory.host, operands.shapes[0],
 						 operands.shapes[1], part, snap);

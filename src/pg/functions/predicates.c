@@ -9,6 +9,7 @@
 
 #include "measure/shape_distance.h"
 #include "metric/metric.h"
+#include "pg/type/metres.h"
 #include "pg/cache/operands.h"
 #include "pg/functions/distance_arguments.h"
 #include "pg/functions/predicates.h"
@@ -29,6 +30,7 @@ call_matrix(FunctionCallInfo fcinfo, int32 rule, double snap)
 			 errdetail(
 				 "A place where lines end is boundary if the number of ends is odd (1), at least one (2), more than one (3) or exactly one (4).")));
 	operands_fetch(fcinfo, NULL, &operands);
+	require_measurable_for(operands.shapes[0]->srid, snap);
 	return metric_of(operands.shapes[0]->srid)
 		->matrix(&operands.memory.host, operands.shapes[0], operands.shapes[1],
 				 (BoundaryRule) rule, snap);
@@ -122,6 +124,7 @@ de9im_distance(PG_FUNCTION_ARGS)
 	operands_fetch(fcinfo, NULL, &operands);
 	if (operands.shapes[0]->dimension < 0 || operands.shapes[1]->dimension < 0)
 		PG_RETURN_NULL();
+	require_measurable(operands.shapes[0]->srid);
 	PG_RETURN_FLOAT8(metric_of(operands.shapes[0]->srid)
 						 ->distance(&operands.memory.host, operands.shapes[0],
 									operands.shapes[1], INFINITY));

@@ -12,6 +12,7 @@
 
 #include "snap/condition.h"
 #include "sphere/geocentric.h"
+#include "pg/type/metres.h"
 #include "pg/type/arguments.h"
 #include "pg/gist/search_box.h"
 #include "pg/gist/stored_srid.h"
@@ -147,7 +148,7 @@ span_get_part(Span name)
 static Datum
 make_search_box(FunctionCallInfo fcinfo, int32 stored_srid)
 {
-	const double distance = PG_GETARG_FLOAT8(1);
+	double distance = PG_GETARG_FLOAT8(1);
 	const SearchPart part = span_get_part(text_span(PG_GETARG_TEXT_PP(2)));
 	bool not_finite;
 	const ShapeHeader header =
@@ -164,6 +165,7 @@ make_search_box(FunctionCallInfo fcinfo, int32 stored_srid)
 										 : box_get_shape(EVERYWHERE);
 	if (box_is_empty(header.box))
 		PG_RETURN_NULL();
+	distance = search_distance(header.srid, distance);
 	if (part == SEARCH_GEOCENTRIC)
 		return box_get_geography(header.box, distance);
 

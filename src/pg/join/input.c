@@ -12,6 +12,7 @@
 
 #include "index/float_box.h"
 #include "prepared/distance.h"
+#include "pg/type/metres.h"
 #include "pg/cache/call_site.h"
 #include "pg/join/input.h"
 #include "pg/join/packed_row.h"
@@ -98,6 +99,7 @@ join_window(Box box, double distance, int32 srid)
 		return EVERYWHERE;
 	if (distance == 0 || box_is_empty(box))
 		return box;
+	distance = search_distance(srid, distance);
 	return box_intersection(metric_of(srid)->expand(box, distance),
 							EVERYWHERE);
 }

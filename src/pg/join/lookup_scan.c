@@ -20,6 +20,7 @@
 #include "utils/memutils.h"
 
 #include "index/row_index.h"
+#include "pg/type/metres.h"
 #include "pg/type/search.h"
 #include "pg/gist/search_box.h"
 #include "pg/planner/postgis.h"
@@ -255,6 +256,7 @@ start_search(LookupScan *scan)
 		srid_bounds_have_other(scan->srids, header.srid))
 		return false;
 
+	distance = search_distance(header.srid, distance);
 	scan->window = search_window(scan->filter, header, distance);
 	row_index_search(&scan->index,
 					 search_box(scan->window, scan->window.filter.covers[0]

@@ -18,6 +18,7 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
+#include "pg/type/metres.h"
 #include "pg/join/nearest_search.h"
 
 #define WORK_PER_INDEX_SEARCH 200
@@ -185,6 +186,7 @@ prepare_target(NearestScan *scan)
 	if (scan->is_served && srid_is_geodetic(prepared->srid) &&
 		srid_untagged(prepared->srid) != SRID_WGS84)
 		return true;
+	require_measurable(prepared->srid);
 	target->metric = metric_of(prepared->srid);
 	target->header =
 		prepared->linear_twin.bytes != NULL

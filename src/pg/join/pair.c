@@ -13,6 +13,7 @@
 #include "prepared/point_locator.h"
 #include "snap/condition.h"
 #include "metric/metric.h"
+#include "pg/type/metres.h"
 #include "pg/join/pair.h"
 #include "pg/type/search.h"
 
@@ -216,6 +217,7 @@ static inline bool
 engine_holds(SpatialJoin *join, Prepared *probe, Prepared *build,
 			 double distance)
 {
+	require_measurable_for(probe->srid, distance);
 	return any_condition_holds(&join->outer_memory.host,
 							   (SpatialCondition){&join->relation, distance},
 							   join->probe_is_first ? probe : build,

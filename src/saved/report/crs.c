@@ -5,7 +5,7 @@
 #include "postgres.h"
 
 #include "check/layer/scan.h"
-#include "check/layer/srid.h"
+#include "pg/type/srid.h"
 #include "saved/report/crs.h"
 #include "saved/report/results.h"
 #include "saved/catalog/attempt.h"

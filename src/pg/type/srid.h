@@ -5,7 +5,7 @@
 #ifndef DE9IM_SRID_H
 #define DE9IM_SRID_H
 
-#include "check/layer/crs_wkt.h"
+#include "pg/type/crs_wkt.h"
 
 typedef struct SridDefinition
 {
@@ -13,7 +13,7 @@ typedef struct SridDefinition
 	CrsDescription crs;
 } SridDefinition;
 
-/* Of a row that the current user may not read, it tells only the kind. */
+/* Of a row that the current user may not read, it tells no name. */
 extern SridDefinition srid_look_up(int32 srid);
 
 #endif /* DE9IM_SRID_H */

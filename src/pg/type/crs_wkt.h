@@ -1,6 +1,7 @@
 /*
  * crs_wkt.h
- *	  Reads the name, kind and unit of a CRS from its well-known text.
+ *	  Reads the name, kind, unit and ellipsoid of a CRS from its well-known
+ *text.
  */
 #ifndef DE9IM_CRS_WKT_H
 #define DE9IM_CRS_WKT_H
@@ -18,6 +19,11 @@ typedef struct CrsDescription
 	CrsKind kind;
 	const char *name;
 	const char *unit;
+
+	/* These are 0 if they are unknown. */
+	double unit_size; /* in radians or metres */
+	double major;	  /* the ellipsoid's semi-major axis, in metres */
+	double flattening;
 } CrsDescription;
 
 /* Takes WKT 1 or WKT 2.  Of anything else, all is unknown. */

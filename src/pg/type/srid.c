@@ -22,10 +22,33 @@
 #include "utils/snapmgr.h"
 
 #include "geometry/shape.h"
+#include "geometry/wgs84.h"
 #include "pg/type/extension.h"
-#include "check/layer/srid.h"
+#include "pg/type/srid.h"
 
-typedef char *(*EpsgWkt)(int32 code);
+typedef char *(*DefinitionWkt)(const char *definition);
+
+/* PROJ takes milliseconds to open its database, so the last answer is kept. */
+static CrsDescription
+ask_proj(const char *definition)
+{
+	static char *known_definition = NULL;
+	static char *known_wkt = NULL;
+
+	if (known_definition == NULL || strcmp(definition, known_definition) != 0)
+	{
+		const DefinitionWkt definition_wkt =
+			(DefinitionWkt) load_external_function(
+				"$libdir/de9im_proj", "definition_wkt", true, NULL);
+		char *wkt = definition_wkt(definition);
+
+		free(known_definition);
+		free(known_wkt);
+		known_definition = strdup(definition);
+		known_wkt = wkt;
+	}
+	return crs_wkt_describe(known_wkt != NULL ? known_wkt : "");
+}
 
 static NullableDatum
 column_value(Relation table, HeapTuple row, const char *name, Oid type)
@@ -59,7 +82,8 @@ find_row(Relation table, int32 srid)
 	ScanKeyInit(&key, column, BTEqualStrategyNumber, F_INT4EQ,
 				Int32GetDatum(srid));
 	scan = systable_beginscan(table, index, OidIsValid(index),
-							  GetActiveSnapshot(), 1, &key);
+							  ActiveSnapshotSet() ? GetActiveSnapshot() : NULL,
+							  1, &key);
 	row = heap_copytuple(systable_getnext(scan));
 	systable_endscan(scan);
 	return row;
@@ -71,6 +95,8 @@ read_spatial_ref_sys(Oid oid, int32 srid, SridDefinition *definition)
 	Relation table = table_open(oid, AccessShareLock);
 	HeapTuple row = find_row(table, srid);
 	const NullableDatum wkt = column_value(table, row, "srtext", VARCHAROID);
+	const NullableDatum proj =
+		column_value(table, row, "proj4text", VARCHAROID);
 	const NullableDatum authority =
 		column_value(table, row, "auth_name", VARCHAROID);
 	const NullableDatum number =
@@ -78,6 +104,9 @@ read_spatial_ref_sys(Oid oid, int32 srid, SridDefinition *definition)
 
 	if (!wkt.isnull)
 		definition->crs = crs_wkt_describe(TextDatumGetCString(wkt.value));
+	if (definition->crs.kind == CRS_UNKNOWN && !proj.isnull)
+		definition->crs = ask_proj(
+			psprintf("%s +type=crs", TextDatumGetCString(proj.value)));
 	if (pg_class_aclcheck(oid, GetUserId(), ACL_SELECT) != ACLCHECK_OK)
 		definition->crs.name = definition->crs.unit = NULL;
 	else if (!authority.isnull && !number.isnull)
@@ -87,26 +116,14 @@ read_spatial_ref_sys(Oid oid, int32 srid, SridDefinition *definition)
 	table_close(table, NoLock);
 }
 
-/* PROJ takes milliseconds to open its database, so the last answer is kept. */
 static void
 read_epsg(int32 srid, SridDefinition *definition)
 {
-	static int32 known_srid = 0;
-	static char *known_wkt = NULL;
+	const char *code = psprintf("EPSG:%d", srid);
 
-	if (srid != known_srid)
-	{
-		const EpsgWkt epsg_wkt = (EpsgWkt) load_external_function(
-			"$libdir/de9im_proj", "epsg_wkt", true, NULL);
-		char *wkt = epsg_wkt(srid);
-
-		free(known_wkt);
-		known_wkt = wkt;
-		known_srid = srid;
-	}
-	if (known_wkt != NULL)
-		*definition = (SridDefinition){psprintf("EPSG:%d", srid),
-									   crs_wkt_describe(known_wkt)};
+	definition->crs = ask_proj(code);
+	if (definition->crs.kind != CRS_UNKNOWN)
+		definition->code = code;
 }
 
 SridDefinition
@@ -121,7 +138,8 @@ srid_look_up(int32 srid)
 	/* The commonest by far is worth no search. */
 	if (srid == SRID_WGS84)
 		return (SridDefinition){"EPSG:4326",
-								{CRS_GEOGRAPHIC, "WGS 84", "degree"}};
+								{CRS_GEOGRAPHIC, "WGS 84", "degree",
+								 M_PI / 180, WGS84_MAJOR, WGS84_FLATTENING}};
 	table = get_relname_relid("spatial_ref_sys", extension_schema("postgis"));
 	if (get_rel_relkind(table) == RELKIND_RELATION &&
 		get_atttype(table, get_attnum(table, "srid")) == INT4OID)

@@ -1,6 +1,7 @@
 /*
  * crs_wkt.c
- *	  Reads the name, kind and unit of a CRS from its well-known text.
+ *	  Reads the name, kind, unit and ellipsoid of a CRS from its well-known
+ *text.
  *
  * PROJ could tell these, but loading it would add to the first check of every
  * session that has a snap.
@@ -11,7 +12,7 @@
 #include "miscadmin.h"
 #include "nodes/pg_list.h"
 
-#include "check/layer/crs_wkt.h"
+#include "pg/type/crs_wkt.h"
 
 #define SPACES " \t\r\n"
 
@@ -128,11 +129,35 @@ is_geographic(const WktNode *crs)
 					  KEYWORDS("ellipsoidal", "spherical")) != NULL;
 }
 
+/* The number that is a node's nth child, from 0; or else 0. */
+static double
+number_at(const WktNode *node, int n)
+{
+	return node != NULL && n < list_length(node->children)
+			   ? strtod(((WktNode *) list_nth(node->children, n))->keyword,
+						NULL)
+			   : 0;
+}
+
+/* It is within a datum, which may be within a base CRS. */
+static const WktNode *
+find_ellipsoid(const WktNode *node)
+{
+	const WktNode *found = find_child(node, KEYWORDS("SPHEROID", "ELLIPSOID"));
+
+	check_stack_depth();
+	for (int i = 0; found == NULL && i < list_length(node->children); i++)
+		found = find_ellipsoid(list_nth(node->children, i));
+	return found;
+}
+
 CrsDescription
 crs_wkt_describe(const char *text)
 {
 	const WktNode *crs = read_node(&text);
 	const WktNode *unit;
+	const WktNode *ellipsoid;
+	const WktNode *axis_unit;
 	const char *name;
 
 	if (crs == NULL || crs->children == NIL)
@@ -149,7 +174,17 @@ crs_wkt_describe(const char *text)
 			name = crs->name;
 	}
 	unit = find_unit(crs);
-	return (CrsDescription){is_geographic(crs) ? CRS_GEOGRAPHIC
-											   : CRS_PROJECTED,
-							name, unit != NULL ? unit->name : NULL};
+	ellipsoid = find_ellipsoid(crs);
+	axis_unit = find_unit(ellipsoid);
+
+	/* A sphere's inverse flattening is given as 0. */
+	return (CrsDescription){
+		.kind = is_geographic(crs) ? CRS_GEOGRAPHIC : CRS_PROJECTED,
+		.name = name,
+		.unit = unit != NULL ? unit->name : NULL,
+		.unit_size = number_at(unit, 0),
+		.major = number_at(ellipsoid, 0) *
+				 (axis_unit != NULL ? number_at(axis_unit, 0) : 1),
+		.flattening =
+			number_at(ellipsoid, 1) != 0 ? 1 / number_at(ellipsoid, 1) : 0};
 }
