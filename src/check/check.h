@@ -31,7 +31,8 @@ typedef struct Check
 	Query *pair_query;			  /* SELECT FROM a, b WHERE pair_filter */
 	const char *pair_untrackable; /* as by filter_untrackable_reason */
 
-	size_t fault_limit; /* the check stops at so many faults; 0 for never */
+	size_t fault_limit;	 /* the check stops at so many faults; 0 for never */
+	bool skips_rounding; /* nobody will be told of CheckSummary.rounding */
 } Check;
 
 /* Each is SELECT FROM its tables WHERE the filter, or NULL. */

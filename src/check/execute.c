@@ -26,7 +26,8 @@ check_execute(const Check *check, Tuplestorestate *store, TupleDesc columns)
 
 	units_require_suitable(check, job_common_srid(job));
 	job_inspect(job, job_common_srid(job));
-	job->faults.rounding.snap = rounding_snap(job);
+	if (!check->skips_rounding)
+		job->faults.rounding.snap = rounding_snap(job);
 	job_run_rule(job, job->profile.present);
 	fault_list_deliver(&job->faults, store, columns);
 

@@ -103,44 +103,19 @@ fits_profile(const RecheckState *state, const Job *job)
 		   job_suitable_variants(job, state->profile.present) != 0;
 }
 
-/* Only finding a row of a kind shows that no edit removed the last one. */
-static bool
-confirm_profile(RecheckState *state, const Job *job)
-{
-	Dimensions seen[2] = {job->profile.present[0], job->profile.present[1]};
-	bool is_proved = seen[0] != 0 && (seen[1] != 0 || job->side_count == 1) &&
-					 proves_profile(state, job, seen);
-
-	for (size_t rows = SAMPLE_ROWS; !is_proved; rows *= SAMPLE_ROWS)
-	{
-		Profile sample;
-		const bool complete = sample_layers(state, rows, &sample);
-
-		seen[0] |= sample.present[0];
-		seen[1] |= sample.present[1];
-		is_proved = proves_profile(state, job, seen);
-		if (!is_proved &&
-			(complete ||
-			 !budget_spend(&state->budget, (double) rows * SAMPLE_ROWS)))
-			return false;
-	}
-	return true;
-}
-
 /*
  * Every row may have changed its SRID since the last run, so only a row that
- * was not edited confirms it.  There is one among more rows than the job has
- * read.
+ * was not edited confirms it.  Returns 0 if there is no doubt, and otherwise a
+ * number of rows among which there must be such a one.
  */
-static bool
-confirm_srid(RecheckState *state, const Job *job)
+static size_t
+rows_to_confirm_srid(RecheckState *state, const Job *job)
 {
 	size_t row_count = 0;
-	Profile sample;
 
 	if (state->check->layer.declared_srid != 0 &&
 		(job->side_count == 1 || state->check->other.declared_srid != 0))
-		return true;
+		return 0;
 	for (int side = 0; side < job->side_count; side++)
 	{
 		const Layer *layer = job->sides[side];
@@ -152,14 +127,41 @@ confirm_srid(RecheckState *state, const Job *job)
 			host_poll_at(state->host, i);
 			if (row->state == ROW_STORED &&
 				!box_set_covers(&state->result->edited, row->box))
-				return true;
+				return 0;
 		}
 		row_count += layer->rows.count;
 	}
-	if (row_count == 0)
-		return true;
-	sample_layers(state, row_count + 1, &sample);
-	return sample.srid == state->profile.srid && !sample.irregular;
+	return row_count > 0 ? row_count + 1 : 0;
+}
+
+/* Only finding a row of a kind shows that no edit removed the last one. */
+static bool
+confirm_profile(RecheckState *state, const Job *job)
+{
+	const size_t srid_rows = rows_to_confirm_srid(state, job);
+	Dimensions seen[2] = {job->profile.present[0], job->profile.present[1]};
+	bool is_proved = srid_rows == 0 && seen[0] != 0 &&
+					 (seen[1] != 0 || job->side_count == 1) &&
+					 proves_profile(state, job, seen);
+
+	for (size_t rows = srid_rows > 0 ? srid_rows : SAMPLE_ROWS; !is_proved;
+		 rows *= SAMPLE_ROWS)
+	{
+		Profile sample;
+		const bool complete = sample_layers(state, rows, &sample);
+
+		if (rows == srid_rows &&
+			(sample.srid != state->profile.srid || sample.irregular))
+			return false;
+		seen[0] |= sample.present[0];
+		seen[1] |= sample.present[1];
+		is_proved = proves_profile(state, job, seen);
+		if (!is_proved &&
+			(complete ||
+			 !budget_spend(&state->budget, (double) rows * SAMPLE_ROWS)))
+			return false;
+	}
+	return true;
 }
 
 /* Widens the regions in advance, by the windows that the rule will search. */
@@ -341,8 +343,7 @@ recheck_locally(RecheckState *state, const RecheckRequest *request,
 		job_end(job);
 	}
 
-	is_done = result == ROUND_DONE && confirm_profile(state, job) &&
-			  confirm_srid(state, job);
+	is_done = result == ROUND_DONE && confirm_profile(state, job);
 	if (is_done)
 	{
 		fault_list_deliver(&job->faults, store, columns);

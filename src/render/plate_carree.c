@@ -5,6 +5,7 @@
  */
 #include "render/plate_carree.h"
 
+#include "metric/metric.h"
 #include "sphere/vector.h"
 
 /* A longer arc is always cut: it may be an S that its middle does not show. */
@@ -165,7 +166,7 @@ plate_carree_chain(Host *host, const Chain *chain, const View *view)
 Vertex
 drawn_vertex(const Prepared *shape, Vertex vertex, double meridian)
 {
-	if (srid_is_geodetic(shape->srid))
+	if (!metric_of(shape->srid)->has_straight_edges)
 		vertex.x = longitude_near(vertex.x, meridian);
 	return vertex;
 }
@@ -175,7 +176,7 @@ drawn_chain_box(const Prepared *shape, const Chain *chain, double meridian)
 {
 	Chain flat;
 
-	if (!srid_is_geodetic(shape->srid))
+	if (metric_of(shape->srid)->has_straight_edges)
 		return chain->box;
 	flat = plate_carree_chain(shape->host, chain, NULL);
 	host_release(shape->host, (void *) flat.vertices);
@@ -187,7 +188,7 @@ drawn_box(const Prepared *shape, double meridian)
 {
 	Box box = EMPTY_BOX;
 
-	if (!srid_is_geodetic(shape->srid))
+	if (metric_of(shape->srid)->has_straight_edges)
 		return shape->box;
 	for (uint32_t i = 0; i < shape->chain_count; i++)
 		box = box_union(box,

@@ -4,6 +4,7 @@
  */
 #include "render/sketch.h"
 
+#include "metric/metric.h"
 #include "render/plate_carree.h"
 
 #define SPECK_PIXELS 5
@@ -85,7 +86,7 @@ sketch_add(Sketch *sketch, const Prepared *shape)
 	for (uint32_t i = 0; i < shape->chain_count; i++)
 	{
 		sketch->host->poll(sketch->host);
-		if (srid_is_geodetic(shape->srid))
+		if (!metric_of(shape->srid)->has_straight_edges)
 			add_geodetic_chain(sketch, &shape->chains[i]);
 		else if (view_shows(&sketch->view, shape->chains[i].box))
 			add_chain(sketch, &shape->chains[i], 0);

@@ -86,6 +86,7 @@ read_as_owner(Enforcement *state, void (*function)(void *state))
 	state->editor_may_see = editor_may_see(&rule->saved, &rule->check, editor);
 	state->rule = &rule->saved;
 	state->comparison = (FaultComparison){state->edits, rule->check};
+	state->comparison.check.skips_rounding = true;
 	if (state->editor_may_see)
 		function(state);
 	else

@@ -91,7 +91,7 @@ crs_of_rule(const RuleCatalog *catalog, const SavedRule *rule)
 	const int32 srid = find_srid(catalog, rule);
 	Crs crs = crs_of_srid(srid_untagged(srid));
 
-	crs.in_metres = rule->units != NULL || srid_is_geodetic(srid);
+	crs.in_metres = metric_for_units(srid, rule->units != NULL)->in_metres;
 	if (srid_is_geodetic(srid))
 	{
 		crs.srid = srid;

@@ -46,6 +46,7 @@ fault_map_start(Host *host, const Check *check, int32 srid,
 	for (int i = 0; i < fault_count; i++)
 		faults[i].row_boxes[0] = faults[i].row_boxes[1] = EMPTY_BOX;
 	return (FaultMap){.host = host,
+					  .metric = metric_of(srid),
 					  .check = check,
 					  .srid = srid,
 					  .faults = faults,
@@ -90,8 +91,8 @@ is_row_of_fault(const MapScan *scan, const ListedFault *fault, int side,
 static Box
 box_near(const FaultMap *map, Box box, double meridian)
 {
-	return srid_is_geodetic(map->srid) ? box_near_meridian(box, meridian)
-									   : box;
+	return map->metric->has_straight_edges ? box
+										   : box_near_meridian(box, meridian);
 }
 
 /* In memory that lasts until the next row.  NULL if it cannot be drawn. */
@@ -124,7 +125,7 @@ read_row(const FaultMap *map, const VisitedRow *row, MapRow *result)
 	*result = (MapRow){row};
 	if (row->shape == NULL || shape_tagged_srid(row->shape) != map->srid)
 		return false;
-	if (!srid_is_geodetic(map->srid))
+	if (map->metric->has_straight_edges)
 		return shape_compute_box(row->shape, &result->box, &fault);
 	result->shape = prepare_row(row);
 	if (result->shape != NULL)
@@ -176,7 +177,7 @@ widen_to_world(FaultMap *map)
 {
 	const Box whole = box_union(map->layer_box, map->fault_box);
 
-	if (!srid_is_geodetic(map->srid) ||
+	if (map->metric->has_straight_edges ||
 		whole.xmax - whole.xmin < MIN_WORLD_SPAN)
 		return;
 	map->meridian = 0;
@@ -373,8 +374,8 @@ window_to_read(const FaultMap *map, Box window)
 {
 	const Box band = {-FULL_TURN / 2, window.ymin, FULL_TURN / 2, window.ymax};
 
-	return !srid_is_geodetic(map->srid) || box_covers(band, window) ? window
-																	: band;
+	return map->metric->has_straight_edges || box_covers(band, window) ? window
+																	   : band;
 }
 
 void

@@ -23,7 +23,8 @@ typedef struct FaultMap
 	Host *host;
 	const Check *check; /* NULL if only the faults can be drawn */
 	int32 srid;			/* tagged; shapes in any other are left out */
-	double meridian;	/* the middle of a map of the sphere */
+	const Metric *metric;
+	double meridian; /* the middle of a map of the sphere */
 	ListedFault *faults;
 	int fault_count;
 	Box fault_box;

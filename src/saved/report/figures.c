@@ -191,7 +191,7 @@ start_card_scenes(const FaultMap *map, const ListedFault *fault, Scene *scenes)
 			whole, drawn_box(fault->location, fault->main_part.point.x));
 	if (box_is_empty(whole))
 		return 0;
-	if (srid_is_geodetic(map->srid))
+	if (!map->metric->has_straight_edges)
 		whole.xmax = lesser(whole.xmax, whole.xmin + FULL_TURN);
 	if (box_radius(whole) == 0)
 		whole = window_around(whole, box_radius(map->layer_box) / 16);
