@@ -13,17 +13,17 @@
 #define REMEMBERED_SRIDS 61
 
 /* How an SRID's lengths stand to those on WGS 84. */
-typedef struct Scale
+typedef struct SridScale
 {
 	int32 srid;
 	bool is_known;
 	bool in_degrees;
 	double least; /* these are 1 if it is not known */
 	double greatest;
-} Scale;
+} SridScale;
 
 /* The radii of curvature are extreme at the equator and at the poles. */
-static Scale
+static SridScale
 look_up_scale(int32 srid)
 {
 	const CrsDescription crs = srid_look_up(srid).crs;
@@ -33,19 +33,19 @@ look_up_scale(int32 srid)
 	const double at_pole = size / aspect;
 
 	if (!(size > 0 && aspect > 0))
-		return (Scale){srid, false, true, 1, 1};
-	return (Scale){srid, true,
-				   crs.kind != CRS_GEOGRAPHIC || crs.unit_size == 0 ||
-					   fabs(crs.unit_size / (M_PI / 180) - 1) <=
-						   MEASURE_ACCURACY,
-				   lesser(at_equator, at_pole), greater(at_equator, at_pole)};
+		return (SridScale){srid, false, true, 1, 1};
+	return (SridScale){
+		srid, true,
+		crs.kind != CRS_GEOGRAPHIC || crs.unit_size == 0 ||
+			fabs(crs.unit_size / (M_PI / 180) - 1) <= MEASURE_ACCURACY,
+		lesser(at_equator, at_pole), greater(at_equator, at_pole)};
 }
 
-static Scale *
+static SridScale *
 scale_of(int32 srid)
 {
-	static Scale scales[REMEMBERED_SRIDS];
-	Scale *scale = &scales[srid % REMEMBERED_SRIDS];
+	static SridScale scales[REMEMBERED_SRIDS];
+	SridScale *scale = &scales[srid % REMEMBERED_SRIDS];
 
 	Assert(srid > 0);
 	if (scale->srid != srid)
@@ -58,7 +58,7 @@ require_like_wgs84(int32 tagged_srid, double accuracy)
 {
 	const int32 srid = srid_untagged(tagged_srid);
 	const char *reason;
-	Scale *scale;
+	SridScale *scale;
 
 	if (srid <= 0)
 		return;
