@@ -4,11 +4,14 @@
  *
  * Rows are taken in the order in which they begin, along the layer's longer
  * side.  No later row can change an uncovered face that ends before the next
- * one begins, which is the front.  The other faces are open, and so is the
- * outside, which a frame makes a face.  The rows around the open faces are
- * carried into the next strip.  The rest leave false faces where they were,
- * but those end before the former front, as do the gaps that are already
- * known.
+ * one begins, which is the front.  A wall there covers all that lies ahead,
+ *and the faces that reach it are open.  The rows around those are carried into
+ *the next strip.  The rest leave false faces where they were, but those end
+ *before the former front, as do the gaps that are already known.
+ *
+ * What is outside of the wall and the rows is outside for good.  But a wall
+ * would change a snap, so under one a frame makes all the outside an open
+ *face.
  */
 #include "postgres.h"
 
@@ -33,7 +36,6 @@ typedef struct GapStrips
 	Pass *pass;
 	Axis axis;
 	double margin; /* in coordinates: how far a snap's effects reach */
-	Prepared *frame;
 
 	/* Items of the layer's index. */
 	ARRAY(uint32) order;
@@ -114,7 +116,6 @@ start_strips(Pass *pass, Host *host)
 	const uint32 count = pass->layer->sound.tree.count;
 	const Box extent = layer_extent(pass->layer);
 	const Box reached = pass->metric->expand(extent, pass->margin);
-	const Box clearing = clearing_around(pass);
 	double longest = 0;
 	GapStrips strips = {
 		.pass = pass,
@@ -123,10 +124,6 @@ start_strips(Pass *pass, Host *host)
 					: AXIS_Y,
 		.margin =
 			greater(reached.xmax - extent.xmax, reached.ymax - extent.ymax),
-		.frame = prepare_stored(
-			host, derive_box(host, pass->srid,
-							 box_expand(clearing, box_longer_side(clearing)),
-							 clearing)),
 		.is_wanted = host_allocate_zeros(host, count * sizeof(bool))};
 
 	for (uint32 item = 0; item < count; item++)
@@ -155,6 +152,21 @@ add_row(const GapStrips *strips, EdgeSum *sum, uint32 item)
 	edge_sum_add(sum, layer_shape(layer, row_of(strips, item))->prepared);
 }
 
+static void
+add_wall_or_frame(const GapStrips *strips, EdgeSum *sum, double front)
+{
+	Pass *pass = strips->pass;
+	const Box clearing = clearing_around(pass);
+	Box shell = box_expand(clearing, box_longer_side(clearing));
+
+	if (pass->snap == 0)
+		*(strips->axis == AXIS_X ? &shell.xmin : &shell.ymin) = front;
+	edge_sum_add(sum, prepare_stored(
+						  pass->host,
+						  derive_box(pass->host, pass->srid, shell,
+									 pass->snap > 0 ? clearing : EMPTY_BOX)));
+}
+
 /* Sums the carried rows and some more, which join them.  Returns the front. */
 static double
 sum_strip(GapStrips *strips, Host *lasting, EdgeSum *sum)
@@ -171,8 +183,10 @@ sum_strip(GapStrips *strips, Host *lasting, EdgeSum *sum)
 
 		if (sum->count >= limit && strips->next >= least_next)
 		{
-			edge_sum_add(sum, strips->frame);
-			return box_start(strips, row_of(strips, item)->box);
+			const double front = box_start(strips, row_of(strips, item)->box);
+
+			add_wall_or_frame(strips, sum, front);
+			return front;
 		}
 		add_row(strips, sum, item);
 		*ARRAY_PUSH(lasting, strips->carried) = item;
