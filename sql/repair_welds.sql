@@ -33,5 +33,15 @@ WHERE plots.id = 3;
 CALL lay('POLYGON((0 0,20 0,20 10,10 10,0 10,0 0))', 'POLYGON((0 10,10.25 10,20 10,20 15,0 15,0 10))');
 SELECT id, new_geom, moved FROM de9im_repair('plots', 1);
 
+-- Two rows are in a group for faults far from the thin row between them, which is not.
+CALL lay('POLYGON((0 -90,40 -90,40 0,20 0,0 0,0 -90))',
+	'POLYGON((0 0.25,20 0.25,40 0.25,40 80,0 80,0 0.25))',
+	'POLYGON((0 0,20 0,40 0,40 0.25,20 0.25,0 0.25,0 0))',
+	'POLYGON((10 -95,30 -95,30 -89.5,10 -89.5,10 -95))',
+	'POLYGON((10 79.5,30 79.5,30 85,10 85,10 79.5))',
+	'MULTIPOLYGON(((-20 -99,-10 -99,-20 -89,-20 -99)),((60 80,60 90,50 90,60 80)))');
+SELECT r.id, de9im_shared_area(new_geom, geom) AS taken
+FROM de9im_repair('plots', 1) r, plots WHERE plots.id = 3;
+
 DROP TABLE plots;
 DROP PROCEDURE lay;

@@ -35,8 +35,7 @@ box_of_window(const void *window)
 	return *(const Box *) window;
 }
 
-/* The group has every row that meets one of these windows. */
-static const BoxTree *
+const BoxTree *
 index_windows(const RepairGroup *group)
 {
 	Host *host = group->host;

@@ -116,6 +116,9 @@ typedef void (*AreaRepairer)(RepairGroup *group, double *shares_lost);
 /* In coverage.c. */
 extern void repair_once(RepairGroup *group, double *shares_lost);
 
+/* The group has every row that meets one of these windows. */
+extern const BoxTree *index_windows(const RepairGroup *group);
+
 /* In rounds.c, for a row that has changed before.  Sets moved from the given
  * shape. */
 extern bool second_change_holds(const RepairGroup *group, const Shape *given,

@@ -57,6 +57,7 @@ typedef struct Welder
 	ARRAY(WeldRow) rows;
 	BoxTree tree; /* of the rows, with room for them to move */
 	ARRAY(RingCorner) corners;
+	const BoxTree *scope; /* see index_windows */
 } Welder;
 
 /* In weld_plan.c.  Sets each corner's target; false if none would move. */

@@ -220,10 +220,22 @@ corner_mends(const Welder *welder, const RingCorner *corner, Vertex to)
 		   (sides[0] < 0 || sides[1] < 0 ? REPAIR_NARROW_GAPS : 0);
 }
 
+/* Elsewhere, a row that is not in the group may lie between the twins. */
+static bool
+is_in_scope(Welder *welder, Vertex at)
+{
+	BoxSearch search;
+	uint32_t window;
+
+	if (welder->scope == NULL)
+		welder->scope = index_windows(welder->group);
+	boxtree_search(welder->scope, box_of_vertex(at), &search);
+	return boxtree_next(&search, &window);
+}
+
 /* A row that overlaps no other must lose no ground. */
 static bool
-may_move(const Welder *welder, const RingCorner *corner,
-		 const RingCorner *target)
+may_move(Welder *welder, const RingCorner *corner, const RingCorner *target)
 {
 	const WeldRow *row = row_of(welder, corner);
 	RepairRules mends;
@@ -234,7 +246,8 @@ may_move(const Welder *welder, const RingCorner *corner,
 	return !corner->is_shared && mends != 0 &&
 		   (row->overlaps_twin || !(mends & REPAIR_OVERLAPS)) &&
 		   vertices_within_radius(corner->at, target->at,
-								  welder->group->max_move);
+								  welder->group->max_move) &&
+		   is_in_scope(welder, corner->at);
 }
 
 static void
