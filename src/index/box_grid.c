@@ -24,7 +24,8 @@ typedef struct GridRange
 static double
 nth_least(Host *host, double *values, uint32_t count, uint32_t rank)
 {
-	SORT_BY(host, values, count, *values);
+	host->sort(values, count, sizeof(double), compare_double_keys,
+			   &(size_t){0});
 	return values[rank];
 }
 
