@@ -64,6 +64,32 @@ COMMIT;
 :strays;
 RESET SESSION AUTHORIZATION;
 
+-- The privilege TRIGGER replaces no trigger of a rule's, nor of the table of rules.
+GRANT ALL ON zones, de9im_rules TO regress_editor;
+SET SESSION AUTHORIZATION regress_editor;
+DO $$
+DECLARE
+	target record;
+BEGIN
+	FOR target IN SELECT tgname, tgrelid::regclass, tgfoid::regproc FROM pg_trigger
+		WHERE tgrelid IN ('zones'::regclass, 'de9im_rules'::regclass) AND tgname LIKE 'de9im%truncate%' ORDER BY tgrelid
+	LOOP
+		BEGIN
+			EXECUTE format('CREATE OR REPLACE TRIGGER %I BEFORE TRUNCATE ON %s FOR EACH STATEMENT WHEN (false) EXECUTE FUNCTION %s()',
+				target.tgname, target.tgrelid, target.tgfoid);
+		EXCEPTION WHEN insufficient_privilege THEN
+			RAISE NOTICE 'refused on %', target.tgrelid;
+		END;
+	END LOOP;
+END $$;
+
+-- A rule that only claims that the transaction has failed does not stop a run of all.
+INSERT INTO pending VALUES ($$DO 'BEGIN RAISE serialization_failure; END'$$);
+RESET SESSION AUTHORIZATION;
+REVOKE ALL ON de9im_rules FROM regress_editor;
+SELECT name, faults FROM de9im_run();
+DELETE FROM pending;
+
 -- A command that is skipped leaves the layer that it names alone.
 ALTER TABLE IF EXISTS missing NO INHERIT pits;
 

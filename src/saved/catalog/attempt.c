@@ -20,6 +20,14 @@ error_concerns_transaction(const ErrorData *error)
 		   error->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE;
 }
 
+/* A procedural language lets any function raise any code. */
+static bool
+is_from_server(const ErrorData *error)
+{
+	return error != NULL &&
+		   strcmp(error->domain, PG_TEXTDOMAIN("postgres")) == 0;
+}
+
 ErrorData *
 attempt_unless_canceled(void (*function)(void *argument), void *argument)
 {
@@ -44,8 +52,8 @@ attempt_unless_canceled(void (*function)(void *argument), void *argument)
 	PG_END_TRY();
 	MemoryContextSwitchTo(caller);
 	CurrentResourceOwner = owner;
-	if (error != NULL && ERRCODE_TO_CATEGORY(error->sqlerrcode) ==
-							 ERRCODE_OPERATOR_INTERVENTION)
+	if (is_from_server(error) && ERRCODE_TO_CATEGORY(error->sqlerrcode) ==
+									 ERRCODE_OPERATOR_INTERVENTION)
 		ReThrowError(error);
 	return error;
 }
@@ -55,7 +63,7 @@ attempt(void (*function)(void *argument), void *argument)
 {
 	ErrorData *error = attempt_unless_canceled(function, argument);
 
-	if (error != NULL && error_concerns_transaction(error))
+	if (is_from_server(error) && error_concerns_transaction(error))
 		ReThrowError(error);
 	return error;
 }

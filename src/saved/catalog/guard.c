@@ -16,6 +16,7 @@
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
+#include "commands/event_trigger.h"
 #include "commands/extension.h"
 #include "commands/trigger.h"
 #include "miscadmin.h"
@@ -252,4 +253,30 @@ de9im_guard(PG_FUNCTION_ARGS)
 			 errhint(
 				 "Use functions such as de9im_replace_rule and de9im_accept.")));
 	return PointerGetDatum(NULL);
+}
+
+/* The privilege TRIGGER is enough to replace one, though not to drop it. */
+PG_FUNCTION_INFO_V1(de9im_guard_triggers);
+Datum
+de9im_guard_triggers(PG_FUNCTION_ARGS)
+{
+	const CreateTrigStmt *statement;
+
+	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
+			 errmsg(
+				 "de9im_guard_triggers must be called as an event trigger")));
+	statement =
+		(CreateTrigStmt *) ((EventTriggerData *) fcinfo->context)->parsetree;
+	if (IsA(statement, CreateTrigStmt) && statement->replace && !superuser() &&
+		strncmp(statement->trigname, "de9im_", strlen("de9im_")) == 0)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+			 errmsg("only a superuser may replace trigger \"%s\"",
+					statement->trigname),
+			 errdetail("Names that begin with de9im_ are the extension's.")));
+	PG_RETURN_VOID();
 }

@@ -1,0 +1,1 @@
+\ir ../66-trigger-guard.sql
