@@ -90,6 +90,17 @@ CREATE DOMAIN pg_temp.text AS varchar CHECK (own.spy(VALUE));
 DROP DOMAIN pg_temp.text;
 :overlap;
 
+-- A function that is only named like a callee brings in neither its owner nor its path.
+RESET SESSION AUTHORIZATION;
+CREATE SCHEMA known;
+CREATE FUNCTION known.callee() RETURNS boolean IMMUTABLE RETURN true;
+CREATE FUNCTION known.caller() RETURNS boolean IMMUTABLE SET search_path = pg_catalog, pg_temp LANGUAGE plpgsql
+	AS $$ BEGIN RETURN known.callee(); END $$;
+SET SESSION AUTHORIZATION regress_editor;
+CALL filter_by('known.caller()');
+CREATE FUNCTION own.callee() RETURNS boolean SET search_path = own LANGUAGE sql AS 'SELECT true';
+:overlap;
+
 -- SQL that a function builds may have any name.
 DROP FUNCTION shared.round(float8, integer);
 CALL filter_by('dynamic(code)');
@@ -135,5 +146,5 @@ RESET SESSION AUTHORIZATION;
 
 SELECT de9im_drop_rule('nests');
 SET client_min_messages = warning;
-DROP SCHEMA shared, own CASCADE;
+DROP SCHEMA shared, own, known CASCADE;
 DROP ROLE regress_editor, regress_accomplice;

@@ -152,6 +152,47 @@ SELECT de9im_add_rule('tagged', 'must_be_valid', 'tagged',
 SELECT de9im_run('tagged');
 SELECT ran();
 
+-- However a literal or a column comes by its type.
+SET ROLE regress_alice;
+CREATE TYPE holder AS (tags tag[]);
+CREATE FUNCTION takes(tag[]) RETURNS boolean IMMUTABLE SET search_path = '' RETURN true;
+CREATE FUNCTION holds(record) RETURNS boolean IMMUTABLE SET search_path = '' LANGUAGE plpgsql AS 'BEGIN RETURN true; END';
+RESET ROLE;
+CREATE FUNCTION defaulted(ok boolean DEFAULT alice('default')) RETURNS boolean IMMUTABLE SET search_path = '' RETURN ok;
+CREATE FUNCTION roles_under(filter text) RETURNS text LANGUAGE plpgsql AS $$
+BEGIN
+	PERFORM de9im_replace_rule('tagged', 'must_be_valid', 'tagged', filter => filter), de9im_run('tagged');
+	RETURN ran();
+END $$;
+REVOKE CREATE ON SCHEMA gis FROM regress_bob, regress_editor;
+SELECT roles_under(filter) FROM unnest(ARRAY[
+	$$takes(' {argument}')$$,
+	$$('{collated}' COLLATE "C")::tag[] IS NOT NULL$$,
+	$$ARRAY['({nested})']::holder[] IS NOT NULL$$,
+	$$EXISTS (SELECT FROM tagged AS t WHERE t.tags = '{subquery}')$$,
+	$$EXISTS (SELECT FROM jsonb_to_record('{"a": "record"}') AS x (a tag))$$,
+	$$EXISTS (SELECT FROM xmltable('/a' PASSING '<a>xml</a>' COLUMNS a tag PATH '.'))$$,
+	$$defaulted()$$,
+	$$holds(ROW('{untyped}'))$$]) AS filter;
+SET ROLE regress_alice;
+DROP FUNCTION holds;
+CREATE FUNCTION holds(holder) RETURNS boolean IMMUTABLE RETURN true;
+RESET ROLE;
+CREATE FUNCTION tell(code text) RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN RAISE NOTICE 'as %', current_user; RETURN true; END $$;
+BEGIN;
+ALTER DOMAIN tag ADD CHECK (tell(VALUE)) NOT VALID;
+\set VERBOSITY terse
+SELECT de9im_run('tagged');
+\set VERBOSITY default
+ROLLBACK;
+GRANT SELECT ON tagged TO regress_bob;
+SELECT de9im_drop_rule('tagged');
+SET ROLE regress_bob;
+SELECT roles_under($$tags && '{ordinary}'$$);
+RESET ROLE;
+SELECT de9im_drop_rule('tagged');
+GRANT CREATE ON SCHEMA gis TO regress_bob, regress_editor;
+
 -- A function's body finds what others have created on the search path.
 CREATE FUNCTION is_small(id integer) RETURNS boolean IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN RETURN id <<< 2.5; END $$;
 SELECT de9im_replace_rule('tagged', 'must_be_valid', 'tagged', filter => 'is_small(id)');

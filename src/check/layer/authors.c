@@ -108,6 +108,7 @@ typedef enum TypeUse
 } TypeUse;
 
 static bool add_function(Oid oid, void *context);
+static bool add_node(Node *node, Authors *authors);
 
 static bool
 add_functions(Node *node, Authors *authors)
@@ -199,12 +200,17 @@ add_function(Oid oid, void *context)
 	Authors *authors = context;
 	HeapTuple row;
 	const FormData_pg_proc *function;
+	NullableDatum defaults;
 
 	if (oid < FirstNormalObjectId)
 		return false;
 	row = catalog_row(PROCOID, oid);
 	function = (Form_pg_proc) GETSTRUCT(row);
 	add_role(authors, function->proowner);
+	defaults.value = SysCacheGetAttr(PROCOID, row, Anum_pg_proc_proargdefaults,
+									 &defaults.isnull);
+	if (!defaults.isnull)
+		add_node(stringToNode(TextDatumGetCString(defaults.value)), authors);
 	if (function_is_compiled(function))
 		return false;
 	add_creators(authors, require_not_captured(row));
@@ -255,6 +261,15 @@ add_argument(Node *argument, Authors *authors)
 }
 
 static void
+add_column_types(Authors *authors, const List *types)
+{
+	ListCell *cell;
+
+	foreach(cell, types)
+		add_type(authors, lfirst_oid(cell), USE_CHECKED);
+}
+
+static void
 add_relation(Authors *authors, const RangeTblEntry *entry)
 {
 	ListCell *cell;
@@ -299,12 +314,19 @@ add_node(Node *node, Authors *authors)
 		case T_Var:
 		case T_Const:
 		case T_ArrayExpr:
-		case T_FuncExpr:
 			add_type(authors, exprType(node), USE_READ);
 			break;
+		case T_FuncExpr:
 		case T_CoerceToDomain:
 		case T_CoerceViaIO:
 			add_type(authors, exprType(node), USE_CHECKED);
+			break;
+		case T_RangeTblFunction:
+			add_column_types(authors,
+							 ((RangeTblFunction *) node)->funccoltypes);
+			break;
+		case T_TableFunc:
+			add_column_types(authors, ((TableFunc *) node)->coltypes);
 			break;
 		default:
 			break;
@@ -330,13 +352,10 @@ authors_of_query(Query *query)
 }
 
 Authors
-authors_of_literals(const List *types)
+authors_of_literal(Oid type)
 {
-	/* The parser needs USAGE on the schemas that it searches. */
-	Authors authors = {.depends_on_role = true};
-	ListCell *cell;
+	Authors authors = {NIL};
 
-	foreach(cell, types)
-		add_type(&authors, lfirst_oid(cell), USE_READ);
+	add_type(&authors, type, USE_READ);
 	return authors;
 }

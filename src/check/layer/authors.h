@@ -24,7 +24,7 @@ typedef struct Authors
  */
 extern Authors authors_of_query(Query *query);
 
-/* Of what runs when literals of these types are read. */
-extern Authors authors_of_literals(const List *types);
+/* Of what runs when a literal of this type is read. */
+extern Authors authors_of_literal(Oid type);
 
 #endif /* DE9IM_AUTHORS_H */

@@ -255,19 +255,24 @@ is_temporary_and_hides(const NamedObject *object)
 	return false;
 }
 
-/* Anyone may make a function that is only named like one that it calls. */
+/*
+ * Anyone may make a function that is only named like one that it calls, and
+ * must not thereby add a schema to those that count.
+ */
 static bool
-may_be_meant(const FormData_pg_proc *callee, HeapTuple caller,
-			 const List *schemas)
+may_be_meant(HeapTuple row, HeapTuple caller, const List *schemas)
 {
-	return function_trusts((Form_pg_proc) GETSTRUCT(caller),
-						   callee->proowner) ||
-		   list_member_oid(schemas, callee->pronamespace) ||
-		   function_body(caller)[0] == '\0' ||
-		   mentions(function_body(caller),
-					quote_qualified_identifier(
-						get_namespace_name(callee->pronamespace),
-						NameStr(callee->proname)));
+	const FormData_pg_proc *callee = (Form_pg_proc) GETSTRUCT(row);
+
+	if (function_trusts((Form_pg_proc) GETSTRUCT(caller), callee->proowner) ||
+		function_body(caller)[0] == '\0')
+		return true;
+	return own_search_path(row) == NULL &&
+		   (list_member_oid(schemas, callee->pronamespace) ||
+			mentions(function_body(caller),
+					 quote_qualified_identifier(
+						 get_namespace_name(callee->pronamespace),
+						 NameStr(callee->proname))));
 }
 
 typedef struct Inspection
@@ -322,7 +327,7 @@ inspect_function(Inspection *inspection, HeapTuple row)
 		if (lfirst_oid(cell) >= FirstNormalObjectId &&
 			HeapTupleIsValid(callee) &&
 			!function_is_compiled((Form_pg_proc) GETSTRUCT(callee)) &&
-			may_be_meant((Form_pg_proc) GETSTRUCT(callee), row, schemas))
+			may_be_meant(callee, row, schemas))
 			inspect_function(inspection, callee);
 	}
 	identity_restore(former);

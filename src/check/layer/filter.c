@@ -11,6 +11,7 @@
 #include "rewrite/rewriteManip.h"
 
 #include "check/layer/filter.h"
+#include "check/layer/literals.h"
 
 /* Makes an error point into the filter, and not into the client's query. */
 static void
@@ -94,7 +95,10 @@ analyze_select(const Filter *filter, RawStmt *statement)
 		state->p_sourcetext = filter->text;
 		error_context_stack = &context;
 	}
-	query = transformTopLevelStmt(state, statement);
+	query =
+		filter != NULL && filter->is_saved
+			? analyze_guarding_literals(state, statement, filter->may_run_code)
+			: transformTopLevelStmt(state, statement);
 	error_context_stack = context.previous;
 	free_parsestate(state);
 	return query;

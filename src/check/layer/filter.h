@@ -12,6 +12,9 @@ typedef struct Filter
 	const char *argument; /* its name, for messages */
 	const char *text;
 	Node *expression; /* as the grammar gives it */
+
+	bool is_saved; /* then it is analyzed as literals.h describes */
+	bool may_run_code;
 } Filter;
 
 /* Raises an error unless the text is one expression.  NULL gives NULL. */

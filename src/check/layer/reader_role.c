@@ -87,9 +87,9 @@ reader_of_condition(const Query *query)
 }
 
 Reader
-reader_of_literals(const List *types)
+reader_of_literal(Oid type)
 {
-	return reader_for(authors_of_literals(types));
+	return reader_for(authors_of_literal(type));
 }
 
 /* Has the current user's rights checked, except where a view's owner's are. */

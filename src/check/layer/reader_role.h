@@ -49,8 +49,8 @@ extern Reader reader_of_query(const Query *query);
 /* For its WHERE clause alone, applied to rows that have been read. */
 extern Reader reader_of_condition(const Query *query);
 
-/* For parsing literals of these types, which may check a domain. */
-extern Reader reader_of_literals(const List *types);
+/* For parsing a literal of this type, which may check a domain. */
+extern Reader reader_of_literal(Oid type);
 
 /* Expands the query's views and policies, and settles whose rights count. */
 extern Query *reader_rewrite(Reader reader, Query *query);

@@ -13,8 +13,6 @@
 #include "catalog/namespace.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
-#include "nodes/nodeFuncs.h"
-#include "parser/parse_type.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
@@ -99,70 +97,24 @@ table_in_text(const SavedFilters *filters, Oid oid, const char *row_name)
 	return name;
 }
 
-/* The search for the types that a filter's literals may take. */
-typedef struct LiteralTypes
-{
-	List *tables; /* NIL if each literal has a cast, as in stored text */
-	List *types;
-} LiteralTypes;
-
-static bool
-find_literal_types(Node *node, LiteralTypes *search)
-{
-	ListCell *cell;
-
-	if (node == NULL)
-		return false;
-	if (IsA(node, TypeCast) && IsA(((TypeCast *) node)->arg, A_Const))
-		search->types = lappend_oid(
-			search->types,
-			LookupTypeNameOid(NULL, ((TypeCast *) node)->typeName, true));
-	else if (IsA(node, ColumnRef) &&
-			 IsA(llast(((ColumnRef *) node)->fields), String))
-	{
-		const char *column = strVal(llast(((ColumnRef *) node)->fields));
-
-		foreach(cell, search->tables)
-			search->types =
-				lappend_oid(search->types,
-							get_atttype(lfirst_oid(cell),
-										get_attnum(lfirst_oid(cell), column)));
-	}
-	return raw_expression_tree_walker(node, find_literal_types, search);
-}
-
 /* The second table is given only for a pair filter, whose rows are a and b. */
 static Query *
 analyze(const SavedFilters *filters, const char *text, const char *argument,
 		Oid first, Oid second)
 {
-	const Filter *filter = filter_parse(text, argument);
-	const bool is_stored = filters->search_path != NULL;
-	LiteralTypes literals = {is_stored ? NIL : list_make2_oid(first, second)};
-	List *tables;
-	Reader reader;
-	Identity former;
-	Query *query;
+	Filter *filter = filter_parse(text, argument);
 
 	if (filter == NULL)
 		return NULL;
-	if (is_stored)
+	filter->is_saved = true;
+	filter->may_run_code = !filters->must_run_no_code;
+	if (filters->search_path != NULL)
 		bindings_qualify_builtins(filter->expression);
-	tables = OidIsValid(second)
-				 ? list_make2(table_in_text(filters, first, "a"),
-							  table_in_text(filters, second, "b"))
-				 : list_make1(table_in_text(filters, first, NULL));
-	find_literal_types(filter->expression, &literals);
-	reader = reader_of_literals(literals.types);
-	if (filters->must_run_no_code && reader.runs_type_code)
-		ereport(ERROR,
-				(errcode(ERRCODE_S_R_E_PROHIBITED_SQL_STATEMENT_ATTEMPTED),
-				 errmsg("reading a constant in its %s could run a user's code",
-						argument)));
-	former = reader_assume(reader);
-	query = filter_analyze_on(filter, tables);
-	reader_restore(reader, former);
-	return query;
+	return filter_analyze_on(
+		filter, OidIsValid(second)
+					? list_make2(table_in_text(filters, first, "a"),
+								 table_in_text(filters, second, "b"))
+					: list_make1(table_in_text(filters, first, NULL)));
 }
 
 static FilterQueries
