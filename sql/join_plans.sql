@@ -97,6 +97,18 @@ SELECT most, (SELECT count(*) FROM (
 		FROM scattered, mod(id * 37, 101) x, mod(id * 61, 103) y WHERE id % 100 > 0 AND y <= 100)) AS all_found
 FROM unnest('{20000,1000000}'::integer[]) most;
 
+-- Rows that may be few, and could search an index, start no workers.
+BEGIN;
+CREATE TABLE sought AS SELECT id, geom FROM scattered;
+CREATE INDEX ON sought USING gist (geom);
+ANALYZE sought;
+SET LOCAL max_parallel_workers_per_gather = 2;
+SET LOCAL parallel_setup_cost = 0;
+SET LOCAL min_parallel_table_scan_size = 0;
+SELECT n -> 'Parallel Aware' AS parallel
+FROM node('SELECT count(*) FROM generate_series(1, 400) i JOIN sought s ON de9im_contains(square(i, i, 1), s.geom)') n;
+ROLLBACK;
+
 -- The counts are those of all processes.
 BEGIN;
 SET LOCAL max_parallel_workers_per_gather = 2;

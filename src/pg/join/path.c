@@ -284,7 +284,11 @@ add_spatial_join_paths(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *outer,
 	estimate_join(&join, extra->sjinfo);
 	join.index_probe_cost = cost_of_better_index(&join, outer, inner);
 	if (join.index_probe_cost > 0)
-		add_index_probe_path(&join);
+	{
+		/* A unique key finds the one partner sooner than a search can. */
+		if (!extra->inner_unique)
+			add_index_probe_path(&join);
+	}
 	else if (type != JOIN_INNER ||
 			 cost_of_better_index(&join, inner, outer) == 0)
 		add_paths(&join);
