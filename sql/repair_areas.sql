@@ -118,5 +118,12 @@ RESET maintenance_work_mem;
 CALL lay(tile(0, 0, 50, 10), tile(0, 10, 50, 10.0625), tile(0, 10.0625, 50, 20), tile(20, -10, 30, 0.0625));
 SELECT id, message FROM de9im_repair('plots', 0.1);
 
+-- The cuts across the mouth of the upper crack hide the lower one, until it is closed.
+CALL lay('POLYGON((0 -5,6.834 -1.6,6.8 -0.03,4.1 0.038,0 0,0 -5))', tile(0, 0, 6.827, 0.167),
+	'POLYGON((0 0.167,4.15 0.2,6.851 0.174,6.81 4.4,0 4.4,0 0.167))');
+SELECT id, other_id FROM de9im_check('must_not_have_narrow_gaps', 'plots', tolerance => 0.4);
+SELECT id FROM de9im_repair('plots', 0.4, apply => true);
+SELECT id, other_id FROM de9im_check('must_not_have_narrow_gaps', 'plots', tolerance => 0.4);
+
 DROP TABLE plots, shaken;
 DROP ROUTINE lay, area(de9im_shape), tile;

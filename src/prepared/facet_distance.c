@@ -322,7 +322,7 @@ search_vertex_once(NearPairSearch *search, const FacetIndex *index,
 		return;
 	if (search->searched == NULL)
 	{
-		search->searched_size = 2 * (size_t) index->shape->tree.count;
+		search->searched_size = 2 * (size_t) index->shape->tree.count + 1;
 		search->searched = host_allocate(search->host, search->searched_size *
 														   sizeof(Vertex));
 		for (size_t i = 0; i < search->searched_size; i++)

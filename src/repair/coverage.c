@@ -235,6 +235,8 @@ repair_once(RepairGroup *group, double *shares_lost)
 	while (!attempt_repair(&coverage))
 		host->poll(host);
 
+	for (size_t i = 0; i < coverage.gaps.list.count; i++)
+		group->had_cracks |= coverage.gaps.list.items[i].is_crack;
 	count_pairs_left(&coverage);
 	for (int i = 0; i < OBSTACLE_COUNT; i++)
 		group->left[i] += coverage.left[i];

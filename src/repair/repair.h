@@ -88,6 +88,7 @@ typedef struct RepairGroup
 	size_t fault_count;
 
 	size_t left[OBSTACLE_COUNT]; /* the repairer counts the faults it leaves */
+	bool had_cracks;			 /* set by a round of the repair of areas */
 } RepairGroup;
 
 /* A near miss is repaired within max_move, and depends on as far again. */

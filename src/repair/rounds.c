@@ -2,9 +2,11 @@
  * rounds.c
  *	  Repairs a group of areas again, until a repair finds nothing to do.
  *
- * Where a fault is left, mending those around it can bring it within reach.  A
- * second call would then propose more, so that is done now.  Each further
- * round is held to the contracts as measured from the rows that were given.
+ * Where a fault is left, mending those around it can bring it within reach.
+ *And closing a crack changes the cuts around its mouth, which can show
+ *another.  A second call would then propose more, so that is done now.  Each
+ *further round is held to the contracts as measured from the rows that were
+ *given.
  */
 #include "repair/weld.h"
 
@@ -22,7 +24,7 @@ may_find_more(const RepairGroup *round)
 		has_changes |= round->rows[i].repaired.bytes != NULL;
 	for (int i = 0; i < OBSTACLE_COUNT; i++)
 		leaves_faults |= round->left[i] > 0;
-	return has_changes && leaves_faults;
+	return has_changes && (leaves_faults || round->had_cracks);
 }
 
 static RepairGroup
@@ -33,6 +35,7 @@ next_round(const RepairGroup *group)
 	round.rows =
 		host_allocate(group->host, group->row_count * sizeof(RepairRow));
 	memset(round.left, 0, sizeof(round.left));
+	round.had_cracks = false;
 	for (uint32_t i = 0; i < group->row_count; i++)
 	{
 		const RepairRow *row = &group->rows[i];

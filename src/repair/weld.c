@@ -403,6 +403,7 @@ deliver_rows(const Welder *welder, const Remainder *rest, double *shares_lost)
 		row->given->moved = distance_welded(welder, row);
 	}
 	memcpy(welder->group->left, rest->group.left, sizeof(rest->group.left));
+	welder->group->had_cracks = rest->group.had_cracks;
 }
 
 static bool
