@@ -22,6 +22,7 @@
 typedef struct CoverageScan
 {
 	KeyKind keys;
+	int32 srid; /* of the rows so far, or NO_SRID */
 	bool is_complete;
 } CoverageScan;
 
@@ -37,20 +38,29 @@ record_coverage(const RuleCatalog *catalog, const char *rule_name,
 						lengthof(values));
 }
 
+/* Boxes in different SRIDs have nothing to do with each other. */
 static void
 visit_row(const VisitedRow *row, void *context)
 {
 	CoverageScan *scan = context;
 
-	if (row->shape != NULL && shape_exceeds_key(row->shape, scan->keys))
+	if (row->shape == NULL)
+		return;
+	if (shape_exceeds_key(row->shape, scan->keys))
 		scan->is_complete = false;
+	if (shape_tagged_srid(row->shape) != scan->srid &&
+		!box_is_empty(box_of_shape(row->shape)))
+	{
+		scan->is_complete &= scan->srid == NO_SRID;
+		scan->srid = shape_tagged_srid(row->shape);
+	}
 }
 
 /* Without the filter, which might fail on a row that no edit is near. */
 static bool
 scan_layer(Source source)
 {
-	CoverageScan scan = {source.keys, true};
+	CoverageScan scan = {source.keys, NO_SRID, true};
 
 	source.filter_query = NULL;
 	source_scan_region(&source, NULL, visit_row, &scan);
