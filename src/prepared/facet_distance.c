@@ -304,7 +304,7 @@ searched_slot(const NearPairSearch *search, Vertex vertex)
 	memcpy(words, &vertex, sizeof(words));
 	for (int i = 0; i < 2; i++)
 		hash = (hash ^ words[i] ^ words[i] >> 32) * 0x9E3779B97F4A7C15U;
-	return &search->searched[(hash >> 32) % search->searched_size];
+	return &search->searched[(hash >> 32) * search->searched_size >> 32];
 }
 
 /* A track that keeps to a few places has many segments at each. */
@@ -322,7 +322,7 @@ search_vertex_once(NearPairSearch *search, const FacetIndex *index,
 		return;
 	if (search->searched == NULL)
 	{
-		search->searched_size = 2 * (size_t) index->shape->tree.count + 1;
+		search->searched_size = 2 * (size_t) index->shape->tree.count;
 		search->searched = host_allocate(search->host, search->searched_size *
 														   sizeof(Vertex));
 		for (size_t i = 0; i < search->searched_size; i++)
