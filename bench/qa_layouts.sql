@@ -35,6 +35,11 @@ FROM (VALUES
 	('qa_intersect_fan', 500, 'must_not_intersect', $$
 		SELECT ST_MakeLine(ST_Point(0, 0), ST_Point(cosd(i * 360.0 / n), sind(i * 360.0 / n)))
 		FROM generate_series(1, n) i$$),
+	('qa_matching_fan', 500, 'must_have_matching_vertices', $$
+		SELECT ST_MakeLine(ST_Point(0, 0), ST_Point(cosd(i * 360.0 / n), sind(i * 360.0 / n)))
+		FROM generate_series(1, n) i$$),
+	('qa_connected_slanting', 500, 'must_be_connected',
+		'SELECT ST_MakeLine(ST_Point(i, 0), ST_Point(i + n, n)) FROM generate_series(1, n) i'),
 	('qa_connected_identical', 2000, 'must_be_connected',
 		'SELECT ST_MakeEnvelope(0, 0, 1, 1) FROM generate_series(1, n) i'),
 	-- It drifts, or its crossings would outgrow its vertices.
