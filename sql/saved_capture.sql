@@ -144,6 +144,42 @@ SET SESSION AUTHORIZATION regress_editor;
 :overlap;
 RESET SESSION AUTHORIZATION;
 
+-- It also keeps a built-in type that a column gave it, and how it read its strings.
+CREATE FUNCTION copying(code varchar) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
+	AS $$ DECLARE copy nests.code%TYPE := code; BEGIN RETURN copy = code; END $$;
+CREATE FUNCTION worded(code varchar) RETURNS boolean IMMUTABLE SET search_path = pg_catalog, pg_temp LANGUAGE plpgsql
+	AS $$ BEGIN RETURN code = 'x' OR code ~ '\s\w{6}'; END $$;
+CREATE FUNCTION forgiving(code varchar) RETURNS boolean IMMUTABLE SET search_path = pg_catalog, pg_temp LANGUAGE plpgsql
+	AS $$ BEGIN RETURN shared.worded(code); EXCEPTION WHEN OTHERS THEN RETURN false; END $$;
+SET SESSION AUTHORIZATION regress_editor;
+CREATE TEMP TABLE nests (code "char");
+SELECT copying('top secret');
+DROP TABLE pg_temp.nests;
+CALL filter_by('copying(code)');
+:overlap;
+SET escape_string_warning = off;
+SET standard_conforming_strings = off;
+SELECT worded('top secret');
+RESET standard_conforming_strings;
+CALL filter_by('forgiving(code)');
+:overlap;
+:overlap;
+INSERT INTO nests VALUES (3, 'x', 'POINT(3 3)');
+RESET SESSION AUTHORIZATION;
+
+-- The editor's own run does not lose a fault that way.
+GRANT SELECT ON nests TO regress_editor;
+SELECT de9im_unwatch('nests');
+:overlap;
+\c
+SET SESSION AUTHORIZATION regress_editor;
+SET escape_string_warning = off;
+SET standard_conforming_strings = off;
+SELECT shared.worded('top secret');
+SELECT faults FROM de9im_run('nests');
+RESET SESSION AUTHORIZATION;
+ALTER SEQUENCE de9im_fault_ids RESTART;
+
 SELECT de9im_drop_rule('nests');
 SET client_min_messages = warning;
 DROP SCHEMA shared, own, known CASCADE;

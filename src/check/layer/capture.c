@@ -163,7 +163,8 @@ current_suspects(void)
 	return suspects;
 }
 
-bool
+/* Such a role could change the rule or the function anyway. */
+static bool
 function_trusts(const FormData_pg_proc *function, Oid role)
 {
 	return role_can_become(role, GetUserId()) ||
@@ -221,19 +222,21 @@ competes_on_path(const NamedObject *object, HeapTuple row, const List *schemas)
 		   has_namesake_in(object, schemas);
 }
 
-void
-raise_captured(const FormData_pg_proc *function, ObjectAddress object,
-			   Oid owner, bool is_temporary)
+static void
+raise_captured(const FormData_pg_proc *function, const NamedObject *object)
 {
 	ereport(
 		ERROR,
 		(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 		 errmsg("a saved rule cannot call function %s safely",
 				format_procedure_qualified(function->oid)),
-		 errdetail("It might use %s, which belongs to role \"%s\".",
-				   getObjectDescription(&object, false),
-				   GetUserNameFromId(owner, false)),
-		 is_temporary
+		 errdetail(
+			 "It might use %s, which belongs to role \"%s\".",
+			 getObjectDescription(
+				 &(ObjectAddress){object->catalog->relation, object->oid},
+				 false),
+			 GetUserNameFromId(object->owner, false)),
+		 isTempNamespace(object->schema)
 			 ? errhint("Drop or rename that temporary object.")
 			 : errhint(
 				   "Drop that, or declare the function with SET search_path = pg_catalog, pg_temp.")));
@@ -308,16 +311,12 @@ inspect_function(Inspection *inspection, HeapTuple row)
 	foreach(cell, current_suspects())
 	{
 		const NamedObject *object = lfirst(cell);
-		const bool is_temporary = is_temporary_and_hides(object);
 
 		/* An empty body was parsed when the function was made. */
 		if (!function_trusts(function, object->owner) &&
-			(is_temporary ||
+			(is_temporary_and_hides(object) ||
 			 (body[0] != '\0' && competes_on_path(object, row, schemas))))
-			raise_captured(
-				function,
-				(ObjectAddress){object->catalog->relation, object->oid},
-				object->owner, is_temporary);
+			raise_captured(function, object);
 	}
 	foreach(cell, possible_callees(row))
 	{

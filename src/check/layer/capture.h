@@ -10,8 +10,6 @@
 #define DE9IM_CAPTURE_H
 
 #include "access/htup.h"
-#include "catalog/objectaddress.h"
-#include "catalog/pg_proc.h"
 #include "nodes/pg_list.h"
 
 /*
@@ -19,12 +17,6 @@
  * Returns the schemas that any of them searches.
  */
 extern List *require_not_captured(HeapTuple function);
-
-/* Whether the role could change the rule or the function anyway. */
-extern bool function_trusts(const FormData_pg_proc *function, Oid role);
-
-extern void raise_captured(const FormData_pg_proc *function,
-						   ObjectAddress object, Oid owner, bool is_temporary);
 
 /*
  * Whether a function or operator belongs to a role that cannot become the

@@ -10,9 +10,6 @@
 
 #include "check/layer/identity.h"
 
-/* A spare bit of the security context, which an error restores for us. */
-#define SECURITY_RULE_CODE 0x4000
-
 Identity
 identity_current(void)
 {
@@ -54,21 +51,14 @@ identity_read_as_foreign_key(void)
 }
 
 void
-identity_run_rule_code(void)
+identity_force_row_security(void)
 {
 	Oid user;
 	int context;
 
 	Assert(InSecurityRestrictedOperation());
 	GetUserIdAndSecContext(&user, &context);
-	SetUserIdAndSecContext(user, (context & ~SECURITY_NOFORCE_RLS) |
-									 SECURITY_RULE_CODE);
-}
-
-bool
-identity_runs_rule_code(void)
-{
-	return (identity_current().security_context & SECURITY_RULE_CODE) != 0;
+	SetUserIdAndSecContext(user, context & ~SECURITY_NOFORCE_RLS);
 }
 
 void

@@ -32,12 +32,8 @@ extern void identity_set(const char *name, const char *value);
  */
 extern void identity_read_as_foreign_key(void);
 
-/*
- * Until then, what runs is a saved rule's filter or query.  FORCE ROW LEVEL
- * SECURITY applies again, or it could read past that through an owner's view.
- */
-extern void identity_run_rule_code(void);
-extern bool identity_runs_rule_code(void);
+/* Has FORCE ROW LEVEL SECURITY apply again, until the identity is restored. */
+extern void identity_force_row_security(void);
 
 /* As by SET ROLE. */
 extern bool role_can_become(Oid role, Oid other);

@@ -10,7 +10,6 @@
 #include "utils/lsyscache.h"
 
 #include "check/layer/authors.h"
-#include "check/layer/kept_types.h"
 #include "check/layer/reader_role.h"
 
 static bool
@@ -153,8 +152,9 @@ reader_assume(Reader reader)
 	former = reader.role == GetUserId() && InSecurityRestrictedOperation()
 				 ? identity_current()
 				 : identity_assume(reader.role);
-	identity_run_rule_code();
-	watch_kept_types();
+
+	/* Or users' code could read past it, through the table's owner's view. */
+	identity_force_row_security();
 	return former;
 }
 

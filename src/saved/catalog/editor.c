@@ -10,6 +10,7 @@
 
 #include "saved/catalog/attempt.h"
 #include "saved/catalog/editor.h"
+#include "saved/catalog/fresh_functions.h"
 #include "saved/catalog/visibility.h"
 
 /*
@@ -69,7 +70,7 @@ user_may_run(const RuleCatalog *catalog, const SavedRule *rule)
 	if (saved_rule_is_callers(rule))
 		return true;
 	if (may_edit(rule->layer.table) || may_edit(rule->other.table))
-		attempt(test_reading, &test);
+		attempt_with_fresh_functions(rule, test_reading, &test);
 	return test.is_visible;
 }
 

@@ -23,7 +23,7 @@
 #include "utils/varlena.h"
 
 #include "saved/catalog/attempt.h"
-#include "saved/catalog/saved_rule.h"
+#include "saved/catalog/fresh_functions.h"
 
 /* For all the locks of strangers' rules, before the command and after it. */
 #define PATIENCE_MS 1000
@@ -185,7 +185,8 @@ analyze_rules(void *argument)
 			is_stranger(rename, analyzed->rule.owner->oid);
 		error = analyzed->is_strangers
 					? attempt_on_strangers(analyze_rule, analyzed)
-					: attempt(analyze_rule, analyzed);
+					: attempt_with_fresh_functions(&analyzed->rule,
+												   analyze_rule, analyzed);
 		if (error == NULL)
 			rename->rules = lappend(rename->rules, analyzed);
 		else if (error_concerns_transaction(error) ||

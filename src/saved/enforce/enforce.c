@@ -13,6 +13,7 @@
 #include "check/job.h"
 #include "saved/catalog/attempt.h"
 #include "saved/catalog/editor.h"
+#include "saved/catalog/fresh_functions.h"
 #include "saved/watch/index_coverage.h"
 #include "saved/watch/members.h"
 #include "saved/enforce/claims.h"
@@ -62,23 +63,20 @@ usable_profile(const Enforcement *state)
 	return profile_pack(profile);
 }
 
-/* Calls a function that reads the layers, unless enforcing has ended. */
-static void
-read_as_owner(Enforcement *state, void (*function)(void *state))
+typedef struct OwnersCall
 {
-	const CompiledRule *rule = edits_rule(state->edits);
-	ErrorContextCallback context = {error_context_stack,
-									saved_rule_error_context,
-									state->edits->rule_name};
-	Identity editor;
+	Enforcement *state;
+	const CompiledRule *rule;
+	void (*function)(void *state);
+} OwnersCall;
 
-	if (rule == NULL || !rule->saved.is_enforced)
-		return;
-	if (rule->error != NULL)
-		ReThrowError(rule->error);
-
-	error_context_stack = &context;
-	editor = saved_rule_assume_owner_for_editor(&rule->saved);
+static void
+call_as_owner(void *argument)
+{
+	const OwnersCall *call = argument;
+	Enforcement *state = call->state;
+	const CompiledRule *rule = call->rule;
+	const Identity editor = saved_rule_assume_owner_for_editor(&rule->saved);
 
 	/* This locks every partition, as it must before a snapshot is taken. */
 	refuse_to_enforce(&rule->saved,
@@ -88,10 +86,29 @@ read_as_owner(Enforcement *state, void (*function)(void *state))
 	state->comparison = (FaultComparison){state->edits, rule->check};
 	state->comparison.check.skips_rounding = true;
 	if (state->editor_may_see)
-		function(state);
+		call->function(state);
 	else
-		run_concealed(function, state);
+		run_concealed(call->function, state);
 	identity_restore(editor);
+}
+
+/* Calls a function that reads the layers, unless enforcing has ended. */
+static void
+read_as_owner(Enforcement *state, void (*function)(void *state))
+{
+	const CompiledRule *rule = edits_rule(state->edits);
+	ErrorContextCallback context = {error_context_stack,
+									saved_rule_error_context,
+									state->edits->rule_name};
+
+	if (rule == NULL || !rule->saved.is_enforced)
+		return;
+	if (rule->error != NULL)
+		ReThrowError(rule->error);
+
+	error_context_stack = &context;
+	run_with_fresh_functions(&rule->saved, call_as_owner,
+							 &(OwnersCall){state, rule, function});
 	error_context_stack = context.previous;
 }
 

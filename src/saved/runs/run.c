@@ -9,6 +9,7 @@
 
 #include "saved/catalog/attempt.h"
 #include "saved/catalog/editor.h"
+#include "saved/catalog/fresh_functions.h"
 #include "saved/runs/refresh.h"
 #include "saved/catalog/run_record.h"
 #include "saved/watch/watch.h"
@@ -117,6 +118,21 @@ lock_rule_to_run(const RuleCatalog *catalog, const char *name, bool missing_ok)
 	return saved_rule_lock(catalog, name, missing_ok);
 }
 
+typedef struct Refresh
+{
+	const RuleCatalog *catalog;
+	const SavedRule *rule;
+	RunResult result;
+} Refresh;
+
+static void
+refresh_rule(void *argument)
+{
+	Refresh *refresh = argument;
+
+	refresh->result = refresh_faults(refresh->catalog, refresh->rule);
+}
+
 /* Each rule has a connection of its own, which takes its memory with it. */
 static void
 run_rule(RunCall *call, bool missing_ok)
@@ -128,12 +144,12 @@ run_rule(RunCall *call, bool missing_ok)
 	{
 		ErrorContextCallback context = {error_context_stack,
 										saved_rule_error_context, call->name};
-		RunResult result;
+		Refresh refresh = {&catalog, rule};
 
 		error_context_stack = &context;
-		result = refresh_faults(&catalog, rule);
+		run_with_fresh_functions(rule, refresh_rule, &refresh);
 		error_context_stack = context.previous;
-		report_result(call, rule, &result);
+		report_result(call, rule, &refresh.result);
 	}
 	rule_catalog_close();
 }

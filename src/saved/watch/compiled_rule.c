@@ -14,7 +14,7 @@
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
-#include "saved/catalog/attempt.h"
+#include "saved/catalog/fresh_functions.h"
 #include "saved/watch/compiled_rule.h"
 #include "saved/watch/triggers.h"
 
@@ -152,7 +152,8 @@ compile(const RuleCatalog *catalog, const SPITupleTable *row)
 	lock_layers(&rule->saved);
 	if (rule->saved.is_watched && layers_have_triggers(catalog, &rule->saved))
 	{
-		rule->error = attempt(resolve_check, &(Compilation){catalog, rule});
+		rule->error = attempt_with_fresh_functions(
+			&rule->saved, resolve_check, &(Compilation){catalog, rule});
 		rule->row_address = copy->t_self;
 	}
 	else
