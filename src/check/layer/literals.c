@@ -25,7 +25,7 @@ may_be_container(const A_Const *literal)
 
 	if (literal->isnull || !IsA(&literal->val, String))
 		return false;
-	text = strVal(&literal->val);
+	text = literal->val.sval.sval;
 	while (*text != '\0' && ((uint8) *text <= ' ' || IS_HIGHBIT_SET(*text)))
 		text++;
 	return *text == '{' || *text == '(' || *text == '[';
