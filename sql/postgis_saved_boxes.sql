@@ -48,6 +48,15 @@ INSERT INTO kerbs VALUES (2, 'LINESTRING(0.00002 0.00001,0.00002 0.00003)');
 DELETE FROM kerbs WHERE id < 100;
 CREATE INDEX ON kerbs USING gist (geom);
 
+-- This line moves to run from 1024 to 2048, and keeps its box from 1500 to 2500.
+\set moved 'ST_QuantizeCoordinates(postgis_addbbox(''LINESTRING(1500 1500,2000 2000,2500 2500)''), -5)'
+SELECT ST_AsText(:moved);
+INSERT INTO kerbs VALUES (1, :moved);
+INSERT INTO kerbs VALUES (2, 'LINESTRING(1100 1110,1110 1100)');
+SELECT faults FROM de9im_run('kerbs');
+INSERT INTO kerbs VALUES (2, 'LINESTRING(1100 1110,1110 1100)');
+DELETE FROM kerbs WHERE id < 100;
+
 -- A row that ends in NaN is a fault, which cannot be added or grow.  It is left
 -- out of the rule, so its box does not matter at commit; a run names it.
 \set unfinished 'ST_MakeLine(ARRAY[ST_Point(0, 0), ST_Point(5, 5), ST_Point(''NaN'', ''NaN'')])'

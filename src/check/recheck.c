@@ -153,6 +153,10 @@ confirm_profile(RecheckState *state, const Job *job)
 		if (rows == srid_rows &&
 			(sample.srid != state->profile.srid || sample.irregular))
 			return false;
+
+		/* The edited rows alone give the SRID, which bears on every place. */
+		if (rows == srid_rows && complete)
+			*ARRAY_PUSH(state->host, state->regions) = WHOLE_PLANE;
 		seen[0] |= sample.present[0];
 		seen[1] |= sample.present[1];
 		is_proved = proves_profile(state, job, seen);

@@ -2,8 +2,9 @@
  * index_keys.c
  *	  Tells which shapes reach beyond the box that an index holds for them.
  *
- * There are two kinds.  A hole outside its shell is checked as an area, but
- * only shells are boxed.  And PostGIS boxes some arcs wrongly.
+ * There are three kinds.  A hole outside its shell is checked as an area, but
+ * only shells are boxed.  PostGIS boxes some arcs wrongly.  And a function of
+ * its may move the vertices and keep the stored box.
  */
 #include "postgres.h"
 
@@ -69,11 +70,35 @@ hole_exceeds_key(const Shape *shape, Box whole)
 }
 
 bool
+stored_box_covers(const Shape *shape, Box box, double margin)
+{
+	const float *stored = shape->box;
+
+	return stored == NULL || box_is_empty(box) ||
+		   box_covers(
+			   box_expand((Box){stored[0], stored[2], stored[1], stored[3]},
+						  margin),
+			   box_as_stored(box));
+}
+
+/* PostGIS rounds the extremes of an arc otherwise, and omits small bulges. */
+static bool
+stored_box_is_stale(const Shape *shape, bool has_arcs)
+{
+	const Box box = shape->box != NULL ? box_of_shape(shape) : EMPTY_BOX;
+
+	return !stored_box_covers(
+		shape, box,
+		has_arcs ? OMITTED_BULGE + FLT_EPSILON * box_magnitude(box) : 0);
+}
+
+bool
 shape_exceeds_key(const Shape *shape, KeyKind keys)
 {
 	ShapeCursor cursor = shape_walk(shape);
 	Element element;
 	bool has_holes = false;
+	bool has_arcs = false;
 	bool has_suspect_arc = false;
 	Box whole;
 
@@ -86,9 +111,14 @@ shape_exceeds_key(const Shape *shape, KeyKind keys)
 			element.type == SHAPE_CURVEPOLYGON)
 			has_holes |= element.count > 1;
 		else if (element.type == SHAPE_CIRCULARSTRING)
+		{
+			has_arcs = true;
 			has_suspect_arc |= keys == KEYS_OMIT_BULGES &&
 							   any_arc_exceeds_key(shape, &element);
+		}
 	}
+	if (stored_box_is_stale(shape, has_arcs))
+		return true;
 	if (!has_holes && !has_suspect_arc)
 		return false;
 	whole = shape_box_with_holes(shape);

@@ -7,6 +7,9 @@
 
 #include "pg/gist/search_box.h"
 
+/* Whether the box in a planar shape's header, so widened, covers this one. */
+extern bool stored_box_covers(const Shape *shape, Box box, double margin);
+
 /*
  * Whether a check may relate a part of the shape that a search by box would
  * not find.  False if the shape cannot be related.

@@ -134,7 +134,8 @@ inspect_row(Layer *layer, Row *row, int32 srid)
 	faults =
 		layer->metric->validate(host, &cached->shape, cached->prepared, 1);
 	row->exceeds_key =
-		(faults.count > 0 || cached->shape.type >= SHAPE_COLLECTION) &&
+		(faults.count > 0 || cached->shape.type >= SHAPE_COLLECTION ||
+		 !stored_box_covers(&cached->shape, row->box, 0)) &&
 		shape_exceeds_key(&cached->shape, layer->scan->source->keys);
 	if (faults.count == 0)
 		return (RowFault){ROW_FAULT_NONE};
