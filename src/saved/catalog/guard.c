@@ -255,6 +255,12 @@ de9im_guard(PG_FUNCTION_ARGS)
 	return PointerGetDatum(NULL);
 }
 
+bool
+trigger_name_is_guarded(const char *name)
+{
+	return strncmp(name, "de9im_", strlen("de9im_")) == 0;
+}
+
 /* The privilege TRIGGER is enough to replace one, though not to drop it. */
 PG_FUNCTION_INFO_V1(de9im_guard_triggers);
 Datum
@@ -271,7 +277,7 @@ de9im_guard_triggers(PG_FUNCTION_ARGS)
 	statement =
 		(CreateTrigStmt *) ((EventTriggerData *) fcinfo->context)->parsetree;
 	if (IsA(statement, CreateTrigStmt) && statement->replace && !superuser() &&
-		strncmp(statement->trigname, "de9im_", strlen("de9im_")) == 0)
+		trigger_name_is_guarded(statement->trigname))
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),

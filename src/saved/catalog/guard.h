@@ -12,4 +12,7 @@
  */
 extern void guard_tables(Oid schema, const char *const *names, int count);
 
+/* Whether only a superuser may replace a trigger of this name. */
+extern bool trigger_name_is_guarded(const char *name);
+
 #endif /* DE9IM_GUARD_H */

@@ -24,6 +24,9 @@
 StaticAssertDecl(sizeof(Reference) == 8 + 3 * NAMEDATALEN,
 				 "a reference has no padding");
 
+/* In place of a column, for a role that is known to have been dropped. */
+#define DROPPED_ROLE (-1)
+
 static void
 find_by_name(Reference *reference)
 {
@@ -80,10 +83,13 @@ reference_refresh(const Reference *reference)
 	*fresh = *reference;
 	if (find_by_number(fresh))
 		return fresh;
-	if (fresh->kind == REFERENCE_ROLE)
-		fresh->oid = InvalidOid;
-	else
+	if (fresh->kind != REFERENCE_ROLE)
 		find_by_name(fresh);
+	else if (OidIsValid(fresh->oid))
+	{
+		fresh->oid = InvalidOid;
+		fresh->column = DROPPED_ROLE;
+	}
 	return fresh;
 }
 
@@ -154,8 +160,7 @@ de9im_reference_out(PG_FUNCTION_ARGS)
 	Reference *fresh = reference_refresh(stored);
 
 	/* Restored from a dump, the bare name would find a new role. */
-	if (stored->kind == REFERENCE_ROLE && OidIsValid(stored->oid) &&
-		!OidIsValid(fresh->oid))
+	if (fresh->kind == REFERENCE_ROLE && fresh->column == DROPPED_ROLE)
 	{
 		char *name = psprintf("dropped role %s", reference_last_name(stored));
 

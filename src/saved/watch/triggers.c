@@ -18,6 +18,7 @@
 #include "catalog/pg_extension.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_trigger.h"
+#include "commands/event_trigger.h"
 #include "commands/extension.h"
 #include "commands/trigger.h"
 #include "common/hashfn.h"
@@ -28,6 +29,8 @@
 #include "utils/snapmgr.h"
 
 #include "saved/watch/triggers.h"
+#include "saved/catalog/attempt.h"
+#include "saved/catalog/guard.h"
 #include "saved/catalog/utf8.h"
 
 typedef struct TriggerKind
@@ -65,6 +68,30 @@ trigger_function(const RuleCatalog *catalog, const TriggerKind *kind)
 	return rule_catalog_function(catalog, kind->function);
 }
 
+static int16
+trigger_type(const TriggerKind *kind)
+{
+	return kind->for_rows
+			   ? TRIGGER_TYPE_ROW | TRIGGER_TYPE_AFTER | TRIGGER_TYPE_INSERT |
+					 TRIGGER_TYPE_UPDATE | TRIGGER_TYPE_DELETE
+			   : TRIGGER_TYPE_BEFORE | TRIGGER_TYPE_TRUNCATE;
+}
+
+/*
+ * The privilege TRIGGER lets an editor make one that calls our function.  It
+ * counts only if it does all that ours would, and that role cannot remove it.
+ */
+static bool
+is_of_kind(const Trigger *trigger, const TriggerKind *kind)
+{
+	return trigger->tgtype == trigger_type(kind) && trigger->tgqual == NULL &&
+		   trigger->tgnattr == 0 && !OidIsValid(trigger->tgconstrrelid) &&
+		   trigger->tgdeferrable == kind->is_deferred &&
+		   trigger->tginitdeferred == kind->is_deferred &&
+		   (OidIsValid(trigger->tgconstraint) ||
+			trigger_name_is_guarded(trigger->tgname));
+}
+
 /* Returns how the table's trigger of this kind fires, or 0 if it has none. */
 static char
 trigger_state(const RuleCatalog *catalog, Oid oid, const char *rule_name,
@@ -84,7 +111,7 @@ trigger_state(const RuleCatalog *catalog, Oid oid, const char *rule_name,
 		const Trigger *trigger = &table->trigdesc->triggers[i];
 
 		if (trigger->tgfoid == function && trigger->tgnargs == 1 &&
-			(TRIGGER_FOR_ROW(trigger->tgtype) != 0) == kind->for_rows &&
+			is_of_kind(trigger, kind) &&
 			strcmp(trigger->tgargs[0], rule_name) == 0)
 			state = trigger->tgenabled;
 	}
@@ -112,7 +139,7 @@ trigger_name(const TriggerKind *kind, const char *rule_name)
 
 /*
  * The trigger is dropped with the rule's other layer, if one is given.  A dump
- * loses that link, so a run that misses a layer removes the triggers too.
+ * loses that link, which de9im_after_drop makes up for.
  */
 static void
 add_trigger(const RuleCatalog *catalog, const char *rule_name, Oid table,
@@ -129,12 +156,8 @@ add_trigger(const RuleCatalog *catalog, const char *rule_name, Oid table,
 	statement->args = list_make1(makeString(pstrdup(rule_name)));
 	statement->isconstraint = statement->row = kind->for_rows;
 	statement->deferrable = statement->initdeferred = kind->is_deferred;
-	statement->timing =
-		kind->for_rows ? TRIGGER_TYPE_AFTER : TRIGGER_TYPE_BEFORE;
-	statement->events =
-		kind->for_rows
-			? TRIGGER_TYPE_INSERT | TRIGGER_TYPE_UPDATE | TRIGGER_TYPE_DELETE
-			: TRIGGER_TYPE_TRUNCATE;
+	statement->timing = trigger_type(kind) & TRIGGER_TYPE_TIMING_MASK;
+	statement->events = trigger_type(kind) & TRIGGER_TYPE_EVENT_MASK;
 
 	/* As with a foreign key, replicated edits are not refused. */
 	trigger = CreateTriggerFiringOn(
@@ -231,6 +254,38 @@ triggers_remove(const RuleCatalog *catalog, const char *rule_name)
 	remove_triggers(catalog, rule_name, NIL);
 }
 
+static void
+remove_for_lost_layers(void *fcinfo)
+{
+	const RuleCatalog catalog = rule_catalog_open(fcinfo);
+	const SPITupleTable *rules = rule_catalog_execute_at(
+		&catalog, GetLatestSnapshot(),
+		"SELECT name FROM @.de9im_rules WHERE watched AND other IS NOT NULL "
+		"AND (layer::regclass IS NULL OR other::regclass IS NULL"
+		"	OR @.de9im_stored_tables(ARRAY[layer, other]) && ARRAY("
+		"		SELECT objid::regclass FROM pg_event_trigger_dropped_objects() WHERE object_type = 'table'))",
+		NO_ARGUMENTS);
+
+	for (uint64 row = 0; row < rules->numvals; row++)
+		triggers_remove(&catalog, result_text(rules, row, "name"));
+	rule_catalog_close();
+}
+
+/* Or whoever takes a dropped layer's name could go on against the other. */
+PG_FUNCTION_INFO_V1(de9im_after_drop);
+Datum
+de9im_after_drop(PG_FUNCTION_ARGS)
+{
+	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
+			 errmsg("de9im_after_drop must be called as an event trigger")));
+	if (!creating_extension)
+		attempt(remove_for_lost_layers, fcinfo);
+	PG_RETURN_VOID();
+}
+
 void
 triggers_remove_from_former_members(const RuleCatalog *catalog,
 									const SavedRule *rule, Oid table)
@@ -322,7 +377,6 @@ fires_on_origin(const RuleCatalog *catalog, Oid table, const char *rule_name,
 	return state == TRIGGER_FIRES_ON_ORIGIN || state == TRIGGER_FIRES_ALWAYS;
 }
 
-/* The TRIGGER privilege is enough to replace the trigger for TRUNCATE. */
 static bool
 layer_has_triggers(const RuleCatalog *catalog, const char *rule_name,
 				   Oid layer)
