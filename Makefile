@@ -31,7 +31,9 @@ ISOLATION_OPTS = $(REGRESS_OPTS) --inputdir=test/isolation
 
 # A fused multiply-add would void the error bounds in src/geometry/orientation.h.
 PG_CPPFLAGS = -Isrc -ffp-contract=off -MMD -MP
-PG_CFLAGS = -std=gnu11
+
+# GCC would pack a Vertex argument into a vector through the stack, and stall.
+PG_CFLAGS = -std=gnu11 -fno-tree-slp-vectorize
 SHLIB_LINK = -lgmp -lm
 EXTRA_CLEAN = de9im.map de9im_proj.so $(PROJ_OBJS) $(ALL_OBJS:.o=.d)
 
