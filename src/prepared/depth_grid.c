@@ -6,6 +6,11 @@
  * A cell is clear if no segment's box reaches it, and then has one depth
  * throughout.  Blocks of cells are marked likewise, in a raster that is small
  * enough to stay in the processor's cache.
+ *
+ * The depths come from a scanline fill.  A segment that crosses the foot of a
+ * row notes its change of depth in one of the cells that it reaches there.  A
+ * clear cell is wholly on one side of each such segment, so its depth is the
+ * sum of the changes to its right.
  */
 #include "prepared/depth_grid.h"
 
@@ -15,20 +20,25 @@
 #include "index/scale.h"
 
 #define CELLS_PER_RUN 32
-#define MIN_SIDE 4
 #define MAX_CELLS (1 << 22)
 #define MAX_BOX_CELLS 16  /* past which the tree is quicker */
 #define MAX_SCAN_CELLS 64 /* cells that are searched for a clear one */
 #define BLOCK_SHIFT 2	  /* a block is 4 by 4 cells */
+#define BLOCK_SIDE (1 << BLOCK_SHIFT)
+#define MAX_RUN_CELLS 9 /* past which its segments are marked one by one */
 #define MAX_COVERINGS 32
 #define ASPECT_SAMPLE 256 /* runs */
 #define HAS_SEGMENT INT8_MIN
 
+/* In a draft, a cell is twice its change of depth, plus this if not clear. */
+#define REACHED 1
+
+/* Its sides are whole numbers of blocks. */
 typedef struct DepthGrid
 {
 	Scale x;
 	Scale y;
-	int8_t depths[]; /* by row, then the blocks'; HAS_SEGMENT if not clear */
+	int8_t depths[]; /* the blocks', then the cells', by row; or HAS_SEGMENT */
 } DepthGrid;
 
 typedef struct GridCell
@@ -37,74 +47,70 @@ typedef struct GridCell
 	int row;
 } GridCell;
 
-static inline int
-blocks_for(int cells)
-{
-	return ((cells - 1) >> BLOCK_SHIFT) + 1;
-}
-
 /* Where the depth of a cell is kept, or with BLOCK_SHIFT that of a block. */
 static inline int
 depth_index(const DepthGrid *grid, int shift, int column, int row)
 {
-	const int columns = grid->x.cells;
+	const int blocks = grid->x.cells * grid->y.cells >> 2 * BLOCK_SHIFT;
 
-	return shift == 0
-			   ? row * columns + column
-			   : columns * grid->y.cells + row * blocks_for(columns) + column;
-}
-
-static inline int
-block_of(const DepthGrid *grid, int column, int row)
-{
-	return depth_index(grid, BLOCK_SHIFT, column >> BLOCK_SHIFT,
-					   row >> BLOCK_SHIFT);
-}
-
-static inline double
-middle_of(Scale scale, int cell)
-{
-	return scale.origin + (cell + 0.5) / scale.cells_per_unit;
-}
-
-/* False unless every cell holds its own middle. */
-static bool
-divide_axis(double low, double high, int cells, Scale *scale)
-{
-	if (!scale_make(low, high, cells, scale))
-		return false;
-	for (int cell = 0; cell < cells; cell++)
-	{
-		if (!isfinite(middle_of(*scale, cell)) ||
-			scale_cell(*scale, middle_of(*scale, cell)) != cell)
-			return false;
-	}
-	return true;
-}
-
-/* Of the cells, or with BLOCK_SHIFT the blocks, from one cell to another. */
-static inline void
-mark_between(DepthGrid *grid, int shift, GridCell low, GridCell high)
-{
-	const int left = low.column >> shift;
-	const size_t width = (size_t) ((high.column >> shift) - left) + 1;
-
-	for (int row = low.row >> shift; row <= high.row >> shift; row++)
-	{
-		int8_t *start = &grid->depths[depth_index(grid, shift, left, row)];
-
-		if (width <= 2)
-			start[0] = start[width - 1] = HAS_SEGMENT;
-		else
-			memset(start, HAS_SEGMENT, width);
-	}
+	return (shift == 0 ? blocks : 0) + row * (grid->x.cells >> shift) + column;
 }
 
 static inline GridCell
-cell_at(const DepthGrid *grid, Vertex vertex)
+cell_at(Scale x, Scale y, Vertex vertex)
 {
-	return (GridCell){scale_cell(grid->x, vertex.x),
-					  scale_cell(grid->y, vertex.y)};
+	return (GridCell){scale_cell(x, vertex.x), scale_cell(y, vertex.y)};
+}
+
+typedef struct CellRange
+{
+	GridCell low;
+	GridCell high;
+} CellRange;
+
+static inline CellRange
+cells_reached(Scale x, Scale y, Box box)
+{
+	return (CellRange){cell_at(x, y, (Vertex){box.xmin, box.ymin}),
+					   cell_at(x, y, (Vertex){box.xmax, box.ymax})};
+}
+
+static inline int
+cell_count(CellRange range)
+{
+	return (range.high.column - range.low.column + 1) *
+		   (range.high.row - range.low.row + 1);
+}
+
+typedef struct Draft
+{
+	Scale x;
+	Scale y;
+	int8_t *cells;
+	int64_t allowance; /* of cells still to be marked */
+} Draft;
+
+/* For a part of a chain that stays in the range, between these heights. */
+static inline void
+mark_path(Draft *draft, CellRange range, double from, double to, int winding)
+{
+	const int from_row = scale_cell(draft->y, from);
+	const int to_row = scale_cell(draft->y, to);
+	const int last = range.high.column - range.low.column;
+
+	draft->allowance -= cell_count(range);
+	for (int row = range.low.row; row <= range.high.row; row++)
+	{
+		int8_t *cells = &draft->cells[row * draft->x.cells + range.low.column];
+		const int rise = (to_row >= row) - (from_row >= row);
+
+		if (__builtin_add_overflow(cells[0] | REACHED, 2 * rise * winding,
+								   cells))
+			draft->allowance = 0;
+		cells[last] |= REACHED;
+		for (int column = 1; column < last; column++)
+			cells[column] |= REACHED;
+	}
 }
 
 /*
@@ -112,119 +118,71 @@ cell_at(const DepthGrid *grid, Vertex vertex)
  * cover the grid so many times over that few cells can be clear.
  */
 static bool
-mark_segments(Host *host, const Prepared *shape, DepthGrid *grid)
+mark_segments(Host *host, const Prepared *shape, Draft draft)
 {
-	int64_t allowance =
-		(int64_t) MAX_COVERINGS * grid->x.cells * grid->y.cells;
-
-	for (uint32_t item = 0; item < shape->tree.count && allowance > 0; item++)
+	for (uint32_t item = 0; item < shape->tree.count && draft.allowance > 0;
+		 item++)
 	{
-		const Run *run = &shape->runs[item];
-		GridCell from = cell_at(grid, run->vertices[0]);
+		const Run run = shape->runs[item];
+		const Vertex *end = run.vertices + run.segments;
+		const int winding = shape->chains[run.chain].winding;
+		const CellRange range =
+			cells_reached(draft.x, draft.y, boxtree_item(&shape->tree, item));
 
 		host_poll_at(host, item);
-		for (uint32_t i = 1; i <= run->segments; i++)
+		if (cell_count(range) <= MAX_RUN_CELLS)
 		{
-			const GridCell to = cell_at(grid, run->vertices[i]);
-			const GridCell low = {from.column < to.column ? from.column
-														  : to.column,
-								  from.row < to.row ? from.row : to.row};
-			const GridCell high = {from.column + to.column - low.column,
-								   from.row + to.row - low.row};
-
-			mark_between(grid, 0, low, high);
-			mark_between(grid, BLOCK_SHIFT, low, high);
-			allowance -= (int64_t) (high.column - low.column + 1) *
-						 (high.row - low.row + 1);
-			from = to;
+			mark_path(&draft, range, run.vertices->y, end->y, winding);
+			continue;
 		}
+		for (const Vertex *v = run.vertices; v < end; v++)
+			mark_path(
+				&draft,
+				cells_reached(draft.x, draft.y, box_of_segment(v[0], v[1])),
+				v[0].y, v[1].y, winding);
 	}
-	return allowance > 0;
+	return draft.allowance > 0;
 }
 
-/* Casts a ray only as far as the next clear cell right of the column. */
-static PointLocation
-locate_in_row(const Prepared *shape, const DepthGrid *grid, const int8_t *row,
-			  int column, Vertex vertex)
+static inline int8_t
+stored_depth(int depth)
 {
-	const int end = (int) lesser(column + MAX_SCAN_CELLS, grid->x.cells);
-	PointLocation location;
-
-	do
-		column++;
-	while (column < end && row[column] == HAS_SEGMENT);
-	if (column == end)
-		return locate_up_to(shape, vertex, DBL_MAX);
-
-	location = locate_up_to(shape, vertex, middle_of(grid->x, column));
-	location.depth += row[column];
-	return location;
+	return (int8_t) (depth == (int8_t) depth ? depth : HAS_SEGMENT);
 }
 
-/* Where the clear cells that end here start.  They are still zeros. */
-static inline int
-stretch_start(const int8_t *row, int end)
-{
-	const uint64_t zeros = 0;
-
-	while (end >= (int) sizeof(zeros) &&
-		   memcmp(row + end - sizeof(zeros), &zeros, sizeof(zeros)) == 0)
-		end -= (int) sizeof(zeros);
-	while (end > 0 && row[end - 1] == 0)
-		end--;
-	return end;
-}
-
-/* That of a clear cell below the stretch, or else by a ray from its end. */
-static int8_t
-stretch_depth(Host *host, const Prepared *shape, const DepthGrid *grid,
-			  int number, int start, int end)
-{
-	const int8_t *row = &grid->depths[depth_index(grid, 0, 0, number)];
-	int depth;
-
-	for (int column = start; number > 0 && column < end; column++)
-	{
-		if (row[column - grid->x.cells] != HAS_SEGMENT)
-			return row[column - grid->x.cells];
-	}
-	host->poll(host);
-	depth = locate_in_row(shape, grid, row, end - 1,
-						  (Vertex){middle_of(grid->x, end - 1),
-								   middle_of(grid->y, number)})
-				.depth;
-	return (int8_t) (depth > INT8_MIN && depth <= INT8_MAX ? depth
-														   : HAS_SEGMENT);
-}
-
-/* From right to left, so that a ray can stop at a cell that is filled. */
+/* Also marks the blocks that are not clear, and fills the others. */
 static void
-fill_row(Host *host, const Prepared *shape, DepthGrid *grid, int number)
+fill_row(DepthGrid *grid, const int8_t *draft, int number)
 {
 	int8_t *row = &grid->depths[depth_index(grid, 0, 0, number)];
+	int8_t *blocks = &grid->depths[depth_index(grid, BLOCK_SHIFT, 0,
+											   number >> BLOCK_SHIFT)];
+	const int8_t clear[BLOCK_SIDE] = {0};
+	const bool starts_blocks = number % BLOCK_SIDE == 0;
+	int depth = 0;
+	int8_t stored = 0;
 
-	for (int end = grid->x.cells; end > 0;)
+	for (int start = grid->x.cells - BLOCK_SIDE; start >= 0;
+		 start -= BLOCK_SIDE)
 	{
-		const int start = stretch_start(row, end);
+		if (memcmp(&draft[start], clear, BLOCK_SIDE) == 0)
+		{
+			memset(&row[start], stored, BLOCK_SIDE);
+			if (starts_blocks)
+				blocks[start >> BLOCK_SHIFT] = stored;
+			continue;
+		}
+#pragma GCC unroll 4
+		for (int column = BLOCK_SIDE - 1; column >= 0; column--)
+		{
+			const int cell = (int) draft[start + column];
 
-		if (start < end)
-			memset(row + start,
-				   stretch_depth(host, shape, grid, number, start, end),
-				   (size_t) (end - start));
-		end = start - 1;
-	}
-}
-
-/* The cells of a clear block all have the depth of its first. */
-static void
-fill_blocks(DepthGrid *grid, int row)
-{
-	for (int column = 0; column < grid->x.cells; column += 1 << BLOCK_SHIFT)
-	{
-		int8_t *block = &grid->depths[block_of(grid, column, row)];
-
-		if (*block != HAS_SEGMENT)
-			*block = grid->depths[depth_index(grid, 0, column, row)];
+			depth += cell >> 1;
+			stored = stored_depth(depth);
+			row[start + column] =
+				(int8_t) (cell & REACHED ? HAS_SEGMENT : stored);
+		}
+		blocks[start >> BLOCK_SHIFT] = HAS_SEGMENT;
 	}
 }
 
@@ -258,57 +216,81 @@ void
 depth_grid_build(Host *host, Prepared *shape)
 {
 	const Box box = shape->area_box;
-	const double cells =
-		lesser((double) CELLS_PER_RUN * shape->tree.count, MAX_CELLS);
+	const double blocks =
+		lesser((double) CELLS_PER_RUN * shape->tree.count, MAX_CELLS) /
+		(BLOCK_SIDE * BLOCK_SIDE);
 
 	/* greater turns a NaN into its second argument. */
-	const int columns = (int) lesser(
-		greater(sqrt(cells * best_aspect(shape)), MIN_SIDE), cells / MIN_SIDE);
-	const int rows = (int) cells / columns;
-	const size_t size =
-		sizeof(DepthGrid) + (size_t) columns * (size_t) rows +
-		(size_t) blocks_for(columns) * (size_t) blocks_for(rows);
+	const int across = (int) lesser(
+		greater(sqrt(blocks * best_aspect(shape)) + 0.5, 1), blocks);
+	const int columns = across * BLOCK_SIDE;
+	const int rows = (int) (blocks / across + 0.5) * BLOCK_SIDE;
+	const size_t cells = (size_t) columns * (size_t) rows;
+	const size_t size = sizeof(DepthGrid) + (cells >> 2 * BLOCK_SHIFT) + cells;
 	Scale x;
 	Scale y;
-	DepthGrid *draft;
+	int8_t *draft;
 
-	if (!divide_axis(box.xmin, box.xmax, columns, &x) ||
-		!divide_axis(box.ymin, box.ymax, rows, &y))
+	if (!scale_make(box.xmin, box.xmax, columns, &x) ||
+		!scale_make(box.ymin, box.ymax, rows, &y))
 		return;
 
-	draft = host_allocate_zeros(host, size);
-	draft->x = x;
-	draft->y = y;
-	if (mark_segments(host, shape, draft))
+	draft = host_allocate_zeros(host, cells);
+	if (mark_segments(host, shape,
+					  (Draft){x, y, draft, MAX_COVERINGS * (int64_t) cells}))
 	{
-		for (int row = 0; row < rows; row++)
-			fill_row(host, shape, draft, row);
-		for (int row = 0; row < rows; row += 1 << BLOCK_SHIFT)
-			fill_blocks(draft, row);
+		/* The shape outlives an interruption, so nothing polls from here. */
+		DepthGrid *grid = host_allocate(shape->host, size);
 
-		/*
-		 * The shape outlives an interruption, so it gets only a finished grid.
-		 */
-		shape->grid = memcpy(host_allocate(shape->host, size), draft, size);
+		grid->x = x;
+		grid->y = y;
+		for (int row = 0; row < rows; row++)
+			fill_row(grid, &draft[(size_t) row * columns], row);
+		shape->grid = grid;
 		shape->size += size;
 	}
 	host_release(host, draft);
+}
+
+/* Casts a ray only as far as the next clear cell right of the column. */
+static __attribute__((noinline)) PointLocation
+locate_in_row(const Prepared *shape, const int8_t *row, int column,
+			  Vertex vertex)
+{
+	const Scale x = shape->grid->x;
+	const int end = (int) lesser(column + MAX_SCAN_CELLS, x.cells);
+	PointLocation location;
+	double middle;
+
+	do
+		column++;
+	while (column < end && row[column] == HAS_SEGMENT);
+
+	/* Where doubles are coarse, a cell may not hold its own middle. */
+	middle = x.origin + (column + 0.5) / x.cells_per_unit;
+	if (column == end || !isfinite(middle) || scale_cell(x, middle) != column)
+		return locate_up_to(shape, vertex, DBL_MAX);
+
+	location = locate_up_to(shape, vertex, middle);
+	location.depth += row[column];
+	return location;
 }
 
 PointLocation
 depth_grid_locate(const Prepared *shape, Vertex vertex)
 {
 	const DepthGrid *grid = shape->grid;
-	const int column = scale_cell(grid->x, vertex.x);
-	const int number = scale_cell(grid->y, vertex.y);
-	const int8_t block = grid->depths[block_of(grid, column, number)];
-	const int8_t *row = &grid->depths[depth_index(grid, 0, 0, number)];
+	const GridCell cell = cell_at(grid->x, grid->y, vertex);
+	const int8_t *row = &grid->depths[depth_index(grid, 0, 0, cell.row)];
+	const int8_t block =
+		grid->depths[depth_index(grid, BLOCK_SHIFT, cell.column >> BLOCK_SHIFT,
+								 cell.row >> BLOCK_SHIFT)];
 
 	if (block != HAS_SEGMENT)
 		return (PointLocation){block, false};
-	if (row[column] != HAS_SEGMENT)
-		return (PointLocation){row[column], false};
-	return locate_in_row(shape, grid, row, column, vertex);
+	if (row[cell.column] != HAS_SEGMENT)
+		return (PointLocation){row[cell.column], false};
+	return locate_in_row(shape, row, cell.column, vertex);
 }
 
 /* Whether the box reaches only a few cells, or blocks, and all are clear. */

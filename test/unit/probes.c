@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "oracle/oracle.h"
+#include "prepared/depth_grid.h"
 #include "support/agreement.h"
 #include "support/check.h"
 
@@ -108,11 +109,53 @@ trial(Random *random)
 	return is_right;
 }
 
+/* A cell holds a byte, which a deep stack of squares must not overflow. */
+static void
+counts_stacked_squares(int count, double inset)
+{
+	Figure *stack = figure_new(FIGURE_COLLECTION);
+	TestHost work = test_host();
+	Subject *subject;
+
+	for (int i = 0; i < count; i++)
+	{
+		const double half = 1000 - i * inset;
+		Figure *square = figure_new(FIGURE_POLYGON);
+		Figure *ring = figure_new(FIGURE_RING);
+
+		for (int corner = 0; corner <= 4; corner++)
+			figure_add_position(ring,
+								(Position){(corner + 1) & 2 ? half : -half,
+										   corner & 2 ? half : -half});
+		figure_add_part(square, ring);
+		figure_add_part(stack, square);
+	}
+	subject = subject_of(stack, "");
+	depth_grid_build(&work.host, subject->prepared);
+	REQUIRE(subject->prepared->grid != NULL || (inset == 0 && count >= 64));
+	for (int x = -999; subject->prepared->grid != NULL && x < 1000; x += 18)
+	{
+		const Vertex probe = {x, 0};
+		int depth = 0;
+
+		for (int i = 0; i < count; i++)
+			depth += fabs(probe.x) < 1000 - i * inset;
+		REQUIRE(depth_grid_locate(subject->prepared, probe).depth == depth);
+	}
+	subject_free(subject);
+	figure_free(stack);
+}
+
 int
 main(int argc, char **argv)
 {
 	const int status = run_trials(argc, argv, 10, trial);
 
+	for (int count = 60; count <= 260; count += 4)
+	{
+		counts_stacked_squares(count, 0);
+		counts_stacked_squares(count, 2);
+	}
 	printf("%ld shapes gained a grid\n", grids_gained);
 	REQUIRE(grids_gained > 0 || argc > 1);
 	return status;
