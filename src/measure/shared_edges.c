@@ -24,6 +24,7 @@
 #include "geometry/crossing.h"
 #include "prepared/point_locator.h"
 #include "prepared/segment_intersector.h"
+#include "prepared/simplicity.h"
 
 /* The shape that is being walked, and the other. */
 enum
@@ -56,14 +57,6 @@ typedef struct EndChanges
 	int depth_at_end[2];
 } EndChanges;
 
-/* Of the shape that is being walked. */
-typedef enum Simplicity
-{
-	NOT_TESTED,
-	IS_SIMPLE, /* it is one chain, which does not meet itself */
-	MAY_MEET_ITSELF
-} Simplicity;
-
 typedef struct SharedWalk
 {
 	Host *host;
@@ -72,7 +65,7 @@ typedef struct SharedWalk
 	void *context;
 
 	Prepared *shapes[2];
-	Simplicity simplicity;
+	bool is_simple; /* the shape that is being walked */
 	bool is_second; /* the other shape has been walked */
 	Box contact;	/* holds all places where that one met this one */
 
@@ -406,7 +399,7 @@ report_segment(SharedWalk *walk, const Chain *chain, uint32_t place,
 	Vertex from = ends[0];
 	int direction;
 
-	if (walk->simplicity == IS_SIMPLE)
+	if (walk->is_simple)
 		counts.depth[OWN] = side == chain->winding;
 	counts_add(&counts, &changes->at_start);
 	direction = piece_direction(walk->part, &counts, side);
@@ -446,7 +439,7 @@ report_run(SharedWalk *walk, const Chain *chain)
 	ARRAY_SORT(walk->host, walk->cuts, compare_cuts, NULL);
 	for (uint32_t i = 0; i < run->segments; i++)
 	{
-		if (walk->simplicity != IS_SIMPLE || (walk->changed >> i & 1))
+		if (!walk->is_simple || (walk->changed >> i & 1))
 			next = report_segment(walk, chain, i, next);
 		else if (walk->depth[OTHER] != 0)
 			report_piece(walk, run->vertices[i], run->vertices[i + 1],
@@ -454,48 +447,6 @@ report_run(SharedWalk *walk, const Chain *chain)
 	}
 	assert(next == walk->cuts.count);
 	walk->known_at[OWN] = run->vertices + run->segments;
-}
-
-/* Whether it goes steadily along either axis. */
-static bool
-line_is_monotone(const Chain *line)
-{
-	unsigned ways = 0xF;
-
-	for (const Vertex *v = line->vertices; v < line->vertices + line->segments;
-		 v++)
-		ways &= (unsigned) (v[0].x < v[1].x) |
-				(unsigned) (v[0].x > v[1].x) << 1 |
-				(unsigned) (v[0].y < v[1].y) << 2 |
-				(unsigned) (v[0].y > v[1].y) << 3;
-	return ways != 0;
-}
-
-/* Whether it goes steadily, and once, round the middle of its box. */
-static bool
-ring_is_star_shaped(const Chain *ring)
-{
-	const Vertex middle = {ring->box.xmin / 2 + ring->box.xmax / 2,
-						   ring->box.ymin / 2 + ring->box.ymax / 2};
-	int passes = 0;
-
-	for (const Vertex *v = ring->vertices; v < ring->vertices + ring->segments;
-		 v++)
-	{
-		if (orient(middle, v[0], v[1]) != ring->winding)
-			return false;
-		passes += (v[0].y > middle.y) != (v[1].y > middle.y);
-	}
-	return passes == 2;
-}
-
-/* Most small shapes pass a test that is cheaper than searching themselves. */
-static bool
-is_plainly_simple(const Prepared *shape)
-{
-	return shape->short_chain != NULL &&
-		   (shape->short_winding == 0 ? line_is_monotone(shape->chains)
-									  : ring_is_star_shaped(shape->chains));
 }
 
 /* Most runs of the second shape are far from where the first one met it. */
@@ -511,7 +462,7 @@ may_meet_other(const SharedWalk *walk, uint32_t item)
 static void
 walk_run(SharedWalk *walk, uint32_t item)
 {
-	const Prepared *own = walk->shapes[OWN];
+	Prepared *own = walk->shapes[OWN];
 	const Run *run = &own->runs[item];
 	const Chain *chain = &own->chains[run->chain];
 	const bool is_ring = chain->winding != 0;
@@ -531,10 +482,8 @@ walk_run(SharedWalk *walk, uint32_t item)
 	if (item < walk->inside_until ||
 		other_depth_at(walk, run->vertices) != 0 || walk->changed != 0)
 	{
-		if (walk->simplicity == NOT_TESTED)
-			walk->simplicity =
-				is_plainly_simple(own) ? IS_SIMPLE : MAY_MEET_ITSELF;
-		if (walk->simplicity == MAY_MEET_ITSELF)
+		walk->is_simple = shape_is_known_simple(walk->host, own);
+		if (!walk->is_simple)
 			find_own_changes(walk, chain);
 		report_run(walk, chain);
 	}
@@ -584,7 +533,6 @@ walk_shape(SharedWalk *walk, Prepared *own, Prepared *other)
 	walk->known_at[OWN] = walk->known_at[OTHER] = NULL;
 	walk->depth[OWN] = 0;
 	walk->inside_until = 0;
-	walk->simplicity = NOT_TESTED;
 	if (runs_share_nothing(&walk, box_of_segments(own), 0,
 						   own->tree.count - 1))
 		return;

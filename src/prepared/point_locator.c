@@ -14,6 +14,9 @@
 /* Below this many runs a grid would save nothing. */
 #define GRID_LEAST_RUNS 6
 
+/* A box that more runs reach is left to searches that can turn to a BSP. */
+#define MAX_BOX_RUNS 4
+
 /* The vertex is in the shape's box. */
 static inline PointLocation
 locate_by_ray(Host *host, Prepared *shape, Vertex vertex)
@@ -28,7 +31,7 @@ locate_by_ray(Host *host, Prepared *shape, Vertex vertex)
 
 	/* Build the grid once rays have cost about as much as it will. */
 	if (shape->grid == NULL && shape->tree.count >= GRID_LEAST_RUNS &&
-		++shape->locations >= shape->tree.count / 8 + 32)
+		++shape->locations >= shape->tree.count / 16 + 24)
 	{
 		shape->locations = 0;
 		depth_grid_build(host, shape);
@@ -63,8 +66,12 @@ locate_box(Host *host, Prepared *shape, Box box, int *depth)
 	if (shape->grid != NULL && depth_grid_locate_box(shape->grid, box, depth))
 		return true;
 	boxtree_search(&shape->tree, box, &search);
-	if (boxtree_next(&search, &run))
-		return false;
+	for (int seen = 0; boxtree_next(&search, &run); seen++)
+	{
+		if (seen == MAX_BOX_RUNS ||
+			run_segments_in(&shape->runs[run], box) != 0)
+			return false;
+	}
 	*depth = locate_vertex(host, shape, (Vertex){box.xmax, box.ymax}).depth;
 	return true;
 }

@@ -80,6 +80,8 @@ start_prepared(Prepared *prepared, Host *host, int32_t srid)
 	prepared->locations = 0;
 	prepared->bsp = NULL;
 	prepared->misses = 0;
+	prepared->self_searches = 0;
+	prepared->simplicity = SIMPLICITY_UNKNOWN;
 	prepared->has_copies = false;
 	prepared->linear_twin = (StoredShape){NULL, 0};
 	prepared->size = 0;

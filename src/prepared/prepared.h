@@ -51,6 +51,13 @@ typedef struct PointOrEndpoint
 	uint32_t ends;
 } PointOrEndpoint;
 
+typedef enum Simplicity
+{
+	SIMPLICITY_UNKNOWN,
+	IS_SIMPLE, /* it is one chain, which does not meet itself */
+	MAY_MEET_ITSELF
+} Simplicity;
+
 typedef struct Prepared
 {
 	/* What locating a point needs comes first, to share a cache line. */
@@ -87,6 +94,8 @@ typedef struct Prepared
 	size_t locations;		 /* towards building the grid */
 	size_t misses;			 /* towards building the BSP */
 	StoredShape linear_twin; /* of a curve or surface; else with no bytes */
+	uint32_t self_searches;	 /* towards finding its simplicity */
+	uint8_t simplicity;		 /* a Simplicity; see simplicity.h */
 	bool has_copies;		 /* some chain is_copy */
 	size_t size;			 /* bytes held, without the stored shape */
 } Prepared;
@@ -198,49 +207,93 @@ segment_previous(Segment segment)
 			   : &segment.ends[-1];
 }
 
+/*
+ * A BoxPruner for a shape's tree that passes over nothing.  It has a leaf's
+ * runs fetched side by side with the leaf's boxes, and not after them.
+ */
+static inline bool
+prefetch_runs(const void *shape, Box box, uint32_t first, uint32_t last)
+{
+	const Run *runs = ((const Prepared *) shape)->runs;
+
+	if (last - first < BOXTREE_FANOUT)
+	{
+		__builtin_prefetch(&runs[first]);
+		__builtin_prefetch(&runs[first + (last - first) / 2]);
+		__builtin_prefetch(&runs[last]);
+	}
+	return false;
+}
+
+/* A bit for each of the run's segments whose box meets the window. */
+static inline unsigned
+run_segments_in(const Run *run, Box window)
+{
+	unsigned segments = 0;
+
+#ifdef __SSE2__
+	const __m128d low = _mm_set_pd(window.ymin, window.xmin);
+	const __m128d high = _mm_set_pd(window.ymax, window.xmax);
+	__m128d start = _mm_loadu_pd(&run->vertices[0].x);
+
+	/* Always as many steps, so that no branch can be mispredicted. */
+#pragma GCC unroll 8
+	for (uint32_t i = 1; i <= RUN_SEGMENTS; i++)
+	{
+		const __m128d end = _mm_loadu_pd(
+			&run->vertices[i < run->segments ? i : run->segments].x);
+		const __m128d meets =
+			_mm_and_pd(_mm_cmple_pd(_mm_min_pd(start, end), high),
+					   _mm_cmple_pd(low, _mm_max_pd(start, end)));
+
+		segments |= (unsigned) (_mm_movemask_pd(meets) == 3) << (i - 1);
+		start = end;
+	}
+#else
+	for (uint32_t i = 0; i < run->segments; i++)
+		segments |=
+			(unsigned) box_intersects_branchless(
+				box_of_segment(run->vertices[i], run->vertices[i + 1]), window)
+			<< i;
+#endif
+	return segments & ((1U << run->segments) - 1);
+}
+
 /* A search for the segments whose boxes meet a window. */
 typedef struct SegmentSearch
 {
 	const Prepared *shape;
 	BoxSearch runs;
-	Segment next;
-	uint32_t left; /* in the current run */
+	const Run *run;
+	unsigned unseen; /* of its segments */
 } SegmentSearch;
 
 static inline void
 segment_search(const Prepared *shape, Box window, SegmentSearch *search)
 {
 	search->shape = shape;
-	search->next = (Segment){NULL, NULL};
-	search->left = 0;
+	search->run = NULL;
+	search->unseen = 0;
 	boxtree_search(&shape->tree, window, &search->runs);
 }
 
 static inline bool
 segment_next(SegmentSearch *search, Segment *segment)
 {
-	for (;;)
+	while (search->unseen == 0)
 	{
 		uint32_t item;
-		const Run *run;
 
-		while (search->left > 0)
-		{
-			*segment = search->next;
-			search->next.ends++;
-			search->left--;
-			if (box_intersects_branchless(
-					box_of_segment(segment->ends[0], segment->ends[1]),
-					search->runs.window))
-				return true;
-		}
-		if (!boxtree_next(&search->runs, &item))
+		if (!boxtree_next_pruned(&search->runs, &item, prefetch_runs,
+								 search->shape))
 			return false;
-		run = &search->shape->runs[item];
-		search->next =
-			(Segment){run->vertices, &search->shape->chains[run->chain]};
-		search->left = run->segments;
+		search->run = &search->shape->runs[item];
+		search->unseen = run_segments_in(search->run, search->runs.window);
 	}
+	*segment = (Segment){&search->run->vertices[__builtin_ctz(search->unseen)],
+						 &search->shape->chains[search->run->chain]};
+	search->unseen &= search->unseen - 1;
+	return true;
 }
 
 /* A search for the chains that lie wholly in a window. */

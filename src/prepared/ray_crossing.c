@@ -35,6 +35,7 @@ typedef struct RayOrigin
 {
 	const Prepared *shape;
 	double x;
+	bool prunes; /* it may pass over the rings ahead */
 } RayOrigin;
 
 /*
@@ -43,10 +44,9 @@ typedef struct RayOrigin
  * last can reach out of the stretch's box.
  */
 static inline bool
-holds_only_rings_ahead(const void *context, Box box, uint32_t first,
+holds_only_rings_ahead(const RayOrigin *origin, Box box, uint32_t first,
 					   uint32_t last)
 {
-	const RayOrigin *origin = context;
 	const Chain *chains = origin->shape->chains;
 	const Run *runs = origin->shape->runs;
 
@@ -55,22 +55,29 @@ holds_only_rings_ahead(const void *context, Box box, uint32_t first,
 		   chains[runs[last].chain].box.xmin > origin->x;
 }
 
+static inline bool
+ray_passes_over(const void *context, Box box, uint32_t first, uint32_t last)
+{
+	const RayOrigin *origin = context;
+
+	prefetch_runs(origin->shape, box, first, last);
+	return origin->prunes && holds_only_rings_ahead(origin, box, first, last);
+}
+
 /* The box is the point's; point is NULL for a vertex, which is faster. */
 static inline __attribute__((always_inline)) PointLocation
 cast_ray(const Prepared *shape, Box at, const ExactPoint *point, double limit)
 {
-	const RayOrigin origin = {shape, at.xmax};
-	const bool prunes = limit == DBL_MAX && !shape->has_paths &&
-						shape->chain_count > BOXTREE_FANOUT;
+	const RayOrigin origin = {shape, at.xmax,
+							  limit == DBL_MAX && !shape->has_paths &&
+								  shape->chain_count > BOXTREE_FANOUT};
 	PointLocation location = {0, false};
 	BoxSearch search;
 	uint32_t item;
 
 	boxtree_search(&shape->tree, (Box){at.xmin, at.ymin, limit, at.ymax},
 				   &search);
-	while (prunes ? boxtree_next_pruned(&search, &item, holds_only_rings_ahead,
-										&origin)
-				  : boxtree_next(&search, &item))
+	while (boxtree_next_pruned(&search, &item, ray_passes_over, &origin))
 	{
 		const Run *run = &shape->runs[item];
 

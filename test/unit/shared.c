@@ -9,6 +9,7 @@
 #include "geometry/exact_point.h"
 #include "geometry/orientation.h"
 #include "oracle/measure.h"
+#include "prepared/simplicity.h"
 #include "support/check.h"
 #include "support/disguise.h"
 #include "support/measuring.h"
@@ -150,6 +151,26 @@ shares_add_up(Random *random)
 	return agrees;
 }
 
+/* What a shape has learned of itself changes no bit of a measure. */
+static void
+measures_alike_when_simple(Subject *a, Subject *b, SharedPart part)
+{
+	TestHost work = test_host();
+	double searched;
+
+	a->prepared->simplicity = b->prepared->simplicity = MAY_MEET_ITSELF;
+	searched = subject_measure(a, b, part, 0);
+	for (int i = 0; i < 2; i++)
+	{
+		Prepared *shape = (i == 0 ? a : b)->prepared;
+
+		shape->simplicity = SIMPLICITY_UNKNOWN;
+		while (shape->simplicity == SIMPLICITY_UNKNOWN)
+			simplicity_find(&work.host, shape);
+	}
+	REQUIRE(subject_measure(a, b, part, 0) == searched);
+}
+
 /* An invalid pair has no true measure, but the laws hold. */
 static void
 measures_invalid_pair(Scene *scene)
@@ -162,8 +183,8 @@ measures_invalid_pair(Scene *scene)
 	pair = scene_pair(scene);
 	a = subject_of(pair.a, "");
 	b = subject_of(pair.b, "");
-	subject_measure(a, b, SHARED_AREA, 0);
-	subject_measure(a, b, SHARED_LINES, 0);
+	measures_alike_when_simple(a, b, SHARED_AREA);
+	measures_alike_when_simple(a, b, SHARED_LINES);
 	subject_free(a);
 	subject_free(b);
 	pair_free(pair);
