@@ -7,6 +7,10 @@
 
 #include <float.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "geometry/box.h"
 
 #if FLT_EVAL_METHOD != 0 || defined(__FAST_MATH__)
@@ -99,14 +103,37 @@ segments_intersect_by_signs(const Vertex a[2], const Vertex b[2])
 														 : 0);
 }
 
+/* Sets bit 2 i + j if a's end i is b's end j. */
+static inline unsigned
+segments_equal_ends(const Vertex a[2], const Vertex b[2])
+{
+	unsigned equal_ends = 0;
+
+#pragma GCC unroll 2
+	for (int i = 0; i < 2; i++)
+	{
+#ifdef __SSE2__
+		const __m128d in_x =
+			_mm_cmpeq_pd(_mm_set1_pd(a[i].x), _mm_set_pd(b[1].x, b[0].x));
+		const __m128d in_y =
+			_mm_cmpeq_pd(_mm_set1_pd(a[i].y), _mm_set_pd(b[1].y, b[0].y));
+
+		equal_ends |= (unsigned) _mm_movemask_pd(_mm_and_pd(in_x, in_y))
+					  << 2 * i;
+#else
+		equal_ends |= ((unsigned) vertex_equal(a[i], b[0]) |
+					   (unsigned) vertex_equal(a[i], b[1]) << 1)
+					  << 2 * i;
+#endif
+	}
+	return equal_ends;
+}
+
 /* Neighbours in real data share vertices, which spares most of the signs. */
 static inline Intersection
 segments_intersect(const Vertex a[2], const Vertex b[2])
 {
-	const unsigned equal_ends = (unsigned) vertex_equal(a[0], b[0]) |
-								(unsigned) vertex_equal(a[0], b[1]) << 1 |
-								(unsigned) vertex_equal(a[1], b[0]) << 2 |
-								(unsigned) vertex_equal(a[1], b[1]) << 3;
+	const unsigned equal_ends = segments_equal_ends(a, b);
 
 	if (equal_ends & (equal_ends - 1))
 		return INTERSECT_A_START | INTERSECT_A_END | INTERSECT_B_START |
