@@ -62,21 +62,21 @@ cell_at(Scale x, Scale y, Vertex vertex)
 	return (GridCell){scale_cell(x, vertex.x), scale_cell(y, vertex.y)};
 }
 
-typedef struct CellRange
+typedef struct GridSpan
 {
 	GridCell low;
 	GridCell high;
-} CellRange;
+} GridSpan;
 
-static inline CellRange
+static inline GridSpan
 cells_reached(Scale x, Scale y, Box box)
 {
-	return (CellRange){cell_at(x, y, (Vertex){box.xmin, box.ymin}),
-					   cell_at(x, y, (Vertex){box.xmax, box.ymax})};
+	return (GridSpan){cell_at(x, y, (Vertex){box.xmin, box.ymin}),
+					  cell_at(x, y, (Vertex){box.xmax, box.ymax})};
 }
 
 static inline int
-cell_count(CellRange range)
+cell_count(GridSpan range)
 {
 	return (range.high.column - range.low.column + 1) *
 		   (range.high.row - range.low.row + 1);
@@ -92,7 +92,7 @@ typedef struct Draft
 
 /* For a part of a chain that stays in the range, between these heights. */
 static inline void
-mark_path(Draft *draft, CellRange range, double from, double to, int winding)
+mark_path(Draft *draft, GridSpan range, double from, double to, int winding)
 {
 	const int from_row = scale_cell(draft->y, from);
 	const int to_row = scale_cell(draft->y, to);
@@ -126,7 +126,7 @@ mark_segments(Host *host, const Prepared *shape, Draft draft)
 		const Run run = shape->runs[item];
 		const Vertex *end = run.vertices + run.segments;
 		const int winding = shape->chains[run.chain].winding;
-		const CellRange range =
+		const GridSpan range =
 			cells_reached(draft.x, draft.y, boxtree_item(&shape->tree, item));
 
 		host_poll_at(host, item);
