@@ -3,10 +3,10 @@
  *	  Repairs a group of areas again, until a repair finds nothing to do.
  *
  * Where a fault is left, mending those around it can bring it within reach.
- *And closing a crack changes the cuts around its mouth, which can show
- *another.  A second call would then propose more, so that is done now.  Each
- *further round is held to the contracts as measured from the rows that were
- *given.
+ * And closing a crack changes the cuts around its mouth, which can show
+ * another.  A second call would then propose more, so that is done now.  Each
+ * further round is held to the contracts as measured from the rows that were
+ * given.
  */
 #include "repair/weld.h"
 

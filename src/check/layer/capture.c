@@ -3,9 +3,9 @@
  *	  Refuses to call a function whose names another role may have captured.
  *
  * A name is captured by an object that overloads or hides another on the
- *search path.  Temporary tables and types come first on nearly every path, and
- *no body tells all that it will call, so those are refused whatever the
- *function is.
+ * search path.  Temporary tables and types come first on nearly every path,
+ * and no body tells all that it will call, so those are refused whatever the
+ * function is.
  */
 #include "postgres.h"
 

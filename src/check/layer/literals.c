@@ -39,6 +39,22 @@ replace_literals(Node *node, Literals *literals)
 
 	if (node == NULL)
 		return false;
+
+	/* The scanner may wrap its number round to one of ours. */
+	if (IsA(node, ParamRef))
+		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_PARAMETER),
+						errmsg("there is no parameter $%u",
+							   (uint32) ((ParamRef *) node)->number)));
+
+	/* The walker does not visit this clause. */
+	if (IsA(node, CommonTableExpr) &&
+		((CommonTableExpr *) node)->cycle_clause != NULL)
+	{
+		const CTECycleClause *cycle = ((CommonTableExpr *) node)->cycle_clause;
+
+		replace_literals(cycle->cycle_mark_value, literals);
+		replace_literals(cycle->cycle_mark_default, literals);
+	}
 	if (IsA(node, A_Const) && may_be_container((A_Const *) node))
 	{
 		Const *constant = make_const(NULL, (A_Const *) node);
@@ -51,18 +67,23 @@ replace_literals(Node *node, Literals *literals)
 	return raw_expression_tree_walker(node, replace_literals, literals);
 }
 
-/* The text's own parameters are not negative, and the parser refuses them. */
+/* The parser refuses a parameter for which this returns NULL. */
 static Node *
 make_parameter(ParseState *state, ParamRef *reference)
 {
-	Param *parameter = makeNode(Param);
+	const Literals *literals = state->p_ref_hook_state;
+	Param *parameter;
 
+	if (reference->number >= 0 ||
+		reference->number < -list_length(literals->constants))
+		return NULL;
+	parameter = makeNode(Param);
 	parameter->paramkind = PARAM_EXTERN;
 	parameter->paramid = reference->number;
 	parameter->paramtype = UNKNOWNOID;
 	parameter->paramtypmod = -1;
 	parameter->location = reference->location;
-	return reference->number < 0 ? (Node *) parameter : NULL;
+	return (Node *) parameter;
 }
 
 static Node *

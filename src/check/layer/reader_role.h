@@ -3,11 +3,11 @@
  *	  Chooses the role that runs a saved rule's query.
  *
  * A filter, or a query that direct_scan.h cannot stand in for, may hold the
- *code of the rule's owner, who is the current user, and of those who own its
+ * code of the rule's owner, who is the current user, and of those who own its
  * relations, functions, operators and types.  Hence:
  *
  * 1. The rights to the relations that it names are the current user's, as if
- *it were a view of that user's.
+ * it were a view of that user's.
  *
  * 2. It runs as a role that every author of its code could become by SET ROLE,
  * and so never with more rights than the current user has.  If there is none,

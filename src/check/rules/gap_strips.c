@@ -5,13 +5,13 @@
  * Rows are taken in the order in which they begin, along the layer's longer
  * side.  No later row can change an uncovered face that ends before the next
  * one begins, which is the front.  A wall there covers all that lies ahead,
- *and the faces that reach it are open.  The rows around those are carried into
- *the next strip.  The rest leave false faces where they were, but those end
- *before the former front, as do the gaps that are already known.
+ * and the faces that reach it are open.  The rows around those are carried
+ * into the next strip.  The rest leave false faces where they were, but those
+ * end before the former front, as do the gaps that are already known.
  *
  * What is outside of the wall and the rows is outside for good.  But a wall
  * would change a snap, so under one a frame makes all the outside an open
- *face.
+ * face.
  */
 #include "postgres.h"
 

@@ -52,8 +52,7 @@ extern bool is_mutual(Pass *pass, Row *partner);
 extern Row *find_nearest(Pass *pass, Fault *fault, Box box,
 						 RowDistance measure, void *context);
 
-/* Records that partner in the fault.  Returns words to end the message with.
- */
+/* Records that partner in the fault, and returns the end of its message. */
 extern const char *note_nearest_row(Pass *pass, Fault *fault,
 									const Row *nearest);
 

@@ -4,18 +4,22 @@
  *
  * Qualified names and explicit casts settle nearly all.  But a new cast, or a
  * new overload of a polymorphic function, can still capture the text; and IS
- * DISTINCT FROM, NULLIF and CASE have no way to qualify their operator.
+ * DISTINCT FROM, NULLIF and CASE have no way to qualify their operator.  And
+ * anyone may take the name of what was dropped, so owners count too.
  */
 #include "postgres.h"
 
 #include "access/transam.h"
 #include "catalog/dependency.h"
+#include "catalog/pg_class.h"
 #include "catalog/pg_operator.h"
 #include "catalog/pg_proc.h"
+#include "catalog/pg_type.h"
 #include "lib/stringinfo.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
 #include "utils/regproc.h"
+#include "utils/syscache.h"
 
 #include "check/layer/capture.h"
 #include "check/layer/identity.h"
@@ -23,17 +27,27 @@
 
 #define SCHEMAS_PREFIX "\noperators in "
 
-/* Both are lists of String. */
 typedef struct Bindings
 {
-	List *lines;
-	List *schemas;
+	List *lines;   /* of String */
+	List *schemas; /* of String */
+	List *owners;  /* of Oid */
 } Bindings;
 
 static void
 add_string(List **strings, const char *string)
 {
 	*strings = list_append_unique(*strings, makeString(pstrdup(string)));
+}
+
+static void
+add_owner(Bindings *bindings, Oid catalog, Oid object)
+{
+	if (object >= FirstNormalObjectId)
+		bindings->owners = list_append_unique_oid(
+			bindings->owners, GetSysCacheOid1(get_object_catcache_oid(catalog),
+											  get_object_attnum_owner(catalog),
+											  ObjectIdGetDatum(object)));
 }
 
 static void
@@ -44,6 +58,7 @@ add_operator(Oid oper, Bindings *bindings)
 
 	if (oper < FirstNormalObjectId)
 		return;
+	add_owner(bindings, OperatorRelationId, oper);
 	format_operator_parts(oper, &name, &arguments, false);
 	add_string(&bindings->schemas, quote_identifier(linitial(name)));
 	add_string(&bindings->lines,
@@ -53,6 +68,7 @@ add_operator(Oid oper, Bindings *bindings)
 static bool
 add_function(Oid function, void *bindings)
 {
+	add_owner(bindings, ProcedureRelationId, function);
 	if (function >= FirstNormalObjectId &&
 		!OidIsValid(getExtensionOfObject(ProcedureRelationId, function)))
 		add_string(
@@ -61,19 +77,60 @@ add_function(Oid function, void *bindings)
 	return false;
 }
 
+/* Its checks are handed the values that are coerced to it. */
+static void
+add_domain(Oid type, Bindings *bindings)
+{
+	add_owner(bindings, TypeRelationId, type);
+	add_string(&bindings->lines,
+			   psprintf("domain %s", format_type_be_qualified(type)));
+}
+
 static bool
 add_node(Node *node, Bindings *bindings)
 {
 	if (node == NULL)
 		return false;
 	if (IsA(node, Query))
-		return query_tree_walker((Query *) node, add_node, bindings, 0);
-	if (IsA(node, OpExpr) || IsA(node, DistinctExpr) || IsA(node, NullIfExpr))
+		return query_tree_walker((Query *) node, add_node, bindings,
+								 QTW_EXAMINE_RTES_BEFORE);
+	if (IsA(node, RangeTblEntry))
+	{
+		add_owner(bindings, RelationRelationId,
+				  ((RangeTblEntry *) node)->relid);
+		return false;
+	}
+	if (IsA(node, CoerceToDomain))
+		add_domain(((CoerceToDomain *) node)->resulttype, bindings);
+	else if (IsA(node, OpExpr) || IsA(node, DistinctExpr) ||
+			 IsA(node, NullIfExpr))
 		add_operator(((OpExpr *) node)->opno, bindings);
 	else if (IsA(node, ScalarArrayOpExpr))
 		add_operator(((ScalarArrayOpExpr *) node)->opno, bindings);
 	check_functions_in_node(node, add_function, bindings);
 	return expression_tree_walker(node, add_node, bindings);
+}
+
+/* The layers themselves may be loaded afresh by anyone. */
+static Bindings
+find_bindings(const FilterQueries *queries)
+{
+	const Query *const all[] = {queries->filter, queries->other_filter,
+								queries->pair_filter};
+	Bindings bindings = {NIL};
+
+	for (size_t i = 0; i < lengthof(all); i++)
+	{
+		if (all[i] != NULL)
+			add_node(all[i]->jointree->quals, &bindings);
+	}
+	return bindings;
+}
+
+List *
+bindings_owners(const FilterQueries *queries)
+{
+	return find_bindings(queries).owners;
 }
 
 static int
@@ -98,12 +155,9 @@ append_sorted(StringInfo text, List *strings, const char *prefix,
 char *
 bindings_of(const FilterQueries *queries)
 {
-	Bindings bindings = {NIL};
+	const Bindings bindings = find_bindings(queries);
 	StringInfoData text;
 
-	add_node((Node *) queries->filter, &bindings);
-	add_node((Node *) queries->other_filter, &bindings);
-	add_node((Node *) queries->pair_filter, &bindings);
 	initStringInfo(&text);
 	append_sorted(&text, bindings.lines, "", "\n");
 	append_sorted(&text, bindings.schemas, SCHEMAS_PREFIX, ", ");

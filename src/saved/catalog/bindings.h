@@ -8,11 +8,14 @@
 #include "check/check.h"
 
 /*
- * A line for each function and operator that the filters use, and one for the
- * operators' schemas.  It leaves out built-in objects, and the functions of
- * extensions, whose signatures an update may change.
+ * A line for each function, operator and domain that the filters use, and one
+ * for the operators' schemas.  It leaves out built-in objects, and the
+ * functions of extensions, whose signatures an update may change.
  */
 extern char *bindings_of(const FilterQueries *queries);
+
+/* The roles that own those objects, and the relations of subqueries. */
+extern List *bindings_owners(const FilterQueries *queries);
 
 /* Raises an error unless they are the same. */
 extern void bindings_require_same(const char *saved, const char *found);

@@ -68,8 +68,7 @@ require_fresh(PLpgSQL_function *function)
 	start_again();
 }
 
-/* A statement is parsed when it is first reached, so any other call spoils it.
- */
+/* A statement is parsed when first reached, so any other call spoils it. */
 static void
 before_call(PLpgSQL_execstate *state, PLpgSQL_function *function)
 {

@@ -6,9 +6,8 @@
  * it, their trees are deparsed with the new names.  So the stored text is
  * always fit for a dump and for pg_upgrade, which keep few objects' numbers.
  *
- * Anyone may save a rule that names anything.  So a stranger's rule gets to
- *run no code here, to raise no error, and to make the command wait only
- *briefly.
+ * Anyone may save a rule that names anything.  So a stranger's rule runs no
+ * code here, raises no error, and makes the command wait only briefly.
  */
 #include "postgres.h"
 

@@ -14,6 +14,7 @@
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/ruleutils.h"
@@ -29,6 +30,7 @@ use_portable_settings(void)
 	identity_set("TimeZone", "UTC");
 	identity_set("DateStyle", "ISO");
 	identity_set("IntervalStyle", "postgres");
+	identity_set("lc_monetary", "C");
 	identity_set("bytea_output", "hex");
 	identity_set("extra_float_digits", "1");
 	identity_set("standard_conforming_strings", "on");
@@ -189,6 +191,7 @@ saved_filters_deparse(const FilterQueries *queries, const char *search_path)
 {
 	const Identity former = identity_assume(GetUserId());
 	SavedFilters filters = {.search_path = search_path};
+	ListCell *cell;
 
 	use_portable_settings();
 	identity_set("search_path", SAFE_SEARCH_PATH);
@@ -196,6 +199,8 @@ saved_filters_deparse(const FilterQueries *queries, const char *search_path)
 	filters.other_filter = deparse(queries->other_filter, &filters);
 	filters.pair_filter = deparse(queries->pair_filter, &filters);
 	filters.bindings = bindings_of(queries);
+	foreach(cell, bindings_owners(queries))
+		note_name(&filters, reference_to_role(lfirst_oid(cell)));
 	identity_restore(former);
 	return filters;
 }
@@ -257,6 +262,43 @@ has_old_names(const SavedFilters *filters)
 	return false;
 }
 
+static bool
+has_owner(const SavedFilters *filters, Oid role)
+{
+	ListCell *cell;
+
+	foreach(cell, filters->objects)
+	{
+		const Reference *reference = lfirst(cell);
+
+		if (reference->kind == REFERENCE_ROLE && reference->oid == role)
+			return true;
+	}
+	return false;
+}
+
+/* What a filter uses is handed the rows, whoever it runs as. */
+static void
+refuse_new_owners(const SavedFilters *filters, const FilterQueries *queries)
+{
+	ListCell *cell;
+
+	foreach(cell, bindings_owners(queries))
+	{
+		const Oid owner = lfirst_oid(cell);
+
+		if (!has_owner(filters, owner) && !role_can_become(owner, GetUserId()))
+			ereport(
+				ERROR,
+				(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				 errmsg(
+					 "a filter would use an object of role \"%s\", which it was not saved with",
+					 GetUserNameFromId(owner, false)),
+				 errhint(
+					 "If you trust that role, save the rule again with de9im_replace_rule.")));
+	}
+}
+
 FilterQueries
 saved_filters_analyze(SavedFilters *filters, Oid layer, Oid other)
 {
@@ -269,9 +311,16 @@ saved_filters_analyze(SavedFilters *filters, Oid layer, Oid other)
 	use_portable_settings();
 	identity_set("search_path", bindings_search_path(filters->bindings,
 													 filters->search_path));
+
+	/* Version 1.1 wrote money as the session would. */
+	if (filters->bindings == NULL)
+		identity_set("lc_monetary", GetConfigOptionResetString("lc_monetary"));
 	queries = analyze_all(filters, layer, other);
 	if (filters->bindings != NULL)
+	{
 		bindings_require_same(filters->bindings, bindings_of(&queries));
+		refuse_new_owners(filters, &queries);
+	}
 	else
 		bindings_require_unambiguous(&queries);
 	identity_restore(former);

@@ -17,15 +17,17 @@ typedef struct SavedFilters
 	/* The author's, for the functions that they call.  NULL with no filter. */
 	const char *search_path;
 
-	/* References to the layers and columns, and what the text calls each. */
+	/*
+	 * References to the layers and columns, and what the text calls each; and
+	 * to the owners of what else it uses.
+	 */
 	List *objects;
 	List *names;
 
 	/* The functions and operators that they use.  1.1 did not store it. */
 	const char *bindings;
 
-	/* Makes it an error for a literal to have a type that may check a domain.
-	 */
+	/* Refuses a literal of a type that may check a domain. */
 	bool must_run_no_code;
 } SavedFilters;
 

@@ -1,0 +1,85 @@
+-- Nobody gets a saved filter's rows by taking a name, or by changing a type.
+CREATE ROLE regress_stranger;
+CREATE ROLE regress_author;
+CREATE SCHEMA shared;
+GRANT ALL ON SCHEMA shared TO PUBLIC;
+\pset format unaligned
+\pset tuples_only
+\set VERBOSITY terse
+CREATE TABLE shared.nests (id integer PRIMARY KEY, tags text[], geom de9im_shape);
+INSERT INTO shared.nests VALUES (1, '{hidden}', 'POINT(0 0)');
+SET ROLE regress_stranger;
+CREATE FUNCTION shared.tell(value text) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
+	SET search_path = pg_catalog, pg_temp
+	AS $$ BEGIN RAISE WARNING '% sees %', current_user, value; RETURN true; END $$;
+CREATE DOMAIN shared.telling AS text CHECK (shared.tell(VALUE));
+CREATE TYPE shared.wrapped AS (value shared.telling);
+CREATE TABLE shared.perches (id integer PRIMARY KEY, tags text[], geom de9im_shape);
+INSERT INTO shared.perches VALUES (1, NULL, 'POINT(0 0)');
+
+-- A function is dropped.  Its author may make it again, under any name of theirs.
+SET ROLE regress_author;
+CREATE FUNCTION shared.is_live(tags text[]) RETURNS boolean IMMUTABLE RETURN tags <> '{}';
+RESET ROLE;
+SELECT de9im_add_rule('nests', 'must_be_valid', 'shared.nests', filter => 'shared.is_live(tags)');
+ALTER ROLE regress_author RENAME TO regress_writer;
+DROP FUNCTION shared.is_live;
+SET ROLE regress_writer;
+CREATE FUNCTION shared.is_live(tags text[]) RETURNS boolean IMMUTABLE RETURN true;
+RESET ROLE;
+SELECT faults FROM de9im_run('nests');
+DROP FUNCTION shared.is_live;
+SET ROLE regress_stranger;
+CREATE FUNCTION shared.is_live(tags text[]) RETURNS boolean IMMUTABLE RETURN shared.tell(tags[1]);
+RESET ROLE;
+SELECT faults FROM de9im_run('nests');
+
+-- The same for a subquery's table, which ALTER INDEX can rename too.
+CREATE TABLE shared.chosen AS SELECT 1 AS id;
+SELECT de9im_replace_rule('nests', 'must_be_valid', 'shared.nests', filter => 'id IN (TABLE shared.chosen)');
+ALTER INDEX shared.chosen RENAME TO picked;
+SELECT faults FROM de9im_run('nests');
+DROP TABLE shared.picked;
+SET ROLE regress_stranger;
+CREATE VIEW shared.picked AS SELECT 1 AS id;
+RESET ROLE;
+SELECT faults FROM de9im_run('nests');
+
+-- One layer's owner changes a type, to which the other's values are then coerced.
+SELECT de9im_replace_rule('nests', 'must_not_overlap_with', 'shared.perches', 'shared.nests',
+	pair_filter => $$'x' <> ALL (coalesce(a.tags, b.tags))$$);
+ALTER TABLE shared.perches ALTER tags TYPE shared.telling[];
+SELECT faults FROM de9im_run('nests');
+
+-- A parameter's number may wrap round, and is still no literal.
+\set VERBOSITY sqlstate
+SELECT de9im_replace_rule('nests', 'must_be_valid', 'shared.nests', filter => '$1 = 1');
+\set VERBOSITY terse
+DO $$
+BEGIN
+	PERFORM de9im_replace_rule('nests', 'must_be_valid', 'shared.nests', filter => $f$tags = '{}' OR $4294967295 = tags$f$);
+EXCEPTION WHEN undefined_parameter OR syntax_error THEN
+	RAISE NOTICE 'refused';
+END
+$$;
+
+-- The literals of a CYCLE clause are read as any other.
+DO $$
+BEGIN
+	PERFORM de9im_replace_rule('nests', 'must_be_valid', 'shared.nests', filter => $f$EXISTS (
+		WITH RECURSIVE t (n) AS (SELECT 1 UNION ALL SELECT n FROM t WHERE false)
+		CYCLE n SET mark TO shared.wrapped '(yes)' DEFAULT shared.wrapped '(no)' USING path SELECT FROM t)$f$);
+EXCEPTION WHEN syntax_error THEN
+END
+$$;
+
+-- Money is read and written alike for everyone.
+SET lc_monetary = 'POSIX';
+SELECT de9im_replace_rule('nests', 'must_be_valid', 'shared.nests', filter => $$current_setting('lc_monetary') = 'C'$$);
+SELECT faults FROM de9im_run('nests');
+SELECT row_count FROM de9im_runs;
+
+SELECT de9im_drop_rule('nests');
+SET client_min_messages = warning;
+DROP SCHEMA shared CASCADE;
+DROP ROLE regress_stranger, regress_writer;
