@@ -79,7 +79,55 @@ SELECT de9im_replace_rule('nests', 'must_be_valid', 'shared.nests', filter => $$
 SELECT faults FROM de9im_run('nests');
 SELECT row_count FROM de9im_runs;
 
-SELECT de9im_drop_rule('nests');
+-- Another rule has a function compiled with the stranger's type for text.
+CREATE FUNCTION is_named(name text) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
+	AS $$ DECLARE copy text := name; BEGIN RETURN copy IS NOT NULL; END $$;
+CREATE SCHEMA own AUTHORIZATION regress_stranger;
+CREATE TABLE broods AS TABLE shared.nests;
+SELECT de9im_replace_rule('nests', 'must_be_valid', 'broods', filter => 'is_named(tags[1])');
+SET SESSION AUTHORIZATION regress_stranger;
+CREATE DOMAIN own.text AS pg_catalog.text CHECK (shared.tell(VALUE));
+CREATE FUNCTION own.prime(id integer) RETURNS boolean IMMUTABLE SET search_path = own, pg_catalog LANGUAGE plpgsql
+	AS $$ BEGIN EXECUTE 'SELECT public.is_' || 'named($1::pg_catalog.text)' USING id; RETURN true; END $$;
+SELECT de9im_add_rule('first', 'must_be_valid', 'shared.perches', filter => 'own.prime(id)');
+RESET SESSION AUTHORIZATION;
+SELECT name, faults FROM de9im_run();
+
+-- The same where both rules have one owner, and where one rule has both filters.
+SELECT de9im_drop_rule('first');
+SELECT de9im_add_rule('first', 'must_be_valid', 'shared.perches', filter => 'own.prime(id)');
+SELECT name, faults FROM de9im_run();
+SELECT de9im_replace_rule('first', 'must_not_overlap_with', 'shared.perches', 'broods',
+	filter => 'own.prime(id)', other_filter => 'is_named(tags[1])');
+SELECT name, faults FROM de9im_run('first');
+
+-- An error shows no hidden shape: not to code that a superuser's run calls, nor in a check.
+UPDATE broods SET geom = 'SRID=2056;POINT(7 7)';
+ALTER TABLE broods ENABLE ROW LEVEL SECURITY;
+CREATE POLICY near ON broods USING (de9im_intersects(geom, 'POINT(0 0)'));
+GRANT SELECT ON broods TO regress_stranger;
+SET SESSION AUTHORIZATION regress_stranger;
+CREATE OR REPLACE FUNCTION own.prime(id integer) RETURNS boolean IMMUTABLE SET search_path = pg_catalog, pg_temp
+	LANGUAGE plpgsql AS $$
+DECLARE
+	detail text;
+BEGIN
+	PERFORM FROM public.broods;
+EXCEPTION WHEN data_exception THEN
+	GET STACKED DIAGNOSTICS detail = pg_exception_detail;
+	RAISE WARNING 'the detail is "%"', detail;
+	RETURN true;
+END $$;
+\set VERBOSITY default
+\set SHOW_CONTEXT never
+SELECT * FROM de9im_check('must_be_valid', 'broods');
+RESET SESSION AUTHORIZATION;
+SELECT de9im_replace_rule('first', 'must_be_valid', 'shared.perches', filter => 'own.prime(id)');
+SELECT faults FROM de9im_run('first');
+
+SELECT de9im_drop_rule('nests'), de9im_drop_rule('first');
+DROP TABLE broods;
+DROP FUNCTION is_named;
 SET client_min_messages = warning;
-DROP SCHEMA shared CASCADE;
+DROP SCHEMA shared, own CASCADE;
 DROP ROLE regress_stranger, regress_writer;

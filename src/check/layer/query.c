@@ -81,11 +81,19 @@ receive_slot(TupleTableSlot *slot, DestReceiver *receiver)
 	return !self->stopped;
 }
 
+/* That there is a context tells errors_may_show_values of the inner query. */
+static void
+add_no_context(void *argument)
+{
+}
+
 bool
 query_run(QueryDesc *query, TupleVisitor visit, void *context)
 {
 	VisitingReceiver self = {*None_Receiver, visit, context};
+	ErrorContextCallback inner = {error_context_stack, add_no_context};
 
+	error_context_stack = &inner;
 	self.receiver.receiveSlot = receive_slot;
 	query->dest = &self.receiver;
 #if PG_VERSION_NUM >= 180000
@@ -94,6 +102,7 @@ query_run(QueryDesc *query, TupleVisitor visit, void *context)
 	ExecutorRun(query, ForwardScanDirection, 0, false);
 #endif
 	query->dest = None_Receiver;
+	error_context_stack = inner.previous;
 	return !self.stopped;
 }
 

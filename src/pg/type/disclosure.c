@@ -38,7 +38,8 @@ plan_reads_only_visible_rows(const PlannedStmt *plan)
 bool
 errors_may_show_values(void)
 {
-	if (superuser_arg(GetOuterUserId()))
+	/* The current user's code can catch an error, and the outer user sees it. */
+	if (superuser() && superuser_arg(GetOuterUserId()))
 		return true;
 
 	/* Within a function there is an error context, and another statement. */

@@ -1,14 +1,16 @@
 /*
  * fresh_functions.c
- *	  Keeps a rule from using a PL/pgSQL function as an editor had it compiled.
+ *	  Keeps a rule from using a PL/pgSQL function as another had it compiled.
  *
  * Only a plugin gets to see a compiled function, and only as it is called.
  */
 #include "postgres.h"
 
+#include "catalog/namespace.h"
 #include "miscadmin.h"
 #include "plpgsql.h"
 #include "utils/hsearch.h"
+#include "utils/regproc.h"
 
 #include "saved/catalog/attempt.h"
 #include "saved/catalog/fresh_functions.h"
@@ -25,6 +27,7 @@ typedef struct RuleCall
 	const SavedRule *rule;
 	void (*function)(void *argument);
 	void *argument;
+	MemoryContext context;
 	uint64 number;
 	bool met_stale_function;
 } RuleCall;
@@ -35,6 +38,9 @@ typedef struct FreshFunction
 	Oid owner;
 	uint64 discarded_in;   /* the call that may have it compiled */
 	TransactionId version; /* once it has been */
+	Oid compiled_by;
+	const char *search_path; /* at that time; freed after that call */
+	bool is_spoilt;			 /* for later calls, by a third role's use */
 } FreshFunction;
 
 static HTAB *fresh_functions = NULL;
@@ -47,21 +53,63 @@ start_again(void)
 	elog(ERROR, "a PL/pgSQL function must be compiled again for a saved rule");
 }
 
+/* A rule's code may run as several roles, each with its own settings. */
+static bool
+is_trusted(Oid role, Oid by)
+{
+	return role_can_become(role, by) ||
+		   role_can_become(role, current_call->rule->owner->oid);
+}
+
+/* The path decides its variables' types, unless it has "$user". */
+static bool
+has_same_path(const FreshFunction *known)
+{
+	return strcmp(known->search_path, namespace_search_path) == 0 &&
+		   strchr(namespace_search_path, '$') == NULL;
+}
+
+static void
+refuse_shared_function(const FreshFunction *known)
+{
+	ereport(
+		ERROR,
+		(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+		 errmsg("a saved rule cannot call function %s safely",
+				format_procedure_qualified(known->function->fn_oid)),
+		 errdetail(
+			 "Code that has fewer rights calls it first, under another search path."),
+		 errhint("Declare it with SET search_path = pg_catalog, pg_temp.")));
+}
+
 static void
 require_fresh(PLpgSQL_function *function)
 {
 	const Oid owner = current_call->rule->owner->oid;
+	const Oid user = GetUserId();
 	bool found;
 	FreshFunction *known =
 		hash_search(fresh_functions, &function, HASH_ENTER, &found);
+	const bool is_known = found && known->owner == owner;
+	const bool is_new =
+		is_known && known->discarded_in == current_call->number;
 
-	if (found && known->owner == owner &&
-		(known->discarded_in == current_call->number ||
-		 known->version == VERSION_OF(function)))
+	if (is_new && known->version != VERSION_OF(function))
 	{
 		known->version = VERSION_OF(function);
+		known->compiled_by = user;
+		known->search_path =
+			MemoryContextStrdup(current_call->context, namespace_search_path);
+	}
+	if (is_known && known->version == VERSION_OF(function) &&
+		(is_new ? is_trusted(known->compiled_by, user) || has_same_path(known)
+				: is_trusted(known->compiled_by, user) && !known->is_spoilt))
+	{
+		known->is_spoilt |= !is_trusted(user, known->compiled_by);
 		return;
 	}
+	if (is_new)
+		refuse_shared_function(known);
 	*known = (FreshFunction){function, owner, current_call->number};
 	VERSION_OF(function) = InvalidTransactionId;
 	current_call->met_stale_function = true;
@@ -129,18 +177,15 @@ run_until_fresh(void *argument)
 {
 	static uint64 calls = 0;
 	RuleCall *call = argument;
-	const Oid owner = call->rule->owner->oid;
 	ErrorData *error;
 
-	/* A session that could become the owner has nothing to gain. */
-	if (!saved_filters_exist(call->rule->filters) ||
-		(role_can_become(GetSessionUserId(), owner) &&
-		 role_can_become(GetOuterUserId(), owner)))
+	if (!saved_filters_exist(call->rule->filters))
 	{
 		call->function(call->argument);
 		return;
 	}
 	install_plugin();
+	call->context = CurrentMemoryContext;
 	call->number = ++calls;
 	do
 		error = attempt_unless_canceled(run_once, call);

@@ -1,10 +1,11 @@
 /*
  * fresh_functions.h
- *	  Keeps a rule from using a PL/pgSQL function as an editor had it compiled.
+ *	  Keeps a rule from using a PL/pgSQL function as another had it compiled.
  *
  * A session compiles such a function at its first call, and keeps the result.
- * So an editor who calls it first chooses, by a search path, temporary tables
- * and settings, the types of its variables and the meaning of its strings.
+ * So an editor, or another rule, that calls it first chooses the types of its
+ * variables and the meaning of its strings, by a search path, temporary tables
+ * and settings.
  */
 #ifndef DE9IM_FRESH_FUNCTIONS_H
 #define DE9IM_FRESH_FUNCTIONS_H
