@@ -73,9 +73,11 @@ EXCEPTION WHEN syntax_error THEN
 END
 $$;
 
--- Money is read and written alike for everyone.
+-- Money and XML are read and written alike for everyone.
 SET lc_monetary = 'POSIX';
-SELECT de9im_replace_rule('nests', 'must_be_valid', 'shared.nests', filter => $$current_setting('lc_monetary') = 'C'$$);
+SET xmlbinary = hex;
+SELECT de9im_replace_rule('nests', 'must_be_valid', 'shared.nests',
+	filter => $$current_setting('lc_monetary') = 'C' AND current_setting('xmlbinary') = 'base64'$$);
 SELECT faults FROM de9im_run('nests');
 SELECT row_count FROM de9im_runs;
 

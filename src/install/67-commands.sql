@@ -28,7 +28,7 @@ COMMENT ON FUNCTION de9im_after_ddl() IS
 	'keeps a watched rule''s triggers on every partition and child of its layers';
 
 CREATE EVENT TRIGGER de9im_before_ddl ON ddl_command_start
-	WHEN TAG IN ('ALTER TABLE', 'DROP TABLE', 'DROP SCHEMA', 'DROP OWNED')
+	WHEN TAG IN ('ALTER TABLE', 'ALTER TYPE', 'DROP TABLE', 'DROP SCHEMA', 'DROP OWNED')
 	EXECUTE FUNCTION de9im_before_ddl();
 ALTER EVENT TRIGGER de9im_before_ddl ENABLE ALWAYS;
 COMMENT ON EVENT TRIGGER de9im_before_ddl IS 'for watched and enforced rules';

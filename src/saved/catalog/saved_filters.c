@@ -32,6 +32,8 @@ use_portable_settings(void)
 	identity_set("IntervalStyle", "postgres");
 	identity_set("lc_monetary", "C");
 	identity_set("bytea_output", "hex");
+	identity_set("xmlbinary", "base64");
+	identity_set("xmloption", "content");
 	identity_set("extra_float_digits", "1");
 	identity_set("standard_conforming_strings", "on");
 	identity_set("transform_null_equals", "off");

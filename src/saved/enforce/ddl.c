@@ -5,11 +5,15 @@
  */
 #include "postgres.h"
 
+#include "access/genam.h"
 #include "access/sysattr.h"
+#include "access/table.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_inherits.h"
 #include "commands/event_trigger.h"
 #include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
@@ -180,6 +184,39 @@ prepare_subcommand(FunctionCallInfo fcinfo, const RangeVar *table,
 	}
 }
 
+/* ALTER TYPE with CASCADE alters the tables that were made OF the type. */
+static List *
+altered_tables(const AlterTableStmt *alter)
+{
+	List *tables = NIL;
+	Oid type;
+	Relation classes;
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple row;
+
+	if (alter->objtype != OBJECT_TYPE)
+		return list_make1(alter->relation);
+	type = get_rel_type_id(owned_table(alter->relation));
+	if (!OidIsValid(type))
+		return NIL;
+	classes = table_open(RelationRelationId, AccessShareLock);
+	ScanKeyInit(&key, Anum_pg_class_reloftype, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(type));
+	scan = systable_beginscan(classes, InvalidOid, false, NULL, 1, &key);
+	while ((row = systable_getnext(scan)) != NULL)
+	{
+		const FormData_pg_class *table = (Form_pg_class) GETSTRUCT(row);
+
+		tables = lappend(tables,
+						 makeRangeVar(get_namespace_name(table->relnamespace),
+									  pstrdup(NameStr(table->relname)), -1));
+	}
+	systable_endscan(scan);
+	table_close(classes, AccessShareLock);
+	return tables;
+}
+
 static void
 prepare_drop(FunctionCallInfo fcinfo, const Node *command)
 {
@@ -225,9 +262,13 @@ de9im_before_ddl(PG_FUNCTION_ARGS)
 	if (IsA(command, AlterTableStmt))
 	{
 		const AlterTableStmt *alter = (const AlterTableStmt *) command;
+		const ListCell *table;
 
-		foreach(cell, alter->cmds)
-			prepare_subcommand(fcinfo, alter->relation, lfirst(cell));
+		foreach(table, altered_tables(alter))
+		{
+			foreach(cell, alter->cmds)
+				prepare_subcommand(fcinfo, lfirst(table), lfirst(cell));
+		}
 	}
 	else if (IsA(command, DropStmt) || IsA(command, DropOwnedStmt))
 		prepare_drop(fcinfo, command);

@@ -72,6 +72,8 @@ untrackable_table(Relation table)
 		default:
 			break;
 	}
+	if (table->rd_rel->relpersistence == RELPERSISTENCE_TEMP)
+		return "is a temporary table";
 	if (rows_are_kept_by_extension(table))
 		return "has its rows kept by another extension";
 	return NULL;
