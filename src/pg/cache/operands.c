@@ -207,6 +207,11 @@ boxes_rule_out(FmgrInfo *function, Operand pair[2], BoxFilter filter,
 	if (unlikely(pair[0].header.srid != pair[1].header.srid ||
 				 pair[0].not_finite || pair[1].not_finite))
 		return search_passes_over(function, pair, filter, distance);
+
+	/* To build a window would double the cost of a call whose boxes miss. */
+	if (likely(metric_of(pair[0].header.srid)->has_straight_edges))
+		return !box_filter_passes(filter, pair[0].header.box,
+								  pair[1].header.box, distance);
 	require_measurable_for(pair[0].header.srid, distance);
 	return !search_window_admits(
 		search_window(filter, pair[1].header, distance), pair[0].header.box);
