@@ -17,6 +17,7 @@ check_execute(const Check *check, Tuplestorestate *store, TupleDesc columns)
 {
 	Job *job = job_start(check, progress_start(check->family.name), NULL);
 	CheckSummary summary;
+	int32 srid;
 
 	for (int side = 0; side < job->side_count; side++)
 		layer_read_up_to(job->sides[side], FIRST_ROWS);
@@ -24,8 +25,9 @@ check_execute(const Check *check, Tuplestorestate *store, TupleDesc columns)
 	for (int side = 0; side < job->side_count; side++)
 		layer_read(job->sides[side]);
 
-	units_require_suitable(check, job_common_srid(job));
-	job_inspect(job, job_common_srid(job));
+	srid = job_common_srid(job);
+	units_require_suitable(check, srid);
+	job_inspect(job, srid);
 	if (!check->skips_rounding)
 		job->faults.rounding.snap = rounding_snap(job);
 	job_run_rule(job, job->profile.present);

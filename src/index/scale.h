@@ -34,4 +34,11 @@ scale_cell(Scale scale, double coordinate)
 	return (int) lesser(greater(cell, 0), scale.cells - 1);
 }
 
+/* Where doubles are coarse, it may fall outside that cell. */
+static inline double
+scale_middle(Scale scale, int cell)
+{
+	return scale.origin + (cell + 0.5) / scale.cells_per_unit;
+}
+
 #endif /* DE9IM_SCALE_H */

@@ -10,16 +10,6 @@ CREATE TABLE de9im_dirty_areas (
 COMMENT ON TABLE de9im_dirty_areas IS
 	'where each transaction since a watched rule''s last run edited its layers';
 
-CREATE TABLE de9im_index_coverage (
-	rule_name text NOT NULL,
-	id uuid NOT NULL,
-	is_complete boolean NOT NULL,
-	signature bigint NOT NULL,
-	PRIMARY KEY (rule_name, id)
-);
-COMMENT ON TABLE de9im_index_coverage IS
-	'whether a search by box finds every row of a watched rule, as learnt since its last run';
-
 CREATE TABLE de9im_fault_extents (
 	fault_id bigint PRIMARY KEY,
 	rule_name text NOT NULL REFERENCES de9im_runs ON DELETE CASCADE,
@@ -44,10 +34,9 @@ COMMENT ON TABLE de9im_claims IS
 -- With no policy, row security hides every row, even from pg_read_all_data.
 -- The grant lets any user's pg_dump lock the tables.
 ALTER TABLE de9im_dirty_areas ENABLE ROW LEVEL SECURITY;
-ALTER TABLE de9im_index_coverage ENABLE ROW LEVEL SECURITY;
 ALTER TABLE de9im_fault_extents ENABLE ROW LEVEL SECURITY;
 ALTER TABLE de9im_claims ENABLE ROW LEVEL SECURITY;
-GRANT SELECT ON de9im_dirty_areas, de9im_index_coverage, de9im_fault_extents, de9im_claims TO PUBLIC;
+GRANT SELECT ON de9im_dirty_areas, de9im_fault_extents, de9im_claims TO PUBLIC;
 
 CREATE FUNCTION de9im_track()
 	RETURNS trigger

@@ -266,8 +266,7 @@ locate_in_row(const Prepared *shape, const int8_t *row, int column,
 		column++;
 	while (column < end && row[column] == HAS_SEGMENT);
 
-	/* Where doubles are coarse, a cell may not hold its own middle. */
-	middle = x.origin + (column + 0.5) / x.cells_per_unit;
+	middle = scale_middle(x, column);
 	if (column == end || !isfinite(middle) || scale_cell(x, middle) != column)
 		return locate_up_to(shape, vertex, DBL_MAX);
 

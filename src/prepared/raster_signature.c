@@ -72,13 +72,6 @@ mark_segments(Host *host, const Prepared *shape, const SignatureDraft *draft)
 	return true;
 }
 
-/* A cell is a share of a range of floats, so a double lies well within it. */
-static inline double
-middle_of(Scale scale, int cell)
-{
-	return scale.origin + (cell + 0.5) / scale.cells_per_unit;
-}
-
 /* A stretch is on the side of any clear cell below it. */
 static void
 fill_row(Host *host, Prepared *shape, const SignatureDraft *draft, int number)
@@ -94,8 +87,9 @@ fill_row(Host *host, Prepared *shape, const SignatureDraft *draft, int number)
 
 		if ((stretch & below.clear) == 0)
 		{
-			const Vertex middle = {middle_of(draft->x, __builtin_ctz(left)),
-								   middle_of(draft->y, number)};
+			/* The frame is of floats, so a cell holds its own middle. */
+			const Vertex middle = {scale_middle(draft->x, __builtin_ctz(left)),
+								   scale_middle(draft->y, number)};
 
 			is_inside = locate_vertex(host, shape, middle).depth != 0;
 		}

@@ -7,6 +7,7 @@
  */
 #include "repair/weld.h"
 
+#include "geometry/order.h"
 #include "graph/derive.h"
 #include "index/hilbert.h"
 #include "valid/make_valid.h"
@@ -303,7 +304,7 @@ compare_keys(const void *a, const void *b, void *context)
 	const RepairRow *first = rows[*(const uint32_t *) a].given;
 	const RepairRow *second = rows[*(const uint32_t *) b].given;
 
-	return (first > second) - (first < second);
+	return COMPARE(first, second);
 }
 
 static Remainder

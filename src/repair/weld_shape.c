@@ -72,12 +72,10 @@ StoredShape
 write_welded_row(const Welder *welder, const WeldRow *row)
 {
 	const Shape *shape = &row->given->shape;
-	Builder builder = builder_start(welder->host, shape->srid);
+	Builder builder = builder_start_like(welder->host, shape);
 	ShapeCursor cursor = shape_walk(shape);
 	Element element;
 
-	builder.has_z = shape->has_z;
-	builder.has_m = shape->has_m;
 	while (shape_next(&cursor, &element))
 	{
 		const size_t handle = builder_open(&builder, element.type);

@@ -25,7 +25,7 @@
 static bool
 arc_exceeds_key(Vertex from, Vertex middle, Vertex to)
 {
-	const Vertex chord = {to.x - from.x, to.y - from.y};
+	const Vertex chord = vertex_step(from, to);
 	const double determinant =
 		2 * ((middle.x - from.x) * chord.y - (middle.y - from.y) * chord.x);
 	Arc arc;
@@ -55,10 +55,9 @@ any_arc_exceeds_key(const Shape *shape, const Element *string)
 }
 
 static bool
-hole_exceeds_key(const Shape *shape, Box whole)
+hole_exceeds_key(const Shape *shape, Box key, Box whole)
 {
 	ContextHost memory = context_host(CurrentMemoryContext);
-	const Box key = box_of_shape(shape);
 	Shape valid;
 
 	if (box_covers(key, whole))
@@ -83,10 +82,8 @@ stored_box_covers(const Shape *shape, Box box, double margin)
 
 /* PostGIS rounds the extremes of an arc otherwise, and omits small bulges. */
 static bool
-stored_box_is_stale(const Shape *shape, bool has_arcs)
+stored_box_is_stale(const Shape *shape, Box box, bool has_arcs)
 {
-	const Box box = shape->box != NULL ? box_of_shape(shape) : EMPTY_BOX;
-
 	return !stored_box_covers(
 		shape, box,
 		has_arcs ? OMITTED_BULGE + FLT_EPSILON * box_magnitude(box) : 0);
@@ -100,6 +97,7 @@ shape_exceeds_key(const Shape *shape, KeyKind keys)
 	bool has_holes = false;
 	bool has_arcs = false;
 	bool has_suspect_arc = false;
+	Box box;
 	Box whole;
 
 	/* A geodetic box covers the holes, and PostGIS's geography has no arcs. */
@@ -117,11 +115,12 @@ shape_exceeds_key(const Shape *shape, KeyKind keys)
 							   any_arc_exceeds_key(shape, &element);
 		}
 	}
-	if (stored_box_is_stale(shape, has_arcs))
+	box = shape->box != NULL || has_holes ? box_of_shape(shape) : EMPTY_BOX;
+	if (stored_box_is_stale(shape, box, has_arcs))
 		return true;
 	if (!has_holes && !has_suspect_arc)
 		return false;
 	whole = shape_box_with_holes(shape);
 	return !box_is_empty(whole) &&
-		   (has_suspect_arc || hole_exceeds_key(shape, whole));
+		   (has_suspect_arc || hole_exceeds_key(shape, box, whole));
 }

@@ -9,8 +9,7 @@
  *
  * The buffer is first used when the table has its grid, after many probes, so
  * a query that wants few rows reads no more than it needs.  It is given up if
- * the table is small, or the rows turn out to be wide or in good order
- *already.
+ * the table is small, or the rows turn out wide or in good order already.
  */
 #ifndef DE9IM_PROBE_BUFFER_H
 #define DE9IM_PROBE_BUFFER_H

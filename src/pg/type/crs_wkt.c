@@ -1,7 +1,6 @@
 /*
  * crs_wkt.c
- *	  Reads the name, kind, unit and ellipsoid of a CRS from its well-known
- *text.
+ *	  Reads a CRS's name, kind, unit and ellipsoid from its well-known text.
  *
  * PROJ could tell these, but loading it would add to the first check of every
  * session that has a snap.

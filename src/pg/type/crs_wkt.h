@@ -1,7 +1,6 @@
 /*
  * crs_wkt.h
- *	  Reads the name, kind, unit and ellipsoid of a CRS from its well-known
- *text.
+ *	  Reads a CRS's name, kind, unit and ellipsoid from its well-known text.
  */
 #ifndef DE9IM_CRS_WKT_H
 #define DE9IM_CRS_WKT_H

@@ -255,6 +255,17 @@ de9im_guard(PG_FUNCTION_ARGS)
 	return PointerGetDatum(NULL);
 }
 
+const Node *
+command_of_event(FunctionCallInfo fcinfo)
+{
+	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
+		ereport(ERROR,
+				(errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
+				 errmsg("%s must be called as an event trigger",
+						get_func_name(fcinfo->flinfo->fn_oid))));
+	return ((const EventTriggerData *) fcinfo->context)->parsetree;
+}
+
 bool
 trigger_name_is_guarded(const char *name)
 {
@@ -266,16 +277,9 @@ PG_FUNCTION_INFO_V1(de9im_guard_triggers);
 Datum
 de9im_guard_triggers(PG_FUNCTION_ARGS)
 {
-	const CreateTrigStmt *statement;
+	const CreateTrigStmt *statement =
+		(const CreateTrigStmt *) command_of_event(fcinfo);
 
-	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		ereport(
-			ERROR,
-			(errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
-			 errmsg(
-				 "de9im_guard_triggers must be called as an event trigger")));
-	statement =
-		(CreateTrigStmt *) ((EventTriggerData *) fcinfo->context)->parsetree;
 	if (IsA(statement, CreateTrigStmt) && statement->replace && !superuser() &&
 		trigger_name_is_guarded(statement->trigname))
 		ereport(

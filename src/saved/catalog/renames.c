@@ -23,6 +23,7 @@
 
 #include "saved/catalog/attempt.h"
 #include "saved/catalog/fresh_functions.h"
+#include "saved/catalog/guard.h"
 
 /* For all the locks of strangers' rules, before the command and after it. */
 #define PATIENCE_MS 1000
@@ -294,27 +295,21 @@ PG_FUNCTION_INFO_V1(de9im_follow_renames);
 Datum
 de9im_follow_renames(PG_FUNCTION_ARGS)
 {
+	const Node *command = command_of_event(fcinfo);
 	const EventTriggerData *event = (const EventTriggerData *) fcinfo->context;
 	ListCell *cell;
 
-	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		ereport(
-			ERROR,
-			(errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
-			 errmsg(
-				 "de9im_follow_renames must be called as an event trigger")));
-
 	/* An extension's update renames the functions that it is replacing. */
-	if (creating_extension || old_name(event->parsetree) == NULL)
+	if (creating_extension || old_name(command) == NULL)
 		PG_RETURN_VOID();
 	if (strcmp(event->event, "ddl_command_start") == 0)
 	{
-		rename_start(fcinfo, event->parsetree, old_name(event->parsetree));
+		rename_start(fcinfo, command, old_name(command));
 		PG_RETURN_VOID();
 	}
 	foreach(cell, renames)
 	{
-		if (((Rename *) lfirst(cell))->command == event->parsetree)
+		if (((Rename *) lfirst(cell))->command == command)
 		{
 			rename_finish(lfirst(cell));
 			break;

@@ -17,6 +17,7 @@
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
+#include "saved/catalog/guard.h"
 #include "saved/watch/triggers.h"
 #include "saved/enforce/commit.h"
 #include "saved/enforce/dropped_tables.h"
@@ -239,17 +240,6 @@ prepare_drop(FunctionCallInfo fcinfo, const Node *command)
 				prepare_rule(edits, CHANGE_MOVES_ROWS, NULL);
 		}
 	}
-}
-
-static const Node *
-command_of_event(FunctionCallInfo fcinfo)
-{
-	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		ereport(ERROR,
-				(errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
-				 errmsg("%s must be called as an event trigger",
-						get_func_name(fcinfo->flinfo->fn_oid))));
-	return ((const EventTriggerData *) fcinfo->context)->parsetree;
 }
 
 PG_FUNCTION_INFO_V1(de9im_before_ddl);

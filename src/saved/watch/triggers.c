@@ -276,11 +276,7 @@ PG_FUNCTION_INFO_V1(de9im_after_drop);
 Datum
 de9im_after_drop(PG_FUNCTION_ARGS)
 {
-	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		ereport(
-			ERROR,
-			(errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
-			 errmsg("de9im_after_drop must be called as an event trigger")));
+	(void) command_of_event(fcinfo);
 	if (!creating_extension)
 		attempt(remove_for_lost_layers, fcinfo);
 	PG_RETURN_VOID();
